@@ -1,0 +1,48 @@
+# How a folder of src/ or tests/ becomes a target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
+function(carom_compile_options target)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise)
+        return()
+    endif()
+    # A fused multiply-add rounds differently, so letting the compiler choose would change results between machines.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast -Wformat=2
+        -Wnon-virtual-dtor -Wimplicit-fallthrough -Wno-missing-field-initializers $<$<BOOL:${CAROM_WERROR}>:-Werror>)
+    if(CAROM_SANITIZE)
+        target_compile_options(${target} PRIVATE -fsanitize=${CAROM_SANITIZE} -fno-sanitize-recover=all)
+        target_link_options(${target} PUBLIC -fsanitize=${CAROM_SANITIZE})
+    endif()
+endfunction()
+
+# Makes carom_NAME of every source in the current folder.
+function(carom_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;PRIVATE")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
+    add_library(carom_${name} STATIC ${sources})
+    set_target_properties(carom_${name} PROPERTIES LINKER_LANGUAGE CXX)
+    target_include_directories(carom_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+    target_link_libraries(carom_${name} PUBLIC ${module_USES} PRIVATE ${module_PRIVATE})
+    carom_compile_options(carom_${name})
+endfunction()
+
+# Makes NAME_tests of every source in the current folder, and gives CTest each of its cases under the label NAME.
+function(carom_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "USES")
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${name}_tests ${sources})
+    target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(${name}_tests PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(${name}_tests PRIVATE ${tests_USES} GTest::gtest_main)
+    carom_compile_options(${name}_tests)
+    if(NOT MSVC)
+        # The time goes in the code under test; optimising the tests would only slow their build.
+        target_compile_options(${name}_tests PRIVATE -O0)
+    endif()
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} TIMEOUT 300)
+endfunction()

@@ -1,0 +1,1 @@
+carom_module(collision USES carom_core)

@@ -1,0 +1,48 @@
+// A body: the model that stays fixed, and the state that changes.
+#pragma once
+
+#include "collision/shape.hpp"
+#include "dynamics/surface.hpp"
+
+#include <optional>
+
+namespace carom {
+
+struct BodyState {
+    Vec3 position{0};
+    Quat orientation{1, 0, 0, 0};
+    Vec3 velocity{0};
+    Vec3 angular_velocity{0};
+
+    Vec3 velocity_at(const Vec3& point) const { return velocity + glm::cross(angular_velocity, point - position); }
+
+    friend bool operator==(const BodyState&, const BodyState&) = default;
+};
+
+struct BodyModel {
+    Shape shape;
+    bool is_static = false;
+    double mass = 1;
+    std::optional<Vec3> own_inertia;  // principal moments, where they are not those of the solid shape
+    BodySurface surface;
+
+    bool moves() const { return !is_static && shape.kind != ShapeKind::plane; }
+    Vec3 inertia() const;  // principal moments about the body's own axes
+
+    friend bool operator==(const BodyModel&, const BodyModel&) = default;
+};
+
+Vec3 solid_inertia(const Shape& shape, double mass);
+
+double kinetic_energy(double mass, const Vec3& inertia, const BodyState& state);
+Vec3 spin_momentum(const Vec3& inertia, const BodyState& state);  // I ω, about the centre of mass
+
+inline double potential_energy(double mass, const Vec3& gravity, const Vec3& position) {
+    return -mass * glm::dot(gravity, position);
+}
+
+inline PlacedShape place(const Shape& shape, const BodyState& state) {
+    return {shape, state.position, glm::mat3_cast(state.orientation)};
+}
+
+}  // namespace carom

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "dynamics/body.hpp"
+
+namespace carom {
+
+// Turns a body on which no torque acts, keeping its angular momentum and its energy.
+void tumble(BodyState& state, const Vec3& inertia, double seconds);
+
+// A true parabola, and a tumble.
+inline void fly(BodyState& state, const Vec3& inertia, const Vec3& acceleration, double seconds) {
+    state.position += (state.velocity + acceleration * (seconds / 2)) * seconds;
+    state.velocity += acceleration * seconds;
+    if (state.angular_velocity != Vec3(0)) tumble(state, inertia, seconds);
+}
+
+}  // namespace carom

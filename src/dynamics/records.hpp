@@ -1,0 +1,90 @@
+// What the solvers did. Everything shown or exported comes from these, never from a second calculation.
+#pragma once
+
+#include "core/ids.hpp"
+#include "dynamics/contact_law.hpp"
+
+#include <memory>
+#include <vector>
+
+namespace carom {
+
+struct ImpactBody {
+    BodyId id = no_body;
+    bool is_static = false;
+    double mass = 0;
+    Vec3 inertia{0};  // principal moments
+    BodyState before;
+    Vec3 velocity_after{0};
+    Vec3 angular_velocity_after{0};
+};
+
+// One of the points that were solved together.
+struct ImpactPoint {
+    BodyId a = no_body;
+    BodyId b = no_body;
+    Vec3 point{0};
+    Vec3 normal{0};   // from a to b
+    Vec3 impulse{0};  // on b
+    Coefficients law;
+    double e_used = 0;
+    FrictionState state = FrictionState::frictionless;
+    bool is_support = false;  // a lasting contact that took part with e = 0
+};
+
+// Everything solved together at one instant.
+struct ImpactRound {
+    std::vector<ImpactPoint> points;
+    std::vector<ImpactBody> bodies;  // every body named in `points`
+};
+
+// An impact between two bodies. If only one of them moves, it is a.
+struct ImpactRecord {
+    double time = 0;
+    Vec3 point{0};   // of several points, their centre weighted by normal impulse
+    Vec3 normal{0};  // from a to b
+    Coefficients law;
+    bool rotation = true;
+    ImpactBody a;
+    ImpactBody b;
+
+    // With one point and `exact`, this is just what solve_impact returned. Otherwise its impulse is the sum over the
+    // pair's points, its other terms are taken at `point`, and grip_impulse repeats the impulse.
+    ImpactSolution solution;
+
+    bool exact = true;         // false: its group was too large, and went in bulk
+    bool ended_chain = false;  // e was set to 0 to end an endless chain
+
+    // Null for a lone point. Records of one round share it and stand next to each other; their states before and
+    // after are those of the whole round.
+    std::shared_ptr<const ImpactRound> round;
+};
+
+// A point of lasting contact at the end of a step.
+struct ContactRecord {
+    BodyId a = no_body;
+    BodyId b = no_body;
+    Vec3 point{0};
+    Vec3 normal{0};    // from a to b
+    Vec3 force{0};     // N, on b
+    Vec3 slip{0};      // the part of v_ab across the normal
+    double limit = 0;  // the μ in force: mu_static while it holds; may be unlimited
+    FrictionState state = FrictionState::frictionless;
+    bool exact = true;
+};
+
+// Joules that left or entered the motion, each summed from the impulses and forces that were applied.
+struct EnergyFlow {
+    double lost_to_restitution = 0;
+    double lost_to_friction = 0;
+    double added_by_user = 0;
+
+    EnergyFlow& operator+=(const EnergyFlow& more) {
+        lost_to_restitution += more.lost_to_restitution;
+        lost_to_friction += more.lost_to_friction;
+        added_by_user += more.added_by_user;
+        return *this;
+    }
+};
+
+}  // namespace carom

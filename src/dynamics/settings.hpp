@@ -1,0 +1,18 @@
+#pragma once
+
+#include "dynamics/surface.hpp"
+
+namespace carom {
+
+struct Settings {
+    Vec3 gravity{0, -9.81, 0};  // m/s²
+    bool rotation = true;       // off treats every inverse inertia and angular velocity as zero
+    SceneSurface contact;
+    double time_step = 1.0 / 60;  // s
+    double rest_speed = 0.1;      // m/s; closing more slowly is lasting contact, not an impact
+    bool sleep = true;            // whether bodies at rest may be skipped
+
+    friend bool operator==(const Settings&, const Settings&) = default;
+};
+
+}  // namespace carom

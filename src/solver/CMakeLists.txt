@@ -1,0 +1,1 @@
+carom_module(solver USES carom_dynamics)

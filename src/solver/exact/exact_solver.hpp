@@ -1,0 +1,60 @@
+// Takes one small group of bodies through one step: impacts at their true time, lasting contact to convergence.
+#pragma once
+
+#include "dynamics/hand.hpp"
+#include "dynamics/records.hpp"
+#include "dynamics/settings.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace carom {
+
+struct ExactTask {
+    const Settings* settings = nullptr;
+    std::span<const BodyModel> models;  // of the whole world, by id
+    std::span<const BodyState> states;  // likewise, at the start of the step
+    std::span<const BodyId> members;    // the group's moving bodies, ascending
+
+    // Every pair that might touch in this step, in any fixed order: two members, or a member and a static body.
+    std::span<const BodyPair> pairs;
+
+    // The members' contacts from the step before, if it was exact. They only speed the solve up.
+    std::span<const ContactRecord> previous_contacts;
+
+    Push push;  // ignored unless its body is a member
+    double start_time = 0;
+    bool record_impacts = true;    // they are counted either way
+    std::int64_t work_budget = 0;  // a unit takes roughly 0.1 µs
+};
+
+struct ExactResult {
+    bool finished = false;  // false: the budget ran out, and only `work` means anything
+    std::int64_t work = 0;
+    std::vector<BodyState> states;  // of the members, at the end of the step
+    std::vector<Bounds> paths;      // around the path of each member's centre
+    std::uint64_t impact_count = 0;
+    std::vector<ImpactRecord> impacts;    // in time order
+    std::vector<ContactRecord> contacts;  // those that push at the end of the step
+    EnergyFlow energy;
+};
+
+// Holds only scratch memory: a result depends on its task alone. Use one a thread.
+class ExactSolver {
+public:
+    ExactSolver();
+    ExactSolver(ExactSolver&&) noexcept;
+    ExactSolver& operator=(ExactSolver&&) noexcept;
+    ~ExactSolver();
+
+    // The result lasts until the next call.
+    const ExactResult& step(const ExactTask& task);
+
+private:
+    class Stepper;
+    std::unique_ptr<Stepper> stepper_;
+};
+
+}  // namespace carom

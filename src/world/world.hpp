@@ -1,0 +1,120 @@
+// Bodies under gravity and the contact law. The same calls give the same bits, on any number of threads.
+#pragma once
+
+#include "collision/ray.hpp"
+#include "dynamics/hand.hpp"
+#include "dynamics/records.hpp"
+#include "dynamics/settings.hpp"
+#include "world/body_def.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace carom {
+
+struct EnergyLedger {
+    double initial = 0;
+    double kinetic = 0;
+    double potential = 0;
+    double lost_to_restitution = 0;
+    double lost_to_friction = 0;
+    double added_by_user = 0;
+
+    double numerical_error() const {
+        return kinetic + potential + lost_to_restitution + lost_to_friction - initial - added_by_user;
+    }
+};
+
+struct Totals {
+    EnergyLedger energy;
+    Vec3 momentum{0};
+    Vec3 angular_momentum{0};  // about the origin
+};
+
+// How much of a step is written down. It never changes the motion or the impact count.
+struct Recording {
+    bool impacts = true;
+    std::size_t most_approximate_impacts = SIZE_MAX;  // a step; the strongest are kept
+};
+
+// Wall time of the last step's parts, in milliseconds, and how its bodies were treated.
+struct StepProfile {
+    double broad_phase = 0;
+    double grouping = 0;
+    double exact = 0;
+    double bulk_contacts = 0;
+    double bulk_solve = 0;
+    double total = 0;
+    std::size_t exact_bodies = 0;
+    std::size_t bulk_bodies = 0;
+    std::size_t sleeping_bodies = 0;
+};
+
+struct BodyHit {
+    BodyId body = no_body;
+    RayHit hit;
+};
+
+// All that later steps depend on. It never changes, so threads may share it, and any world may restore it.
+class Snapshot;
+std::size_t snapshot_bytes(const Snapshot& snapshot);
+
+class World {
+public:
+    World(const Settings& settings, std::span<const BodyDef> bodies, int threads = 1);
+    explicit World(const Snapshot& snapshot, int threads = 1);
+    World(World&&) noexcept;
+    World& operator=(World&&) noexcept;
+    ~World();
+
+    void step(const Recording& recording = {});
+
+    std::shared_ptr<const Snapshot> snapshot() const;
+    void restore(const Snapshot& snapshot);
+
+    // Changes between steps. Each wakes the bodies it may affect, and books any energy to the user.
+    void set_settings(const Settings& settings);
+    BodyId add_body(const BodyDef& body);
+    void remove_body(BodyId id);                    // the id stays, with exists() false
+    void set_body(BodyId id, const BodyDef& body);  // also brings a removed body back
+    void set_state(BodyId id, const BodyState& state);
+    void set_hand(const std::optional<Hand>& hand);
+
+    const Settings& settings() const;
+    const std::optional<Hand>& hand() const;
+    double time() const;
+    std::uint64_t step_count() const;
+    std::uint64_t impact_count() const;
+    std::uint64_t approximate_impact_count() const;
+
+    // By id, removed bodies included. A span lasts until the next change, step or restore.
+    std::size_t body_count() const;
+    std::span<const BodyLabel> labels() const;
+    std::span<const BodyModel> models() const;
+    std::span<const BodyState> states() const;
+    BodyDef body(BodyId id) const;
+    bool exists(BodyId id) const;
+    bool is_asleep(BodyId id) const;
+    bool is_approximate(BodyId id) const;  // whether it last went in bulk
+
+    // Of the last step, in time order. Empty after a restore.
+    std::span<const ImpactRecord> impacts() const;
+
+    // Lasting contacts as last solved, those of sleeping bodies included.
+    std::vector<ContactRecord> strongest_contacts(std::size_t most) const;
+    std::vector<ContactRecord> contacts_of(BodyId id) const;
+
+    Totals totals() const;
+    const StepProfile& profile() const;
+    std::optional<BodyHit> pick(const Ray& ray) const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace carom
