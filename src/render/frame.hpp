@@ -1,0 +1,112 @@
+// All that one picture shows, as plain data. Lengths are in metres; widths, and places in the view, in points.
+#pragma once
+
+#include "render/color.hpp"
+#include "render/lens.hpp"
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace carom {
+
+// A box or a sphere as the graphics card takes it. Its floats stay precise because they count from the lens's target.
+struct Solid {
+    std::array<float, 3> position{};
+    std::array<float, 4> orientation{0, 0, 0, 1};  // x, y, z, w
+    std::array<float, 3> half{};
+    Color color;
+    std::uint8_t glow = 0;       // how strongly it is outlined in the accent colour
+    std::uint8_t pattern = 255;  // how strongly a sphere shows its pattern
+    std::array<std::uint8_t, 2> padding{};
+};
+
+inline Solid make_solid(const Lens& lens, const Vec3& position, const Quat& orientation, const Vec3& half,
+                        Color color) {
+    const auto single = [](double x) { return static_cast<float>(x); };
+    const Vec3 offset = position - lens.target;
+    return {{single(offset.x), single(offset.y), single(offset.z)},
+            {single(orientation.x), single(orientation.y), single(orientation.z), single(orientation.w)},
+            {single(half.x), single(half.y), single(half.z)},
+            color};
+}
+
+// Endless, gridded, and solid behind. Seen from behind, it is left out.
+struct Plane {
+    Vec3 point{0};
+    Vec3 normal{0, 1, 0};
+    Color color;
+};
+
+// Drawn over the bodies, a later one over an earlier. Seen end on, it becomes ⊙ (towards the eye) or ⊗ (away).
+struct Arrow {
+    Vec3 from{0};
+    Vec3 to{0};
+    Color color;
+    double width = 4;     // of the shaft
+    std::string label;    // beside the head; "j_n" sets the n as a subscript
+    bool glows = false;   // stands out from the rest
+    bool is_cut = false;  // shorter than its scale asks for, and drawn with a break
+};
+
+struct Line {
+    Vec3 from{0};
+    Vec3 to{0};
+    Color color;
+    double width = 2;
+    bool on_top = false;  // or hidden by bodies in front of it
+};
+
+// Drawn over the arrows.
+struct Dot {
+    Vec3 at{0};
+    Color color;
+    double radius = 4;
+    std::string label;
+};
+
+struct LegendRow {
+    Color color;
+    std::string symbol;  // as an arrow's label
+    std::string meaning;
+    bool is_dot = false;
+};
+
+// A bar of a stated length, such as "5 N·s".
+struct LegendScale {
+    double length = 0;  // points
+    std::string amount;
+};
+
+// Drawn at the bottom left, unless it is empty.
+struct Legend {
+    std::vector<LegendRow> rows;
+    std::vector<LegendScale> scales;
+    std::string note;
+};
+
+struct Backdrop {
+    Color sky;
+    Color grid;
+    Color ink;  // text
+    Color accent;
+    Color panel;  // behind the legend, and around arrows and labels
+};
+
+struct Frame {
+    Lens lens;
+    Backdrop backdrop;
+    double grid_step = 1;  // m
+    std::vector<Plane> planes;
+    std::vector<Solid> spheres;
+    std::vector<Solid> boxes;
+    std::vector<Solid> ghost_spheres;  // ghosts are see-through by their colour's opacity, and cast no shadow
+    std::vector<Solid> ghost_boxes;
+    std::vector<Line> lines;
+    std::vector<Arrow> arrows;
+    std::vector<Dot> dots;
+    Legend legend;
+    std::string caption;  // at the top left, as plain text
+};
+
+}  // namespace carom

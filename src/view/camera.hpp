@@ -1,0 +1,37 @@
+// Moving a CameraPose about. Places and drags are in points, from the view's top left corner, with y down.
+#pragma once
+
+#include "collision/ray.hpp"
+#include "render/lens.hpp"
+#include "scene/scene.hpp"
+
+#include <span>
+
+namespace carom {
+
+// The side view has no perspective, and looks along the world axis that is nearest to the pose's yaw and pitch.
+// See render/lens.hpp for project, unproject and metres_per_point.
+Lens lens_of(const CameraPose& pose, const Vec2& view_size);
+
+Ray ray_through(const Lens& lens, const Vec2& place);
+
+// Turns about the target. It leaves the side view, starting from that view's direction.
+void orbit(CameraPose& pose, const Vec2& drag);
+
+// What is at the target's depth follows the drag.
+void pan(CameraPose& pose, const Vec2& drag, const Vec2& view_size);
+
+// Positive notches move in. What is seen at `place`, at the target's depth, stays there.
+void zoom(CameraPose& pose, double notches, const Vec2& place, const Vec2& view_size);
+
+// Keeps the direction, and moves so that the bounds fill the view with some room to spare.
+void frame_bounds(CameraPose& pose, const Bounds& bounds, const Vec2& view_size);
+
+// Around a sphere or a box; a plane gives a metre around its position.
+Bounds bounds_around(const BodyModel& model, const BodyState& state);
+
+// Around the bodies that move and the static ones of a like size. Bodies for which `gone` is not 0 are left out.
+Bounds subject_bounds(std::span<const BodyModel> models, std::span<const BodyState> states,
+                      std::span<const std::uint8_t> gone = {});
+
+}  // namespace carom

@@ -1,0 +1,28 @@
+// A camera and arrow scales that suit a scene. They depend on its start alone, so they hold still while it runs.
+#pragma once
+
+#include "render/lens.hpp"
+#include "scene/scene.hpp"
+
+namespace carom {
+
+// Metres of arrow for each unit.
+struct ArrowScales {
+    double impulse = 0.1;   // per N·s
+    double force = 0.05;    // per N
+    double velocity = 0.2;  // per m/s
+    double spin = 0.05;     // per rad/s
+};
+
+struct SceneFit {
+    CameraPose camera;  // the scene's own, or else one that frames its first seconds
+    ArrowScales scales;
+};
+
+// Runs a small scene ahead to see where it goes and how hard it hits: call it on loading or restarting, not each frame.
+SceneFit fit_scene(const Scene& scene, const Vec2& view_size = {1280, 720});
+
+// The scales that `shown` sets, and the fitted ones for the rest.
+ArrowScales scales_in_use(const Shown& shown, const ArrowScales& fitted);
+
+}  // namespace carom
