@@ -40,6 +40,29 @@ struct Shown {
     friend bool operator==(const Shown&, const Shown&) = default;
 };
 
+// A formula beside a measurement, as expressions (docs/scene-files.md). Either may be empty.
+struct Readout {
+    std::string label;
+    std::string unit;
+    std::string equation;  // the formula as people write it, such as "h = e² h₀"
+    std::string formula;
+    std::string measured;
+    std::optional<double> tolerance;  // in `unit`; a thousandth of the formula's value unless set
+
+    friend bool operator==(const Readout&, const Readout&) = default;
+};
+
+struct Lesson {
+    std::optional<double> number;  // its place in the gallery
+    std::string topic;             // the gallery's heading
+    std::vector<std::string> things_to_try;
+    std::optional<double> seconds;          // by when everything has been measured
+    std::optional<double> picture_seconds;  // the moment that makes the best thumbnail
+    std::vector<Readout> readouts;
+
+    friend bool operator==(const Lesson&, const Lesson&) = default;
+};
+
 struct Scene {
     std::string name;
     std::string description;
@@ -47,6 +70,7 @@ struct Scene {
     std::vector<BodyDef> bodies;  // a body's place here is its id
     std::optional<CameraPose> camera;
     Shown shown;
+    Lesson lesson;
 
     friend bool operator==(const Scene&, const Scene&) = default;
 };

@@ -1,0 +1,37 @@
+// The arguments that commands on a scene share.
+#pragma once
+
+#include "cli/command.hpp"
+#include "scene/scene.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace carom {
+
+struct SceneArguments {
+    std::string path;
+    std::vector<std::string> overrides;
+    std::optional<std::int64_t> threads;
+};
+
+struct DurationArguments {
+    std::optional<double> seconds;
+    std::optional<std::int64_t> steps;
+};
+
+void add_options(Command& command, SceneArguments& arguments);     // SCENE, --set, --threads
+void add_options(Command& command, DurationArguments& arguments);  // --seconds, --steps
+
+// All of these throw InputError.
+
+Scene load_scene(const SceneArguments& arguments);  // with the overrides applied
+int thread_count(const SceneArguments& arguments);
+std::int64_t steps_to_run(const DurationArguments& arguments, const Scene& scene);  // the lesson's time unless given
+
+// Refuses outputs that would overwrite the input or one another. Empty names are passed over.
+void check_outputs(const std::string& input, const std::vector<std::string>& outputs);
+
+}  // namespace carom

@@ -1,0 +1,39 @@
+// Names for bodies, each different from the rest.
+#pragma once
+
+#include "scene/scene.hpp"
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace carom {
+
+std::string_view shape_name(ShapeKind kind);
+
+class UniqueNames {
+public:
+    UniqueNames() = default;
+    explicit UniqueNames(std::span<const BodyDef> bodies);
+    explicit UniqueNames(std::span<const BodyLabel> labels);
+
+    bool claim(const std::string& name);  // false if it is taken
+
+    // Claims `wanted` if it is free, and otherwise the like with the next free number: ball, ball2, ball3.
+    std::string make(const std::string& wanted);
+
+private:
+    std::unordered_set<std::string> taken_;
+    std::unordered_map<std::string, std::size_t> last_number_;
+};
+
+// The body with this name, or else the only one that has it in another letter case. Throws InputError with the nearest.
+std::size_t body_named(std::span<const BodyDef> bodies, std::string_view name);
+
+// Makes the readouts follow a body's new name.
+void rename_in_lesson(Lesson& lesson, std::string_view old_name, std::string_view new_name);
+
+}  // namespace carom
