@@ -21,7 +21,7 @@ inline constexpr int exit_closed_pipe = 141;
 using OptionTarget = std::variant<bool*, std::string*, std::optional<std::string>*, std::optional<double>*,
                                   std::optional<std::int64_t>*, std::vector<std::string>*>;
 
-struct Option {
+struct CliOption {
     std::string name;        // "--out", or "SCENE" for a positional argument
     std::string value_name;  // "FILE"
     std::string help;
@@ -29,11 +29,11 @@ struct Option {
     bool required = false;
 };
 
-struct Command {
+struct CliCommand {
     std::string name;
     std::string summary;
     std::vector<std::string> examples;  // whole command lines
-    std::vector<Option> options;
+    std::vector<CliOption> options;
 
     // Gives the exit status. It owns what the options point to: capture a shared_ptr. InputError, OutputError and
     // Interrupted become a message and a status.
@@ -47,6 +47,6 @@ bool interrupted();
 void throw_if_interrupted();
 
 // `window` runs when no command is named, and handles Ctrl-C itself.
-int run_command_line(int argc, const char* const* argv, const Command& window);
+int run_command_line(int argc, const char* const* argv, const CliCommand& window);
 
 }  // namespace carom

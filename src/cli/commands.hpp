@@ -6,10 +6,10 @@
 
 namespace carom {
 
-Command run_command();
+CliCommand run_command();
 
 // In the order of --help.
-inline std::vector<Command> all_commands() {
+inline std::vector<CliCommand> all_commands() {
     return {
         run_command(),
     };

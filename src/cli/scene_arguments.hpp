@@ -22,8 +22,8 @@ struct DurationArguments {
     std::optional<std::int64_t> steps;
 };
 
-void add_options(Command& command, SceneArguments& arguments);     // SCENE, --set, --threads
-void add_options(Command& command, DurationArguments& arguments);  // --seconds, --steps
+void add_options(CliCommand& command, SceneArguments& arguments);     // SCENE, --set, --threads
+void add_options(CliCommand& command, DurationArguments& arguments);  // --seconds, --steps
 
 // All of these throw InputError.
 

@@ -7,7 +7,7 @@
 namespace carom {
 
 // Any part may be missing.
-struct Place {
+struct FilePlace {
     std::string file;
     int line = 0;
     std::string path;  // such as bodies[2].mass
@@ -17,13 +17,13 @@ struct Place {
 class InputError : public std::runtime_error {
 public:
     explicit InputError(const std::string& cause) : InputError({}, cause) {}
-    InputError(const Place& place, const std::string& cause);
+    InputError(const FilePlace& place, const std::string& cause);
 
-    const Place& place() const { return place_; }
+    const FilePlace& place() const { return place_; }
     const std::string& cause() const { return cause_; }
 
 private:
-    Place place_;
+    FilePlace place_;
     std::string cause_;
 };
 

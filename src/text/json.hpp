@@ -35,7 +35,7 @@ public:
 
     std::string_view key() const;  // as written, if it is a member of an object
     int line() const;
-    Place place() const;
+    FilePlace place() const;
     [[noreturn]] void fail(const std::string& cause) const;
 
     bool boolean() const;                // also "true", "yes", "on", 1 and their opposites
