@@ -11,6 +11,9 @@ namespace carom {
 // From UTF-8, UTF-16 or UTF-32, with or without a byte-order mark. Throws InputError, which names `file`.
 std::string decode_text(std::string bytes, const std::string& file);
 
+// The same for all words that same_word counts as one.
+std::string word_key(std::string_view word);
+
 bool is_utf8(std::string_view text);
 void append_utf8(std::string& out, char32_t code);
 
