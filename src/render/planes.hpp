@@ -1,0 +1,24 @@
+// Endless planes as triangles. They are cut in double precision, so they hold still far from the origin.
+#pragma once
+
+#include "render/frame.hpp"
+
+#include <glm/vec4.hpp>
+
+namespace carom {
+
+struct PlaneVertex {
+    glm::vec3 position{0};  // from the lens's target
+    glm::vec3 normal{0};
+    glm::vec4 chart{0};  // a face: grid cells, then distance into the haze; a section: points along and into it
+    Color color;
+};
+
+struct PlaneTriangles {
+    std::vector<PlaneVertex> faces;     // each plane up to where it meets the others
+    std::vector<PlaneVertex> sections;  // the solid behind each plane that the side view sees edge on
+};
+
+void cut_planes(const Frame& frame, PlaneTriangles& out);
+
+}  // namespace carom

@@ -1,0 +1,273 @@
+#include "render/renderer.hpp"
+
+#include "render/gl_objects.hpp"
+#include "render/overlay.hpp"
+#include "render/planes.hpp"
+
+#include <SDL_video.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+struct Quality {
+    int samples = 4;
+    int shadow_side = 2048;
+    int shadow_taps = 16;
+};
+
+// Lets go of everything on the way out, and binds the framebuffer that was bound before.
+class BorrowedContext {
+public:
+    BorrowedContext() { glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer_); }
+    ~BorrowedContext() {
+        glDisable(GL_DEPTH_TEST);
+        glDisable(GL_BLEND);
+        glDepthMask(GL_TRUE);
+        glBindVertexArray(0);
+        glUseProgram(0);
+        glBindFramebuffer(GL_FRAMEBUFFER, static_cast<GLuint>(framebuffer_));
+    }
+
+private:
+    GLint framebuffer_ = 0;
+};
+
+bool draws_in_software() {
+    const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    return name.find("llvmpipe") != name.npos || name.find("softpipe") != name.npos;
+}
+
+int gl_limit(GLenum name) {
+    GLint limit = 0;
+    glGetIntegerv(name, &limit);
+    return limit;
+}
+
+Stream solid_stream() {
+    return {Stream::Rate::instance,
+            sizeof(Solid),
+            {{3, GL_FLOAT, offsetof(Solid, position)},
+             {4, GL_FLOAT, offsetof(Solid, orientation)},
+             {3, GL_FLOAT, offsetof(Solid, half)},
+             {4, GL_UNSIGNED_BYTE, offsetof(Solid, color)},
+             {2, GL_UNSIGNED_BYTE, offsetof(Solid, glow)}}};
+}
+
+Stream plane_stream() {
+    return {Stream::Rate::vertex,
+            sizeof(PlaneVertex),
+            {{3, GL_FLOAT, offsetof(PlaneVertex, position)},
+             {3, GL_FLOAT, offsetof(PlaneVertex, normal)},
+             {4, GL_FLOAT, offsetof(PlaneVertex, chart)},
+             {4, GL_UNSIGNED_BYTE, offsetof(PlaneVertex, color)}}};
+}
+
+glm::vec4 shares_of(Color color) { return glm::vec4(color.r, color.g, color.b, color.a) / 255.0F; }
+
+glm::mat4 from_rows(const glm::dvec4& x, const glm::dvec4& y, const glm::dvec4& z, const glm::dvec4& w) {
+    return glm::transpose(glm::dmat4(x, y, z, w));
+}
+
+// The shadow map covers what is around the target, and moves by whole texels so that shadows do not shimmer.
+ViewBlock view_from_light(const Lens& lens, const Quality& quality) {
+    const Vec3 to_light = glm::normalize(Vec3(-0.34, 0.86, 0.38));
+    const Vec3 u = any_perpendicular(to_light);
+    const Vec3 v = glm::cross(to_light, u);
+    const double reach = 1.25 * std::max(lens.distance, glm::length(lens.size) / 2 / lens.zoom);
+    const double texel = 2 * reach / quality.shadow_side;
+    const auto row = [&](const Vec3& axis) {
+        return glm::dvec4(axis, std::fmod(glm::dot(lens.target, axis), texel)) / reach;
+    };
+    ViewBlock view;
+    view.to_clip = from_rows(row(u), row(v), {-to_light / (20 * reach), 0}, {0, 0, 0, 1});
+    view.to_shadow = from_rows({0.5, 0, 0, 0.5}, {0, 0.5, 0, 0.5}, {0, 0, 0.5, 0.5}, {0, 0, 0, 1}) * view.to_clip;
+    view.eye = view.to_light = glm::vec4(to_light, 0);
+    view.shadow_texel = static_cast<float>(texel);
+    view.shadow_blur = quality.shadow_taps > 4 ? 1.0F / 800 : 0.8F / static_cast<float>(quality.shadow_side);
+    view.shadow_taps = quality.shadow_taps;
+    return view;
+}
+
+// y grows downwards, so that the first row of the result is the picture's top.
+ViewBlock view_from_eye(ViewBlock view, const Frame& frame, const Vec2& whole, const Tile& tile) {
+    const Lens& lens = frame.lens;
+    const Vec2 scale = 2.0 / Vec2(tile.width, tile.height);
+    const Vec2 offset = -Vec2(tile.x, tile.y) * scale - 1.0;
+    const Vec2 middle = whole / 2.0 * scale + offset;
+    const Vec2 per_metre = whole / lens.size * lens.zoom * scale;
+    const glm::dvec4 one(0, 0, 0, 1);
+    const glm::dvec4 depth(lens.forward, lens.distance);
+    const glm::dvec4 w = lens.perspective ? depth / lens.distance : one;
+    const glm::dvec4 share = (depth - one * lens.nearest()) / (lens.farthest() - lens.nearest());
+    view.to_clip = from_rows(glm::dvec4(lens.right * per_metre.x, 0) + w * middle.x,
+                             glm::dvec4(-lens.up * per_metre.y, 0) + w * middle.y,
+                             2.0 * share * (lens.perspective ? lens.farthest() / lens.distance : 1) - w, w);
+    view.eye = lens.perspective ? glm::vec4(-lens.forward * lens.distance, 1) : glm::vec4(-lens.forward, 0);
+    view.sky = shares_of(frame.backdrop.sky);
+    view.grid = shares_of(frame.backdrop.grid);
+    view.accent = shares_of(frame.backdrop.accent);
+    view.panel = shares_of(frame.backdrop.panel);
+    view.pixels_to_clip = {scale, offset};
+    view.pixels_per_point = static_cast<float>(whole.y / lens.size.y);
+    return view;
+}
+
+}  // namespace
+
+struct Renderer::Parts {
+    Program sphere{"sphere.vert", "sphere.frag"};
+    Program sphere_shadow{"sphere.vert", "sphere_shadow.frag"};
+    Program box{"box.vert", "box.frag"};
+    Program box_shadow{"box.vert", "box_shadow.frag"};
+    Program face{"plane.vert", "plane.frag"};
+    Program section{"plane.vert", "section.frag"};
+    Program mark{"mark.vert", "mark.frag"};
+
+    Stream spheres = solid_stream();
+    Stream boxes = solid_stream();
+    Stream ghost_spheres = solid_stream();
+    Stream ghost_boxes = solid_stream();
+    Stream faces = plane_stream();
+    Stream sections = plane_stream();
+    Stream marks{Stream::Rate::instance,
+                 sizeof(Mark),
+                 {{4, GL_FLOAT, offsetof(Mark, ends)},
+                  {4, GL_FLOAT, offsetof(Mark, shape)},
+                  {4, GL_FLOAT, offsetof(Mark, more)},
+                  {4, GL_UNSIGNED_BYTE, offsetof(Mark, color)}}};
+    GlObject view_buffer{glGenBuffers, glDeleteBuffers};
+
+    struct Studio {
+        Quality quality;
+        ShadowMap shadows;
+        Canvas canvas;
+    };
+    Studio live;
+    Studio stills;
+
+    Glyphs glyphs;
+    MarkList mark_list{glyphs};
+    PlaneTriangles planes;
+    int calls = 0;
+
+    void send(const Frame& frame, double pixels_per_point);
+    void look_through(const ViewBlock& view) const;
+    void paint(const Frame& frame, const Vec2& whole, const Tile& tile, Studio& studio);
+};
+
+void Renderer::Parts::send(const Frame& frame, double pixels_per_point) {
+    cut_planes(frame, planes);
+    mark_list.begin(pixels_per_point);
+    lay_out_overlay(frame, mark_list);
+    spheres.send<Solid>(frame.spheres);
+    boxes.send<Solid>(frame.boxes);
+    ghost_spheres.send<Solid>(frame.ghost_spheres);
+    ghost_boxes.send<Solid>(frame.ghost_boxes);
+    faces.send<PlaneVertex>(planes.faces);
+    sections.send<PlaneVertex>(planes.sections);
+    marks.send(mark_list.marks());
+}
+
+void Renderer::Parts::look_through(const ViewBlock& view) const {
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, view_buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof view, &view, GL_STREAM_DRAW);
+}
+
+void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& tile, Studio& studio) {
+    glActiveTexture(GL_TEXTURE0 + shadow_texture_unit);
+    send(frame, whole.y / frame.lens.size.y);
+    for (const GLenum unused : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(unused);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+
+    const ViewBlock light = view_from_light(frame.lens, studio.quality);
+    studio.shadows.begin(studio.quality.shadow_side);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    look_through(light);
+    glEnable(GL_DEPTH_CLAMP);  // what is far above still casts a shadow
+    calls = boxes.draw_quads(box_shadow, 3) + spheres.draw_quads(sphere_shadow, 1);
+    glDisable(GL_DEPTH_CLAMP);
+
+    const ViewBlock eye = view_from_eye(light, frame, whole, tile);
+    studio.canvas.begin(tile.width, tile.height, studio.quality.samples);
+    look_through(eye);
+    glActiveTexture(GL_TEXTURE0 + glyph_texture_unit);
+    glBindTexture(GL_TEXTURE_2D, glyphs.texture());
+    glActiveTexture(GL_TEXTURE0 + shadow_texture_unit);
+    glBindTexture(GL_TEXTURE_2D, studio.shadows.texture());
+    glClearColor(eye.sky.r, eye.sky.g, eye.sky.b, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+
+    calls += boxes.draw_quads(box, 3);
+    // A sphere is traced in its shader, which gives its smooth rim as opacity.
+    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    glEnable(GL_SAMPLE_ALPHA_TO_ONE);
+    calls += spheres.draw_quads(sphere, 1);
+    glDisable(GL_SAMPLE_ALPHA_TO_ONE);
+    glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    calls += faces.draw_triangles(face) + sections.draw_triangles(section);
+
+    glDepthMask(GL_FALSE);
+    glEnable(GL_BLEND);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE);
+    calls += ghost_boxes.draw_quads(box, 3);
+    calls += ghost_spheres.draw_quads(sphere, 1);
+    calls += marks.draw_quads(mark, 1);
+    studio.canvas.finish();
+}
+
+bool load_opengl() {
+    const auto find = [](const char* name) { return reinterpret_cast<GLADapiproc>(SDL_GL_GetProcAddress(name)); };
+    return SDL_GL_GetCurrentContext() != nullptr && gladLoadGL(find) >= GLAD_MAKE_VERSION(3, 3);
+}
+
+Renderer::Renderer() : parts_(std::make_unique<Parts>()) {
+    parts_->stills.quality.samples = std::min(8, gl_limit(GL_MAX_SAMPLES));
+    if (draws_in_software()) parts_->live.quality = {.shadow_side = 1024, .shadow_taps = 4};
+    glUseProgram(0);
+}
+
+Renderer::~Renderer() = default;
+
+unsigned Renderer::draw(const Frame& frame, int width, int height) {
+    const BorrowedContext borrowed;
+    const int most = gl_limit(GL_MAX_RENDERBUFFER_SIZE);
+    const Tile all{0, 0, std::clamp(width, 1, most), std::clamp(height, 1, most)};
+    parts_->paint(frame, {all.width, all.height}, all, parts_->live);
+    return parts_->live.canvas.texture();
+}
+
+void Renderer::draw_tile(const Frame& frame, const Tile& tile, Image& image) {
+    const BorrowedContext borrowed;
+    parts_->paint(frame, {image.width, image.height}, tile, parts_->stills);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glPixelStorei(GL_PACK_ROW_LENGTH, image.width);
+    glReadPixels(0, 0, tile.width, tile.height, GL_RGB, GL_UNSIGNED_BYTE, &image.bytes[image.offset(tile.x, tile.y)]);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+}
+
+int Renderer::largest_tile() const { return std::min(2048, gl_limit(GL_MAX_RENDERBUFFER_SIZE)); }
+
+int Renderer::draw_calls() const { return parts_->calls; }
+
+std::vector<Tile> tiles_of(int width, int height, int side) {
+    std::vector<Tile> tiles;
+    for (int y = 0; y < height; y += side) {
+        for (int x = 0; x < width; x += side) {
+            tiles.push_back({x, y, std::min(side, width - x), std::min(side, height - y)});
+        }
+    }
+    return tiles;
+}
+
+Image draw_image(Renderer& renderer, const Frame& frame, int width, int height) {
+    Image image(width, height);
+    for (const Tile& tile : tiles_of(width, height, renderer.largest_tile())) renderer.draw_tile(frame, tile, image);
+    return image;
+}
+
+}  // namespace carom
