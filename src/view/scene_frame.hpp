@@ -15,7 +15,7 @@ inline constexpr std::size_t most_contacts_drawn = 48;
 inline constexpr std::size_t most_impacts_drawn = 12;
 
 // The places of one body, in time order.
-struct BodyPath {
+struct PathView {
     BodyId body = no_body;
     std::span<const Vec3> points;
 };
@@ -48,9 +48,9 @@ struct Sight {
     std::span<const ImpactRecord> impacts;    // recent ones; those after `time` or older than `linger` are passed over
     std::span<const ContactRecord> contacts;  // the strongest, and those of the selection; repeats do no harm
 
-    std::span<const BodyPath> trails;     // drawn if they are switched on
-    std::span<const BodyPath> predicted;  // dashed
-    std::span<const BodyPath> ghost_paths;
+    std::span<const PathView> trails;     // drawn if they are switched on
+    std::span<const PathView> predicted;  // dashed
+    std::span<const PathView> ghost_paths;
     std::span<const GhostBodies> ghosts;
 
     std::span<const BodyId> selected;

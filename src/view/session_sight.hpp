@@ -1,0 +1,35 @@
+#pragma once
+
+#include "session/session.hpp"
+#include "view/scene_frame.hpp"
+
+namespace carom {
+
+// Gathers what a session has to show at its cursor, and holds whatever the sight's spans point to.
+class SessionSight {
+public:
+    // The result lasts until the next call, or until the session changes. Set its hovered, aiming and lit yourself.
+    Sight gather(const Session& session, const Shown& shown, std::span<const BodyId> selected = {},
+                 std::optional<std::uint64_t> selected_impact = {}, double linger = 1.5);
+
+    // The number of the impact at an index of the sight's impacts.
+    std::uint64_t impact_number(std::size_t index) const { return numbers_.at(index); }
+
+private:
+    void gather_impacts(const Session& session, std::span<const BodyId> selected, double linger);
+    void gather_ghost(const Session& session);
+
+    std::vector<std::uint8_t> gone_;
+    std::vector<std::uint8_t> ghost_gone_;
+    std::vector<ImpactRecord> impacts_;
+    std::vector<std::uint64_t> numbers_;
+    std::vector<ContactRecord> contacts_;
+    std::vector<BodyPath> trail_points_;
+    std::vector<BodyPath> ghost_trail_points_;
+    std::vector<PathView> trails_;
+    std::vector<PathView> predicted_;
+    std::vector<PathView> ghost_paths_;
+    std::vector<GhostBodies> ghosts_;
+};
+
+}  // namespace carom
