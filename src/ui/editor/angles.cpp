@@ -1,0 +1,35 @@
+#include "ui/editor/angles.hpp"
+
+#include "ui/editor/handles.hpp"
+
+namespace carom {
+namespace {
+
+double typed_degrees(double radians) { return snapped_to(glm::degrees(radians), 1e-8); }
+
+}  // namespace
+
+Quat orientation_from_angles(const Vec3& degrees) {
+    const Vec3 angle = glm::radians(degrees);
+    return turn_by({0, angle.y, 0}) * turn_by({angle.x, 0, 0}) * turn_by({0, 0, angle.z});
+}
+
+Vec3 angles_of_orientation(const Quat& orientation) {
+    const Mat3 axes = glm::mat3_cast(orientation);
+    const double cosine = std::hypot(axes[2].x, axes[2].z);
+    const double about_x = typed_degrees(std::atan2(-axes[2].y, cosine));
+    // A quarter turn about x makes the other two turns the same one.
+    if (cosine < 1e-9) return {about_x, typed_degrees(std::atan2(-axes[0].z, axes[0].x)), 0};
+    return {about_x, typed_degrees(std::atan2(axes[2].x, axes[2].z)), typed_degrees(std::atan2(axes[0].y, axes[1].y))};
+}
+
+double elevation_of(const Vec3& vector) { return typed_degrees(std::atan2(vector.y, std::hypot(vector.x, vector.z))); }
+
+Vec3 with_elevation(const Vec3& vector, double degrees) {
+    const double level = std::hypot(vector.x, vector.z);
+    const Vec3 heading = level > 0 ? Vec3(vector.x, 0, vector.z) / level : Vec3(1, 0, 0);
+    const double angle = glm::radians(degrees);
+    return tidied((heading * std::cos(angle) + Vec3(0, std::sin(angle), 0)) * glm::length(vector));
+}
+
+}  // namespace carom

@@ -1,0 +1,205 @@
+#include "ui/editor/handles.hpp"
+
+#include "scene/limits.hpp"
+#include "text/numbers.hpp"
+#include "ui/editor/placing.hpp"
+#include "view/camera.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace carom {
+namespace {
+
+// In points.
+constexpr double handle_length = 92;
+constexpr double handle_hollow = 26;  // left free around the centre, so that the body itself can be dragged
+constexpr double ring_radius = 70;
+constexpr double handle_grip = 8;
+
+constexpr double least_handle_sine = 0.2;
+constexpr const char* axis_letters[] = {"x", "y", "z"};
+
+bool is_end_on(const Lens& lens, const Vec3& point, const Vec3& direction) {
+    return glm::length(across(direction, line_of_sight(lens, point))) < least_handle_sine;
+}
+
+void add_handle(std::vector<Handle>& handles, Handle handle, std::span<const Vec3> points, const Lens& lens) {
+    for (const Vec3& point : points) {
+        const std::optional<Vec2> seen = project(lens, point);
+        if (!seen) return;
+        handle.stroke.push_back(*seen);
+    }
+    handles.push_back(std::move(handle));
+}
+
+void add_move_handle(std::vector<Handle>& handles, const Vec3& centre, int axis, const Lens& lens) {
+    const Vec3 direction = Mat3(1)[axis];
+    if (is_end_on(lens, centre, direction)) return;
+    const Vec3 point = direction * metres_per_point(lens, centre);
+    const Vec3 shaft[] = {centre + point * handle_hollow, centre + point * handle_length};
+    add_handle(handles, {HandleTool::move, axis, centre, direction, std::string("move ") + axis_letters[axis]}, shaft,
+               lens);
+}
+
+void add_turn_handle(std::vector<Handle>& handles, const Vec3& centre, int axis, const Lens& lens) {
+    const Vec3 direction = Mat3(1)[axis];
+    if (std::abs(glm::dot(direction, line_of_sight(lens, centre))) < 0.03) return;
+    constexpr int pieces = 64;
+    const Vec3 spoke = Mat3(1)[(axis + 1) % 3] * (ring_radius * metres_per_point(lens, centre));
+    std::vector<Vec3> ring;
+    for (int i = 0; i <= pieces; ++i)
+        ring.push_back(centre + turn_by(direction * (2 * std::numbers::pi * i / pieces)) * spoke);
+    add_handle(handles, {HandleTool::turn, axis, centre, direction, std::string("turn ") + axis_letters[axis]}, ring,
+               lens);
+}
+
+void add_resize_handles(std::vector<Handle>& handles, const BodyDef& body, int axis, const Lens& lens) {
+    const Vec3& centre = body.state.position;
+    const Shape& shape = body.model.shape;
+    const Vec3 own = shape.kind == ShapeKind::box ? body.state.orientation * Mat3(1)[axis] : Mat3(1)[axis];
+    if (shape.kind == ShapeKind::plane || is_end_on(lens, centre, own)) return;
+    const double out = std::max(shape.half[axis], handle_hollow * metres_per_point(lens, centre));
+    for (const double side : {1.0, -1.0}) {
+        const Vec3 knob[] = {centre + own * (side * out)};
+        const std::string name = std::string(side > 0 ? "resize +" : "resize -") + axis_letters[axis];
+        add_handle(handles, {HandleTool::resize, axis, centre, own * side, name}, knob, lens);
+    }
+}
+
+double distance_to_stroke(std::span<const Vec2> stroke, const Vec2& place) {
+    double least = glm::distance(stroke.front(), place);
+    for (std::size_t i = 1; i < stroke.size(); ++i) {
+        const Vec2 piece = stroke[i] - stroke[i - 1];
+        const double share = glm::dot(place - stroke[i - 1], piece) / std::max(glm::dot(piece, piece), 1e-12);
+        least = std::min(least, glm::distance(stroke[i - 1] + piece * std::clamp(share, 0.0, 1.0), place));
+    }
+    return least;
+}
+
+// How far along the handle's line the line of sight through `place` passes nearest to it.
+double distance_along_handle(const Handle& handle, const Lens& lens, const Vec2& place) {
+    const Ray ray = ray_through(lens, place);
+    const Vec3 sideways = across(handle.direction, ray.direction);
+    // Towards the line's vanishing point the answer runs off to infinity.
+    return glm::dot(ray.origin - handle.centre, sideways) / std::max(length_squared(sideways), 1e-3);
+}
+
+// From the centre to where the line of sight through `place` meets the ring's plane.
+Vec3 spoke_towards(const Handle& handle, const Lens& lens, const Vec2& place) {
+    const Ray ray = ray_through(lens, place);
+    const double distance =
+        glm::dot(handle.centre - ray.origin, handle.direction) / glm::dot(ray.direction, handle.direction);
+    return ray.origin + ray.direction * distance - handle.centre;
+}
+
+double degrees_dragged(const Handle& handle, const Lens& lens, const Vec2& from, const Vec2& to) {
+    const Vec3 sight = line_of_sight(lens, handle.centre);
+    if (std::abs(glm::dot(sight, handle.direction)) < 0.35) {
+        // A ring seen nearly edge on is rolled by its near side, like a wheel.
+        const Vec3 rim = glm::normalize(glm::cross(sight, handle.direction));
+        return glm::degrees(glm::dot(to - from, Vec2(glm::dot(rim, lens.right), -glm::dot(rim, lens.up))) /
+                            ring_radius);
+    }
+    const Vec3 first = spoke_towards(handle, lens, from);
+    const Vec3 last = spoke_towards(handle, lens, to);
+    const double angle = std::atan2(glm::dot(glm::cross(first, last), handle.direction), glm::dot(first, last));
+    return std::isfinite(angle) ? glm::degrees(angle) : 0;
+}
+
+void move_bodies(HandleDrag& drag, const Handle& handle, double distance, double step) {
+    const double reached = snapped_to(handle.centre[handle.axis] + distance, step);
+    const double shift = reached - handle.centre[handle.axis];
+    for (BodyDef& body : drag.bodies)
+        body.state.position[handle.axis] = tidied(body.state.position[handle.axis] + shift);
+}
+
+void turn_bodies(HandleDrag& drag, const Handle& handle, double degrees) {
+    drag.reading = rounded_text(degrees, 4) + "° about " + axis_letters[handle.axis];
+    if (degrees == 0) return;
+    const Quat turn = turn_by(handle.direction * glm::radians(degrees));
+    for (BodyDef& body : drag.bodies) {
+        body.state.position = handle.centre + turn * (body.state.position - handle.centre);
+        if (body.model.shape.kind == ShapeKind::plane) {
+            body.model.shape.normal = glm::normalize(turn * body.model.shape.normal);
+        } else {
+            body.state.orientation = glm::normalize(turn * body.state.orientation);
+        }
+    }
+}
+
+// A sphere grows about its centre. A box keeps the face opposite the handle where it is.
+void resize_body(HandleDrag& drag, const Handle& handle, double distance, double step) {
+    BodyDef& body = drag.bodies.front();
+    Shape& shape = body.model.shape;
+    const bool is_sphere = shape.kind == ShapeKind::sphere;
+    const double before = is_sphere ? shape.radius() : shape.size()[handle.axis];
+    const double least = std::max(limits::size.least, std::min(before, step > 0 ? step : before / 20));
+    const double after = std::clamp(snapped_to(before + distance, step), least, limits::size.most);
+    if (is_sphere) {
+        shape = Shape::sphere(after);
+    } else {
+        shape.half[handle.axis] = after / 2;
+        body.state.position = tidied(body.state.position + handle.direction * ((after - before) / 2));
+    }
+    drag.reading = (is_sphere ? "radius " : "edge ") + rounded_text(after, 5) + " m";
+}
+
+}  // namespace
+
+std::vector<Handle> handles_of(HandleTool tool, std::span<const BodyDef> bodies, const Lens& lens) {
+    std::vector<Handle> handles;
+    if (bodies.empty()) return handles;
+    const Bounds bounds = bounds_of_bodies(bodies);
+    const Vec3 centre = bodies.size() == 1 ? bodies.front().state.position : (bounds.lower + bounds.upper) / 2.0;
+    if (!project(lens, centre)) return handles;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (tool == HandleTool::move) add_move_handle(handles, centre, axis, lens);
+        if (tool == HandleTool::turn) add_turn_handle(handles, centre, axis, lens);
+        if (tool == HandleTool::resize && bodies.size() == 1) add_resize_handles(handles, bodies.front(), axis, lens);
+    }
+    return handles;
+}
+
+const Handle* handle_at(std::span<const Handle> handles, const Vec2& place) {
+    const Handle* nearest = nullptr;
+    double least = handle_grip;
+    for (const Handle& handle : handles) {
+        const double distance = distance_to_stroke(handle.stroke, place);
+        if (distance > least) continue;
+        least = distance;
+        nearest = &handle;
+    }
+    return nearest;
+}
+
+double round_step_below(double amount) {
+    const double decade = tidied(std::pow(10.0, std::floor(std::log10(amount))));
+    return amount >= 5 * decade ? tidied(5 * decade) : decade;
+}
+
+double snapped_to(double value, double step) { return step > 0 ? tidied(std::round(value / step) * step) : value; }
+
+double tidied(double value) {
+    constexpr double parts = 1e8;
+    const double round = std::round(value * parts) / parts;
+    // Adding 0 turns −0 into 0.
+    return std::abs(round - value) <= 1e-14 * std::max(1.0, std::abs(value)) ? round + 0.0 : value;
+}
+
+Vec3 tidied(const Vec3& value) { return {tidied(value.x), tidied(value.y), tidied(value.z)}; }
+
+HandleDrag drag_handle(const Handle& handle, std::span<const BodyDef> bodies, const Lens& lens, const Vec2& from,
+                       const Vec2& to, const Snapping& snapping) {
+    HandleDrag drag{{bodies.begin(), bodies.end()}, {}};
+    if (handle.tool == HandleTool::turn) {
+        turn_bodies(drag, handle, snapped_to(degrees_dragged(handle, lens, from, to), snapping.degrees));
+        return drag;
+    }
+    const double distance = distance_along_handle(handle, lens, to) - distance_along_handle(handle, lens, from);
+    if (handle.tool == HandleTool::move) move_bodies(drag, handle, distance, snapping.length);
+    if (handle.tool == HandleTool::resize) resize_body(drag, handle, distance, snapping.length);
+    return drag;
+}
+
+}  // namespace carom
