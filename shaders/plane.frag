@@ -10,7 +10,7 @@ void main() {
     vec2 from_line = abs(fract(chart.xy + 0.5) - 0.5) / cells_per_point;
     // Lines fade where they crowd, before they can flicker.
     vec2 lines = clamp((0.6 - from_line) * pixels_per_point + 0.5, 0.0, 1.0) * clamp(1.1 - 5.0 * cells_per_point, 0.0, 1.0);
-    vec3 color = mix(paint, grid.rgb, grid.a * max(lines.x, lines.y));
+    vec3 color = mix(paint, grid.rgb, 0.17 * max(lines.x, lines.y));
 
     float sun = clamp(4.0 * dot(normal, to_light.xyz), 0.0, 1.0);
     float depth_of_shade = mix(0.42, 0.24, paint.g);

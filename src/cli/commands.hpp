@@ -7,11 +7,13 @@
 namespace carom {
 
 CliCommand run_command();
+CliCommand render_command();
 
 // In the order of --help.
 inline std::vector<CliCommand> all_commands() {
     return {
         run_command(),
+        render_command(),
     };
 }
 

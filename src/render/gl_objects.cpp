@@ -64,7 +64,8 @@ void define_texture(GLuint texture, GLint format, int width, int height, GLenum 
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-Program::Program(const std::string& vertex_file, const std::string& fragment_file) : id_(glCreateProgram()) {
+ShaderProgram::ShaderProgram(const std::string& vertex_file, const std::string& fragment_file)
+    : id_(glCreateProgram()) {
     attach_shader(id_, GL_VERTEX_SHADER, vertex_file);
     attach_shader(id_, GL_FRAGMENT_SHADER, fragment_file);
     glLinkProgram(id_);
@@ -81,11 +82,11 @@ Program::Program(const std::string& vertex_file, const std::string& fragment_fil
     glUniform1i(glGetUniformLocation(id_, "glyphs"), glyph_texture_unit);
 }
 
-Stream::Stream(Rate rate, std::size_t stride, std::initializer_list<Attribute> attributes) {
+VertexStream::VertexStream(Rate rate, std::size_t stride, std::initializer_list<VertexAttribute> attributes) {
     glBindVertexArray(array_);
     glBindBuffer(GL_ARRAY_BUFFER, buffer_);
     GLuint location = 0;
-    for (const Attribute& attribute : attributes) {
+    for (const VertexAttribute& attribute : attributes) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
         const auto* offset = reinterpret_cast<const void*>(attribute.offset);
         glEnableVertexAttribArray(location);
@@ -99,7 +100,7 @@ Stream::Stream(Rate rate, std::size_t stride, std::initializer_list<Attribute> a
     glBindVertexArray(0);
 }
 
-int Stream::draw_triangles(const Program& program) const {
+int VertexStream::draw_triangles(const ShaderProgram& program) const {
     if (count_ == 0) return 0;
     program.use();
     glBindVertexArray(array_);
@@ -107,7 +108,7 @@ int Stream::draw_triangles(const Program& program) const {
     return 1;
 }
 
-int Stream::draw_quads(const Program& program, int quads_each) const {
+int VertexStream::draw_quads(const ShaderProgram& program, int quads_each) const {
     if (count_ == 0) return 0;
     program.use();
     glBindVertexArray(array_);
@@ -115,7 +116,7 @@ int Stream::draw_quads(const Program& program, int quads_each) const {
     return 1;
 }
 
-void Canvas::begin(int width, int height, int samples) {
+void GlCanvas::begin(int width, int height, int samples) {
     if (width != width_ || height != height_ || samples != samples_) {
         width_ = 0;
         define_texture(texture_, GL_RGBA8, width, height, GL_RGBA, nullptr);
@@ -134,7 +135,7 @@ void Canvas::begin(int width, int height, int samples) {
     glViewport(0, 0, width, height);
 }
 
-void Canvas::finish() const {
+void GlCanvas::finish() const {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_);
     glBlitFramebuffer(0, 0, width_, height_, 0, 0, width_, height_, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, resolved_);

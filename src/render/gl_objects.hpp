@@ -30,12 +30,12 @@ private:
 void define_texture(GLuint texture, GLint format, int width, int height, GLenum channels, const void* pixels);
 
 // Two files of shaders/, each with common.glsl put before it.
-class Program {
+class ShaderProgram {
 public:
-    Program(const std::string& vertex_file, const std::string& fragment_file);
-    Program(const Program&) = delete;
-    Program& operator=(const Program&) = delete;
-    ~Program() { glDeleteProgram(id_); }
+    ShaderProgram(const std::string& vertex_file, const std::string& fragment_file);
+    ShaderProgram(const ShaderProgram&) = delete;
+    ShaderProgram& operator=(const ShaderProgram&) = delete;
+    ~ShaderProgram() { glDeleteProgram(id_); }
 
     void use() const { glUseProgram(id_); }
 
@@ -63,17 +63,17 @@ struct ViewBlock {
     GLint shadow_taps = 0;
 };
 
-struct Attribute {
+struct VertexAttribute {
     int count = 0;
     GLenum type = GL_FLOAT;  // bytes are read as 0 to 1
     std::size_t offset = 0;
 };
 
 // An array of one struct, sent anew for each frame, with an element for each vertex or for each instance.
-class Stream {
+class VertexStream {
 public:
     enum class Rate { vertex, instance };
-    Stream(Rate rate, std::size_t stride, std::initializer_list<Attribute> attributes);
+    VertexStream(Rate rate, std::size_t stride, std::initializer_list<VertexAttribute> attributes);
 
     template <class Element>
     void send(std::span<const Element> elements) {
@@ -83,8 +83,8 @@ public:
     }
 
     // Each returns the number of draw calls made. The vertex shader makes an instance's quads from gl_VertexID.
-    int draw_triangles(const Program& program) const;
-    int draw_quads(const Program& program, int quads_each) const;
+    int draw_triangles(const ShaderProgram& program) const;
+    int draw_quads(const ShaderProgram& program, int quads_each) const;
 
 private:
     GlObject array_{glGenVertexArrays, glDeleteVertexArrays};
@@ -94,7 +94,7 @@ private:
 };
 
 // Somewhere to draw with anti-aliasing, and the texture that the result goes to.
-class Canvas {
+class GlCanvas {
 public:
     void begin(int width, int height, int samples);
     void finish() const;  // leaves the result bound for reading

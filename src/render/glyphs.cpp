@@ -18,26 +18,26 @@ constexpr int largest_glyph = 160;
 
 }  // namespace
 
-Glyphs::Glyphs() {
+GlyphAtlas::GlyphAtlas() {
     std::ifstream file(font_file(FontStyle::medium), std::ios::binary);
     file_.assign(std::istreambuf_iterator<char>(file), {});
     if (file_.size() < 1024 || !stbtt_InitFont(&font_, file_.data(), 0)) file_.clear();
     define_texture(texture_, GL_R8, atlas_side, atlas_side, GL_RED, nullptr);
 }
 
-void Glyphs::make_room() {
+void GlyphAtlas::make_room() {
     if (pen_.y < atlas_side / 3) return;
     known_.clear();
     pen_ = {0, 0};
     row_height_ = 0;
 }
 
-Glyph Glyphs::get(char32_t letter, double pixel_size) {
+AtlasGlyph GlyphAtlas::get(char32_t letter, double pixel_size) {
     if (file_.empty()) return {};
     const int size = std::clamp(static_cast<int>(std::lround(pixel_size)), 1, largest_glyph);
     auto [place, is_new] = known_.try_emplace({letter, size});
     if (is_new) place->second = rasterise(letter, size);
-    Glyph glyph = place->second;
+    AtlasGlyph glyph = place->second;
     if (pixel_size > largest_glyph) {
         const auto stretch = static_cast<float>(pixel_size / largest_glyph);
         glyph.box *= stretch;
@@ -46,7 +46,7 @@ Glyph Glyphs::get(char32_t letter, double pixel_size) {
     return glyph;
 }
 
-Glyph Glyphs::rasterise(char32_t letter, int pixel_size) {
+AtlasGlyph GlyphAtlas::rasterise(char32_t letter, int pixel_size) {
     const float scale = stbtt_ScaleForMappingEmToPixels(&font_, static_cast<float>(pixel_size));
     const int index = stbtt_FindGlyphIndex(&font_, static_cast<int>(letter));
     int advance = 0;
@@ -65,7 +65,7 @@ Glyph Glyphs::rasterise(char32_t letter, int pixel_size) {
     glTexSubImage2D(GL_TEXTURE_2D, 0, pen_.x, pen_.y, size.x, size.y, GL_RED, GL_UNSIGNED_BYTE, pixels.data());
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
 
-    const Glyph glyph{box, glm::vec4(pen_, pen_ + size) / float{atlas_side}, static_cast<float>(advance) * scale};
+    const AtlasGlyph glyph{box, glm::vec4(pen_, pen_ + size) / float{atlas_side}, static_cast<float>(advance) * scale};
     pen_.x += size.x;
     row_height_ = std::max(row_height_, size.y);
     return glyph;
@@ -79,7 +79,8 @@ char32_t take_letter(std::string_view& text) {
         return length == 0 ? first : U'\ufffd';
     }
     char32_t letter = first & (0x7fU >> length);
-    for (const char next : text.substr(1, length - 1)) letter = letter << 6 | (static_cast<unsigned char>(next) & 0x3fU);
+    for (const char next : text.substr(1, length - 1))
+        letter = letter << 6 | (static_cast<unsigned char>(next) & 0x3fU);
     text.remove_prefix(length);
     return letter;
 }

@@ -13,30 +13,30 @@
 namespace carom {
 
 // In pixels.
-struct Glyph {
+struct AtlasGlyph {
     glm::vec4 box{0};    // left, top, right and bottom, from the pen on the baseline
     glm::vec4 chart{0};  // the same corners in the texture, from 0 to 1
     float advance = 0;
 };
 
-class Glyphs {
+class GlyphAtlas {
 public:
-    Glyphs();
+    GlyphAtlas();
 
     // Call before each frame: a texture that is getting full is emptied.
     void make_room();
 
     // Blank if there is no font.
-    Glyph get(char32_t letter, double pixel_size);
+    AtlasGlyph get(char32_t letter, double pixel_size);
     GLuint texture() const { return texture_; }
 
 private:
-    Glyph rasterise(char32_t letter, int pixel_size);
+    AtlasGlyph rasterise(char32_t letter, int pixel_size);
 
     std::vector<unsigned char> file_;
     stbtt_fontinfo font_{};
     GlObject texture_{glGenTextures, glDeleteTextures};
-    std::map<std::pair<char32_t, int>, Glyph> known_;
+    std::map<std::pair<char32_t, int>, AtlasGlyph> known_;
     glm::ivec2 pen_{0};
     int row_height_ = 0;
 };

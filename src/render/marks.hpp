@@ -11,7 +11,7 @@
 namespace carom {
 
 // As shaders/mark.vert takes it, in pixels.
-struct Mark {
+struct ScreenMark {
     enum Kind { stroke, arrow, plate, letter };
     glm::vec4 ends{0};   // two ends, or two corners
     glm::vec4 shape{0};  // by kind; see shaders/mark.frag
@@ -36,16 +36,18 @@ struct TextStyle {
 // Takes points, and lists marks in the order that they are drawn.
 class MarkList {
 public:
-    explicit MarkList(Glyphs& glyphs) : glyphs_(glyphs) {}
+    explicit MarkList(GlyphAtlas& glyphs) : glyphs_(glyphs) {}
 
     void begin(double pixels_per_point);
-    std::span<const Mark> marks() const { return marks_; }
+    std::span<const ScreenMark> marks() const { return marks_; }
 
     // Depths run from −1, over everything, to 1.
     void stroke(const Vec2& from, const Vec2& to, double width, Color color, const Vec2& depths = Vec2(-1));
     void arrow(const Vec2& from, const Vec2& to, const ArrowStyle& style);
     void plate(const Vec2& corner, const Vec2& opposite, double rounding, Color color);
-    void disc(const Vec2& middle, double radius, Color color) { plate(middle - radius, middle + radius, radius, color); }
+    void disc(const Vec2& middle, double radius, Color color) {
+        plate(middle - radius, middle + radius, radius, color);
+    }
 
     // `start` is the left end of the line through the middle of the capitals.
     void text(const Vec2& start, std::string_view words, const TextStyle& style);
@@ -56,8 +58,8 @@ private:
     double walk_text(std::string_view words, const TextStyle& style, Visit visit);
     glm::vec4 in_pixels(const Vec2& a, const Vec2& b) const { return {a * scale_, b * scale_}; }
 
-    Glyphs& glyphs_;
-    std::vector<Mark> marks_;
+    GlyphAtlas& glyphs_;
+    std::vector<ScreenMark> marks_;
     double scale_ = 1;
 };
 

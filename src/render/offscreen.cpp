@@ -6,7 +6,7 @@
 #include <SDL_hints.h>
 #include <SDL_video.h>
 
-#include <stdexcept>
+#include <string>
 
 namespace carom {
 namespace {
@@ -36,7 +36,7 @@ OffscreenContext::OffscreenContext() {
     // Some systems have OpenGL only through their display.
     if (open_hidden_window(nullptr)) return;
     close_hidden_window();
-    throw std::runtime_error("OpenGL 3.3 is not available (" + cause + ")");
+    throw NoOpenGl("OpenGL 3.3 is not available (" + cause + ")");
 }
 
 OffscreenContext::~OffscreenContext() { close_hidden_window(); }

@@ -28,7 +28,7 @@ void add_squared_paper(const Frame& frame, MarkList& marks) {
     const double step = frame.grid_step * lens.zoom;
     if (!(step > 4)) return;
     const Vec2 shift = Vec2(-glm::dot(lens.target, lens.right), glm::dot(lens.target, lens.up)) * lens.zoom;
-    const Color color = faded(frame.backdrop.grid, 0.55);
+    const Color color = faded(frame.backdrop.grid, 0.1);
     for (int axis = 0; axis < 2; ++axis) {
         const double first = std::fmod(shift[axis] + lens.size[axis] / 2, step);
         for (int line = 0; first + line * step < lens.size[axis]; ++line) {
@@ -87,7 +87,8 @@ std::optional<Patch> place_for(const Tag& tag, const Vec2& half, const Patch& vi
         const Vec2 middle = tag.tip + way * (to_rim + 6 + 4 * std::abs(turn));
         const Patch patch{middle - half, middle + half};
         const bool in_view = view.meets({patch.upper, patch.lower});
-        if (!in_view || std::any_of(taken.begin(), taken.end(), [&](const Patch& p) { return p.meets(patch); })) continue;
+        if (!in_view || std::any_of(taken.begin(), taken.end(), [&](const Patch& p) { return p.meets(patch); }))
+            continue;
         const int crossed = arrows_under(patch, tags);
         if (!best || crossed < fewest) {
             best = patch;
@@ -124,8 +125,10 @@ Patch legend_patch(const Frame& frame, MarkList& marks) {
     const std::size_t lines = legend.rows.size() + legend.scales.size() + (legend.note.empty() ? 0 : 1);
     if (lines == 0) return {};
     double width = marks.text_width(legend.note, style);
-    for (const LegendRow& row : legend.rows) width = std::max(width, legend_words + marks.text_width(row.meaning, style));
-    for (const LegendScale& bar : legend.scales) width = std::max(width, bar.length + 8 + marks.text_width(bar.amount, style));
+    for (const LegendRow& row : legend.rows)
+        width = std::max(width, legend_words + marks.text_width(row.meaning, style));
+    for (const LegendScale& bar : legend.scales)
+        width = std::max(width, bar.length + 8 + marks.text_width(bar.amount, style));
     const Vec2 size(width + 20, static_cast<double>(lines) * legend_row + 12);
     const Vec2 corner(legend_margin, frame.lens.size.y - legend_margin - size.y);
     return {corner, corner + size};

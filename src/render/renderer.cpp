@@ -45,8 +45,8 @@ int gl_limit(GLenum name) {
     return limit;
 }
 
-Stream solid_stream() {
-    return {Stream::Rate::instance,
+VertexStream solid_stream() {
+    return {VertexStream::Rate::instance,
             sizeof(Solid),
             {{3, GL_FLOAT, offsetof(Solid, position)},
              {4, GL_FLOAT, offsetof(Solid, orientation)},
@@ -55,8 +55,8 @@ Stream solid_stream() {
              {2, GL_UNSIGNED_BYTE, offsetof(Solid, glow)}}};
 }
 
-Stream plane_stream() {
-    return {Stream::Rate::vertex,
+VertexStream plane_stream() {
+    return {VertexStream::Rate::vertex,
             sizeof(PlaneVertex),
             {{3, GL_FLOAT, offsetof(PlaneVertex, position)},
              {3, GL_FLOAT, offsetof(PlaneVertex, normal)},
@@ -117,37 +117,37 @@ ViewBlock view_from_eye(ViewBlock view, const Frame& frame, const Vec2& whole, c
 }  // namespace
 
 struct Renderer::Parts {
-    Program sphere{"sphere.vert", "sphere.frag"};
-    Program sphere_shadow{"sphere.vert", "sphere_shadow.frag"};
-    Program box{"box.vert", "box.frag"};
-    Program box_shadow{"box.vert", "box_shadow.frag"};
-    Program face{"plane.vert", "plane.frag"};
-    Program section{"plane.vert", "section.frag"};
-    Program mark{"mark.vert", "mark.frag"};
+    ShaderProgram sphere{"sphere.vert", "sphere.frag"};
+    ShaderProgram sphere_shadow{"sphere.vert", "sphere_shadow.frag"};
+    ShaderProgram box{"box.vert", "box.frag"};
+    ShaderProgram box_shadow{"box.vert", "box_shadow.frag"};
+    ShaderProgram face{"plane.vert", "plane.frag"};
+    ShaderProgram section{"plane.vert", "section.frag"};
+    ShaderProgram mark{"mark.vert", "mark.frag"};
 
-    Stream spheres = solid_stream();
-    Stream boxes = solid_stream();
-    Stream ghost_spheres = solid_stream();
-    Stream ghost_boxes = solid_stream();
-    Stream faces = plane_stream();
-    Stream sections = plane_stream();
-    Stream marks{Stream::Rate::instance,
-                 sizeof(Mark),
-                 {{4, GL_FLOAT, offsetof(Mark, ends)},
-                  {4, GL_FLOAT, offsetof(Mark, shape)},
-                  {4, GL_FLOAT, offsetof(Mark, more)},
-                  {4, GL_UNSIGNED_BYTE, offsetof(Mark, color)}}};
+    VertexStream spheres = solid_stream();
+    VertexStream boxes = solid_stream();
+    VertexStream ghost_spheres = solid_stream();
+    VertexStream ghost_boxes = solid_stream();
+    VertexStream faces = plane_stream();
+    VertexStream sections = plane_stream();
+    VertexStream marks{VertexStream::Rate::instance,
+                       sizeof(ScreenMark),
+                       {{4, GL_FLOAT, offsetof(ScreenMark, ends)},
+                        {4, GL_FLOAT, offsetof(ScreenMark, shape)},
+                        {4, GL_FLOAT, offsetof(ScreenMark, more)},
+                        {4, GL_UNSIGNED_BYTE, offsetof(ScreenMark, color)}}};
     GlObject view_buffer{glGenBuffers, glDeleteBuffers};
 
     struct Studio {
         Quality quality;
         ShadowMap shadows;
-        Canvas canvas;
+        GlCanvas canvas;
     };
     Studio live;
     Studio stills;
 
-    Glyphs glyphs;
+    GlyphAtlas glyphs;
     MarkList mark_list{glyphs};
     PlaneTriangles planes;
     int calls = 0;

@@ -27,6 +27,8 @@ void zoom(CameraPose& pose, double notches, const Vec2& place, const Vec2& view_
 // Keeps the direction, and moves so that the bounds fill the view with some room to spare.
 void frame_bounds(CameraPose& pose, const Bounds& bounds, const Vec2& view_size);
 
+Bounds merged(const Bounds& a, const Bounds& b);
+
 // Around a sphere or a box; a plane gives a metre around its position.
 Bounds bounds_around(const BodyModel& model, const BodyState& state);
 

@@ -17,6 +17,7 @@ struct ArrowScales {
 struct SceneFit {
     CameraPose camera;  // the scene's own, or else one that frames its first seconds
     ArrowScales scales;
+    Bounds bounds;  // of what happens in those seconds
 };
 
 // Runs a small scene ahead to see where it goes and how hard it hits: call it on loading or restarting, not each frame.
@@ -24,5 +25,8 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size = {1280, 720});
 
 // The scales that `shown` sets, and the fitted ones for the rest.
 ArrowScales scales_in_use(const Shown& shown, const ArrowScales& fitted);
+
+// The largest of 1, 2 and 5 times a power of ten that is not more than `value`.
+double round_number_below(double value);
 
 }  // namespace carom

@@ -32,6 +32,7 @@ struct PictureRequest {
     std::optional<double> frames_per_second;  // 25 for a GIF and 30 for an MP4 unless set
     double speed = 1;                         // of a clip; 0.25 is slow motion
     std::optional<std::uint64_t> impact;      // a still shows the impact of this number in full, with its values
+    double linger = 1.5;                      // s over which the arrows of an impact fade, in a still or a clip
     std::string caption;
 };
 

@@ -10,14 +10,14 @@ class SessionSight {
 public:
     // The result lasts until the next call, or until the session changes. Set its hovered, aiming and lit yourself.
     Sight gather(const Session& session, const Shown& shown, std::span<const BodyId> selected = {},
-                 std::optional<std::uint64_t> selected_impact = {}, double linger = 1.5);
+                 std::optional<std::uint64_t> selected_impact = {}, double linger = 1.5, double trail_seconds = 3);
 
     // The number of the impact at an index of the sight's impacts.
     std::uint64_t impact_number(std::size_t index) const { return numbers_.at(index); }
 
 private:
     void gather_impacts(const Session& session, std::span<const BodyId> selected, double linger);
-    void gather_ghost(const Session& session);
+    void gather_ghost(const Session& session, double trail_seconds);
 
     std::vector<std::uint8_t> gone_;
     std::vector<std::uint8_t> ghost_gone_;

@@ -1,0 +1,112 @@
+#include "view/camera.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+// Metres across the view's smaller side, for each metre of distance: a field of view of 35°.
+constexpr double view_spread = 0.6306;
+
+double nearest_quarter(double degrees) { return 90 * std::round(degrees / 90); }
+
+// A side view tips over into a plan only when the camera is well above.
+double side_pitch(double pitch) { return std::abs(pitch) > 60 ? nearest_quarter(pitch) : 0; }
+
+double usable_distance(double distance) { return std::clamp(distance, 1e-5, 1e11); }
+
+void take_in(std::optional<Bounds>& all, const Bounds& more) { all = all ? merged(*all, more) : more; }
+
+}  // namespace
+
+Lens lens_of(const CameraPose& pose, const Vec2& view_size) {
+    const double yaw = glm::radians(pose.side_view ? nearest_quarter(pose.yaw) : pose.yaw);
+    const double pitch = glm::radians(pose.side_view ? side_pitch(pose.pitch) : pose.pitch);
+    Lens lens;
+    lens.target = pose.target;
+    lens.forward = -Vec3(std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch));
+    lens.right = Vec3(std::cos(yaw), 0, -std::sin(yaw));
+    if (pose.side_view) {
+        // Exact axes keep a drag exactly in the plane.
+        lens.forward = glm::round(lens.forward);
+        lens.right = glm::round(lens.right);
+    }
+    lens.up = glm::cross(lens.right, lens.forward);
+    lens.distance = usable_distance(pose.distance);
+    lens.size = glm::max(view_size, 1.0);
+    lens.zoom = std::min(lens.size.x, lens.size.y) / (view_spread * lens.distance);
+    lens.perspective = !pose.side_view;
+    return lens;
+}
+
+Ray ray_through(const Lens& lens, const Vec2& place) {
+    if (!lens.perspective) return {unproject(lens, place, lens.nearest()), lens.forward};
+    return {lens.eye(), line_of_sight(lens, unproject(lens, place, lens.distance))};
+}
+
+void orbit(CameraPose& pose, const Vec2& drag) {
+    constexpr double degrees_per_point = 0.3;
+    if (pose.side_view) pose = {pose.target, nearest_quarter(pose.yaw), side_pitch(pose.pitch), pose.distance, false};
+    pose.yaw = std::remainder(pose.yaw - drag.x * degrees_per_point, 360);
+    pose.pitch = std::clamp(pose.pitch + drag.y * degrees_per_point, -89.0, 89.0);
+}
+
+void pan(CameraPose& pose, const Vec2& drag, const Vec2& view_size) {
+    const Lens lens = lens_of(pose, view_size);
+    pose.target = glm::clamp(unproject(lens, lens.size / 2.0 - drag, lens.distance), -1e9, 1e9);
+}
+
+void zoom(CameraPose& pose, double notches, const Vec2& place, const Vec2& view_size) {
+    const Lens lens = lens_of(pose, view_size);
+    const Vec3 held = unproject(lens, place, lens.distance);
+    pose.distance = usable_distance(lens.distance * std::pow(0.87, notches));
+    pose.target = glm::clamp(held + (pose.target - held) * (pose.distance / lens.distance), -1e9, 1e9);
+}
+
+void frame_bounds(CameraPose& pose, const Bounds& bounds, const Vec2& view_size) {
+    constexpr double share_filled = 0.76;
+    pose.target = (bounds.lower + bounds.upper) / 2.0;
+    const Lens lens = lens_of(pose, view_size);
+    const Vec2 slope = share_filled * lens.size / (2 * lens.zoom * lens.distance);
+    double distance = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const Vec3 offset =
+            glm::mix(bounds.lower, bounds.upper, glm::bvec3(corner & 1, corner & 2, corner & 4)) - pose.target;
+        const double to_fit =
+            std::max(std::abs(glm::dot(offset, lens.right)) / slope.x, std::abs(glm::dot(offset, lens.up)) / slope.y);
+        distance = std::max(distance, to_fit - (lens.perspective ? glm::dot(offset, lens.forward) : 0));
+    }
+    pose.distance = usable_distance(distance);
+}
+
+Bounds merged(const Bounds& a, const Bounds& b) { return {glm::min(a.lower, b.lower), glm::max(a.upper, b.upper)}; }
+
+Bounds bounds_around(const BodyModel& model, const BodyState& state) {
+    Vec3 reach = model.shape.kind == ShapeKind::plane ? Vec3(1) : model.shape.half;
+    if (model.shape.kind == ShapeKind::box) {
+        const Mat3 axes = glm::mat3_cast(state.orientation);
+        reach = glm::abs(axes[0]) * reach.x + glm::abs(axes[1]) * reach.y + glm::abs(axes[2]) * reach.z;
+    }
+    return {state.position - reach, state.position + reach};
+}
+
+Bounds subject_bounds(std::span<const BodyModel> models, std::span<const BodyState> states,
+                      std::span<const std::uint8_t> gone) {
+    const auto counts = [&](std::size_t id) {
+        return models[id].shape.kind != ShapeKind::plane && (id >= gone.size() || gone[id] == 0);
+    };
+    std::optional<Bounds> moving;
+    for (std::size_t id = 0; id < models.size(); ++id) {
+        if (counts(id) && models[id].moves()) take_in(moving, bounds_around(models[id], states[id]));
+    }
+    std::optional<Bounds> all = moving;
+    for (std::size_t id = 0; id < models.size(); ++id) {
+        if (!counts(id) || models[id].moves()) continue;
+        const Bounds fixed = bounds_around(models[id], states[id]);
+        const auto size = [](const Bounds& bounds) { return glm::distance(bounds.lower, bounds.upper); };
+        if (!moving || size(merged(*moving, fixed)) < 3 * size(*moving)) take_in(all, fixed);
+    }
+    return all.value_or(Bounds{{-2, 0, -2}, {2, 2, 2}});
+}
+
+}  // namespace carom

@@ -1,0 +1,150 @@
+#include "view/fit.hpp"
+
+#include "view/camera.hpp"
+#include "world/world.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr std::size_t most_bodies_run_ahead = 64;
+constexpr int steps_run_ahead = 120;
+
+// How far the scene's motion reaches, and the largest of each quantity in it.
+struct Extremes {
+    Bounds bounds;
+    double impulse = 0;
+    double speed = 0;
+    double spin = 0;
+};
+
+struct TypicalBody {
+    double mass = 1;
+    double radius = 0.5;
+};
+
+TypicalBody typical_body(const Scene& scene) {
+    std::vector<TypicalBody> moving;
+    for (const BodyDef& body : scene.bodies) {
+        if (body.model.moves()) moving.push_back({body.model.mass, body.model.shape.outer_radius()});
+    }
+    if (moving.empty()) return {};
+    const auto middle = moving.begin() + static_cast<std::ptrdiff_t>(moving.size() / 2);
+    std::nth_element(moving.begin(), middle, moving.end(),
+                     [](const auto& a, const auto& b) { return a.mass < b.mass; });
+    return *middle;
+}
+
+void note_motion(Extremes& seen, const BodyState& state) {
+    seen.speed = std::max(seen.speed, glm::length(state.velocity));
+    seen.spin = std::max(seen.spin, glm::length(state.angular_velocity));
+}
+
+// Takes in the ground that the bodies will fall to.
+Bounds down_to_the_floor(const Scene& scene, const Bounds& bounds) {
+    const Vec3 middle = (bounds.lower + bounds.upper) / 2.0;
+    if (scene.settings.gravity == Vec3(0)) return bounds;
+    const Ray fall{middle, glm::normalize(scene.settings.gravity)};
+    double drop = infinity;
+    for (const BodyDef& body : scene.bodies) {
+        if (body.model.shape.kind != ShapeKind::plane) continue;
+        if (const auto hit = cast_ray(fall, place(body.model.shape, body.state))) drop = std::min(drop, hit->distance);
+    }
+    const Vec3 landing = middle + fall.direction * (drop < infinity ? drop : 0);
+    return merged(bounds, {landing, landing});
+}
+
+Extremes at_the_start(const Scene& scene) {
+    Extremes seen;
+    std::vector<BodyModel> models;
+    std::vector<BodyState> states;
+    for (const BodyDef& body : scene.bodies) {
+        models.push_back(body.model);
+        states.push_back(body.state);
+        if (body.model.moves()) note_motion(seen, body.state);
+    }
+    seen.bounds = down_to_the_floor(scene, subject_bounds(models, states));
+    return seen;
+}
+
+// All the way to the first impacts counts. After them, a body that only flies or rolls off is followed a little way.
+void run_ahead(const Scene& scene, Extremes& seen) {
+    constexpr std::uint64_t impacts_followed = 3;
+    constexpr std::uint64_t impacts_enough = 3000;
+    Settings settings = scene.settings;
+    settings.time_step = std::clamp(scene.lesson.seconds.value_or(2.5), 1e-3, 4.0) / steps_run_ahead;
+    World world(settings, scene.bodies);
+    Bounds visited = seen.bounds;
+    for (int step = 0; step < steps_run_ahead && world.impact_count() < impacts_enough; ++step) {
+        const bool early = world.impact_count() < impacts_followed;
+        world.step();
+        for (BodyId id = 0; id < world.body_count(); ++id) {
+            if (!world.models()[id].moves()) continue;
+            const Bounds now = bounds_around(world.models()[id], world.states()[id]);
+            visited = merged(visited, now);
+            const bool near =
+                glm::distance(now.lower, seen.bounds.lower) < 3 * glm::distance(seen.bounds.lower, seen.bounds.upper);
+            if (near) note_motion(seen, world.states()[id]);
+        }
+        for (const ImpactRecord& impact : world.impacts()) {
+            seen.impulse = std::max(seen.impulse, glm::length(impact.solution.impulse));
+            note_motion(seen, impact.a.before);
+            if (early) seen.bounds = merged(visited, {impact.point, impact.point});
+        }
+    }
+    const double leash =
+        std::max(0.4 * glm::distance(seen.bounds.lower, seen.bounds.upper), 10 * typical_body(scene).radius);
+    seen.bounds = {glm::max(visited.lower, seen.bounds.lower - leash),
+                   glm::min(visited.upper, seen.bounds.upper + leash)};
+}
+
+CameraPose camera_for(const Scene& scene, const Bounds& bounds, const Vec2& view_size) {
+    if (scene.camera) return *scene.camera;
+    CameraPose pose;
+    frame_bounds(pose, bounds, view_size);
+    // A lone body that filled the view would leave no room to throw it.
+    pose.distance = std::max(pose.distance, 14 * typical_body(scene).radius);
+    return pose;
+}
+
+// Round in units per metre, as the legend and the panel state it.
+double scale_for(double largest, double metres) { return 1 / round_number_below(1.5 * largest / metres); }
+
+}  // namespace
+
+SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
+    Extremes seen = at_the_start(scene);
+    const bool small = scene.bodies.size() <= most_bodies_run_ahead;
+    if (small) run_ahead(scene, seen);
+
+    // The scales come from a view of one fixed shape, so that they are the same in any window and any picture.
+    const Lens lens = lens_of(camera_for(scene, seen.bounds, {1280, 720}), {1280, 720});
+    const double height = lens.size.y / lens.zoom;
+    const TypicalBody typical = typical_body(scene);
+    const double gravity = glm::length(scene.settings.gravity);
+    // Where little happens by itself, the scales suit a throw across the view.
+    const double throw_speed = gravity > 0 ? std::sqrt(gravity * height) : height / 2;
+    const double speed = small && seen.speed > 0.02 * throw_speed ? seen.speed : std::max(seen.speed, throw_speed);
+    const double impulse = seen.impulse > 0 ? seen.impulse : (small ? 1.5 : 3) * typical.mass * speed;
+    const double spin = std::max(seen.spin, 0.1 * speed / typical.radius);
+    const double force =
+        typical.mass * (gravity > 0 ? gravity : speed) * std::cbrt(static_cast<double>(scene.bodies.size()) + 1);
+
+    const ArrowScales scales{scale_for(impulse, 0.27 * height), scale_for(force, 0.2 * height),
+                             scale_for(speed, 0.2 * height), scale_for(spin, 0.18 * height)};
+    return {camera_for(scene, seen.bounds, view_size), scales, seen.bounds};
+}
+
+ArrowScales scales_in_use(const Shown& shown, const ArrowScales& fitted) {
+    return {shown.impulse_scale.value_or(fitted.impulse), shown.force_scale.value_or(fitted.force),
+            shown.velocity_scale.value_or(fitted.velocity), shown.spin_scale.value_or(fitted.spin)};
+}
+
+double round_number_below(double value) {
+    if (!(value > 0) || !std::isfinite(value)) return 1;
+    const double power = std::pow(10, std::floor(std::log10(value)));
+    return power * (value >= 5 * power ? 5 : value >= 2 * power ? 2 : 1);
+}
+
+}  // namespace carom
