@@ -2,6 +2,7 @@
 // It asks the session, which keeps the history that rewind, undo and what-if all come from.
 #pragma once
 
+#include "scene/readouts.hpp"
 #include "scene/scene.hpp"
 #include "session/views.hpp"
 
@@ -91,6 +92,8 @@ public:
 
     bool unsaved() const;        // bodies, text or the start's settings were edited; throws and sliders do not count
     bool sliders_moved() const;  // the settings differ from those last loaded or saved
+    bool moment_edited() const;  // bodies of the running moment were; again, throws and sliders do not count
+    std::uint64_t edit_revision() const;  // changes with every change and undo, but not as time runs
     void mark_saved();
     void mark_unsaved();
 
@@ -101,6 +104,7 @@ public:
 
     // The run at the cursor. Draw states(), not the world's: inside a step the world is already at the step's end.
     const World& world() const;
+    const Measurer& measurer() const;  // of the lesson readouts; pass it world()
     const Settings& settings() const;
     std::span<const BodyState> states() const;
     BodyDef body(BodyId id) const;

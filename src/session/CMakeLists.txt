@@ -1,0 +1,1 @@
+carom_module(session USES carom_scene)

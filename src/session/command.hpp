@@ -1,0 +1,46 @@
+// What the user did to a running scene. The same start and the same commands give the same bits.
+#pragma once
+
+#include "world/world.hpp"
+
+#include <variant>
+
+namespace carom {
+
+// One body added, removed or set. Of a body that exists only the chosen parts are set, so the rest moves on unchanged.
+struct BodyChange {
+    enum Part : std::uint8_t {
+        label = 1,
+        model = 2,
+        pose = 4,
+        velocity = 8,
+        spin = 16,
+        state = pose | velocity | spin,
+        whole = label | model | state,
+    };
+
+    BodyId id = no_body;     // no_body adds
+    std::uint8_t parts = 0;  // none removes
+    BodyDef body;
+};
+
+using BodyChanges = std::shared_ptr<const std::vector<BodyChange>>;
+using Change = std::variant<Settings, std::optional<Hand>, BodyChanges>;
+
+struct Command {
+    std::uint64_t step = 0;  // it applies once this many steps have been taken
+    double time = 0;
+    Change change;
+};
+
+// The parts in which two bodies differ.
+std::uint8_t changed_parts(const BodyDef& a, const BodyDef& b);
+
+void apply_change(const Change& change, World& world);
+
+// One change that does the work of both, as when a drag goes on while time stands still. Nothing if there is none.
+std::optional<Change> merged_change(const Change& earlier, const Change& later);
+
+std::size_t command_bytes(const Command& command);
+
+}  // namespace carom

@@ -1,0 +1,154 @@
+#include "session/paths.hpp"
+
+#include "session/recorder.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double point_interval = 1.0 / 130;  // s of the run; a small time step needs no more points than this
+constexpr std::size_t most_path_points = 4000;
+constexpr std::size_t most_impact_points = 24;
+
+// Seconds of wall time. A stale prediction still gets a moment, or a drag would never show any paths.
+constexpr double longest_prediction = 0.6;
+constexpr double longest_stale_prediction = 0.03;
+
+void extend(BodyPath& path, const Vec3& point) {
+    if (path.points.empty() || path.points.back() != point) path.points.push_back(point);
+}
+
+void add_corners(std::vector<BodyPath>& paths, const ImpactRecord& record) {
+    if (!record.exact) return;
+    for_each_impact_body(record, [&](const ImpactBody& body) {
+        const auto path = std::ranges::lower_bound(paths, body.id, {}, &BodyPath::body);
+        if (path != paths.end() && path->body == body.id && path->points.size() < most_path_points)
+            extend(*path, body.before.position);
+    });
+}
+
+void add_positions(std::vector<BodyPath>& paths, std::span<const BodyState> states) {
+    for (BodyPath& path : paths) extend(path, states[path.body].position);
+}
+
+void add_impact(Prediction& prediction, const ImpactRecord& record) {
+    add_corners(prediction.paths, record);
+    if (prediction.impact_points.size() < most_impact_points) prediction.impact_points.push_back(record.point);
+}
+
+std::vector<BodyPath> empty_paths(const Playback& playback) {
+    std::vector<BodyPath> paths;
+    for (const BodyId id : followed_bodies(playback.world(), playback.watched())) paths.push_back({id});
+    return paths;
+}
+
+void drop_still_bodies(std::vector<BodyPath>& paths) {
+    std::erase_if(paths, [](const BodyPath& path) { return path.points.size() < 2; });
+}
+
+struct PredictionJob {
+    std::shared_ptr<const Snapshot> snapshot;
+    std::vector<Command> commands;
+    Prediction so_far;  // to the end of the cursor's step
+    double begin = 0;
+    double end = 0;
+};
+
+PredictionJob prediction_job(const Playback& playback, double seconds) {
+    PredictionJob job{playback.world().snapshot(), {}, {empty_paths(playback)}, playback.time()};
+    job.end = job.begin + seconds;
+    for (const Command& command : playback.commands_ahead()) {
+        if (command.time > job.end) break;
+        job.commands.push_back(command);
+    }
+    add_positions(job.so_far.paths, playback.states());
+    for (const NumberedImpact& impact : playback.latest_impacts()) {
+        if (impact.number > playback.impacts_passed()) add_impact(job.so_far, impact.record);
+    }
+    add_positions(job.so_far.paths, playback.world().states());
+    return job;
+}
+
+Prediction predict(PredictionJob job, const std::atomic<bool>& stale) {
+    const auto started = WallClock::now();
+    World world(*job.snapshot);
+    Prediction& prediction = job.so_far;
+    auto command = job.commands.begin();
+    for (double last_point = world.time(); world.time() < job.end - same_instant;) {
+        for (; command != job.commands.end() && command->step <= world.step_count(); ++command)
+            apply_change(command->change, world);
+        world.step({.most_approximate_impacts = 0});
+        for (const ImpactRecord& record : world.impacts()) add_impact(prediction, record);
+        if (world.time() >= last_point + point_interval) {
+            add_positions(prediction.paths, world.states());
+            last_point = world.time();
+        }
+        if (seconds_since(started) > (stale ? longest_stale_prediction : longest_prediction)) break;
+    }
+    add_positions(prediction.paths, world.states());
+    drop_still_bodies(prediction.paths);
+    prediction.seconds = world.time() - job.begin;
+    return std::move(prediction);
+}
+
+}  // namespace
+
+std::vector<BodyPath> trails_of(const Playback& playback, double seconds) {
+    std::vector<BodyPath> paths = empty_paths(playback);
+    const auto impacts = impacts_up_to(playback.latest_impacts(), playback.impacts_passed());
+    double last_point = playback.time() - seconds;
+    auto impact = std::ranges::find_if(impacts, [&](const NumberedImpact& i) { return i.record.time > last_point; });
+    const auto add_samples = [&](std::span<const Sample> samples, double until) {
+        auto sample = std::ranges::lower_bound(samples, last_point, {}, &Sample::time);
+        for (; sample != samples.end() && sample->time < until; ++sample) {
+            if (sample->time < last_point) continue;
+            for (; impact != impacts.end() && impact->record.time < sample->time; ++impact)
+                add_corners(paths, impact->record);
+            for (BodyPath& path : paths) {
+                if (const BodyMotion* motion = sample->find(path.body)) extend(path, motion->position);
+            }
+            last_point = sample->time + point_interval;
+        }
+    };
+    const std::span<const Sample> latest = playback.latest_samples();
+    add_samples(playback.run().history.samples(),
+                std::min(playback.time(), latest.empty() ? infinity : latest[0].time));
+    add_samples(latest, playback.time());
+    for (; impact != impacts.end(); ++impact) add_corners(paths, impact->record);
+    add_positions(paths, playback.states());
+    drop_still_bodies(paths);
+    return paths;
+}
+
+bool Predictor::update(const Playback& playback, double seconds, std::uint64_t revision) {
+    bool arrived = false;
+    if (working_.valid()) {
+        if (working_revision_ != revision) stale_ = true;
+        if (working_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+        Prediction result = working_.get();
+        arrived = working_revision_ != 0;
+        if (arrived) {
+            prediction_ = std::move(result);
+            if (!stale_) shown_revision_ = working_revision_;
+        }
+    }
+    if (!is_current(revision)) {
+        working_revision_ = revision;
+        stale_ = false;
+        working_ = std::async(std::launch::async, predict, prediction_job(playback, seconds), std::cref(stale_));
+    }
+    return arrived;
+}
+
+void Predictor::wait() const {
+    if (working_.valid()) working_.wait();
+}
+
+void Predictor::clear() {
+    stale_ = true;
+    shown_revision_ = working_revision_ = 0;
+    prediction_ = {};
+}
+
+}  // namespace carom

@@ -1,0 +1,210 @@
+#include "session/playback.hpp"
+
+#include "session/recorder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom {
+namespace {
+
+// Keyframes are placed by the time spent stepping, which is what a seek has to spend again. Where they lie never
+// changes a result.
+constexpr double least_keyframe_work = 0.004;
+constexpr double work_per_keyframe_cost = 40;
+
+constexpr std::size_t latest_kept = 512;
+
+template <typename Item>
+void keep_latest(std::vector<Item>& items) {
+    if (items.size() > 2 * latest_kept) items.erase(items.begin(), items.end() - latest_kept);
+}
+
+}  // namespace
+
+Playback::Playback(RecordedRun run, int threads, std::size_t history_bytes)
+    : run_(std::move(run)), threads_(threads), history_bytes_(history_bytes), world_(Settings{}, {}, threads) {
+    run_.history.set_most_bytes(history_bytes_);
+    restore(nullptr);
+}
+
+SeekGoal Playback::here() const {
+    if (on_impact_) return {.step = world_.step_count(), .impact = passed_};
+    return {.step = world_.step_count(), .time = inside_ ? time_ : infinity};
+}
+
+bool Playback::is_past(const SeekGoal& goal) const {
+    return world_.step_count() > goal.step || time_ > goal.time + same_instant || passed_ > goal.impact ||
+           (passed_ == goal.impact && !on_impact_);
+}
+
+void Playback::head_for(const SeekGoal& goal) {
+    const Keyframe* keyframe = run_.history.keyframe_before(goal);
+    if (!off_run_ && !is_past(goal)) {
+        if (keyframe && keyframe->at.step > world_.step_count() + 1) restore(keyframe);
+        return;
+    }
+    const bool in_this_step = !off_run_ && inside_ && goal.step > begin_.step &&
+                              goal.time > begin_.time + same_instant && goal.impact > begin_.impacts;
+    if (!in_this_step) {
+        restore(keyframe);
+        return;
+    }
+    time_ = begin_.time;
+    passed_ = begin_.impacts;
+    on_impact_ = false;
+}
+
+bool Playback::advance(const SeekGoal& goal, double wall_seconds) {
+    const auto started = WallClock::now();
+    for (bool stepped = false;; stepped = true) {
+        if (inside_ && stop_inside_step(goal)) return true;
+        land_on_boundary();
+        if (world_.step_count() >= goal.step || time_ >= goal.time - same_instant) return true;
+        if (stepped && seconds_since(started) >= wall_seconds) return false;
+        take_step();
+    }
+}
+
+bool Playback::stop_inside_step(const SeekGoal& goal) {
+    const std::span<const NumberedImpact> impacts = step_impacts();
+    const auto next = std::ranges::lower_bound(impacts, goal.impact, {}, &NumberedImpact::number);
+    if (next != impacts.end() && next->record.time <= goal.time) {
+        time_ = next->record.time;
+        passed_ = next->number;
+        on_impact_ = true;
+    } else if (goal.time < world_.time() - same_instant) {
+        time_ = goal.time;
+        on_impact_ = false;
+        for (const NumberedImpact& impact : impacts) {
+            if (impact.record.time <= time_) passed_ = std::max(passed_, impact.number);
+        }
+    } else {
+        return false;
+    }
+    const bool complete = is_small_scene(world_) && world_.profile().bulk_bodies == 0;
+    states_inside({begin_.time, world_.time(), from_, world_.states(), impacts, complete}, time_, passed_, shown_);
+    return true;
+}
+
+void Playback::land_on_boundary() {
+    inside_ = on_impact_ = false;
+    time_ = world_.time();
+    passed_ = world_.impact_count();
+    consider_keyframe();
+    const std::span<const Command> commands = run_.commands.all();
+    for (; next_command_ < commands.size() && commands[next_command_].step <= world_.step_count(); ++next_command_) {
+        const auto started = WallClock::now();
+        apply_change(commands[next_command_].change, world_);
+        work_ += seconds_since(started);
+    }
+}
+
+void Playback::consider_keyframe() {
+    const std::uint64_t step = world_.step_count();
+    const bool commands_applied = next_command_ > 0 && run_.commands.all()[next_command_ - 1].step == step;
+    if (commands_applied || step <= (run_.origin ? run_.origin->at.step : 0)) return;
+
+    const Keyframe* last = run_.history.keyframe_before({.step = step});
+    if (last && last->at.step == step) {
+        work_ = 0;
+    } else if (step == wanted_keyframe_ ||
+               work_ > std::max(least_keyframe_work, work_per_keyframe_cost * keyframe_cost_)) {
+        const auto started = WallClock::now();
+        Keyframe keyframe{step_end(), world_.snapshot(), measurer_, std::exchange(work_, 0)};
+        // The machine may have been busy, so believe a rise only slowly.
+        keyframe_cost_ = std::min(seconds_since(started), 2 * keyframe_cost_ + least_keyframe_work / 100);
+        run_.history.add(std::move(keyframe));
+    }
+}
+
+void Playback::take_step() {
+    const auto started = WallClock::now();
+    begin_ = step_end();
+    const std::span<const BodyState> states = world_.states();
+    from_.assign(states.begin(), states.end());
+    world_.step(recording_for(world_));
+    measurer_.observe(world_);
+    inside_ = true;
+
+    keep_latest(latest_impacts_);
+    collect_impacts(world_, latest_impacts_);
+    for (const NumberedImpact& impact : step_impacts()) run_.history.add(impact);
+    if (sample_is_due(world_)) record_sample();
+    run_.history.reach(step_end());
+    work_ += seconds_since(started);
+}
+
+void Playback::record_sample() {
+    keep_latest(latest_samples_);
+    latest_samples_.push_back(sample_of(world_, watched_));
+    run_.history.add(latest_samples_.back());
+}
+
+std::span<const NumberedImpact> Playback::step_impacts() const {
+    return latest_impacts().subspan(impacts_up_to(latest_impacts_, begin_.impacts).size());
+}
+
+void Playback::restore(const Keyframe* keyframe) {
+    if (!keyframe && run_.origin) keyframe = &*run_.origin;
+    latest_samples_.clear();
+    if (keyframe) {
+        world_.restore(*keyframe->snapshot);
+        measurer_ = keyframe->measurer;
+    } else {
+        world_ = World(run_.start->settings, run_.start->bodies, threads_);
+        measurer_ = Measurer(run_.start->lesson.readouts, world_);
+        record_sample();
+    }
+    const auto earlier = impacts_up_to(run_.history.impacts(), world_.impact_count());
+    const auto latest = earlier.last(std::min(earlier.size(), latest_kept));
+    latest_impacts_.assign(latest.begin(), latest.end());
+    run_.history.reach(step_end());
+    next_command_ = run_.commands.count_before(world_.step_count());
+    off_run_ = false;
+    work_ = 0;
+    land_on_boundary();
+}
+
+void Playback::exchange(RecordedRun& other) {
+    std::swap(run_, other);
+    run_.history.set_most_bytes(history_bytes_);
+    off_run_ = true;
+    next_command_ = 0;
+}
+
+void Playback::exchange(RunBranch& branch) {
+    off_run_ = off_run_ || world_.step_count() > branch.fork.step || next_command_ > branch.shared_commands;
+    next_command_ = std::min(next_command_, branch.shared_commands);
+    CommandLog commands = run_.commands.split_after(branch.shared_commands);
+    run_.commands.append(std::exchange(branch.commands, std::move(commands)));
+    History history = run_.history.split_after(branch.fork);
+    run_.history.append(std::exchange(branch.history, std::move(history)));
+}
+
+void Playback::push(Command command) {
+    if (!off_run_ && !inside_) consider_keyframe();
+    run_.commands.push(std::move(command));
+}
+
+void Playback::drop_oldest_commands() {
+    if (off_run_ || next_command_ == 0) return;
+    const std::uint64_t middle = run_.commands.all()[next_command_ / 2].step;
+    const std::span<const Keyframe> keyframes = run_.history.keyframes();
+    const auto later = std::ranges::find_if(keyframes, [&](const Keyframe& k) { return k.at.step > middle; });
+
+    std::size_t dropped = 0;
+    if (later != keyframes.end() && later->at.step <= step_begin().step) {
+        run_.origin = *later;
+        dropped = run_.commands.count_before(later->at.step);
+    } else {
+        land_on_boundary();
+        dropped = next_command_;
+        run_.origin = Keyframe{step_end(), world_.snapshot(), measurer_};
+    }
+    run_.commands = run_.commands.split_after(dropped);
+    next_command_ -= dropped;
+    run_.history.drop_before(run_.origin->at);
+}
+
+}  // namespace carom

@@ -1,0 +1,28 @@
+#include "session/run.hpp"
+
+#include <algorithm>
+
+namespace carom {
+
+void CommandLog::push(Command command) {
+    bytes_ += command_bytes(command);
+    commands_.push_back(std::move(command));
+}
+
+CommandLog CommandLog::split_after(std::size_t count) {
+    CommandLog later;
+    for (std::size_t i = count; i < size(); ++i) later.push(std::move(commands_[i]));
+    commands_.resize(std::min(count, size()));
+    bytes_ -= later.bytes_;
+    return later;
+}
+
+void CommandLog::append(const CommandLog& later) {
+    for (const Command& command : later.commands_) push(command);
+}
+
+std::size_t CommandLog::count_before(std::uint64_t step) const {
+    return static_cast<std::size_t>(std::ranges::lower_bound(commands_, step, {}, &Command::step) - commands_.begin());
+}
+
+}  // namespace carom

@@ -1,0 +1,42 @@
+// A run: a scene, the commands given since, and what is remembered of the outcome.
+#pragma once
+
+#include "scene/scene.hpp"
+#include "session/command.hpp"
+#include "session/history.hpp"
+
+namespace carom {
+
+// Commands in order of step.
+class CommandLog {
+public:
+    void push(Command command);
+    CommandLog split_after(std::size_t count);  // keeps the first `count`
+    void append(const CommandLog& later);
+
+    std::size_t count_before(std::uint64_t step) const;
+    std::span<const Command> all() const { return commands_; }
+    std::size_t size() const { return commands_.size(); }
+    std::size_t bytes() const { return bytes_; }
+
+private:
+    std::vector<Command> commands_;
+    std::size_t bytes_ = 0;
+};
+
+struct RecordedRun {
+    std::shared_ptr<const Scene> start;
+    std::optional<Keyframe> origin;  // set once the oldest commands have been dropped: no seek goes back past it
+    CommandLog commands;
+    History history;
+};
+
+// Another way for a run to go on from a point.
+struct RunBranch {
+    RunPoint fork;
+    std::size_t shared_commands = 0;
+    CommandLog commands;
+    History history;
+};
+
+}  // namespace carom
