@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/scene.hpp"
+#include "world/ranges.hpp"
 
 #include <cstddef>
 #include <optional>
@@ -10,13 +11,6 @@
 #include <string_view>
 
 namespace carom {
-
-struct Range {
-    std::string_view name;
-    double least = 0;
-    double most = 0;
-    std::string_view unit;
-};
 
 namespace limits {
 
@@ -27,22 +21,6 @@ inline constexpr std::size_t name_bytes = 1000;
 inline constexpr std::size_t text_bytes = 100'000;
 inline constexpr std::size_t readouts = 100;
 
-// For a vector, the range of each component.
-inline constexpr Range e{"e", 0, 1, ""};
-inline constexpr Range f{"f", -1, 1, ""};
-inline constexpr Range mu{"mu", 0, unlimited, ""};
-inline constexpr Range mu_static{"mu_static", 0, unlimited, ""};
-inline constexpr Range rolling{"rolling", 0, 100, ""};
-inline constexpr Range gravity{"gravity", -1e6, 1e6, "m/s²"};
-inline constexpr Range time_step{"time_step", 1e-7, 10, "s"};
-inline constexpr Range rest_speed{"rest_speed", 0, 1e6, "m/s"};
-inline constexpr Range radius{"radius", 1e-5, 1e7, "m"};
-inline constexpr Range size{"size", 1e-5, 1e7, "m"};
-inline constexpr Range mass{"mass", 1e-15, 1e25, "kg"};
-inline constexpr Range inertia{"inertia", 1e-30, 1e40, "kg·m²"};
-inline constexpr Range position{"position", -1e9, 1e9, "m"};
-inline constexpr Range velocity{"velocity", -1e6, 1e6, "m/s"};
-inline constexpr Range angular_velocity{"angular_velocity", -1e6, 1e6, "rad/s"};
 inline constexpr Range camera_pitch{"pitch", -90, 90, "degrees"};
 inline constexpr Range camera_distance{"distance", 1e-9, 1e12, "m"};
 inline constexpr Range arrow_scale{"an arrow scale", 1e-40, 1e40, ""};
