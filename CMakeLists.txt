@@ -13,6 +13,10 @@ endif()
 include(cmake/modules.cmake)
 add_subdirectory(src)
 
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/install.cmake)
+endif()
+
 if(CAROM_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,131 @@
+#include "api/convert.hpp"
+
+#include "world/ranges.hpp"
+
+#include <sstream>
+#include <stdexcept>
+
+namespace carom::api {
+namespace {
+
+double checked(double value, const Range& range) {
+    if (value >= range.least && value <= range.most) return value;
+    std::ostringstream cause;
+    cause << range.name << " must be from " << range.least << " to " << range.most << ", not " << value;
+    refuse(cause.str());
+}
+
+std::optional<double> checked(const std::optional<double>& value, const Range& range) {
+    if (value) checked(*value, range);
+    return value;
+}
+
+Vec3 checked(const physics::Vector& v, const Range& range) {
+    return {checked(v.x, range), checked(v.y, range), checked(v.z, range)};
+}
+
+// What has unit length already is left alone, so that a state that was read can be set again to the same bits.
+template <class Value>
+Value made_unit(const Value& value, const char* name) {
+    const double length = glm::length(value);
+    if (!(length > 0) || !std::isfinite(length)) refuse(std::string(name) + " must be finite and not zero");
+    return std::abs(length - 1) < 1e-12 ? value : value / length;
+}
+
+Shape shape_in(const physics::Body& body) {
+    switch (body.shape) {
+        case physics::Shape::sphere: return Shape::sphere(checked(body.radius, limits::radius));
+        case physics::Shape::box: return Shape::box(checked(body.size, limits::size));
+        case physics::Shape::plane: return Shape::plane(direction_in(body.normal));
+    }
+    refuse("shape must be sphere, box or plane");
+}
+
+BodyState state_after(const ImpactBody& body) {
+    return {body.before.position, body.before.orientation, body.velocity_after, body.angular_velocity_after};
+}
+
+}  // namespace
+
+void refuse(const std::string& cause) { throw std::invalid_argument("carom: " + cause); }
+
+Vec3 position_in(const physics::Vector& point) { return checked(point, limits::position); }
+
+Vec3 direction_in(const physics::Vector& direction) {
+    return made_unit(Vec3(direction.x, direction.y, direction.z), "normal");
+}
+
+SceneSurface contact_in(const physics::Contact& contact) {
+    return {checked(contact.e, limits::e), checked(contact.f, limits::f), checked(contact.mu, limits::mu),
+            checked(contact.mu_static, limits::mu_static), checked(contact.rolling, limits::rolling)};
+}
+
+Settings settings_in(const physics::Settings& settings) {
+    return {.gravity = checked(settings.gravity, limits::gravity),
+            .rotation = settings.rotation,
+            .contact = contact_in(settings.contact),
+            .time_step = checked(settings.time_step, limits::time_step),
+            .rest_speed = checked(settings.rest_speed, limits::rest_speed),
+            .sleep = settings.sleep};
+}
+
+BodyModel model_in(const physics::Body& body) {
+    const physics::Surface& own = body.surface;
+    BodyModel model{.shape = shape_in(body), .is_static = body.is_static || body.shape == physics::Shape::plane};
+    model.surface = {checked(own.e, limits::e), checked(own.f, limits::f), checked(own.mu, limits::mu),
+                     checked(own.mu_static, limits::mu_static), checked(own.rolling, limits::rolling)};
+    if (model.moves()) model.mass = checked(body.mass, limits::mass);
+    if (model.moves() && body.inertia) model.own_inertia = checked(*body.inertia, limits::inertia);
+    return model;
+}
+
+BodyState state_in(const physics::State& state, const BodyModel& model) {
+    const physics::Quaternion& q = state.orientation;
+    const BodyState in{position_in(state.position), made_unit(Quat(q.w, q.x, q.y, q.z), "orientation"),
+                       checked(state.velocity, limits::velocity),
+                       checked(state.angular_velocity, limits::angular_velocity)};
+    if (!model.moves() && (in.velocity != Vec3(0) || in.angular_velocity != Vec3(0))) {
+        refuse("a static body cannot have a velocity or an angular_velocity");
+    }
+    if (model.shape.kind == ShapeKind::plane && in.orientation != Quat(1, 0, 0, 0))
+        refuse("a plane has a normal, and no orientation");
+    return in;
+}
+
+physics::Vector vector_out(const Vec3& v) { return {v.x, v.y, v.z}; }
+
+physics::State state_out(const BodyState& state) {
+    const Quat& q = state.orientation;
+    return {vector_out(state.position),
+            {q.w, q.x, q.y, q.z},
+            vector_out(state.velocity),
+            vector_out(state.angular_velocity)};
+}
+
+physics::Outcome outcome_out(const ImpactSolution& solution, const Vec3& normal, const BodyState& a,
+                             const BodyState& b) {
+    return {.impulse = vector_out(solution.impulse),
+            .tangent = vector_out(solution.tangent),
+            .j_n = glm::dot(solution.impulse, normal),
+            .j_t = glm::length(across(solution.impulse, normal)),
+            .e_used = solution.e_used,
+            .friction = solution.state == FrictionState::grip    ? physics::Friction::grip
+                        : solution.state == FrictionState::slide ? physics::Friction::slide
+                                                                 : physics::Friction::frictionless,
+            .a_after = state_out(a),
+            .b_after = state_out(b)};
+}
+
+physics::Impact impact_out(const ImpactRecord& record) {
+    return {.time = record.time,
+            .a = record.a.id,
+            .b = record.b.id,
+            .point = vector_out(record.point),
+            .normal = vector_out(record.normal),
+            .a_before = state_out(record.a.before),
+            .b_before = state_out(record.b.before),
+            .outcome = outcome_out(record.solution, record.normal, state_after(record.a), state_after(record.b)),
+            .exact = record.exact};
+}
+
+}  // namespace carom::api

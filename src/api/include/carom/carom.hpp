@@ -1,0 +1,160 @@
+// Carom's physics as a library: spheres, boxes and planes under one contact law.
+//
+// Units are SI, axes are right-handed, and vectors are in world axes. Anything out of range throws
+// std::invalid_argument, which names the value, and changes nothing. This header needs C++17.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace carom::physics {
+
+struct Vector {
+    double x = 0;
+    double y = 0;
+    double z = 0;
+};
+
+// Any length but 0 is scaled to 1.
+struct Quaternion {
+    double w = 1;
+    double x = 0;
+    double y = 0;
+    double z = 0;
+};
+
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+// The numbers of the contact law.
+struct Contact {
+    double e = 0.5;                   // restitution, 0 to 1
+    double f = 0;                     // share of the slip kept, −1 to 1: 1 slides freely, 0 grips
+    double mu = 0.5;                  // Coulomb's limit; may be unlimited
+    std::optional<double> mu_static;  // the limit while a lasting contact holds; at least mu
+    double rolling = 0;               // a rolling ball slows by this times g
+};
+
+// A body's own numbers win over the world's. Where both bodies set one, the deader and more slippery wins.
+struct Surface {
+    std::optional<double> e;
+    std::optional<double> f;
+    std::optional<double> mu;
+    std::optional<double> mu_static;
+    std::optional<double> rolling;
+};
+
+struct Settings {
+    Vector gravity{0, -9.81, 0};
+    bool rotation = true;  // off treats every inverse inertia and angular velocity as zero
+    Contact contact;
+    double time_step = 1.0 / 60;
+    double rest_speed = 0.1;  // closing more slowly is lasting contact, not an impact
+    bool sleep = true;        // whether bodies at rest may be skipped
+};
+
+struct State {
+    Vector position;
+    Quaternion orientation;
+    Vector velocity;
+    Vector angular_velocity;
+};
+
+enum class Shape { sphere, box, plane };
+
+struct Body {
+    Shape shape = Shape::sphere;
+    double radius = 0.5;     // of a sphere
+    Vector size{1, 1, 1};    // of a box: its full edge lengths
+    Vector normal{0, 1, 0};  // of a plane, which is endless, static, and solid behind
+    bool is_static = false;
+    double mass = 1;
+    std::optional<Vector> inertia;  // principal moments about the body's own axes; those of the solid unless set
+    Surface surface;
+    State state;
+};
+
+Body sphere(double radius, double mass = 1, const Vector& position = {});
+Body box(const Vector& size, double mass = 1, const Vector& position = {});
+Body plane(const Vector& normal = {0, 1, 0}, const Vector& point = {});
+
+// Bodies are numbered from 0 in the order that they are added. A number is never used twice.
+using BodyId = std::uint32_t;
+
+enum class Friction { frictionless, grip, slide };
+
+// What an impact did.
+struct Outcome {
+    Vector impulse;  // on b; a gets the opposite
+    Vector tangent;
+    double j_n = 0;     // the impulse's part along the normal
+    double j_t = 0;     // the size of its part across the normal
+    double e_used = 0;  // below e where e would have added energy
+    Friction friction = Friction::frictionless;
+    State a_after;
+    State b_after;
+};
+
+struct Impact {
+    double time = 0;
+    BodyId a = 0;  // if only one of the two moves, it is a
+    BodyId b = 0;
+    Vector point;
+    Vector normal;  // from a to b
+    State a_before;
+    State b_before;
+    Outcome outcome;
+    bool exact = true;  // false in a group too large to be treated exactly
+};
+
+// Joules. kinetic + potential + both losses = initial + added_by_user + numerical_error.
+struct Ledger {
+    double initial = 0;
+    double kinetic = 0;
+    double potential = 0;
+    double lost_to_restitution = 0;
+    double lost_to_friction = 0;
+    double added_by_user = 0;  // by changes made after the first step
+    double numerical_error = 0;
+};
+
+// The contact law alone: two bodies meet at `point`, with the normal from a to b. Their shapes only give their
+// inertia. Bodies that are not closing get no impulse.
+Outcome collide(const Body& a, const Body& b, const Vector& point, const Vector& normal, const Contact& contact = {},
+                bool rotation = true);
+
+// The same calls give the same bits, on any number of threads. Use one world from one thread at a time.
+class World {
+public:
+    explicit World(const Settings& settings = {}, int threads = 1);
+    World(World&&) noexcept;  // leaves a world that can only be assigned to or destroyed
+    World& operator=(World&&) noexcept;
+    ~World();
+
+    BodyId add(const Body& body);
+    void remove(BodyId id);
+    bool contains(BodyId id) const;
+
+    State state(BodyId id) const;
+    void set_state(BodyId id, const State& state);
+
+    Settings settings() const;
+    void set_settings(const Settings& settings);
+
+    // Advances by the time step, and gives that step's impacts in time order. They last until the next step.
+    const std::vector<Impact>& step();
+
+    double time() const;
+    Ledger ledger() const;
+    Vector momentum() const;
+    Vector angular_momentum() const;  // about the origin
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace carom::physics

@@ -1,0 +1,145 @@
+#include "api/convert.hpp"
+#include "world/world.hpp"
+
+#include <algorithm>
+
+namespace carom::physics {
+namespace {
+
+constexpr int most_threads = 256;
+
+ImpactSide side_at(const BodyModel& model, const BodyState& state, const Vec3& point, bool rotation) {
+    return model.moves() ? impact_side(model.mass, model.inertia(), state, point, rotation) : ImpactSide();
+}
+
+BodyState struck(BodyState state, const ImpactSide& side, const Vec3& impulse) {
+    const ImpactSide after = after_impulse(side, impulse);
+    state.velocity = after.velocity;
+    state.angular_velocity = after.angular_velocity;
+    return state;
+}
+
+}  // namespace
+
+Body sphere(double radius, double mass, const Vector& position) {
+    return {.shape = Shape::sphere, .radius = radius, .mass = mass, .state = {position}};
+}
+
+Body box(const Vector& size, double mass, const Vector& position) {
+    return {.shape = Shape::box, .size = size, .mass = mass, .state = {position}};
+}
+
+Body plane(const Vector& normal, const Vector& point) {
+    return {.shape = Shape::plane, .normal = normal, .is_static = true, .state = {point}};
+}
+
+Outcome collide(const Body& a, const Body& b, const Vector& point, const Vector& normal, const Contact& contact,
+                bool rotation) {
+    const BodyModel model_a = api::model_in(a);
+    const BodyModel model_b = api::model_in(b);
+    const BodyState state_a = api::state_in(a.state, model_a);
+    const BodyState state_b = api::state_in(b.state, model_b);
+    const ImpactSide side_a = side_at(model_a, state_a, api::position_in(point), rotation);
+    const ImpactSide side_b = side_at(model_b, state_b, api::position_in(point), rotation);
+    const Vec3 n = api::direction_in(normal);
+    const ImpactSolution solution =
+        solve_impact(side_a, side_b, n, pair_coefficients(api::contact_in(contact), model_a.surface, model_b.surface));
+    return api::outcome_out(solution, n, struck(state_a, side_a, -solution.impulse),
+                            struck(state_b, side_b, solution.impulse));
+}
+
+// Until the first step, bodies are only listed. What they have then is the ledger's initial energy, not the user's.
+struct World::Parts {
+    Settings settings;
+    int threads = 1;
+    std::vector<BodyDef> waiting;
+    std::vector<BodyId> removed_while_waiting;
+    std::optional<carom::World> world;
+    std::vector<Impact> impacts;
+
+    carom::World start() const {
+        carom::World started(api::settings_in(settings), waiting, threads);
+        for (const BodyId id : removed_while_waiting) started.remove_body(id);
+        return started;
+    }
+    Totals totals() const { return world ? world->totals() : start().totals(); }
+};
+
+World::World(const Settings& settings, int threads) : parts_(std::make_unique<Parts>()) {
+    if (threads < 1 || threads > most_threads) {
+        api::refuse("threads must be from 1 to " + std::to_string(most_threads) + ", not " + std::to_string(threads));
+    }
+    parts_->threads = threads;
+    set_settings(settings);
+}
+
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+BodyId World::add(const Body& body) {
+    BodyDef added;
+    added.model = api::model_in(body);
+    added.state = api::state_in(body.state, added.model);
+    if (parts_->world) return parts_->world->add_body(added);
+    parts_->waiting.push_back(added);
+    return static_cast<BodyId>(parts_->waiting.size() - 1);
+}
+
+bool World::contains(BodyId id) const {
+    if (parts_->world) return id < parts_->world->body_count() && parts_->world->exists(id);
+    const std::vector<BodyId>& removed = parts_->removed_while_waiting;
+    return id < parts_->waiting.size() && std::find(removed.begin(), removed.end(), id) == removed.end();
+}
+
+State World::state(BodyId id) const {
+    if (!contains(id)) api::refuse("there is no body " + std::to_string(id));
+    return api::state_out(parts_->world ? parts_->world->states()[id] : parts_->waiting[id].state);
+}
+
+void World::remove(BodyId id) {
+    const Vector position = state(id).position;
+    if (parts_->world) return parts_->world->remove_body(id);
+    // It keeps its number as a static body, which has no energy to take away.
+    parts_->waiting[id] = {.model = {.is_static = true}, .state = {api::position_in(position)}};
+    parts_->removed_while_waiting.push_back(id);
+}
+
+void World::set_state(BodyId id, const State& state) {
+    if (!contains(id)) api::refuse("there is no body " + std::to_string(id));
+    if (parts_->world) return parts_->world->set_state(id, api::state_in(state, parts_->world->models()[id]));
+    parts_->waiting[id].state = api::state_in(state, parts_->waiting[id].model);
+}
+
+Settings World::settings() const { return parts_->settings; }
+
+void World::set_settings(const Settings& settings) {
+    const carom::Settings checked = api::settings_in(settings);
+    if (parts_->world) parts_->world->set_settings(checked);
+    parts_->settings = settings;
+}
+
+const std::vector<Impact>& World::step() {
+    if (!parts_->world) {
+        parts_->world = parts_->start();
+        parts_->waiting = std::vector<BodyDef>();
+    }
+    parts_->world->step();
+    parts_->impacts.clear();
+    for (const ImpactRecord& record : parts_->world->impacts()) parts_->impacts.push_back(api::impact_out(record));
+    return parts_->impacts;
+}
+
+double World::time() const { return parts_->world ? parts_->world->time() : 0; }
+
+Ledger World::ledger() const {
+    const EnergyLedger energy = parts_->totals().energy;
+    return {energy.initial,          energy.kinetic,       energy.potential,        energy.lost_to_restitution,
+            energy.lost_to_friction, energy.added_by_user, energy.numerical_error()};
+}
+
+Vector World::momentum() const { return api::vector_out(parts_->totals().momentum); }
+
+Vector World::angular_momentum() const { return api::vector_out(parts_->totals().angular_momentum); }
+
+}  // namespace carom::physics

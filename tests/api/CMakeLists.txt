@@ -1,0 +1,1 @@
+carom_tests(api USES carom::physics)

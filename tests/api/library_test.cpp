@@ -1,0 +1,80 @@
+#include <carom/carom.hpp>
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+#include <stdexcept>
+
+namespace carom::physics {
+namespace {
+
+std::string refusal(const std::function<void()>& call) {
+    try {
+        call();
+    } catch (const std::invalid_argument& error) {
+        return error.what();
+    }
+    return "accepted";
+}
+
+TEST(Library, AGrippingBallLeavesWithFiveSeventhsOfItsSpeed) {
+    Body ball = sphere(0.1, 2, {0, 0.1, 0});
+    ball.state.velocity = {7, -3, 0};
+    const Outcome hit = collide(ball, plane(), {0, 0, 0}, {0, -5, 0}, {.e = 0.5, .mu = unlimited});
+    EXPECT_NEAR(hit.j_n, 1.5 * 2 * 3, 1e-12);
+    EXPECT_NEAR(hit.j_t, 2 * 2, 1e-12);
+    EXPECT_NEAR(hit.a_after.velocity.x, 5, 1e-12);
+    EXPECT_NEAR(hit.a_after.velocity.y, 1.5, 1e-12);
+    EXPECT_NEAR(hit.a_after.angular_velocity.z, -50, 1e-10);
+    EXPECT_EQ(hit.friction, Friction::grip);
+}
+
+TEST(Library, ABodysOwnValueWins) {
+    Body a = sphere(0.5, 1, {-0.5, 0, 0});
+    a.state.velocity = {2, 0, 0};
+    a.surface.e = 1;
+    const Outcome hit = collide(a, sphere(0.5, 1, {0.5, 0, 0}), {}, {1, 0, 0}, {.e = 0});
+    EXPECT_NEAR(hit.a_after.velocity.x, 0, 1e-12);
+    EXPECT_NEAR(hit.b_after.velocity.x, 2, 1e-12);
+}
+
+TEST(Library, OnlyChangesAfterTheFirstStepAreTheUsers) {
+    World world({.gravity = {0, -10, 0}});
+    const BodyId unwanted = world.add(box({1, 1, 1}, 5, {9, 9, 9}));
+    const BodyId ball = world.add(sphere(0.1, 2, {0, 3, 0}));
+    world.remove(unwanted);
+    EXPECT_NEAR(world.ledger().initial, 60, 1e-12);
+    world.step();
+    EXPECT_FALSE(world.contains(unwanted));
+    EXPECT_NEAR(world.ledger().added_by_user, 0, 1e-12);
+
+    State thrown = world.state(ball);
+    thrown.velocity.x = 4;
+    world.set_state(ball, thrown);
+    EXPECT_NEAR(world.ledger().added_by_user, 16, 1e-9);
+    EXPECT_NEAR(world.ledger().numerical_error, 0, 1e-9);
+    EXPECT_NEAR(world.momentum().x, 8, 1e-12);
+    EXPECT_EQ(world.add(plane()), 2U);
+}
+
+TEST(Library, BadInputIsNamedAndChangesNothing) {
+    World world;
+    const BodyId floor = world.add(plane());
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_EQ(refusal([&] { world.set_settings({.contact = {.e = 7}}); }), "carom: e must be from 0 to 1, not 7");
+        EXPECT_EQ(refusal([&] { world.add(sphere(1, -2)); }).find("carom: mass"), 0U);
+        EXPECT_EQ(refusal([&] { world.add(box({1, 0, 1})); }).find("carom: size"), 0U);
+        EXPECT_EQ(refusal([&] { world.add(sphere(1, 1, {std::nan(""), 0, 0})); }).find("carom: position"), 0U);
+        EXPECT_EQ(refusal([&] { world.add(plane({0, 0, 0})); }).find("carom: normal"), 0U);
+        EXPECT_EQ(refusal([&] { world.set_state(floor, {.velocity = {1, 0, 0}}); }).find("carom: a static body"), 0U);
+        EXPECT_EQ(refusal([&] { world.remove(1); }), "carom: there is no body 1");
+        EXPECT_EQ(world.settings().contact.e, 0.5);
+        EXPECT_FALSE(world.contains(1));
+        world.step();
+    }
+    EXPECT_EQ(refusal([] { const World none({}, 0); }).find("carom: threads"), 0U);
+}
+
+}  // namespace
+}  // namespace carom::physics
