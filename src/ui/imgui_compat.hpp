@@ -5,6 +5,7 @@
 
 #include <imgui.h>
 
+#include <array>
 #include <cstdint>
 
 union SDL_Event;
@@ -28,14 +29,23 @@ bool overlappable_button(const char* id, ImVec2 size, ImGuiButtonFlags flags = 0
 // The rest is for the theme and the main loop.
 void push_font(ImFont* font, float size);
 void set_default_font(ImFont* font, float size);
-void bake_fonts();
+void bake_fonts(float density);
 bool fonts_load_on_demand();
-bool is_modal_open();
+int decode_character(unsigned& code, const char* from, const char* end);  // gives its length in bytes
+
+// As of the last event that a frame has taken.
+struct InputState {
+    ImVec2 mouse{-FLT_MAX, -FLT_MAX};
+    std::array<bool, 3> buttons{};  // left, right, middle
+    bool shift = false;
+    bool ctrl = false;
+    bool alt = false;
+};
 
 void start_backends(SDL_Window* window, void* gl_context);
 void stop_backends();
 void pass_event_to_imgui(const SDL_Event& event);
-void start_backend_frame(bool fonts_changed);
+void start_backend_frame(bool fonts_changed, const InputState& input);
 void draw_imgui();
 
 }  // namespace carom

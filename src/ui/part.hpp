@@ -1,6 +1,7 @@
 // How a feature hooks into the window. Derive from Part, override what you need, and add a line to ui/parts.cpp.
 #pragma once
 
+#include "collision/ray.hpp"
 #include "ui/workspace.hpp"
 
 #include <functional>

@@ -72,6 +72,7 @@ struct SliderSpec {
     std::string_view left_caption;  // under the ends of the track
     std::string_view right_caption;
     ImU32 color = 0;
+    std::string_view middle_caption;
 };
 
 // The label and a typed value above a track as wide as the panel. In tests, the track goes by the symbol or else the
@@ -94,5 +95,6 @@ Edited text_field(std::string_view name, std::string& text, std::string_view pla
 // points and shrinks to fit; a height of 0 fits the contents. Call end_dialog only if it returned true.
 bool begin_dialog(std::string_view title, bool& is_open, ImVec2 size);
 void end_dialog();
+bool is_dialog_open();
 
 }  // namespace carom

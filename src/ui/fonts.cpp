@@ -1,0 +1,198 @@
+#include "ui/fonts.hpp"
+
+#include "render/data_files.hpp"
+#include "ui/imgui_compat.hpp"
+#include "ui/theme.hpp"
+
+#ifdef CAROM_FONTCONFIG
+#include <fontconfig/fontconfig.h>
+#endif
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <fstream>
+#include <map>
+#include <set>
+#include <vector>
+
+namespace carom {
+namespace {
+
+struct FontFace {
+    FontStyle style;
+    float points;
+};
+
+// In the order of Font.
+constexpr std::array<FontFace, 6> font_faces{{{FontStyle::regular, 16},
+                                              {FontStyle::bold, 16},
+                                              {FontStyle::italic, 16},
+                                              {FontStyle::regular, 14},
+                                              {FontStyle::regular, 19},
+                                              {FontStyle::bold, 21}}};
+
+// Latin, Greek, punctuation, super- and subscripts, arrows, and signs of mathematics.
+constexpr std::array<ImWchar, 17> standard_letters{0x20,   0xff,   0x391,  0x3c9,  0x2010, 0x2027,
+                                                   0x2032, 0x2033, 0x2070, 0x209c, 0x2190, 0x2195,
+                                                   0x2211, 0x221e, 0x2248, 0x2265, 0};
+
+// The atlas is one texture, so a file of nothing but rare letters must not fill it.
+constexpr std::size_t most_extra_letters = 2500;
+
+struct FontSource {
+    std::filesystem::path file;
+    int index = 0;
+
+    friend bool operator<(const FontSource& a, const FontSource& b) {
+        return std::tie(a.file, a.index) < std::tie(b.file, b.index);
+    }
+};
+
+struct FontState {
+    std::array<ImFont*, font_faces.size()> fonts{};
+    std::array<float, font_faces.size()> sizes{};
+    std::set<ImWchar> extra_letters;
+    bool is_stale = false;
+
+    // The atlas points into these.
+    std::map<std::filesystem::path, std::vector<char>> files;
+    std::vector<ImWchar> inter_ranges;
+    std::map<FontSource, std::vector<ImWchar>> fallback_ranges;
+};
+
+FontState font_state;
+
+bool is_standard_letter(unsigned code) {
+    for (std::size_t i = 0; standard_letters[i] != 0; i += 2) {
+        if (code >= standard_letters[i] && code <= standard_letters[i + 1]) return true;
+    }
+    return code < 0x20;
+}
+
+// ImGui stops the program on a font that it cannot read, so only the kinds that it knows get that far.
+bool is_outline_font(const std::vector<char>& bytes) {
+    const std::string_view head(bytes.data(), std::min<std::size_t>(bytes.size(), 1024));
+    const auto has = [&](std::string_view table) { return head.find(table) != std::string_view::npos; };
+    return has("cmap") && (has("glyf") || has("CFF "));
+}
+
+std::vector<char>& font_bytes(const std::filesystem::path& file) {
+    const auto [entry, is_new] = font_state.files.try_emplace(file);
+    std::error_code error;
+    const std::uintmax_t size = is_new ? std::filesystem::file_size(file, error) : 0;
+    if (is_new && !error) {
+        entry->second.resize(size);
+        std::ifstream stream(file, std::ios::binary);
+        stream.read(entry->second.data(), static_cast<std::streamsize>(size));
+        if (!stream || !is_outline_font(entry->second)) entry->second.clear();
+    }
+    return entry->second;
+}
+
+// For each extra letter, the first of the system's fonts that has it. Inter still wins where it has the letter.
+std::map<FontSource, std::vector<ImWchar>> find_fallbacks() {
+    std::map<FontSource, std::vector<ImWchar>> found;
+#ifdef CAROM_FONTCONFIG
+    if (font_state.extra_letters.empty()) return found;
+    FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif"));
+    FcConfigSubstitute(nullptr, pattern, FcMatchPattern);
+    FcDefaultSubstitute(pattern);
+    FcResult result = FcResultMatch;
+    FcFontSet* fonts = FcFontSort(nullptr, pattern, FcTrue, nullptr, &result);
+    for (const ImWchar letter : font_state.extra_letters) {
+        for (int i = 0; fonts != nullptr && i < fonts->nfont; ++i) {
+            FcCharSet* letters = nullptr;
+            FcChar8* file = nullptr;
+            int index = 0;
+            FcPatternGetCharSet(fonts->fonts[i], FC_CHARSET, 0, &letters);
+            FcPatternGetString(fonts->fonts[i], FC_FILE, 0, &file);
+            FcPatternGetInteger(fonts->fonts[i], FC_INDEX, 0, &index);
+            if (letters == nullptr || file == nullptr || !FcCharSetHasChar(letters, letter)) continue;
+            // The index's upper half names an instance of a variable font.
+            const FontSource source{reinterpret_cast<const char*>(file), index & 0xffff};
+            if (font_bytes(source.file).empty()) continue;
+            found[source].insert(found[source].end(), {letter, letter});
+            break;
+        }
+    }
+    if (fonts != nullptr) FcFontSetDestroy(fonts);
+    FcPatternDestroy(pattern);
+    for (auto& entry : found) entry.second.push_back(0);
+#endif
+    return found;
+}
+
+ImFont* add_font(const FontSource& source, float pixels, const std::vector<ImWchar>& ranges, bool merges) {
+    ImFontConfig config;
+    config.FontNo = source.index;
+    config.MergeMode = merges;
+    config.OversampleH = pixels > 30 ? 1 : 2;
+    config.OversampleV = 1;
+    config.RasterizerMultiply = 1.1F;
+    config.SizePixels = pixels;
+    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+    std::vector<char>& bytes = font_bytes(source.file);
+    if (bytes.empty()) return atlas.AddFontDefault(&config);
+    config.FontDataOwnedByAtlas = false;
+    return atlas.AddFontFromMemoryTTF(bytes.data(), static_cast<int>(bytes.size()), pixels, &config, ranges.data());
+}
+
+}  // namespace
+
+void load_fonts(float scale, float density) {
+    FontState& state = font_state;
+    ImGui::GetIO().Fonts->Clear();
+    state.is_stale = false;
+    state.fallback_ranges = find_fallbacks();
+    state.inter_ranges.assign(standard_letters.begin(), standard_letters.end() - 1);
+    for (const ImWchar letter : state.extra_letters)
+        state.inter_ranges.insert(state.inter_ranges.end(), {letter, letter});
+    state.inter_ranges.push_back(0);
+
+    if (fonts_load_on_demand()) density = 1;
+    for (std::size_t i = 0; i < font_faces.size(); ++i) {
+        const float pixels = std::round(font_faces[i].points * scale * density);
+        state.sizes[i] = pixels / density;
+        state.fonts[i] = add_font({font_file(font_faces[i].style)}, pixels, state.inter_ranges, false);
+        for (const auto& [source, ranges] : state.fallback_ranges) add_font(source, pixels, ranges, true);
+    }
+    bake_fonts(density);
+    set_default_font(state.fonts[0], state.sizes[0]);
+}
+
+void need_glyphs(std::string_view text) {
+    const char* const end = text.data() + text.size();
+    for (const char* at = text.data(); at < end;) {
+        unsigned code = static_cast<unsigned char>(*at);
+        at += code < 0x80 ? 1 : std::max(1, decode_character(code, at, end));
+        if (code < 0x80 || code > IM_UNICODE_CODEPOINT_MAX || is_standard_letter(code)) continue;
+        if (font_state.extra_letters.size() >= most_extra_letters) return;
+        if (font_state.extra_letters.insert(static_cast<ImWchar>(code)).second) font_state.is_stale = true;
+    }
+}
+
+bool glyphs_are_wanted() { return font_state.is_stale; }
+
+ImFont* ui_font(Font font) { return font_state.fonts[static_cast<std::size_t>(font)]; }
+
+float font_size(Font font) { return font_state.sizes[static_cast<std::size_t>(font)]; }
+
+ImVec2 text_size(std::string_view text, Font font) {
+    if (text.empty()) return {0, font_size(font)};
+    need_glyphs(text);
+    return ui_font(font)->CalcTextSizeA(font_size(font), FLT_MAX, 0, text.data(), text.data() + text.size());
+}
+
+void draw_text(ImDrawList& list, ImVec2 corner, ImU32 color, std::string_view text, Font font) {
+    if (text.empty()) return;
+    need_glyphs(text);
+    list.AddText(ui_font(font), font_size(font), corner, color == 0 ? ui_colors().text : color, text.data(),
+                 text.data() + text.size());
+}
+
+UseFont::UseFont(Font font) { push_font(ui_font(font), font_size(font)); }
+
+UseFont::~UseFont() { ImGui::PopFont(); }
+
+}  // namespace carom
