@@ -38,6 +38,8 @@ void apply_rules(ImpactSolution& out, const Vec3& n, double e, const Coefficient
         out.state = FrictionState::slide;
         out.impulse = sliding_impulse(k, n, wanted_change, law.mu);
     }
+    // With no slip any tangent will do, and the one along the friction needs no second.
+    if (!has_slip(v, n)) out.tangent = slip_direction(out.impulse, n);
 }
 
 // The kinetic energy changes by −J·(v_ab + v_ab′)/2. The margin keeps rounding from lowering e in an elastic impact.

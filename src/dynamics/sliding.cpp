@@ -4,10 +4,13 @@
 
 namespace carom {
 
+bool has_slip(const Vec3& velocity, const Vec3& normal) {
+    return length_squared(across(velocity, normal)) > 1e-26 * length_squared(velocity);
+}
+
 Vec3 slip_direction(const Vec3& velocity, const Vec3& normal) {
-    const Vec3 slip = across(velocity, normal);
-    if (length_squared(slip) <= 1e-26 * length_squared(velocity)) return any_perpendicular(normal);
-    return glm::normalize(across(slip, normal));
+    if (!has_slip(velocity, normal)) return any_perpendicular(normal);
+    return glm::normalize(across(across(velocity, normal), normal));
 }
 
 bool inside_cone(const Vec3& impulse, const Vec3& normal, double mu) {

@@ -5,6 +5,9 @@
 
 namespace carom {
 
+// Whether `velocity` has more than rounding across the normal.
+bool has_slip(const Vec3& velocity, const Vec3& normal);
+
 // t: the direction of the part of `velocity` across the normal, or any tangent when there is none.
 Vec3 slip_direction(const Vec3& velocity, const Vec3& normal);
 

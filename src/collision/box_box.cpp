@@ -1,0 +1,229 @@
+#include "collision/box_box.hpp"
+
+#include "core/tolerances.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+// Axes whose gaps differ by less than this are equally good.
+constexpr double axis_tie = 2 * touching_distance;
+
+struct FaceAxis {
+    double gap = -infinity;
+    Vec3 normal{0};  // from a to b
+    bool of_a = true;
+    int index = 0;
+};
+
+struct EdgeAxis {
+    double gap = -infinity;
+    Vec3 normal{0};
+    int of_a = 0;
+    int of_b = 0;
+};
+
+struct BoxAxes {
+    std::array<FaceAxis, 6> faces;
+    EdgeAxis edges;  // the best of the nine
+};
+
+double sign_of(double x) { return x < 0 ? -1 : 1; }
+
+BoxAxes measure_axes(const PlacedShape& a, const PlacedShape& b) {
+    const Mat3 turn = glm::transpose(a.axes) * b.axes;  // b's axes, as a sees them
+    const Mat3 spread(glm::abs(turn[0]), glm::abs(turn[1]), glm::abs(turn[2]));
+    const Vec3 offset = (b.position - a.position) * a.axes;
+    const Vec3 offset_in_b = offset * turn;
+    const Vec3& half_a = a.shape.half;
+    const Vec3& half_b = b.shape.half;
+    const Vec3 gaps_a = glm::abs(offset) - half_a - spread * half_b;
+    const Vec3 gaps_b = glm::abs(offset_in_b) - half_b - half_a * spread;
+
+    BoxAxes axes;
+    for (int i = 0; i < 3; ++i) {
+        axes.faces[i] = {gaps_a[i], sign_of(offset[i]) * a.axes[i], true, i};
+        axes.faces[3 + i] = {gaps_b[i], sign_of(offset_in_b[i]) * b.axes[i], false, i};
+        const int i1 = (i + 1) % 3;
+        const int i2 = (i + 2) % 3;
+        for (int j = 0; j < 3; ++j) {
+            const double sine = std::sqrt(square(turn[j][i1]) + square(turn[j][i2]));
+            if (sine < 1e-5) continue;  // parallel edges add nothing to the faces beside them
+            const int j1 = (j + 1) % 3;
+            const int j2 = (j + 2) % 3;
+            const double apart = offset[i2] * turn[j][i1] - offset[i1] * turn[j][i2];
+            const double gap = (std::abs(apart) - half_a[i1] * spread[j][i2] - half_a[i2] * spread[j][i1] -
+                                half_b[j1] * spread[j2][i] - half_b[j2] * spread[j1][i]) /
+                               sine;
+            if (gap > axes.edges.gap)
+                axes.edges = {gap, glm::cross(a.axes[i], b.axes[j]) * (sign_of(apart) / sine), i, j};
+        }
+    }
+    return axes;
+}
+
+struct Polygon {
+    std::array<Vec3, 8> corners;
+    int count = 0;
+
+    void add(const Vec3& corner) {
+        if (count < 8) corners[count++] = corner;
+    }
+};
+
+// Keeps the part where side × corner[axis] is at most `limit`. A corner that is out only by rounding stays whole.
+Polygon clip_polygon(const Polygon& polygon, int axis, double side, double limit) {
+    Polygon kept;
+    for (int i = 0; i < polygon.count; ++i) {
+        const Vec3& from = polygon.corners[i];
+        const Vec3& to = polygon.corners[(i + 1) % polygon.count];
+        const double from_out = side * from[axis] - limit;
+        const double to_out = side * to[axis] - limit;
+        if (from_out <= axis_tie) kept.add(from);
+        if ((from_out > axis_tie && to_out < 0) || (to_out > axis_tie && from_out < 0)) {
+            kept.add(from + (to - from) * (from_out / (from_out - to_out)));
+        }
+    }
+    return kept;
+}
+
+// The face of `box` that looks most against `outward`, in the axes of `viewer`.
+Polygon facing_face(const PlacedShape& box, const Vec3& outward, const PlacedShape& viewer) {
+    const Vec3 along = outward * box.axes;
+    int axis = 0;
+    for (int i = 1; i < 3; ++i) {
+        if (std::abs(along[i]) > std::abs(along[axis])) axis = i;
+    }
+    const auto half_edge = [&](int i) { return (box.axes[i % 3] * box.shape.half[i % 3]) * viewer.axes; };
+    const Vec3 centre = (box.position - viewer.position) * viewer.axes - sign_of(along[axis]) * half_edge(axis);
+    const Vec3 u = half_edge(axis + 1);
+    const Vec3 v = half_edge(axis + 2);
+    return {{centre + u + v, centre - u + v, centre - u - v, centre + u - v}, 4};
+}
+
+// The corners of the patch where the other box's nearest face lies over this axis's face.
+void add_patch(const PlacedShape& a, const PlacedShape& b, const FaceAxis& face, ContactPoints& points) {
+    const PlacedShape& owner = face.of_a ? a : b;
+    const Vec3 outward = face.of_a ? face.normal : -face.normal;
+    const Vec3& half = owner.shape.half;
+    const int u = (face.index + 1) % 3;
+    const int v = (face.index + 2) % 3;
+    Polygon patch = facing_face(face.of_a ? b : a, outward, owner);
+    for (const int axis : {u, v}) patch = clip_polygon(clip_polygon(patch, axis, 1, half[axis]), axis, -1, half[axis]);
+
+    const double side = sign_of(glm::dot(outward, owner.axes[face.index]));
+    for (int i = 0; i < patch.count; ++i) {
+        const Vec3& corner = patch.corners[i];
+        const auto coincides = [&](const Vec3& other) { return length_squared(other - corner) < square(4 * axis_tie); };
+        if (std::any_of(patch.corners.begin(), patch.corners.begin() + i, coincides)) continue;
+        points.add({.point = owner.position + owner.axes * corner,
+                    .normal = face.normal,
+                    .gap = side * corner[face.index] - half[face.index],
+                    .feature = face.of_a ? Feature::corner_of_b : Feature::corner_of_a,
+                    .room = std::max(0.0, std::min(half[u] - std::abs(corner[u]), half[v] - std::abs(corner[v])))});
+    }
+}
+
+// The middle of the edge along `axis` that reaches farthest in `direction`.
+Vec3 leading_edge(const PlacedShape& box, int axis, const Vec3& direction) {
+    Vec3 middle = box.position;
+    for (int i = 0; i < 3; ++i) {
+        if (i != axis) middle += box.axes[i] * (box.shape.half[i] * sign_of(glm::dot(box.axes[i], direction)));
+    }
+    return middle;
+}
+
+// The crossing of two edges, and the corners that will land if the boxes turn flat against each other.
+void add_crossing(const PlacedShape& a, const PlacedShape& b, const BoxAxes& axes, double reach,
+                  ContactPoints& points) {
+    const EdgeAxis& edges = axes.edges;
+    const Vec3 on_a = leading_edge(a, edges.of_a, edges.normal);
+    const Vec3& edge_a = a.axes[edges.of_a];
+    ContactPoint crossing =
+        cross_edges(on_a, edge_a, leading_edge(b, edges.of_b, -edges.normal), b.axes[edges.of_b], edges.normal);
+    const double half_length = a.shape.half[edges.of_a];
+    crossing.point = on_a + edge_a * std::clamp(glm::dot(crossing.point - on_a, edge_a), -half_length, half_length);
+    points.add(crossing);
+
+    const auto alignment = [&](const FaceAxis& face) { return std::abs(glm::dot(face.normal, edges.normal)); };
+    FaceAxis face = *std::ranges::max_element(axes.faces, {}, alignment);
+    face.normal *= sign_of(glm::dot(face.normal, edges.normal));
+    ContactPoints patch;
+    add_patch(a, b, face, patch);
+    const double same_place = 1e-4 * b.shape.outer_radius() + 2 * std::abs(edges.gap);
+    for (ContactPoint& corner : patch) {
+        if (glm::length(corner.point - crossing.point) < same_place) continue;
+        if (corner.gap <= reach && alignment(face) < 0.999) continue;
+        corner.gap = std::max(corner.gap, edges.gap);
+        points.add(corner);
+    }
+}
+
+double fastest_closing(const ContactPoints& points, const MovingShape& a, const MovingShape& b, double reach) {
+    double fastest = -infinity;
+    for (const ContactPoint& contact : points) {
+        if (contact.gap <= reach) fastest = std::max(fastest, closing_speed(contact, a, b));
+    }
+    return fastest;
+}
+
+// At a seam two faces touch equally, and staying outside either is enough. Taking the one that closes more slowly
+// lets a box slide on to the next tile. If neither closes there is no telling yet, and no contact.
+void add_slowest_patch(const MovingShape& a, const MovingShape& b, const BoxAxes& axes, const FaceAxis& best,
+                       double reach, ContactPoints& points) {
+    add_patch(a, b, best, points);
+    if (best.gap < -axis_tie) return;
+    ContactPoints other;
+    for (const FaceAxis& face : axes.faces) {
+        if (face.gap < best.gap - axis_tie || glm::dot(face.normal, best.normal) > 0.999) continue;
+        other.clear();
+        add_patch(a, b, face, other);
+        const double closing = fastest_closing(points, a, b, reach + axis_tie);
+        const double other_closing = fastest_closing(other, a, b, reach + axis_tie);
+        if (std::max(std::abs(closing), std::abs(other_closing)) <= least_impact_speed) {
+            points.clear();
+            return;
+        }
+        if (other_closing < closing && other_closing > -infinity) points = other;
+    }
+}
+
+double larger_on_smaller(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points) {
+    const BoxAxes axes = measure_axes(a, b);
+    const FaceAxis* face = axes.faces.data();
+    for (const FaceAxis& other : axes.faces) {
+        if (other.gap > face->gap + 1e-3 * axis_tie) face = &other;
+    }
+    const EdgeAxis& edges = axes.edges;
+    if (edges.gap > face->gap + axis_tie) {
+        if (edges.gap > std::max(reach, 0.02 * b.shape.inner_radius())) {
+            add_corners(b, leading_edge(a, edges.of_a, edges.normal), edges.normal, points);
+        } else {
+            add_crossing(a, b, axes, reach, points);
+        }
+        return edges.gap;
+    }
+    if (face->gap <= reach) {
+        add_slowest_patch(a, b, axes, *face, reach, points);
+    } else if (face->of_a) {
+        add_corners(b, a.position + face->normal * a.shape.half[face->index], face->normal, points);
+    } else {
+        add_corners(a, b.position - face->normal * b.shape.half[face->index], -face->normal, points);
+        for (ContactPoint& corner : points) corner = reversed(corner);
+    }
+    return std::max(face->gap, edges.gap);
+}
+
+}  // namespace
+
+// Working in the larger box's axes keeps a huge floor's size out of the rounding, and the bodies' order out of the
+// answer.
+double box_on_box(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points) {
+    if (length_squared(a.shape.half) >= length_squared(b.shape.half)) return larger_on_smaller(a, b, reach, points);
+    const double gap = larger_on_smaller(b, a, reach, points);
+    for (ContactPoint& contact : points) contact = reversed(contact);
+    return gap;
+}
+
+}  // namespace carom

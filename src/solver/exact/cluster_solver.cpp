@@ -1,0 +1,327 @@
+#include "solver/exact/cluster_solver.hpp"
+
+#include "dynamics/sliding.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double largest_mu = 1e4;  // stands for unlimited
+constexpr double relative_tolerance = 1e-11;
+constexpr double first_stiffness = 1e4;  // in units of a row's own mass
+constexpr double greatest_stiffness = 1e10;
+constexpr int most_proximal_steps = 40;
+constexpr int most_newton_steps = 10;
+
+Vec3 shortened(const Vec3& v, double longest) {
+    const double length = glm::length(v);
+    return length > longest ? v * (longest / length) : v;
+}
+
+// The allowed impulse that a spring of this stiffness gives. `load` is the normal impulse of the row before.
+Vec3 spring_impulse(const ContactRow& row, const Vec3& missed, double stiffness, double load) {
+    const Vec3 raw = row.impulse + stiffness * missed;
+    const double pushing = glm::dot(raw, row.normal);
+    const Vec3 pull = raw - pushing * row.normal;
+    if (row.resists_rolling) {
+        const double limit = row.mu * load;
+        return std::clamp(pushing, -limit, limit) * row.normal + shortened(pull, limit);
+    }
+    if (pushing <= 0) return Vec3(0);
+    return pushing * row.normal + shortened(pull / (1 + stiffness / row.drag), row.mu * pushing);
+}
+
+double load_of(const ContactRow& row) { return std::max(0.0, glm::dot(row.impulse, row.normal)); }
+
+// The matrix G for which a body's spin adds G ω to the row's velocity.
+Mat3 spin_to_velocity(const ContactRow& row, const Vec3& r) {
+    return row.resists_rolling ? Mat3(1) : Mat3(0, -r.z, r.y, r.z, 0, -r.x, -r.y, r.x, 0);
+}
+
+Mat3 row_response(const ContactRow& row, const Mobility& a, const Mobility& b) {
+    const Mat3 by_a = spin_to_velocity(row, row.arm_a);
+    const Mat3 by_b = spin_to_velocity(row, row.arm_b);
+    return Mat3(row.resists_rolling ? 0 : a.inverse_mass + b.inverse_mass) +
+           by_a * a.inverse_inertia * glm::transpose(by_a) + by_b * b.inverse_inertia * glm::transpose(by_b);
+}
+
+void give(const ContactRow& row, const Vec3& impulse, std::vector<Motion>& momenta) {
+    add_to(momenta[row.a], row.momentum(-impulse, row.arm_a));
+    add_to(momenta[row.b], row.momentum(impulse, row.arm_b));
+}
+
+// Rolling rows are in radians; their limit's lever makes them comparable with the rest.
+double to_metres(const ContactRow& row) { return row.resists_rolling ? glm::length(row.arm_a) : 1; }
+
+}  // namespace
+
+std::int64_t ClusterSolver::solve(Cluster& cluster, std::int64_t budget) {
+    cluster_ = &cluster;
+    budget_ = budget;
+    work_ = 0;
+    prepare();
+    if (solve_lone_point()) {
+        measure();
+        return work_ + 3;
+    }
+    double error = measure();
+    if (error <= tolerance_) return work_;
+    if (moving_ <= 2) {
+        // A guess can hide forces that cancel. Starting afresh gives the most even split, and costs little here.
+        for (ContactRow& row : cluster.rows) row.impulse = Vec3(0);
+        error = measure();
+    }
+    iterate(error);
+    return work_;
+}
+
+void ClusterSolver::prepare() {
+    Cluster& cluster = *cluster_;
+    moving_ = static_cast<int>(cluster.bodies.size()) - 1;
+    freedoms_ = cluster.bodies[0].inverse_inertia == Mat3(0) ? 3 : 6;
+    free_ = cluster.motions;
+    states_.resize(cluster.rows.size());
+    double speed = 0;
+    double rounding = 0;
+    for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
+        ContactRow& row = cluster.rows[i];
+        const Mobility& a = cluster.bodies[row.a];
+        const Mobility& b = cluster.bodies[row.b];
+        row.mu = std::min(row.mu, largest_mu);
+        states_[i].mass = square(to_metres(row)) / (a.inverse_mass + b.inverse_mass);
+        if (row.resists_rolling) continue;
+        const Vec3 velocity = row.relative_velocity(free_[row.a], free_[row.b]);
+        speed = std::max({speed, length_squared(velocity), square(std::min(0.0, glm::dot(row.target, row.normal)))});
+        rounding = std::max(rounding, length_squared(free_[row.a].linear));
+    }
+    tolerance_ = relative_tolerance * std::sqrt(speed) + 1e-14 * std::sqrt(rounding) + 1e-15;
+}
+
+// Applies the rows' impulses to the free motions, and returns by how many m/s the worst row breaks the law.
+double ClusterSolver::measure() {
+    Cluster& cluster = *cluster_;
+    surplus_.assign(cluster.bodies.size(), {});
+    for (const ContactRow& row : cluster.rows) give(row, row.impulse, surplus_);
+    for (int i = 0; i < moving_; ++i) {
+        cluster.motions[i] = free_[i];
+        add_to(cluster.motions[i], velocity_change(cluster.bodies[i], surplus_[i]));
+    }
+    double worst = 0;
+    for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
+        const ContactRow& row = cluster.rows[i];
+        RowState& state = states_[i];
+        state.missed = row.relative_velocity(cluster.motions[row.a], cluster.motions[row.b]) - row.target;
+        const Vec3 wanted = spring_impulse(row, state.missed, state.mass, i > 0 ? load_of(cluster.rows[i - 1]) : 0);
+        const double wrong = glm::length(wanted - row.impulse) - 1e-14 * glm::length(row.impulse);
+        worst = std::max(worst, std::isfinite(wrong) ? wrong * to_metres(row) / state.mass : infinity);
+    }
+    work_ += static_cast<std::int64_t>(1 + cluster.rows.size() / 2);
+    return worst;
+}
+
+bool ClusterSolver::solve_lone_point() {
+    Cluster& cluster = *cluster_;
+    ContactRow& row = cluster.rows[0];
+    if (cluster.rows.size() > 1 || row.drag < infinity) return false;
+    const Vec3 change = row.relative_velocity(free_[row.a], free_[row.b]) - row.target;
+    const double closing = glm::dot(change, row.normal);
+    const Mat3 response = row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]);
+    if (closing <= 0 || row.mu == 0) {
+        row.impulse = std::max(closing, 0.0) / glm::dot(row.normal, response * row.normal) * row.normal;
+        return true;
+    }
+    row.impulse = glm::inverse(response) * change;
+    if (!inside_cone(row.impulse, row.normal, row.mu))
+        row.impulse = sliding_impulse(response, row.normal, change, row.mu);
+    return true;
+}
+
+void ClusterSolver::iterate(double error) {
+    Cluster& cluster = *cluster_;
+    first_column_.resize(static_cast<std::size_t>(moving_) * freedoms_);
+    inertia_.resize(moving_);
+    for (int i = 0; i < moving_; ++i) {
+        inertia_[i] = freedoms_ == 6 ? glm::inverse(cluster.bodies[i].inverse_inertia) : Mat3(0);
+        for (int k = 0; k < freedoms_; ++k) first_column_[i * freedoms_ + k] = i * freedoms_;
+    }
+    for (const ContactRow& row : cluster.rows) {
+        const auto [earlier, later] = std::minmax(row.a, row.b);
+        for (int k = later * freedoms_; later < moving_ && k < (later + 1) * freedoms_; ++k) {
+            first_column_[k] = std::min(first_column_[k], earlier * freedoms_);
+        }
+    }
+    matrix_.shape(first_column_);
+
+    double least_error = infinity;
+    double stiffness = first_stiffness;
+    for (int step = 0;; ++step) {
+        if (error < least_error) {
+            least_error = error;
+            for (std::size_t i = 0; i < states_.size(); ++i) states_[i].best = cluster.rows[i].impulse;
+        }
+        if (error <= tolerance_) return;
+        if (step == most_proximal_steps || work_ > budget_) break;
+        if (proximal_step(stiffness, error)) {
+            for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].trial;
+            stiffness = std::min(stiffness * 30, greatest_stiffness);
+        } else {
+            for (int i = 0; i < 4; ++i) sweep();
+            stiffness = std::max(stiffness / 100, 1.0);
+        }
+        error = measure();
+    }
+    for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].best;
+    measure();
+}
+
+bool ClusterSolver::proximal_step(double stiffness, double error) {
+    shift_.assign(cluster_->bodies.size(), {});
+    stretch_springs(stiffness, true);
+    for (int step = 0; step < most_newton_steps && work_ <= budget_; ++step) {
+        if (!newton_step()) return false;
+        stretch_springs(stiffness, false);
+        if (imbalance(&RowState::trial) <= std::max(0.03 * error, 0.3 * tolerance_)) return true;
+    }
+    return false;
+}
+
+// Finds each row's impulse under the present shift, and the straight-line model of it for the next Newton step.
+void ClusterSolver::stretch_springs(double stiffness, bool first) {
+    const std::vector<ContactRow>& rows = cluster_->rows;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const ContactRow& row = rows[i];
+        RowState& state = states_[i];
+        const Vec3& n = row.normal;
+        const double k = stiffness * state.mass;
+        const Vec3 missed = state.missed + row.relative_velocity(shift_[row.a], shift_[row.b]);
+        const double load = i > 0 ? load_of(rows[i - 1]) : 0;
+        state.trial = spring_impulse(row, missed, k, load);
+
+        const Vec3 raw = row.impulse + k * missed;
+        const double pushing = glm::dot(raw, n);
+        const double softening = 1 / (1 + k / row.drag);
+        const Vec3 pull = (raw - pushing * n) * softening;
+        const double limit = row.mu * (row.resists_rolling ? load : std::max(pushing, 0.0));
+
+        // Points that only just touch begin by pushing, or a load would reach one more layer of a stack each step.
+        const bool pushes = row.resists_rolling ? std::abs(pushing) < limit
+                                                : pushing > 0 || (first && glm::dot(missed, n) > -tolerance_) ||
+                                                      (first && load_of(row) > 0);
+        // A slip that turns back has stepped over the narrow range in which it grips.
+        const bool turned_back = !first && state.slides && glm::dot(pull, state.pull) < 0;
+        const bool still = first && length_squared(across(missed, n)) <= square(tolerance_);
+        const double length = glm::length(pull);
+        const bool rubs = row.mu > 0 && (row.resists_rolling ? limit > 0 : pushes);
+        state.slides = rubs && length > limit && !turned_back && !still;
+        state.pull = pull;
+
+        const Mat3 along_normal = glm::outerProduct(n, n);
+        state.model = pushes ? pushing * n : glm::dot(state.trial, n) * n;
+        state.slope = pushes ? k * along_normal : Mat3(0);
+        if (state.slides) {
+            const Vec3 t = pull / length;
+            const Vec3 s = glm::cross(n, t);
+            state.model += (row.resists_rolling ? limit : row.mu * pushing) * t;
+            state.slope += glm::outerProduct(s, s) * (k * softening * limit / length);
+            if (!row.resists_rolling) state.slope += glm::outerProduct(t, n) * (k * row.mu);
+        } else if (rubs) {
+            state.model += pull;
+            state.slope += (Mat3(1) - along_normal) * (k * softening);
+        }
+    }
+    work_ += static_cast<std::int64_t>(1 + rows.size());
+}
+
+// Fills surplus_ for the given impulses, and returns the largest velocity that it would add at any row.
+double ClusterSolver::imbalance(Vec3 RowState::*impulse) {
+    const Cluster& cluster = *cluster_;
+    surplus_.assign(cluster.bodies.size(), {});
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+        give(cluster.rows[i], states_[i].*impulse - cluster.rows[i].impulse, surplus_);
+    }
+    for (int i = 0; i < moving_; ++i) {
+        surplus_[i].linear -= shift_[i].linear / cluster.bodies[i].inverse_mass;
+        surplus_[i].angular -= inertia_[i] * shift_[i].angular;
+    }
+    double worst = 0;
+    for (const ContactRow& row : cluster.rows) {
+        const double wrong =
+            length_squared(row.relative_velocity(velocity_change(cluster.bodies[row.a], surplus_[row.a]),
+                                                 velocity_change(cluster.bodies[row.b], surplus_[row.b])));
+        worst = std::max(worst, std::isfinite(wrong) ? wrong * square(to_metres(row)) : infinity);
+    }
+    return std::sqrt(worst);
+}
+
+void ClusterSolver::add_slope(const ContactRow& row, const Mat3& slope) {
+    const auto add_block = [&](int top, int left, const Mat3& block) {
+        for (int column = 0; column < 3; ++column) {
+            for (int line = 0; line < 3; ++line) matrix_.at(top + line, left + column) += block[column][line];
+        }
+    };
+    for (const int from : {row.a, row.b}) {
+        if (from == moving_) continue;
+        const Mat3 by_spin = slope * spin_to_velocity(row, from == row.a ? row.arm_a : row.arm_b);
+        for (const int to : {row.a, row.b}) {
+            if (to == moving_) continue;
+            const double sign = from == to ? 1 : -1;
+            const int top = to * freedoms_;
+            const int left = from * freedoms_;
+            if (!row.resists_rolling) add_block(top, left, slope * sign);
+            if (freedoms_ == 3) continue;
+            const Mat3 to_torque = glm::transpose(spin_to_velocity(row, to == row.a ? row.arm_a : row.arm_b)) * sign;
+            add_block(top + 3, left + 3, to_torque * by_spin);
+            if (row.resists_rolling) continue;
+            add_block(top, left + 3, by_spin * sign);
+            add_block(top + 3, left, to_torque * slope);
+        }
+    }
+}
+
+bool ClusterSolver::newton_step() {
+    const Cluster& cluster = *cluster_;
+    imbalance(&RowState::model);
+    matrix_.clear();
+    right_side_.resize(first_column_.size());
+    for (int i = 0; i < moving_; ++i) {
+        const int top = i * freedoms_;
+        for (int k = 0; k < 3; ++k) {
+            matrix_.at(top + k, top + k) = 1 / cluster.bodies[i].inverse_mass;
+            right_side_[top + k] = surplus_[i].linear[k];
+            if (freedoms_ == 3) continue;
+            for (int l = 0; l < 3; ++l) matrix_.at(top + 3 + k, top + 3 + l) = inertia_[i][l][k];
+            right_side_[top + 3 + k] = surplus_[i].angular[k];
+        }
+    }
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+        if (states_[i].slope != Mat3(0)) add_slope(cluster.rows[i], states_[i].slope);
+    }
+    work_ += static_cast<std::int64_t>(2 * states_.size()) + matrix_.multiplications() / 400;
+    if (!matrix_.solve(right_side_)) return false;
+    for (int i = 0; i < moving_; ++i) {
+        for (int k = 0; k < 3; ++k) {
+            shift_[i].linear[k] += right_side_[i * freedoms_ + k];
+            if (freedoms_ == 6) shift_[i].angular[k] += right_side_[i * freedoms_ + 3 + k];
+        }
+    }
+    return true;
+}
+
+// One pass of Gauss-Seidel. It is slow but sure, and moves the guess off a spot where Newton's method circles.
+void ClusterSolver::sweep() {
+    Cluster& cluster = *cluster_;
+    for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
+        ContactRow& row = cluster.rows[i];
+        const Mat3 response = row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]);
+        const double mass = 1.5 / (response[0][0] + response[1][1] + response[2][2]);
+        const Vec3 missed = row.relative_velocity(cluster.motions[row.a], cluster.motions[row.b]) - row.target;
+        const Vec3 change = spring_impulse(row, missed, mass, i > 0 ? load_of(cluster.rows[i - 1]) : 0) - row.impulse;
+        row.impulse += change;
+        add_to(cluster.motions[row.a], velocity_change(cluster.bodies[row.a], row.momentum(-change, row.arm_a)));
+        add_to(cluster.motions[row.b], velocity_change(cluster.bodies[row.b], row.momentum(change, row.arm_b)));
+    }
+    work_ += static_cast<std::int64_t>(cluster.rows.size());
+}
+
+}  // namespace carom

@@ -1,0 +1,87 @@
+#include "solver/exact/contact_solver.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace carom {
+namespace {
+
+constexpr int not_gathered = -1;
+
+}  // namespace
+
+void ContactSolver::list_rows_by_body(std::span<const Mobility> bodies, std::span<const ContactRow> rows) {
+    first_row_.assign(bodies.size() + 2, 0);
+    for (const ContactRow& row : rows) {
+        ++first_row_[row.a + 2];
+        ++first_row_[row.b + 2];
+    }
+    std::partial_sum(first_row_.begin(), first_row_.end(), first_row_.begin());
+    rows_of_body_.resize(2 * rows.size());
+    for (int i = 0; i < static_cast<int>(rows.size()); ++i) {
+        rows_of_body_[first_row_[rows[i].a + 1]++] = i;
+        rows_of_body_[first_row_[rows[i].b + 1]++] = i;
+    }
+}
+
+// Breadth first, which puts neighbours near each other and so keeps the cluster's matrix narrow.
+void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ContactRow> rows) {
+    cluster_bodies_.assign(1, seed);
+    cluster_rows_.clear();
+    place_[seed] = 0;
+    for (std::size_t next = 0; next < cluster_bodies_.size(); ++next) {
+        const int body = cluster_bodies_[next];
+        for (int i = first_row_[body]; i < first_row_[body + 1]; ++i) {
+            const ContactRow& row = rows[rows_of_body_[i]];
+            const int other = row.a == body ? row.b : row.a;
+            const bool other_moves = bodies[other].inverse_mass > 0;
+            if (row.a == body || !other_moves) cluster_rows_.push_back(rows_of_body_[i]);
+            if (!other_moves || place_[other] != not_gathered) continue;
+            place_[other] = static_cast<int>(cluster_bodies_.size());
+            cluster_bodies_.push_back(other);
+        }
+    }
+}
+
+std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Motion> motions,
+                                  std::span<ContactRow> rows, std::int64_t budget) {
+    list_rows_by_body(bodies, rows);
+    place_.assign(bodies.size(), not_gathered);
+    auto work = static_cast<std::int64_t>(1 + bodies.size() / 16);
+    for (const ContactRow& first : rows) {
+        const int seed = bodies[first.a].inverse_mass > 0 ? first.a : first.b;
+        if (place_[seed] != not_gathered) continue;
+        gather_cluster(seed, bodies, rows);
+        if (cluster_bodies_.size() > 4) {
+            // Starting again from the far end makes the layers thinner.
+            for (const int body : cluster_bodies_) place_[body] = not_gathered;
+            gather_cluster(cluster_bodies_.back(), bodies, rows);
+        }
+
+        // Reversed, so that elimination fills in less. One last body stands for all the static ones.
+        const int count = static_cast<int>(cluster_bodies_.size());
+        const auto place_of = [&](int body) {
+            return bodies[body].inverse_mass > 0 ? count - 1 - place_[body] : count;
+        };
+        cluster_.bodies.assign(count + 1, {});
+        cluster_.motions.assign(count + 1, {});
+        for (const int body : cluster_bodies_) {
+            cluster_.bodies[place_of(body)] = bodies[body];
+            cluster_.motions[place_of(body)] = motions[body];
+        }
+        cluster_.rows.clear();
+        for (const int i : cluster_rows_) {
+            ContactRow& row = cluster_.rows.emplace_back(rows[i]);
+            row.a = place_of(row.a);
+            row.b = place_of(row.b);
+        }
+
+        work += cluster_solver_.solve(cluster_, budget - work);
+        for (const int body : cluster_bodies_) motions[body] = cluster_.motions[place_of(body)];
+        for (std::size_t i = 0; i < cluster_rows_.size(); ++i)
+            rows[cluster_rows_[i]].impulse = cluster_.rows[i].impulse;
+    }
+    return work;
+}
+
+}  // namespace carom

@@ -1,0 +1,31 @@
+// Solves the contact law at many points together, to the last digits that matter.
+#pragma once
+
+#include "solver/exact/cluster_solver.hpp"
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace carom {
+
+class ContactSolver {
+public:
+    // Finds the rows' impulses and applies them to `motions`. Returns the work done, which stops near `budget`.
+    std::int64_t solve(std::span<const Mobility> bodies, std::span<Motion> motions, std::span<ContactRow> rows,
+                       std::int64_t budget);
+
+private:
+    void list_rows_by_body(std::span<const Mobility> bodies, std::span<const ContactRow> rows);
+    void gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ContactRow> rows);
+
+    std::vector<int> first_row_;  // by body, into rows_of_body_
+    std::vector<int> rows_of_body_;
+    std::vector<int> place_;  // by body: its place in its cluster, once gathered
+    std::vector<int> cluster_bodies_;
+    std::vector<int> cluster_rows_;
+    Cluster cluster_;
+    ClusterSolver cluster_solver_;
+};
+
+}  // namespace carom

@@ -1,0 +1,229 @@
+#include "solver/exact/group.hpp"
+
+#include "core/tolerances.hpp"
+#include "dynamics/free_flight.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+bool same_all_round(const Vec3& inertia) { return inertia.x == inertia.y && inertia.y == inertia.z; }
+
+Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const Vec3& inertia) {
+    return orientation * ((glm::conjugate(orientation) * angular_impulse) / inertia);
+}
+
+}  // namespace
+
+double GroupPair::reach() const { return touching_distance + (bears_weight ? 1e-5 * size : 0); }
+
+void Group::add_body(BodyId id, const ExactTask& task) {
+    const BodyModel& model = task.models[id];
+    const BodyState& state = task.states[id];
+    GroupBody& body = bodies.emplace_back();
+    body.id = id;
+    body.moves = model.moves();
+    body.turns = body.moves && settings->rotation;
+    body.now.shape = model.shape;
+    body.now.position = state.position;
+    mobility.emplace_back();
+    if (body.moves) {
+        body.mass = model.mass;
+        body.inertia = model.inertia();
+        body.now.velocity = state.velocity;
+        body.outside_acceleration = settings->gravity;
+        mobility.back().inverse_mass = 1 / model.mass;
+    }
+    if (body.turns) {
+        body.now.angular_velocity = state.angular_velocity;
+        mobility.back().inverse_inertia = Mat3(1 / body.inertia.x);
+    }
+    if (body.moves && id == task.push.body) {
+        pushed = static_cast<int>(bodies.size()) - 1;
+        body.outside_acceleration += task.push.force / model.mass;
+        if (body.turns) body.outside_torque = task.push.torque;
+    }
+    set_orientation(static_cast<int>(bodies.size()) - 1, state.orientation);
+}
+
+int Group::index_of(BodyId id, const ExactTask& task) {
+    const auto member = std::ranges::lower_bound(task.members, id);
+    if (member != task.members.end() && *member == id) return static_cast<int>(member - task.members.begin());
+    const auto known = std::ranges::find(bodies.begin() + member_count, bodies.end(), id, &GroupBody::id);
+    const auto index = static_cast<int>(known - bodies.begin());
+    if (known == bodies.end()) add_body(id, task);
+    return index;
+}
+
+void Group::begin(const ExactTask& task) {
+    settings = task.settings;
+    start_time = task.start_time;
+    elapsed = 0;
+    record_impacts = task.record_impacts;
+    work_budget = task.work_budget;
+    pushed = -1;
+    member_count = static_cast<int>(task.members.size());
+    bodies.clear();
+    mobility.clear();
+    pairs.clear();
+    points.clear();
+    result.work = static_cast<std::int64_t>(task.members.size() + task.pairs.size() / 2);
+    result.impact_count = 0;
+    result.impacts.clear();
+    result.contacts.clear();
+    result.paths.clear();
+    result.energy = {};
+
+    for (const BodyId id : task.members) {
+        add_body(id, task);
+        result.paths.push_back({task.states[id].position, task.states[id].position});
+    }
+    for (const BodyPair& ids : task.pairs) {
+        const int first = index_of(ids.a, task);
+        const int second = index_of(ids.b, task);
+        const auto [a, b] = std::minmax(first, second);
+        const Shape& shape_b = bodies[b].now.shape;
+        pairs.push_back(
+            {.a = a,
+             .b = b,
+             .law = pair_coefficients(settings->contact, task.models[ids.a].surface, task.models[ids.b].surface),
+             .size = std::min(bodies[a].now.shape.outer_radius(),
+                              shape_b.kind == ShapeKind::plane ? infinity : shape_b.outer_radius())});
+    }
+    // The order in which pairs were found must not reach the result.
+    std::ranges::sort(pairs, {}, [&](const GroupPair& pair) { return BodyPair{bodies[pair.a].id, bodies[pair.b].id}; });
+    recall_loads(task);
+}
+
+void Group::recall_loads(const ExactTask& task) {
+    loads.clear();
+    const auto ids_of = [&](const GroupPair& pair) { return BodyPair{bodies[pair.a].id, bodies[pair.b].id}; };
+    for (const ContactRecord& contact : task.previous_contacts) {
+        const BodyPair ids{contact.a, contact.b};
+        const auto pair = std::ranges::lower_bound(pairs, ids, {}, ids_of);
+        if (pair == pairs.end() || ids_of(*pair) != ids) continue;
+        pair->bears_weight = true;
+        loads.push_back({static_cast<int>(pair - pairs.begin()), contact.point, contact.force});
+    }
+    if (!std::ranges::is_sorted(loads, {}, &Load::pair)) {
+        std::ranges::sort(loads, {}, [](const Load& l) { return std::tuple(l.pair, l.point.x, l.point.y, l.point.z); });
+    }
+}
+
+void Group::find_points() {
+    points.clear();
+    for (int index = 0; index < static_cast<int>(pairs.size()); ++index) {
+        GroupPair& pair = pairs[index];
+        pair.point_count = 0;
+        if (pair.clear) continue;
+        const MovingShape& a = bodies[pair.a].now;
+        const MovingShape& b = bodies[pair.b].now;
+        const double reach = pair.reach();
+        result.work += bodies[pair.a].is_box() && bodies[pair.b].is_box() ? 3 : 1;
+        if (find_contact_points(a, b, reach, found) > reach + touching_distance) continue;
+
+        pair.first_point = static_cast<int>(points.size());
+        pair.point_count = static_cast<int>(found.size());
+        for (const ContactPoint& contact : found) points.push_back({index, contact, contact.gap <= reach});
+    }
+    result.work += static_cast<std::int64_t>(pairs.size() / 32);
+}
+
+double Group::still_speed() const { return std::clamp(2 * touching_distance / settings->time_step, 1e-6, 1e-4); }
+
+double Group::closing(const GroupPoint& point) const {
+    const GroupPair& pair = pairs[point.pair];
+    return closing_speed(point.contact, bodies[pair.a].now, bodies[pair.b].now);
+}
+
+ContactRow Group::row_at(const GroupPair& pair, const ContactPoint& contact) const {
+    return {.a = pair.a,
+            .b = pair.b,
+            .arm_a = contact.point - bodies[pair.a].now.position,
+            .arm_b = contact.point - bodies[pair.b].now.position,
+            .normal = contact.normal};
+}
+
+ImpactSide Group::side_of(int index, const Vec3& point) const {
+    const MovingShape& body = bodies[index].now;
+    return {mobility[index].inverse_mass, mobility[index].inverse_inertia, point - body.position, body.velocity,
+            body.angular_velocity};
+}
+
+void Group::read_motions() {
+    motions.resize(bodies.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+        motions[i] = {bodies[i].now.velocity, bodies[i].now.angular_velocity};
+}
+
+void Group::solve_rows() { result.work += solver.solve(mobility, motions, rows, work_budget - result.work); }
+
+void Group::write_motions() {
+    for (const ContactRow& row : rows) {
+        for (const int index : {row.a, row.b}) {
+            GroupBody& body = bodies[index];
+            body.now.velocity = motions[index].linear;
+            body.now.angular_velocity = motions[index].angular;
+            body.disturbed = body.moves;
+        }
+    }
+}
+
+void Group::set_orientation(int index, const Quat& orientation) {
+    GroupBody& body = bodies[index];
+    body.orientation = orientation;
+    if (body.is_box()) body.now.axes = glm::mat3_cast(orientation);
+    if (body.turns && !same_all_round(body.inertia)) {
+        mobility[index].inverse_inertia = world_tensor(orientation, 1.0 / body.inertia);
+    }
+}
+
+BodyState state_after(const GroupBody& body, double seconds, bool closing_kick) {
+    BodyState state = body.state();
+    const bool twisted = body.torque != Vec3(0);
+    const Vec3 kick = body.torque * (seconds / 2);
+    if (twisted) state.angular_velocity += spin_from(kick, state.orientation, body.inertia);
+    fly(state, body.inertia, body.acceleration, seconds);
+    if (twisted && closing_kick) state.angular_velocity += spin_from(kick, state.orientation, body.inertia);
+    return state;
+}
+
+MovingShape shape_after(const GroupBody& body, double seconds) {
+    MovingShape shape = body.now;
+    if (!body.moves || seconds == 0) return shape;
+    if (body.is_box() && body.turns) {
+        const BodyState state = state_after(body, seconds, true);
+        shape.axes = glm::mat3_cast(state.orientation);
+        shape.angular_velocity = state.angular_velocity;
+    }
+    shape.position += (shape.velocity + body.acceleration * (seconds / 2)) * seconds;
+    shape.velocity += body.acceleration * seconds;
+    return shape;
+}
+
+Vec3 travel_velocity(const ContactPoint& contact, const MovingShape& a, const MovingShape& b) {
+    // A ball's spin does not move its contact point, which stays under its centre.
+    const bool a_is_ball = a.shape.kind == ShapeKind::sphere;
+    const bool b_is_ball = b.shape.kind == ShapeKind::sphere;
+    const Vec3 where = a_is_ball ? a.position : (b_is_ball ? b.position : contact.point);
+    return across((a_is_ball ? a.velocity : a.velocity_at(where)) - (b_is_ball ? b.velocity : b.velocity_at(where)),
+                  contact.normal);
+}
+
+double skimming_time(const ContactPoint& contact, const MovingShape& a, const MovingShape& b, double closing) {
+    if (contact.curve_radius == infinity || closing <= 0) return 0;
+    const Vec3 around = across(travel_velocity(contact, a, b), contact.edge_a + contact.edge_b);
+    const double parting_rate = length_squared(around) / contact.curve_radius;
+    const bool skims =
+        square(closing) < 2 * parting_rate * (contact.gap + touching_distance) && closing < 0.1 * glm::length(around);
+    return skims ? closing / parting_rate : 0;
+}
+
+void book_impulse(EnergyFlow& energy, const Vec3& impulse, const Vec3& normal, const Vec3& before, const Vec3& after) {
+    const Vec3 mean = (before + after) / 2.0;
+    energy.lost_to_restitution += glm::dot(impulse, normal) * glm::dot(mean, normal);
+    energy.lost_to_friction += glm::dot(across(impulse, normal), across(mean, normal));
+}
+
+}  // namespace carom

@@ -1,0 +1,123 @@
+// The working copy of a group during one exact step, which the stages of the step share.
+#pragma once
+
+#include "collision/contact_points.hpp"
+#include "solver/exact/contact_solver.hpp"
+#include "solver/exact/exact_solver.hpp"
+
+#include <vector>
+
+namespace carom {
+
+struct GroupBody {
+    BodyId id = no_body;
+    bool moves = false;
+    bool turns = false;
+    double mass = 0;
+    Vec3 inertia{0};
+    Quat orientation{1, 0, 0, 0};
+    MovingShape now;  // a sphere's axes are not kept up
+
+    // From gravity and the hand; and with the lasting contacts too, which is what it follows in this interval.
+    Vec3 outside_acceleration{0};
+    Vec3 outside_torque{0};
+    Vec3 acceleration{0};
+    Vec3 torque{0};
+
+    bool disturbed = true;  // its path has changed since its pairs were last searched
+
+    BodyState state() const { return {now.position, orientation, now.velocity, now.angular_velocity}; }
+    bool is_box() const { return now.shape.kind == ShapeKind::box; }
+};
+
+// Body a always moves.
+struct GroupPair {
+    int a = 0;
+    int b = 0;
+    Coefficients law;
+    double size = 0;     // the smaller body's outer radius
+    bool clear = false;  // on their present paths, the two do not touch in this step
+    bool bears_weight = false;
+    int first_point = 0;  // in Group::points, if it touches
+    int point_count = 0;
+
+    // Rounding and curved motion open a loaded contact by a little, which must not count as leaving.
+    double reach() const;
+};
+
+struct GroupPoint {
+    int pair = 0;
+    ContactPoint contact;
+    bool touches = false;
+    bool lasting = false;  // it takes part in this interval's forces
+};
+
+// What a lasting contact last carried.
+struct Load {
+    int pair = 0;
+    Vec3 point{0};
+    Vec3 force{0};
+    Vec3 rolling_torque{0};
+};
+
+struct Group {
+    const Settings* settings = nullptr;
+    double start_time = 0;
+    double elapsed = 0;
+    bool record_impacts = true;
+    std::int64_t work_budget = 0;
+    int pushed = -1;  // the body that the hand holds
+
+    int member_count = 0;
+    std::vector<GroupBody> bodies;  // the members, then the static bodies
+    std::vector<Mobility> mobility;
+    std::vector<GroupPair> pairs;
+    std::vector<GroupPoint> points;  // all those of the pairs that touch, in the pairs' order
+    std::vector<Load> loads;         // in the pairs' order
+    ExactResult result;
+
+    // One problem for the contact solver, by body.
+    std::vector<ContactRow> rows;
+    std::vector<Motion> motions;
+    ContactSolver solver;
+    ContactPoints found;  // scratch for one pair
+
+    void begin(const ExactTask& task);
+    void find_points();
+
+    bool out_of_work() const { return result.work > work_budget; }
+    double remaining() const { return settings->time_step - elapsed; }
+
+    // A point that parts more slowly than this stays within touching distance for a step.
+    double still_speed() const;
+
+    double closing(const GroupPoint& point) const;
+    ContactRow row_at(const GroupPair& pair, const ContactPoint& contact) const;
+    ImpactSide side_of(int body, const Vec3& point) const;
+    Vec3 row_velocity(const ContactRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
+    void read_motions();
+    void solve_rows();
+    void write_motions();  // of the bodies in the rows
+    void set_orientation(int body, const Quat& orientation);
+
+private:
+    int index_of(BodyId id, const ExactTask& task);
+    void add_body(BodyId id, const ExactTask& task);
+    void recall_loads(const ExactTask& task);
+};
+
+// The body after `seconds` on its path, with the torque given as a kick before the turn. `closing_kick` adds the kick
+// after it, without which the angular velocity is that of half way.
+BodyState state_after(const GroupBody& body, double seconds, bool closing_kick);
+MovingShape shape_after(const GroupBody& body, double seconds);
+
+// If a ball closes only because it skims a round or an edge and will not dent it, the time until it has passed; else 0.
+double skimming_time(const ContactPoint& contact, const MovingShape& a, const MovingShape& b, double closing);
+
+// The velocity at which the point travels over the surfaces.
+Vec3 travel_velocity(const ContactPoint& contact, const MovingShape& a, const MovingShape& b);
+
+// Books what an impulse on b takes from the motion, given v_ab before and after it.
+void book_impulse(EnergyFlow& energy, const Vec3& impulse, const Vec3& normal, const Vec3& before, const Vec3& after);
+
+}  // namespace carom

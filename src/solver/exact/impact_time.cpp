@@ -1,0 +1,189 @@
+#include "solver/exact/impact_time.hpp"
+
+#include "core/tolerances.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+// Well inside the touching distance, so that the points that arrive together are found together.
+constexpr double arrival_gap = touching_distance / 16;
+constexpr double longest_turn = 0.3;  // rad between looks, over which a box's spin is taken as nearly steady
+constexpr int patient_looks = 12;
+
+// The first time at which gap − closing t − pressing t²/2 falls to zero.
+double time_to_close(double gap, double closing, double pressing) {
+    const double discriminant = square(closing) + 2 * pressing * gap;
+    if (discriminant < 0) return infinity;
+    if (closing > 0) return 2 * gap / (closing + std::sqrt(discriminant));
+    return pressing > 0 ? (std::sqrt(discriminant) - closing) / pressing : infinity;
+}
+
+// Advances a pair by steps within which no gap can close.
+class ContactSearch {
+public:
+    ContactSearch(Group& group, ContactPoints& points, const GroupPair& pair)
+        : group_(group), points_(points), pair_(pair), a_(group.bodies[pair.a]), b_(group.bodies[pair.b]) {
+        const auto own = std::span(group.points).subspan(pair.point_count > 0 ? pair.first_point : 0, pair.point_count);
+        if (std::ranges::any_of(own, &GroupPoint::lasting)) followed_ = own;
+    }
+
+    double run(double horizon) {
+        double before = 0;
+        double now = 0;
+        double floor = 0;
+        for (int looks = 0; !group_.out_of_work(); ++looks) {
+            const Look look = look_at(now);
+            if (looks == 0) floor = std::min(look.gap, 0.0) - touching_distance / 2;
+            if (look.gap < floor) return back_out(before, now, floor);
+            if (look.arrived && (looks > 0 || pair_.point_count == 0)) return now;
+            if (now >= horizon) break;
+
+            // Where the safe steps crawl, take small unsafe ones: a dent is noticed at the next look.
+            const bool crawls = looks >= patient_looks || look.arrived || look.blind;
+            const double step = look.blind ? look.small_step : std::max(look.safe_step, crawls ? look.small_step : 0);
+            if (!crawls && now + step > horizon) break;
+            before = now;
+            now = std::min(now + step, horizon);
+        }
+        return infinity;
+    }
+
+private:
+    struct Look {
+        double gap = infinity;
+        double safe_step = infinity;
+        double small_step = 0;
+        bool arrived = false;
+        bool blind = false;  // touching rim to rim, with no point to go by
+    };
+
+    struct Turning {
+        double speed = 0;
+        double acceleration = 0;  // of a point of the box, for each metre from its centre
+    };
+
+    static Turning turning_of(const GroupBody& body, const MovingShape& shape) {
+        if (!body.is_box() || !body.turns) return {};
+        const double least_inertia = std::min({body.inertia.x, body.inertia.y, body.inertia.z});
+        const double driven = glm::length(body.torque) / least_inertia;
+        const double speed = glm::length(shape.angular_velocity) + std::sqrt(longest_turn * driven) / 2;
+        return {speed, 2.5 * square(speed) + driven};
+    }
+
+    double find_points(const MovingShape& a, const MovingShape& b) {
+        if (followed_.empty()) return find_contact_points(a, b, touching_distance, points_);
+        points_.clear();
+        double gap = infinity;
+        for (const GroupPoint& point : followed_) {
+            if (point.lasting) continue;
+            const ContactPoint moved = follow_contact_point(point.contact, a_.now, b_.now, a, b);
+            points_.add(moved);
+            gap = std::min(gap, moved.gap);
+        }
+        return gap;
+    }
+
+    Look look_at(double time) {
+        group_.result.work += 1 + (a_.is_box() ? 2 : 0) + (b_.is_box() ? 2 : 0);
+        const MovingShape a = shape_after(a_, time);
+        const MovingShape b = shape_after(b_, time);
+        const Turning turn_a = turning_of(a_, a);
+        const Turning turn_b = turning_of(b_, b);
+        const double spin = turn_a.speed + turn_b.speed;
+        const Vec3 acceleration = a_.acceleration - b_.acceleration;
+        const double still = group_.still_speed();
+
+        Look look;
+        look.gap = find_points(a, b);
+        look.blind = points_.empty() && look.gap < infinity;
+        if (spin > 0) look.safe_step = longest_turn / spin;
+        const double span = std::min(look.safe_step, group_.settings->time_step);
+        const double speed = glm::length(a.velocity - b.velocity) + glm::length(acceleration) * span;
+        const double rim_speed = turn_a.speed * a.shape.outer_radius() + turn_b.speed * b.shape.outer_radius();
+        const double thinnest = std::min(a.shape.inner_radius(), b_.is_box() ? b.shape.inner_radius() : infinity);
+        look.small_step = (look.blind ? 0.05 : 0.005) * thinnest / (speed + rim_speed);
+
+        for (const ContactPoint& contact : points_) {
+            const double closing = closing_speed(contact, a, b);
+            if (contact.gap <= touching_distance) {
+                if (const double passing = skimming_time(contact, a, b, closing); passing > 0 && closing > still) {
+                    look.safe_step = std::min(look.safe_step, passing);
+                    continue;
+                }
+                look.arrived = look.arrived || (contact.gap <= arrival_gap && closing >= -still);
+            }
+            double pressing = glm::dot(acceleration, contact.normal);
+            if (spin > 0) {
+                double turning = turn_a.acceleration * (glm::length(contact.point - a.position) + speed * span) +
+                                 turn_b.acceleration * (glm::length(contact.point - b.position) + speed * span);
+                const double normal_spin = (contact.feature != Feature::corner_of_a ? turn_a.speed : 0) +
+                                           (contact.feature != Feature::corner_of_b ? turn_b.speed : 0);
+                turning += 3 * normal_spin * (speed + rim_speed);
+                if (contact.feature == Feature::edges) {
+                    turning /= std::max(0.05, glm::length(glm::cross(contact.edge_a, contact.edge_b)));
+                }
+                pressing += turning;
+            }
+            look.safe_step = std::min(look.safe_step, time_to_close(std::max(contact.gap, 0.0), closing, pressing));
+        }
+        return look;
+    }
+
+    // The pair was whole at `before` and is dented at `after`.
+    double back_out(double before, double after, double floor) {
+        for (int halving = 0; halving < 48; ++halving) {
+            const double middle = (before + after) / 2;
+            const Look look = look_at(middle);
+            if (look.gap >= floor && (look.arrived || look.gap < floor + touching_distance / 4)) return middle;
+            (look.gap < floor ? after : before) = middle;
+        }
+        return after;
+    }
+
+    Group& group_;
+    ContactPoints& points_;
+    const GroupPair& pair_;
+    const GroupBody& a_;
+    const GroupBody& b_;
+    std::span<const GroupPoint> followed_;  // in lasting contact, the other corners are followed and not found anew
+};
+
+// Whether the balls around the two bodies stay apart, which is quick to tell.
+bool far_apart(const GroupBody& a, const GroupBody& b, double seconds) {
+    const Vec3 offset = b.now.position - a.now.position;
+    const bool flat = b.now.shape.kind == ShapeKind::plane;
+    const double distance = flat ? -glm::dot(offset, b.now.shape.normal) : glm::length(offset);
+    const double gap = distance - a.now.shape.outer_radius() - b.now.shape.outer_radius() - 2 * touching_distance;
+    if (gap <= 0) return false;
+    const Vec3 normal = flat ? -b.now.shape.normal : offset / distance;
+    return time_to_close(gap, glm::dot(a.now.velocity - b.now.velocity, normal),
+                         glm::dot(a.acceleration - b.acceleration, normal)) > seconds;
+}
+
+bool flies_freely(const GroupBody& body) {
+    return body.acceleration == body.outside_acceleration && body.torque == Vec3(0);
+}
+
+}  // namespace
+
+double time_to_next_contact(Group& group, double horizon) {
+    // Looking a little past the step keeps two contacts together when rounding puts one on each side of its end.
+    const double rest_of_step = group.remaining() + 1e-3 * group.settings->time_step;
+    for (GroupPair& pair : group.pairs) {
+        const GroupBody& a = group.bodies[pair.a];
+        const GroupBody& b = group.bodies[pair.b];
+        const bool free = pair.point_count == 0 && flies_freely(a) && flies_freely(b);
+        if (pair.clear && free && !a.disturbed && !b.disturbed) continue;
+        const double ahead = free ? rest_of_step : horizon;
+        const double time = far_apart(a, b, ahead) ? infinity : ContactSearch(group, group.found, pair).run(ahead);
+        pair.clear = free && time == infinity;
+        horizon = std::min(horizon, time);
+    }
+    for (GroupBody& body : group.bodies) body.disturbed = false;
+    group.result.work += static_cast<std::int64_t>(group.pairs.size() / 8);
+    return horizon;
+}
+
+}  // namespace carom
