@@ -13,7 +13,7 @@ void main() {
     vec3 color = mix(paint, grid.rgb, 0.17 * max(lines.x, lines.y));
 
     float sun = clamp(4.0 * dot(normal, to_light.xyz), 0.0, 1.0);
-    float depth_of_shade = mix(0.42, 0.24, paint.g);
+    float depth_of_shade = mix(0.44, 0.19, paint.g);
     color *= (1.0 - depth_of_shade * sun * (1.0 - sunlight(place, normal))) * (0.93 + 0.07 * max(normal.y, 0.0) - 0.02 * normal.x);
 
     float clear = max(1.0 - dot(chart.zw, chart.zw), 0.0);

@@ -29,5 +29,8 @@ void main() {
     float opacity = mix(paint.a, min(2.2 * paint.a, 1.0), ghost_rim) * clamp(inside + 0.5, 0.0, 1.0);
     if (opacity <= 0.0) discard;
     result = vec4(color, opacity);
+#ifdef TRUE_DEPTH
+    // The quad's own depth is quicker, and orders bodies rightly so long as they do not overlap.
     gl_FragDepth = depth_of(position);
+#endif
 }

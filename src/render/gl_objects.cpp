@@ -22,8 +22,8 @@ std::string shader_text(const std::string& name) {
     return text.str();
 }
 
-void attach_shader(GLuint program, GLenum stage, const std::string& name) {
-    const std::string text = std::string("#version 330 core\n") +
+void attach_shader(GLuint program, GLenum stage, const std::string& name, const std::string& defines) {
+    const std::string text = "#version 330 core\n" + defines +
                              (stage == GL_FRAGMENT_SHADER ? "#define FRAGMENT\n" : "") + shader_text("common.glsl") +
                              "\n#line 1\n" + shader_text(name);
     const char* source = text.c_str();
@@ -64,10 +64,11 @@ void define_texture(GLuint texture, GLint format, int width, int height, GLenum 
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-ShaderProgram::ShaderProgram(const std::string& vertex_file, const std::string& fragment_file)
+ShaderProgram::ShaderProgram(const std::string& vertex_file, const std::string& fragment_file,
+                             const std::string& defines)
     : id_(glCreateProgram()) {
-    attach_shader(id_, GL_VERTEX_SHADER, vertex_file);
-    attach_shader(id_, GL_FRAGMENT_SHADER, fragment_file);
+    attach_shader(id_, GL_VERTEX_SHADER, vertex_file, defines);
+    attach_shader(id_, GL_FRAGMENT_SHADER, fragment_file, defines);
     glLinkProgram(id_);
     GLint linked = 0;
     glGetProgramiv(id_, GL_LINK_STATUS, &linked);

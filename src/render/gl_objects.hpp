@@ -29,10 +29,10 @@ private:
 // Binds the texture and gives it bytes, or room if `pixels` is null. It is filtered linearly and does not repeat.
 void define_texture(GLuint texture, GLint format, int width, int height, GLenum channels, const void* pixels);
 
-// Two files of shaders/, each with common.glsl put before it.
+// Two files of shaders/, each with the defines and common.glsl put before it.
 class ShaderProgram {
 public:
-    ShaderProgram(const std::string& vertex_file, const std::string& fragment_file);
+    ShaderProgram(const std::string& vertex_file, const std::string& fragment_file, const std::string& defines = "");
     ShaderProgram(const ShaderProgram&) = delete;
     ShaderProgram& operator=(const ShaderProgram&) = delete;
     ~ShaderProgram() { glDeleteProgram(id_); }
@@ -58,9 +58,9 @@ struct ViewBlock {
     glm::vec4 panel{0};
     glm::vec4 pixels_to_clip{0};  // scale and offset
     float pixels_per_point = 1;
-    float shadow_texel = 0;  // m
-    float shadow_blur = 0;   // as a share of the shadow map
-    GLint shadow_taps = 0;
+    float shadow_lift = 0;  // m
+    float shadow_blur = 0;  // as a share of the shadow map
+    float padding = 0;
 };
 
 struct VertexAttribute {

@@ -36,7 +36,43 @@ void add_fan(const Polygon& polygon, const Plane& plane, const Lens& lens, Chart
     }
 }
 
-void add_face(const Frame& frame, const Plane& plane, std::vector<PlaneVertex>& out) {
+// A rectangle across the light, from the lens's target.
+struct Footprint {
+    Vec2 lower{infinity};
+    Vec2 upper{-infinity};
+
+    double area() const { return (upper.x - lower.x) * (upper.y - lower.y); }
+};
+
+// Soft shadows are most of a plane's cost, so they are looked for only under the bodies.
+std::vector<Footprint> shadow_footprints(const Frame& frame, double blur) {
+    constexpr std::size_t most_footprints = 64;
+    std::vector<Footprint> each;
+    Footprint all;
+    double area = 0;
+    for (const auto* solids : {&frame.spheres, &frame.boxes}) {
+        for (const Solid& solid : *solids) {
+            const Vec3 centre(solid.position[0], solid.position[1], solid.position[2]);
+            const Vec3 half(solid.half[0], solid.half[1], solid.half[2]);
+            const double reach = (solids == &frame.boxes ? glm::length(half) : half.x) + blur;
+            const Vec2 middle(glm::dot(centre, light_u), glm::dot(centre, light_v));
+            all = {glm::min(all.lower, middle - reach), glm::max(all.upper, middle + reach)};
+            area += square(2 * reach);
+            if (each.size() <= most_footprints) each.push_back({middle - reach, middle + reach});
+        }
+    }
+    return each.size() > most_footprints || area > all.area() ? std::vector{all} : each;
+}
+
+Polygon part_under(Polygon polygon, const Footprint& footprint, const Vec3& origin) {
+    const Vec3 lower = origin + light_u * footprint.lower.x + light_v * footprint.lower.y;
+    const Vec3 upper = origin + light_u * footprint.upper.x + light_v * footprint.upper.y;
+    for (const Vec3& axis : {light_u, light_v})
+        polygon = part_in_front(part_in_front(polygon, lower, axis), upper, -axis);
+    return polygon;
+}
+
+void add_face(const Frame& frame, const Plane& plane, const std::vector<Footprint>& footprints, PlaneTriangles& out) {
     const Lens& lens = frame.lens;
     const double height = glm::dot(lens.target - plane.point, plane.normal);
     const Vec3 middle = lens.target - plane.normal * height;
@@ -56,7 +92,10 @@ void add_face(const Frame& frame, const Plane& plane, std::vector<PlaneVertex>& 
         const Vec2 flat(glm::dot(corner - middle, u), glm::dot(corner - middle, v));
         return glm::vec4((flat + phase) / frame.grid_step, flat / reach);
     };
-    add_fan(polygon, plane, lens, chart, out);
+    add_fan(polygon, plane, lens, chart, out.faces);
+    if (glm::dot(plane.normal, to_light) <= 0) return;
+    for (const Footprint& footprint : footprints)
+        add_fan(part_under(polygon, footprint, lens.target), plane, lens, chart, out.shaded);
 }
 
 void add_section(const Frame& frame, const Plane& plane, std::vector<PlaneVertex>& out) {
@@ -85,8 +124,10 @@ void add_section(const Frame& frame, const Plane& plane, std::vector<PlaneVertex
 
 }  // namespace
 
-void cut_planes(const Frame& frame, PlaneTriangles& out) {
+void cut_planes(const Frame& frame, double blur, PlaneTriangles& out) {
     const Lens& lens = frame.lens;
+    const std::vector<Footprint> footprints = shadow_footprints(frame, blur);
+    out.shaded.clear();
     out.faces.clear();
     out.sections.clear();
     for (const Plane& plane : frame.planes) {
@@ -94,7 +135,7 @@ void cut_planes(const Frame& frame, PlaneTriangles& out) {
         if (!lens.perspective && std::abs(facing) <= 1e-6) {
             add_section(frame, plane, out.sections);
         } else if (facing > 0) {
-            add_face(frame, plane, out.faces);
+            add_face(frame, plane, footprints, out);
         }
     }
 }

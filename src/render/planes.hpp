@@ -15,10 +15,17 @@ struct PlaneVertex {
 };
 
 struct PlaneTriangles {
+    std::vector<PlaneVertex> shaded;    // the parts of faces on which a shadow may fall
     std::vector<PlaneVertex> faces;     // each plane up to where it meets the others
     std::vector<PlaneVertex> sections;  // the solid behind each plane that the side view sees edge on
 };
 
-void cut_planes(const Frame& frame, PlaneTriangles& out);
+// The main light, and two axes across it.
+inline const Vec3 to_light = glm::normalize(Vec3(-0.42, 0.84, 0.34));
+inline const Vec3 light_u = any_perpendicular(to_light);
+inline const Vec3 light_v = glm::cross(to_light, light_u);
+
+// `blur` is how far a shadow's soft edge reaches, in metres.
+void cut_planes(const Frame& frame, double blur, PlaneTriangles& out);
 
 }  // namespace carom

@@ -7,6 +7,7 @@
 #include <SDL_video.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace carom {
 namespace {
@@ -15,7 +16,41 @@ struct Quality {
     int samples = 4;
     int shadow_side = 2048;
     int shadow_taps = 16;
+    double shadow_blur = 3;  // texels
 };
+
+// From this many bodies on, hidden ones cost more than those that are seen.
+constexpr std::size_t crowd_size = 300;
+
+// The shaders and targets for one quality.
+struct Studio {
+    Quality quality;
+    std::string taps = "#define SHADOW_TAPS " + std::to_string(quality.shadow_taps) + "\n";
+    ShaderProgram sphere{"sphere.vert", "sphere.frag", taps + "#define TRUE_DEPTH\n"};
+    ShaderProgram crowded_sphere{"sphere.vert", "sphere.frag", taps};
+    ShaderProgram box{"box.vert", "box.frag", taps};
+    ShaderProgram shaded_face{"plane.vert", "plane.frag", taps};
+    ShadowMap shadows;
+    GlCanvas canvas;
+};
+
+// Roughly nearest first, so that the depth test spares the shading of what is behind. One counting pass is enough.
+std::span<const Solid> nearest_first(const std::vector<Solid>& solids, const Lens& lens, std::vector<Solid>& sorted) {
+    if (solids.size() < crowd_size) return solids;
+    constexpr int layers = 512;
+    const glm::vec3 per_metre = lens.forward * (layers / (2 * lens.distance));
+    const auto layer_of = [&](const Solid& solid) {
+        const float layer =
+            glm::dot(glm::vec3(solid.position[0], solid.position[1], solid.position[2]), per_metre) + layers / 2.0F;
+        return layer > 0 ? static_cast<int>(std::min(layer, layers - 1.0F)) : 0;
+    };
+    std::array<std::size_t, layers> starts{};
+    for (const Solid& solid : solids) ++starts[layer_of(solid)];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::size_t{0});
+    sorted.resize(solids.size());
+    for (const Solid& solid : solids) sorted[starts[layer_of(solid)]++] = solid;
+    return sorted;
+}
 
 // Lets go of everything on the way out, and binds the framebuffer that was bound before.
 class BorrowedContext {
@@ -72,21 +107,17 @@ glm::mat4 from_rows(const glm::dvec4& x, const glm::dvec4& y, const glm::dvec4& 
 
 // The shadow map covers what is around the target, and moves by whole texels so that shadows do not shimmer.
 ViewBlock view_from_light(const Lens& lens, const Quality& quality) {
-    const Vec3 to_light = glm::normalize(Vec3(-0.34, 0.86, 0.38));
-    const Vec3 u = any_perpendicular(to_light);
-    const Vec3 v = glm::cross(to_light, u);
     const double reach = 1.25 * std::max(lens.distance, glm::length(lens.size) / 2 / lens.zoom);
     const double texel = 2 * reach / quality.shadow_side;
     const auto row = [&](const Vec3& axis) {
         return glm::dvec4(axis, std::fmod(glm::dot(lens.target, axis), texel)) / reach;
     };
     ViewBlock view;
-    view.to_clip = from_rows(row(u), row(v), {-to_light / (20 * reach), 0}, {0, 0, 0, 1});
+    view.to_clip = from_rows(row(light_u), row(light_v), {-to_light / (20 * reach), 0}, {0, 0, 0, 1});
     view.to_shadow = from_rows({0.5, 0, 0, 0.5}, {0, 0.5, 0, 0.5}, {0, 0, 0.5, 0.5}, {0, 0, 0, 1}) * view.to_clip;
     view.eye = view.to_light = glm::vec4(to_light, 0);
-    view.shadow_texel = static_cast<float>(texel);
-    view.shadow_blur = quality.shadow_taps > 4 ? 1.0F / 800 : 0.8F / static_cast<float>(quality.shadow_side);
-    view.shadow_taps = quality.shadow_taps;
+    view.shadow_lift = static_cast<float>(texel * (quality.shadow_blur + 1.2));
+    view.shadow_blur = static_cast<float>(quality.shadow_blur / quality.shadow_side);
     return view;
 }
 
@@ -117,9 +148,7 @@ ViewBlock view_from_eye(ViewBlock view, const Frame& frame, const Vec2& whole, c
 }  // namespace
 
 struct Renderer::Parts {
-    ShaderProgram sphere{"sphere.vert", "sphere.frag"};
     ShaderProgram sphere_shadow{"sphere.vert", "sphere_shadow.frag"};
-    ShaderProgram box{"box.vert", "box.frag"};
     ShaderProgram box_shadow{"box.vert", "box_shadow.frag"};
     ShaderProgram face{"plane.vert", "plane.frag"};
     ShaderProgram section{"plane.vert", "section.frag"};
@@ -129,6 +158,7 @@ struct Renderer::Parts {
     VertexStream boxes = solid_stream();
     VertexStream ghost_spheres = solid_stream();
     VertexStream ghost_boxes = solid_stream();
+    VertexStream shaded_faces = plane_stream();
     VertexStream faces = plane_stream();
     VertexStream sections = plane_stream();
     VertexStream marks{VertexStream::Rate::instance,
@@ -139,32 +169,29 @@ struct Renderer::Parts {
                         {4, GL_UNSIGNED_BYTE, offsetof(ScreenMark, color)}}};
     GlObject view_buffer{glGenBuffers, glDeleteBuffers};
 
-    struct Studio {
-        Quality quality;
-        ShadowMap shadows;
-        GlCanvas canvas;
-    };
-    Studio live;
-    Studio stills;
+    std::unique_ptr<Studio> live;  // each is made when it is first needed
+    std::unique_ptr<Studio> stills;
+    std::vector<Solid> sorted;
 
     GlyphAtlas glyphs;
     MarkList mark_list{glyphs};
     PlaneTriangles planes;
     int calls = 0;
 
-    void send(const Frame& frame, double pixels_per_point);
+    void send(const Frame& frame, double pixels_per_point, double shadow_reach);
     void look_through(const ViewBlock& view) const;
     void paint(const Frame& frame, const Vec2& whole, const Tile& tile, Studio& studio);
 };
 
-void Renderer::Parts::send(const Frame& frame, double pixels_per_point) {
-    cut_planes(frame, planes);
+void Renderer::Parts::send(const Frame& frame, double pixels_per_point, double shadow_reach) {
+    cut_planes(frame, shadow_reach, planes);
     mark_list.begin(pixels_per_point);
     lay_out_overlay(frame, mark_list);
-    spheres.send<Solid>(frame.spheres);
-    boxes.send<Solid>(frame.boxes);
+    spheres.send(nearest_first(frame.spheres, frame.lens, sorted));
+    boxes.send(nearest_first(frame.boxes, frame.lens, sorted));
     ghost_spheres.send<Solid>(frame.ghost_spheres);
     ghost_boxes.send<Solid>(frame.ghost_boxes);
+    shaded_faces.send<PlaneVertex>(planes.shaded);
     faces.send<PlaneVertex>(planes.faces);
     sections.send<PlaneVertex>(planes.sections);
     marks.send(mark_list.marks());
@@ -177,13 +204,13 @@ void Renderer::Parts::look_through(const ViewBlock& view) const {
 
 void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& tile, Studio& studio) {
     glActiveTexture(GL_TEXTURE0 + shadow_texture_unit);
-    send(frame, whole.y / frame.lens.size.y);
+    const ViewBlock light = view_from_light(frame.lens, studio.quality);
+    send(frame, whole.y / frame.lens.size.y, 2.2 * light.shadow_lift);
     for (const GLenum unused : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(unused);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
 
-    const ViewBlock light = view_from_light(frame.lens, studio.quality);
     studio.shadows.begin(studio.quality.shadow_side);
     glBindTexture(GL_TEXTURE_2D, 0);
     look_through(light);
@@ -201,21 +228,26 @@ void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& t
     glClearColor(eye.sky.r, eye.sky.g, eye.sky.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
-    calls += boxes.draw_quads(box, 3);
+    calls += boxes.draw_quads(studio.box, 3);
     // A sphere is traced in its shader, which gives its smooth rim as opacity.
     glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
-    glEnable(GL_SAMPLE_ALPHA_TO_ONE);
-    calls += spheres.draw_quads(sphere, 1);
-    glDisable(GL_SAMPLE_ALPHA_TO_ONE);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
+    calls += spheres.draw_quads(frame.spheres.size() < crowd_size ? studio.sphere : studio.crowded_sphere, 1);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
-    calls += faces.draw_triangles(face) + sections.draw_triangles(section);
+    calls += shaded_faces.draw_triangles(studio.shaded_face);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(0.25F, 8);
+    calls += faces.draw_triangles(face);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    calls += sections.draw_triangles(section);
 
     glDepthMask(GL_FALSE);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE);
-    calls += ghost_boxes.draw_quads(box, 3);
-    calls += ghost_spheres.draw_quads(sphere, 1);
+    calls += ghost_boxes.draw_quads(studio.box, 3);
+    calls += ghost_spheres.draw_quads(studio.sphere, 1);
     calls += marks.draw_quads(mark, 1);
     studio.canvas.finish();
 }
@@ -225,25 +257,29 @@ bool load_opengl() {
     return SDL_GL_GetCurrentContext() != nullptr && gladLoadGL(find) >= GLAD_MAKE_VERSION(3, 3);
 }
 
-Renderer::Renderer() : parts_(std::make_unique<Parts>()) {
-    parts_->stills.quality.samples = std::min(8, gl_limit(GL_MAX_SAMPLES));
-    if (draws_in_software()) parts_->live.quality = {.shadow_side = 1024, .shadow_taps = 4};
-    glUseProgram(0);
-}
+Renderer::Renderer() : parts_(std::make_unique<Parts>()) { glUseProgram(0); }
 
 Renderer::~Renderer() = default;
 
-unsigned Renderer::draw(const Frame& frame, int width, int height) {
+unsigned Renderer::draw(const Frame& frame, int width, int height, bool in_motion) {
     const BorrowedContext borrowed;
     const int most = gl_limit(GL_MAX_RENDERBUFFER_SIZE);
     const Tile all{0, 0, std::clamp(width, 1, most), std::clamp(height, 1, most)};
-    parts_->paint(frame, {all.width, all.height}, all, parts_->live);
-    return parts_->live.canvas.texture();
+    if (!parts_->live) {
+        const Quality quick{.shadow_side = 1024, .shadow_taps = 4, .shadow_blur = 0.8};
+        parts_->live.reset(new Studio{draws_in_software() ? quick : Quality()});
+    }
+    // Where the processor draws, multisampling a crowd or a large view costs several times the rest.
+    const bool is_heavy = frame.spheres.size() + frame.boxes.size() >= crowd_size || all.width * all.height > 1'000'000;
+    parts_->live->quality.samples = in_motion && is_heavy && draws_in_software() ? 0 : 4;
+    parts_->paint(frame, {all.width, all.height}, all, *parts_->live);
+    return parts_->live->canvas.texture();
 }
 
 void Renderer::draw_tile(const Frame& frame, const Tile& tile, Image& image) {
     const BorrowedContext borrowed;
-    parts_->paint(frame, {image.width, image.height}, tile, parts_->stills);
+    if (!parts_->stills) parts_->stills.reset(new Studio{{.samples = std::min(8, gl_limit(GL_MAX_SAMPLES))}});
+    parts_->paint(frame, {image.width, image.height}, tile, *parts_->stills);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_PACK_ROW_LENGTH, image.width);
     glReadPixels(0, 0, tile.width, tile.height, GL_RGB, GL_UNSIGNED_BYTE, &image.bytes[image.offset(tile.x, tile.y)]);

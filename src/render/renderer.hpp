@@ -19,15 +19,17 @@ struct Tile {
     int height = 0;
 };
 
-// No call leaves another framebuffer bound than the one it found.
+// No call leaves another framebuffer bound than the one it found. Any may throw std::runtime_error, naming the cause,
+// if a shader is missing or does not compile.
 class Renderer {
 public:
-    Renderer();  // throws std::runtime_error, naming the cause, if a shader is missing or does not compile
+    Renderer();
     ~Renderer();
 
     // Draws the frame at this size in pixels, and returns the texture that holds it until the next draw. Its first
-    // row is the picture's top, as ImGui::Image expects by default.
-    unsigned draw(const Frame& frame, int width, int height);
+    // row is the picture's top, as ImGui::Image expects by default. A view that is `in_motion` may trade smooth
+    // edges for speed.
+    unsigned draw(const Frame& frame, int width, int height, bool in_motion = false);
 
     // Draws one tile of `image`, which stands for the whole frame, at the best quality. It leaves the texture that
     // draw returned alone. No side of the tile may exceed largest_tile.
