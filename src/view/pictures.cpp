@@ -264,7 +264,7 @@ double PictureJob::progress() const {
     return job.moment > job.moments ? 1 : 0.95 * (job.moment + within) / job.moments;
 }
 
-Image draw_thumbnail(Renderer& renderer, const Scene& scene, Theme theme, int width, int height) {
+Frame thumbnail_frame(const Scene& scene, Theme theme, int width, int height) {
     constexpr std::size_t most_body_steps = 30'000;
     constexpr double points_high = 260;  // few, so that arrows are bold
     const Vec2 size = Vec2(width, height) * (points_high / height);
@@ -280,7 +280,7 @@ Image draw_thumbnail(Renderer& renderer, const Scene& scene, Theme theme, int wi
     SceneFrame built;
     build_frame(sights.gather(session, scene.shown), {fit.camera, size, theme, scene.shown, fit.scales, false}, built);
     for (Arrow& arrow : built.frame.arrows) arrow.label.clear();
-    return draw_image(renderer, built.frame, width, height);
+    return std::move(built.frame);
 }
 
 }  // namespace carom

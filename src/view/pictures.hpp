@@ -64,7 +64,8 @@ Vec2 picture_view_size(int width, int height);
 // Moves a session's cursor towards `time`, running on past what is recorded if need be. True once it is there.
 bool move_towards(Session& session, double time);
 
-// The scene at its lesson's best moment, without legend or labels. A large scene is run for less long.
-Image draw_thumbnail(Renderer& renderer, const Scene& scene, Theme theme, int width, int height);
+// The scene at its lesson's best moment, without legend or labels. A large scene is run for less long. It needs no
+// OpenGL, so any thread may make it for draw_image.
+Frame thumbnail_frame(const Scene& scene, Theme theme, int width, int height);
 
 }  // namespace carom

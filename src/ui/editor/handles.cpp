@@ -150,7 +150,7 @@ void resize_body(HandleDrag& drag, const Handle& handle, double distance, double
 std::vector<Handle> handles_of(HandleTool tool, std::span<const BodyDef> bodies, const Lens& lens) {
     std::vector<Handle> handles;
     if (bodies.empty()) return handles;
-    const Bounds bounds = bounds_of_bodies(bodies);
+    const Bounds bounds = tight_bounds(bodies);
     const Vec3 centre = bodies.size() == 1 ? bodies.front().state.position : (bounds.lower + bounds.upper) / 2.0;
     if (!project(lens, centre)) return handles;
     for (int axis = 0; axis < 3; ++axis) {

@@ -105,7 +105,7 @@ PlacedShape plane_of_surface(const RayHit& surface) { return {Shape::plane(surfa
 
 }  // namespace
 
-Bounds bounds_of_bodies(std::span<const BodyDef> bodies) {
+Bounds tight_bounds(std::span<const BodyDef> bodies) {
     Bounds all{Vec3(infinity), Vec3(-infinity)};
     for (const BodyDef& body : bodies) {
         const Bounds own = bounds_of_placed(place(body.model.shape, body.state));

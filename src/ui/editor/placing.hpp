@@ -15,7 +15,7 @@ struct Obstacle {
 };
 
 // The least bounds of spheres and boxes. A plane counts as its position.
-Bounds bounds_of_bodies(std::span<const BodyDef> bodies);
+Bounds tight_bounds(std::span<const BodyDef> bodies);
 
 // How far a body is in front of a plane: negative if it reaches behind.
 double height_over_plane(const PlacedShape& body, const PlacedShape& plane);

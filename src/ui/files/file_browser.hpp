@@ -19,7 +19,8 @@ struct FileRequest {
 
     // Does the reading or writing. If it throws, the dialog stays open and shows what().
     std::function<void(const std::filesystem::path&)> chosen;
-    std::function<void()> cancelled;  // optional
+    std::function<void()> cancelled;     // optional
+    std::function<void()> options = {};  // optional: draws more controls, on a line of their own
 };
 
 // Opens the dialog; `chosen` is called in a later frame.

@@ -1,0 +1,106 @@
+// Undo, what is done to the selection as a whole, and the scene's name and description.
+#include "ui/editor/editor.hpp"
+#include "ui/editor/editor_widgets.hpp"
+#include "ui/editor/edits.hpp"
+#include "ui/status.hpp"
+
+namespace carom {
+namespace {
+
+class EditMenu final : public Part {
+public:
+    explicit EditMenu(Workspace& workspace) : workspace_(workspace), session_(workspace.session) {}
+
+    std::vector<Action> actions() override {
+        const auto any_selected = [this] { return !workspace_.selection.empty(); };
+        return {
+            {.menu = Menu::edit,
+             .order = 10,
+             .label = "Undo",
+             .key = "Ctrl+Z",
+             .run = [this] { undo(); },
+             .enabled = [this] { return !session_.undo_label().empty(); },
+             .repeats = true},
+            {.menu = Menu::edit,
+             .order = 11,
+             .label = "Redo",
+             .key = "Ctrl+Y|Ctrl+Shift+Z",
+             .run = [this] { redo(); },
+             .enabled = [this] { return !session_.redo_label().empty(); },
+             .repeats = true},
+            {Menu::edit, 30, "Select all", "Ctrl+A", [this] { select_all_bodies(workspace_); }},
+            {Menu::edit, 31, "Duplicate", "Ctrl+D", [this] { duplicate_selected(workspace_); }, any_selected},
+            {Menu::edit, 32, "Delete", "Delete|Backspace", [this] { delete_selected(workspace_); }, any_selected},
+            {Menu::edit, 34, "Set down on what is under it", "D", [this] { set_selected_down(workspace_); },
+             any_selected},
+            {Menu::edit, 50, "Start from this moment", "", [this] { make_moment_the_start(workspace_); },
+             [this] { return !session_.at_start(); }},
+            {Menu::edit, 51, "Name and description…", "", [this] { open_text_dialog(); }},
+        };
+    }
+
+    void update() override {
+        if (!begin_dialog("Name and description", is_editing_text_, {680, 0})) return;
+        note("Name");
+        if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+        text_field("Scene name", name_, "What the gallery and the title call this scene");
+        note("Description. The Lesson panel shows it and wraps its lines, as below.");
+        text_field("Description", description_, {}, -1, px(110));
+        callout(description_, ui_colors().muted);
+
+        const Problem problem = problem_with(Scene{.name = name_, .description = description_});
+        if (problem) callout(*problem, ui_colors().error);
+        const float width = shared_width(2);
+        if (button("Cancel", "Leave the text as it was", width)) is_editing_text_ = false;
+        ImGui::SameLine();
+        if (primary_button("Apply", "The text is saved with the scene", width) && !problem) {
+            const Scene& scene = session_.scene();
+            if (name_ != scene.name || description_ != scene.description) session_.set_text(name_, description_);
+            is_editing_text_ = false;
+            show_panel(workspace_, "Lesson");
+        }
+        end_dialog();
+    }
+
+    void scene_opened() override { is_editing_text_ = false; }
+
+    void report(Status& status) const override { status.text("undo label", session_.undo_label()); }
+
+private:
+    void undo() {
+        const std::string label = session_.undo_label();
+        session_.undo();
+        tell_step("Undone: " + label);
+    }
+
+    void redo() {
+        const std::string label = session_.redo_label();
+        session_.redo();
+        tell_step("Redone: " + label);
+    }
+
+    // Only the last of a series of steps is worth a message.
+    void tell_step(const std::string& text) {
+        std::erase_if(workspace_.messages, [&](const Message& message) { return message.title == last_told_; });
+        tell(workspace_, last_told_ = text);
+    }
+
+    void open_text_dialog() {
+        name_ = session_.scene().name;
+        description_ = session_.scene().description;
+        is_editing_text_ = true;
+    }
+
+    Workspace& workspace_;
+    Session& session_;
+    bool is_editing_text_ = false;
+    std::string name_;
+    std::string description_;
+    std::string last_told_;
+};
+
+}  // namespace
+
+std::unique_ptr<Part> make_edit_menu(Workspace& workspace) { return std::make_unique<EditMenu>(workspace); }
+
+}  // namespace carom

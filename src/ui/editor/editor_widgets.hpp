@@ -1,0 +1,29 @@
+// Controls that several of the editor's panels show.
+#pragma once
+
+#include "scene/limits.hpp"
+#include "scene/presets.hpp"
+#include "ui/widgets.hpp"
+#include "ui/workspace.hpp"
+
+namespace carom {
+
+// Whether an edit now changes the scene's start or the running moment: in a few words, and as a colour.
+std::string edit_target_text(const Session& session);
+ImU32 edit_target_color(const Session& session);
+
+// The same as a band across a panel, with the ways from one to the other.
+void draw_edit_target(Workspace& workspace);
+
+NumberSpec field_within(const Range& range, std::string_view label, std::string_view tip);
+
+// A label at the left of a line. What follows fills the rest of it.
+void lead_with_label(std::string_view text);
+
+// Null is no material: the scene's own values.
+bool material_dropdown(const Material*& material, std::string_view none, float width = -1);
+
+// The width of each of `count` controls that share the rest of the line.
+float shared_width(int count);
+
+}  // namespace carom

@@ -1,0 +1,44 @@
+#include "ui/files/lesson_values.hpp"
+
+#include "ui/files/background.hpp"
+
+namespace carom {
+
+void LessonValues::update(const Session& session) {
+    constexpr std::size_t most_bodies_rerun = 300;
+    if (has_finished(rerun_)) {
+        std::vector<ReadoutValue> values = rerun_.get();
+        if (!is_cancelled_) rerun_values_ = std::move(values);
+    }
+    values_ = session.measurer().values(session.world());
+    source_ = Source::this_run;
+    if (values_.empty() || !session.measurer().disturbed(session.world())) return;
+    source_ = session.world().body_count() > most_bodies_rerun ? Source::disturbed : Source::fresh_run;
+    if (source_ == Source::disturbed) return;
+
+    // While a slider is dragged, each run is left to finish, so that the numbers keep coming.
+    if (!rerun_.valid() && rerun_at_ != session.edit_revision()) {
+        rerun_at_ = session.edit_revision();
+        if (Scene start = session.scene_at_start(); start != rerun_scene_) {
+            rerun_scene_ = std::move(start);
+            is_cancelled_ = false;
+            rerun_ = std::async(std::launch::async, [this, scene = rerun_scene_] {
+                return measure_lesson(scene, [this] { return is_cancelled_.load(); });
+            });
+        }
+    }
+    if (rerun_values_.size() == values_.size()) {
+        values_ = rerun_values_;
+        return;
+    }
+    for (ReadoutValue& value : values_) value = {value.formula, std::nullopt, false, value.problem};
+}
+
+void LessonValues::forget() {
+    is_cancelled_ = true;
+    rerun_at_.reset();
+    rerun_scene_ = {};
+    rerun_values_.clear();
+}
+
+}  // namespace carom
