@@ -27,12 +27,14 @@ void turn_about(int axis, double angle, Quat& orientation, Vec3& momentum) {
 
 // The slicing leaves a small error in the energy. Turning the body a little under its fixed momentum removes it.
 void restore_energy(double twice_energy, const Vec3& inverse, Quat& orientation, Vec3& momentum) {
-    const Vec3 slope = glm::cross(inverse * momentum, momentum);
-    const double excess = glm::dot(momentum, inverse * momentum) - twice_energy;
-    if (std::abs(excess) >= 1e-2 * glm::length(slope)) return;
-    const Quat fix = glm::normalize(Quat(1, slope * (-excess / (4 * length_squared(slope)))));
-    orientation = orientation * fix;
-    momentum = glm::conjugate(fix) * momentum;
+    for (int pass = 0; pass < 3; ++pass) {
+        const Vec3 slope = glm::cross(inverse * momentum, momentum);
+        const double excess = glm::dot(momentum, inverse * momentum) - twice_energy;
+        if (std::abs(excess) <= 1e-14 * twice_energy || std::abs(excess) >= 1e-2 * glm::length(slope)) return;
+        const Quat fix = glm::normalize(Quat(1, slope * (-excess / (4 * length_squared(slope)))));
+        orientation = orientation * fix;
+        momentum = glm::conjugate(fix) * momentum;
+    }
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+carom_tests(accuracy USES carom_world)
