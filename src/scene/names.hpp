@@ -32,6 +32,7 @@ private:
 
 // The body with this name, or else the only one that has it in another letter case. Throws InputError with the nearest.
 std::size_t body_named(std::span<const BodyDef> bodies, std::string_view name);
+std::size_t index_of_name(std::span<const std::string_view> names, std::string_view name);
 
 // Makes the readouts follow a body's new name.
 void rename_in_lesson(Lesson& lesson, std::string_view old_name, std::string_view new_name);

@@ -1,0 +1,105 @@
+#include "cli/commands.hpp"
+#include "cli/run_report.hpp"
+#include "cli/scene_arguments.hpp"
+#include "explain/record_json.hpp"
+#include "text/csv.hpp"
+#include "text/files.hpp"
+#include "world/world.hpp"
+
+#include <chrono>
+#include <memory>
+
+namespace carom {
+namespace {
+
+struct RunArguments {
+    SceneArguments scene;
+    DurationArguments duration;
+    bool json = false;
+    std::string csv;
+    std::string impacts;
+};
+
+void write_state_rows(OutputFile& file, const World& world) {
+    constexpr BodyId rows_a_write = 256;
+    CsvWriter csv;
+    for (BodyId id = 0; id < world.body_count(); ++id) {
+        if (!world.models()[id].moves()) continue;
+        const BodyState& state = world.states()[id];
+        const Quat& q = state.orientation;
+        csv.number(world.time()).text(world.labels()[id].name).vec3(state.position).number(q.w).vec3({q.x, q.y, q.z});
+        csv.vec3(state.velocity).vec3(state.angular_velocity).end_row();
+        if ((id + 1) % rows_a_write == 0) file.write(csv.take());
+    }
+    file.write(csv.take());
+}
+
+void write_impacts(OutputFile& file, const World& world) {
+    for (const ImpactRecord& impact : world.impacts()) file.write(impact_line(impact, world.labels()));
+}
+
+std::unique_ptr<OutputFile> output_if_named(const std::string& name) {
+    return name.empty() ? nullptr : std::make_unique<OutputFile>(path_from_text(name));
+}
+
+int run_scene(const RunArguments& arguments) {
+    check_outputs(arguments.scene.path, {arguments.csv, arguments.impacts, arguments.json ? "-" : ""});
+    const int threads = thread_count(arguments.scene);
+    Scene scene = load_scene(arguments.scene);
+    const std::int64_t steps = steps_to_run(arguments.duration, scene);
+    const auto csv = output_if_named(arguments.csv);
+    const auto impacts = output_if_named(arguments.impacts);
+
+    World world(scene.settings, scene.bodies, threads);
+    scene.bodies = std::vector<BodyDef>();
+    Measurer measurer(scene.lesson.readouts, world);
+    const Recording recording{.impacts = impacts != nullptr || measurer.needs_impacts()};
+    if (csv) {
+        csv->write("t,body,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\n");
+        write_state_rows(*csv, world);
+    }
+    std::chrono::duration<double, std::milli> stepping{0};
+    for (std::int64_t step = 0; step < steps && !interrupted(); ++step) {
+        const auto start = std::chrono::steady_clock::now();
+        world.step(recording);
+        stepping += std::chrono::steady_clock::now() - start;
+        measurer.observe(world);
+        if (csv) write_state_rows(*csv, world);
+        if (impacts) write_impacts(*impacts, world);
+    }
+    if (csv) csv->close();
+    if (impacts) impacts->close();
+    throw_if_interrupted();
+
+    const RunReport report{world, scene.name.empty() ? arguments.scene.path : scene.name,
+                           steps > 0 ? stepping.count() / static_cast<double>(steps) : 0, scene.lesson.readouts,
+                           measurer.values(world)};
+    const auto is_standard_output = [](const std::string& name) { return name == "-" || name == "/dev/stdout"; };
+    if (arguments.json) {
+        print_out(report_as_json(report));
+    } else if (!is_standard_output(arguments.csv) && !is_standard_output(arguments.impacts)) {
+        print_out(report_for_people(report));
+    }
+    return exit_done;
+}
+
+}  // namespace
+
+CliCommand run_command() {
+    const auto arguments = std::make_shared<RunArguments>();
+    CliCommand command{
+        .name = "run",
+        .summary = "Simulate a scene and print how it ends",
+        .examples = {"carom run scenes/bounce-heights.json --set contact.e=0.8",
+                     "carom run scenes/billiard-break.json --seconds 2 --csv paths.csv --impacts hits.jsonl"},
+        .run = [arguments] { return run_scene(*arguments); }};
+    add_options(command, arguments->duration);
+    add_options(command, arguments->scene);
+    command.options.push_back({"--json", "", "Print the result as one JSON object", &arguments->json});
+    command.options.push_back(
+        {"--csv", "FILE", "Write every moving body's state at each step; - is standard output", &arguments->csv});
+    command.options.push_back({"--impacts", "FILE", "Write each impact as a line of JSON", &arguments->impacts});
+    return command;
+}
+
+}  // namespace carom

@@ -1,0 +1,150 @@
+#include "cli/run_report.hpp"
+
+#include "text/json_writer.hpp"
+#include "text/numbers.hpp"
+#include "text/words.hpp"
+#include "world/world.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace carom {
+namespace {
+
+struct LedgerLine {
+    std::string_view key;
+    std::string_view title;
+    double joules;
+};
+
+std::array<LedgerLine, 7> ledger_lines(const World& world) {
+    const EnergyLedger energy = world.totals().energy;
+    return {{{"initial", "at the start", energy.initial},
+             {"kinetic", "kinetic", energy.kinetic},
+             {"potential", "potential", energy.potential},
+             {"lost_to_restitution", "lost to restitution", energy.lost_to_restitution},
+             {"lost_to_friction", "lost to friction", energy.lost_to_friction},
+             {"added_by_user", "added by the user", energy.added_by_user},
+             {"numerical_error", "numerical error", energy.numerical_error()}}};
+}
+
+using TableRows = std::vector<std::vector<std::string>>;
+
+std::size_t characters_in(std::string_view text) {
+    return std::count_if(text.begin(), text.end(),
+                         [](char c) { return (static_cast<unsigned char>(c) & 0xc0) != 0x80; });
+}
+
+std::string aligned_table(const TableRows& rows) {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], characters_in(row[i]));
+    }
+    std::string table = "\n";
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i)
+            line += row[i] + std::string(widths[i] - characters_in(row[i]) + 3, ' ');
+        table += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+    }
+    return table;
+}
+
+// Rounding noise would only hide the numbers that matter.
+std::string short_number(double value) { return rounded_text(std::abs(value) < 1e-9 ? 0 : value, 5); }
+
+std::string short_vector(const Vec3& v) {
+    return fmt::format("[{}, {}, {}]", short_number(v.x), short_number(v.y), short_number(v.z));
+}
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+    return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string body_table(const World& world) {
+    constexpr std::size_t most_listed = 12;
+    TableRows rows{{"Body", "position (m)", "velocity (m/s)", "spin (rad/s)"}};
+    std::size_t moving = 0;
+    for (BodyId id = 0; id < world.body_count(); ++id) {
+        if (!world.models()[id].moves() || ++moving > most_listed) continue;
+        const BodyState& state = world.states()[id];
+        rows.push_back({printable(world.labels()[id].name), short_vector(state.position), short_vector(state.velocity),
+                        short_vector(state.angular_velocity)});
+    }
+    if (moving == 0) return "\nNo body can move.\n";
+    if (moving <= most_listed) return aligned_table(rows);
+    return aligned_table(rows) + fmt::format("and {} more, which --json lists\n", moving - most_listed);
+}
+
+std::string readout_table(const RunReport& report) {
+    TableRows rows{{"Readout", "formula", "measured"}};
+    for (std::size_t i = 0; i < report.values.size(); ++i) {
+        const Readout& readout = report.readouts[i];
+        const ReadoutValue& value = report.values[i];
+        const auto cell = [&](const std::optional<double>& number) {
+            return number ? short_number(*number) + " " + printable(readout.unit) : "-";
+        };
+        const std::string verdict = !value.formula || !value.measured ? "" : value.agrees ? "agrees" : "differs";
+        rows.push_back({printable(readout.label), cell(value.formula), cell(value.measured),
+                        value.problem.empty() ? verdict : value.problem});
+    }
+    return aligned_table(rows);
+}
+
+void write_readouts(JsonWriter& json, const RunReport& report) {
+    json.key("readouts").begin_array(JsonLayout::line_each);
+    for (std::size_t i = 0; i < report.values.size(); ++i) {
+        const ReadoutValue& value = report.values[i];
+        json.begin_object().key("label").text(report.readouts[i].label).key("unit").text(report.readouts[i].unit);
+        json.key("formula").number(value.formula.value_or(NAN)).key("measured").number(value.measured.value_or(NAN));
+        json.key("agrees").boolean(value.agrees);
+        if (!value.problem.empty()) json.key("problem").text(value.problem);
+        json.end();
+    }
+    json.end();
+}
+
+}  // namespace
+
+std::string report_as_json(const RunReport& report) {
+    const World& world = report.world;
+    JsonWriter json;
+    json.begin_object(JsonLayout::line_each).key("time").number(world.time());
+    json.key("steps").whole_number(static_cast<std::int64_t>(world.step_count())).key("step_ms").number(report.step_ms);
+    json.key("impact_count").whole_number(static_cast<std::int64_t>(world.impact_count()));
+    json.key("approximate_impact_count").whole_number(static_cast<std::int64_t>(world.approximate_impact_count()));
+    json.key("bodies").begin_array(JsonLayout::line_each);
+    for (BodyId id = 0; id < world.body_count(); ++id) {
+        if (!world.models()[id].moves()) continue;
+        const BodyState& state = world.states()[id];
+        json.begin_object().key("name").text(world.labels()[id].name);
+        json.key("position").vec3(state.position).key("orientation").orientation(state.orientation);
+        json.key("velocity").vec3(state.velocity).key("angular_velocity").vec3(state.angular_velocity).end();
+    }
+    json.end().key("energy").begin_object();
+    for (const LedgerLine& line : ledger_lines(world)) json.key(line.key).number(line.joules);
+    json.end();
+    if (!report.values.empty()) write_readouts(json, report);
+    return json.end().take() + '\n';
+}
+
+std::string report_for_people(const RunReport& report) {
+    const World& world = report.world;
+    std::string text = fmt::format("{}: {} s in {} of {} ms, with {}\n", printable(report.title),
+                                   rounded_text(world.time()), counted(world.step_count(), "step", "steps"),
+                                   rounded_text(report.step_ms, 3), counted(world.impact_count(), "impact", "impacts"));
+    if (world.approximate_impact_count() > 0) {
+        text += fmt::format("{} approximate, in groups of bodies too large to treat exactly.\n",
+                            counted(world.approximate_impact_count(), "impact was", "impacts were"));
+    }
+    TableRows energy{{"Energy", "J"}};
+    for (const LedgerLine& line : ledger_lines(world)) {
+        if (line.key != "added_by_user") energy.push_back({std::string(line.title), rounded_text(line.joules)});
+    }
+    return text + body_table(world) + aligned_table(energy) + (report.values.empty() ? "" : readout_table(report));
+}
+
+}  // namespace carom

@@ -1,0 +1,68 @@
+#include "cli/scene_arguments.hpp"
+
+#include "scene/limits.hpp"
+#include "scene/readouts.hpp"
+#include "scene/scene_file.hpp"
+#include "text/files.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace carom {
+
+void add_options(CliCommand& command, SceneArguments& arguments) {
+    command.options.push_back({"SCENE", "", "A scene file, or - for standard input", &arguments.path, true});
+    command.options.push_back({"--set", "KEY=VALUE",
+                               "Change a value of the scene, such as contact.e=0.8 or ball.mass=2",
+                               &arguments.overrides});
+    command.options.push_back(
+        {"--threads", "N", "Threads to use; all cores unless given. It never changes a result", &arguments.threads});
+}
+
+void add_options(CliCommand& command, DurationArguments& arguments) {
+    command.options.push_back(
+        {"--seconds", "S", "How long to simulate; the lesson's time, or else 5, unless given", &arguments.seconds});
+    command.options.push_back({"--steps", "N", "The same as a number of steps", &arguments.steps});
+}
+
+Scene load_scene(const SceneArguments& arguments) {
+    Scene scene = read_scene(path_from_text(arguments.path));
+    for (const std::string& assignment : arguments.overrides) apply_override(scene, assignment);
+    if (arguments.overrides.empty()) return scene;
+    if (const Problem problem = problem_with_crowding(scene.bodies)) throw InputError({arguments.path}, *problem);
+    return scene;
+}
+
+int thread_count(const SceneArguments& arguments) {
+    constexpr std::int64_t most_threads = 1024;
+    const std::int64_t cores = std::clamp<std::int64_t>(std::thread::hardware_concurrency(), 1, most_threads);
+    const std::int64_t threads = arguments.threads.value_or(cores);
+    if (threads < 1 || threads > most_threads)
+        throw InputError("--threads must be from 1 to " + std::to_string(most_threads));
+    return static_cast<int>(threads);
+}
+
+std::int64_t steps_to_run(const DurationArguments& arguments, const Scene& scene) {
+    if (arguments.seconds && arguments.steps) throw InputError("give either --seconds or --steps, but not both");
+    if (arguments.steps && *arguments.steps < 0) throw InputError("--steps must be 0 or more");
+    if (arguments.steps) return *arguments.steps;
+    const double seconds = arguments.seconds.value_or(lesson_seconds(scene));
+    if (const Problem problem = problem_with(seconds, limits::seconds)) throw InputError("--" + *problem);
+    return std::llround(seconds / scene.settings.time_step);
+}
+
+void check_outputs(const std::string& input, const std::vector<std::string>& outputs) {
+    const auto clash = [](const std::string& a, const std::string& b) {
+        return !a.empty() && a != "-" && b != "-" && same_file(path_from_text(a), path_from_text(b));
+    };
+    for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+        if (output->empty()) continue;
+        if (clash(input, *output)) throw InputError({*output}, "this is the input, and would be overwritten");
+        for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
+            if (clash(*earlier, *output) || (*earlier == "-" && *output == "-"))
+                throw InputError({*output == "-" ? "standard output" : *output}, "two outputs cannot both go here");
+        }
+    }
+}
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+carom_module(scene USES carom_world carom_text)

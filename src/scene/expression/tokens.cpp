@@ -1,0 +1,115 @@
+#include "scene/expression/tokens.hpp"
+
+#include "scene/names.hpp"
+#include "text/errors.hpp"
+#include "text/numbers.hpp"
+#include "text/words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace carom {
+namespace {
+
+constexpr std::size_t most_tokens = 1000;
+
+bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool is_word_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_ascii_digit(c) ||
+           static_cast<unsigned char>(c) >= 0x80;
+}
+
+// A quote inside the name is written twice.
+Token quoted_token(std::string_view rest) {
+    Token token{TokenKind::quoted};
+    const char quote = rest[0];
+    for (std::size_t i = 1; i < rest.size(); ++i) {
+        if (rest[i] == quote && (++i == rest.size() || rest[i] != quote)) {
+            token.written = rest.substr(0, i);
+            return token;
+        }
+        token.text += rest[i];
+    }
+    throw InputError("a name has no closing quote");
+}
+
+Token first_token(std::string_view rest) {
+    const char c = rest[0];
+    if (c == '\'' || c == '"') return quoted_token(rest);
+    Token token{TokenKind::symbol};
+    std::size_t size = rest.size() > 1 && rest[1] == '=' && (c == '<' || c == '>' || c == '=') ? 2 : 1;
+    if (is_ascii_digit(c) || (c == '.' && rest.size() > 1 && is_ascii_digit(rest[1]))) {
+        token.kind = TokenKind::number;
+        size = std::from_chars(rest.data(), rest.data() + rest.size(), token.number).ptr - rest.data();
+        token.number = parse_number(rest.substr(0, size)).value_or(0);
+    } else if (is_word_letter(c)) {
+        token.kind = TokenKind::word;
+        size = std::find_if_not(rest.begin(), rest.end(), is_word_letter) - rest.begin();
+    }
+    token.written = rest.substr(0, size);
+    token.text = token.written;
+    return token;
+}
+
+// A body is named before a dot, or as one of the first arguments of a function that takes bodies.
+bool names_a_body(const std::vector<Token>& tokens, std::size_t i) {
+    if (!tokens[i].is_name() || (i > 0 && tokens[i - 1].is("."))) return false;
+    if (tokens[i + 1].is(".")) return true;
+    if (!tokens[i + 1].is(",") && !tokens[i + 1].is(")")) return false;
+    if (i >= 2 && tokens[i - 1].is(",") && tokens[i - 2].is_name() && !tokens[i - 2].is("last")) i -= 2;
+    if (i < 2 || !tokens[i - 1].is("(")) return false;
+    const Token& function = tokens[i - 2];
+    return function.is("before") || function.is("after") || function.is("impacts") || function.is("peak");
+}
+
+void rename_in_expression(std::string& expression, std::string_view old_name, std::string_view new_name) {
+    std::vector<Token> tokens;
+    try {
+        tokens = tokens_of(expression);
+    } catch (const InputError&) {
+        return;  // its readout shows the problem
+    }
+    std::string renamed;
+    const char* copied_to = expression.data();
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        if (tokens[i].text != old_name || !names_a_body(tokens, i)) continue;
+        renamed.append(copied_to, tokens[i].written.data()).append(name_in_expression(new_name));
+        copied_to = tokens[i].written.data() + tokens[i].written.size();
+    }
+    expression = renamed + expression.substr(copied_to - expression.data());
+}
+
+}  // namespace
+
+std::vector<Token> tokens_of(std::string_view expression) {
+    std::vector<Token> tokens;
+    for (auto rest = trim_spaces(expression); !rest.empty(); rest = trim_spaces(rest)) {
+        if (tokens.size() == most_tokens)
+            throw InputError(fmt::format("it has more than the limit of {} words and signs", most_tokens));
+        tokens.push_back(first_token(rest));
+        rest.remove_prefix(tokens.back().written.size());
+    }
+    tokens.emplace_back();
+    return tokens;
+}
+
+std::string name_in_expression(std::string_view name) {
+    const bool plain = !name.empty() && !is_ascii_digit(name[0]) && trim_spaces(name) == name &&
+                       std::all_of(name.begin(), name.end(), is_word_letter);
+    if (plain && name != "each" && name != "last") return std::string(name);
+    std::string quoted = "'";
+    for (const char c : name) quoted.append(c == '\'' ? 2 : 1, c);
+    return quoted + "'";
+}
+
+void rename_in_lesson(Lesson& lesson, std::string_view old_name, std::string_view new_name) {
+    for (Readout& readout : lesson.readouts) {
+        rename_in_expression(readout.formula, old_name, new_name);
+        rename_in_expression(readout.measured, old_name, new_name);
+    }
+}
+
+}  // namespace carom

@@ -1,0 +1,51 @@
+// The words of an expression. NaN stands for "no value" throughout.
+#pragma once
+
+#include "dynamics/records.hpp"
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace carom {
+
+class World;
+
+inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+// When an expression is worked out: at the end of a step, or just before or after an impact in it.
+struct Instant {
+    const World* world = nullptr;
+    const ImpactRecord* impact = nullptr;
+    bool after_impact = false;
+    BodyId each = no_body;
+};
+
+enum class KnownAt : std::uint8_t { any_instant, step_end, impact };
+
+struct WorldWord {
+    std::string_view name;
+    KnownAt known_at;
+    double (*value)(const Instant&);
+};
+
+struct BodyWord {
+    std::string_view name;
+    std::string_view long_name;  // as --set spells it, if that differs
+    double (*value)(const BodyModel&, const BodyState&, const Coefficients&);
+    bool needs_state = true;
+};
+
+struct FunctionWord {
+    std::string_view name;
+    std::size_t arguments;
+    double (*value)(double, double);
+};
+
+std::span<const WorldWord> world_words();
+std::span<const BodyWord> body_words();
+std::span<const FunctionWord> function_words();  // the operators too
+
+double body_value(const BodyWord& word, BodyId body, const Instant& instant);
+
+}  // namespace carom

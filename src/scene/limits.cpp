@@ -1,0 +1,137 @@
+#include "scene/limits.hpp"
+
+#include "scene/names.hpp"
+#include "text/numbers.hpp"
+#include "text/words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <vector>
+
+namespace carom {
+namespace {
+
+Problem first_of(std::initializer_list<Problem> problems) {
+    const auto* found = std::find_if(problems.begin(), problems.end(), [](const Problem& p) { return p.has_value(); });
+    return found == problems.end() ? std::nullopt : *found;
+}
+
+template <class Value>
+Problem problem_if_set(const std::optional<Value>& value, const Range& range) {
+    return value ? problem_with(*value, range) : std::nullopt;
+}
+
+Problem problem_with_surface(const BodySurface& surface) {
+    return first_of({problem_if_set(surface.e, limits::e), problem_if_set(surface.f, limits::f),
+                     problem_if_set(surface.mu, limits::mu), problem_if_set(surface.mu_static, limits::mu_static),
+                     problem_if_set(surface.rolling, limits::rolling)});
+}
+
+Problem problem_with_direction(double squared_length, std::string_view name) {
+    if (std::isfinite(squared_length) && squared_length > 0) return std::nullopt;
+    return fmt::format("the {} must be finite and not zero", name);
+}
+
+Problem problem_with_shape(const Shape& shape) {
+    if (shape.kind == ShapeKind::plane) return problem_with_direction(length_squared(shape.normal), "normal");
+    return shape.kind == ShapeKind::box ? problem_with(shape.size(), limits::size)
+                                        : problem_with(shape.radius(), limits::radius);
+}
+
+// A cube no wider than the body's inner radius, so that two bodies with their centres in one overlap deeply.
+struct CrowdingCell {
+    std::array<double, 4> width_and_corner{};
+    std::size_t body = 0;
+};
+
+CrowdingCell crowding_cell(const BodyDef& body, std::size_t index) {
+    const double width = std::ldexp(1.0, std::ilogb(body.model.shape.inner_radius()));
+    // The odd offset keeps round positions, such as the origin, away from the cells' edges.
+    const Vec3 corner = glm::floor(body.state.position / width + 0.4375);
+    return {{width, corner.x, corner.y, corner.z}, index};
+}
+
+}  // namespace
+
+Problem problem_with(double value, const Range& range) {
+    if (value >= range.least && value <= range.most) return std::nullopt;
+    if (!std::isfinite(value)) return fmt::format("{} must be a finite number", range.name);
+    const std::string given = exact_text(value);
+    if (range.least > 0 && value <= 0) return fmt::format("{} must be more than 0, not {}", range.name, given);
+    if (range.most == unlimited) return fmt::format("{} must be 0 or more, or unlimited, not {}", range.name, given);
+    return fmt::format("{} must be from {:g} to {:g}{}{}, not {}", range.name, range.least, range.most,
+                       range.unit.empty() ? "" : " ", range.unit, given);
+}
+
+Problem problem_with(const Vec3& value, const Range& range) {
+    return first_of({problem_with(value.x, range), problem_with(value.y, range), problem_with(value.z, range)});
+}
+
+Problem problem_with(const Settings& settings) {
+    const SceneSurface& contact = settings.contact;
+    return first_of({problem_with(settings.gravity, limits::gravity),
+                     problem_with_surface({contact.e, contact.f, contact.mu, contact.mu_static, contact.rolling}),
+                     problem_with(settings.time_step, limits::time_step),
+                     problem_with(settings.rest_speed, limits::rest_speed)});
+}
+
+Problem problem_with_name(std::string_view name) {
+    if (name.empty()) return "a name must not be empty";
+    if (name.size() > limits::name_bytes) return fmt::format("a name may have at most {} bytes", limits::name_bytes);
+    if (!is_utf8(name) || name.find('\0') != std::string_view::npos) return "a name must be text, without zero bytes";
+    return std::nullopt;
+}
+
+Problem problem_with(const BodyDef& body) {
+    const BodyState& state = body.state;
+    return first_of({body.label.name.empty() ? std::nullopt : problem_with_name(body.label.name),
+                     problem_with_shape(body.model.shape), problem_with(body.model.mass, limits::mass),
+                     problem_if_set(body.model.own_inertia, limits::inertia), problem_with_surface(body.model.surface),
+                     problem_with(state.position, limits::position), problem_with(state.velocity, limits::velocity),
+                     problem_with(state.angular_velocity, limits::angular_velocity),
+                     problem_with_direction(glm::dot(state.orientation, state.orientation), "orientation")});
+}
+
+Problem problem_with_crowding(std::span<const BodyDef> bodies) {
+    if (bodies.size() > limits::bodies)
+        return fmt::format("there are more than the limit of {} bodies", limits::bodies);
+    std::vector<CrowdingCell> cells;
+    cells.reserve(bodies.size());
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        if (bodies[i].model.shape.kind != ShapeKind::plane) cells.push_back(crowding_cell(bodies[i], i));
+    }
+    if (bodies.size() - cells.size() > limits::planes)
+        return fmt::format("there are more than the limit of {} planes", limits::planes);
+
+    std::stable_sort(cells.begin(), cells.end(),
+                     [](const auto& a, const auto& b) { return a.width_and_corner < b.width_and_corner; });
+    std::size_t pairs = 0;
+    for (std::size_t first = 0, i = 0; i < cells.size(); ++i) {
+        if (cells[i].width_and_corner != cells[first].width_and_corner) first = i;
+        pairs += i - first;
+        if (i - first < limits::bodies_in_one_spot && pairs <= limits::pairs_sharing_a_spot) continue;
+        const BodyDef& body = bodies[cells[first].body];
+        const Vec3& at = body.state.position;
+        return fmt::format(
+            "too many bodies are heaped in one spot, as with {} at [{:g}, {:g}, {:g}]; give them positions apart "
+            "(the limit is {} in one spot, and {} such pairs in all)",
+            in_quotes(body.label.name), at.x, at.y, at.z, limits::bodies_in_one_spot, limits::pairs_sharing_a_spot);
+    }
+    return std::nullopt;
+}
+
+Problem problem_with(const Scene& scene) {
+    if (Problem problem = problem_with(scene.settings)) return problem;
+    UniqueNames names;
+    for (const BodyDef& body : scene.bodies) {
+        const std::string& name = body.label.name;
+        if (const Problem problem = problem_with(body)) return fmt::format("{}: {}", in_quotes(name), *problem);
+        if (!name.empty() && !names.claim(name)) return fmt::format("two bodies are called {}", in_quotes(name));
+    }
+    return problem_with_crowding(scene.bodies);
+}
+
+}  // namespace carom

@@ -1,0 +1,152 @@
+// KEY=VALUE becomes the member that a file would hold, and is then read as one.
+#include "scene/members.hpp"
+#include "scene/names.hpp"
+#include "scene/scene_file.hpp"
+#include "text/json_writer.hpp"
+#include "text/numbers.hpp"
+#include "text/words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace carom {
+namespace {
+
+std::string as_json_string(std::string_view text) { return JsonWriter().text(text).take(); }
+
+// Shells eat quotes and brackets, so neither is needed: 1,2,3 is a vector, and #ff8800 a colour.
+std::string value_as_json(std::string_view value) {
+    if (value.empty()) throw InputError("the value is missing");
+    if (value == "null") return "null";
+    if (value.find_first_of("[{\"") == 0) {
+        JsonDocument::parse(value, "", 0);
+        return std::string(value);
+    }
+    const std::size_t comma = value.find(',');
+    if (comma == std::string_view::npos || comma == value.rfind(',') || !parse_number(value.substr(0, comma)))
+        return as_json_string(value);
+    return value_as_json(fmt::format("[{}]", value));
+}
+
+std::string member_text(std::string_view key, const std::string& value) {
+    return fmt::format("{{{}: {}\n}}", as_json_string(key), value);
+}
+
+// Takes a last .x, .y or .z off the key.
+std::optional<int> take_axis(std::string_view& key) {
+    if (key.size() < 3 || key[key.size() - 2] != '.') return std::nullopt;
+    const std::size_t axis = std::string_view("xyzXYZ").find(key.back());
+    if (axis == std::string_view::npos) return std::nullopt;
+    key.remove_suffix(2);
+    return static_cast<int>(axis % 3);
+}
+
+std::string with_component(const std::optional<Vec3>& vector, int axis, const Json& member) {
+    if (!vector) throw InputError(fmt::format("{} has no x, y and z to set one by one", in_quotes(member.key())));
+    Vec3 changed = *vector;
+    changed[axis] = member.number();
+    return JsonWriter().vec3(changed).take();
+}
+
+std::optional<Vec3> vector_at(const Scene& scene, SceneKey key) {
+    return key == SceneKey::gravity ? std::optional(scene.settings.gravity) : std::nullopt;
+}
+
+std::optional<Vec3> vector_at(const BodyDef& body, BodyKey key) {
+    switch (key) {
+        case BodyKey::size: return body.model.shape.size();
+        case BodyKey::normal: return body.model.shape.normal;
+        case BodyKey::inertia: return body.model.inertia();
+        case BodyKey::position: return body.state.position;
+        case BodyKey::velocity: return body.state.velocity;
+        case BodyKey::angular_velocity: return body.state.angular_velocity;
+        default: return std::nullopt;
+    }
+}
+
+template <class Target, class Key, std::size_t Count>
+void set_member(Target& target, const std::array<std::string_view, Count>& keys,
+                void (*read)(Target&, Key, const Json&), const std::string& text, const std::optional<int>& axis) {
+    const JsonDocument document = JsonDocument::parse(text, "", 0);
+    for_each_member<Key>(document.root(), keys, [&](Key key, const Json& value) {
+        if (!axis) return read(target, key, value);
+        const std::string whole = member_text(value.key(), with_component(vector_at(target, key), *axis, value));
+        read(target, key, *JsonDocument::parse(whole, "", 0).root().begin());
+    });
+}
+
+// By name, or as bodies[2], which also reaches a body that is called "contact" or "camera".
+std::size_t body_meant(const Scene& scene, std::string_view name) {
+    constexpr std::string_view opening = "bodies[";
+    if (!name.starts_with(opening) || !name.ends_with(']')) return body_named(scene.bodies, name);
+    std::size_t index = SIZE_MAX;
+    const char* stop = std::from_chars(name.data() + opening.size(), &name.back(), index).ptr;
+    if (stop != &name.back() || index >= scene.bodies.size())
+        throw InputError(fmt::format("there is no such body; the scene has {}, counted from 0", scene.bodies.size()));
+    return index;
+}
+
+void set_in_body(Scene& scene, std::size_t index, const std::string& text, const std::optional<int>& axis) {
+    BodyDef body = scene.bodies[index];
+    set_member(body, body_keys, read_body_member, text, axis);
+    if (const Problem problem = problem_with(body)) throw InputError(*problem);
+    const std::string& old_name = scene.bodies[index].label.name;
+    if (body.label.name != old_name) {
+        if (!UniqueNames(scene.bodies).claim(body.label.name))
+            throw InputError(fmt::format("another body is called {}", in_quotes(body.label.name)));
+        rename_in_lesson(scene.lesson, old_name, body.label.name);
+    }
+    scene.bodies[index] = body;
+}
+
+void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
+    const auto is_among = [](std::string_view word, const auto& words) {
+        return std::any_of(words.begin(), words.end(), [&](std::string_view other) { return same_word(word, other); });
+    };
+    const auto set_in_scene = [&](const std::string& text, const std::optional<int>& axis) {
+        set_member(scene, scene_keys, read_scene_member, text, axis);
+    };
+    constexpr auto groups = word_list("contact", "camera", "show", "lesson");
+
+    const std::string_view whole_key = key;
+    const std::optional<int> axis = take_axis(key);
+    const std::size_t dot = key.rfind('.');
+    if (dot == std::string_view::npos) {
+        if (axis && !nearest_word(key, scene_keys, true))
+            throw InputError(fmt::format("unknown key {}; for a body, write NAME.position.x", in_quotes(whole_key)));
+        const bool is_contact = is_among(key, contact_keys) || same_word(key, "restitution");
+        const std::string member = member_text(key, value);
+        return set_in_scene(is_contact ? member_text("contact", member) : member, axis);
+    }
+    const std::string_view owner = key.substr(0, dot);
+    const std::string member = member_text(key.substr(dot + 1), value);
+    if (is_among(owner, groups)) return set_in_scene(member_text(owner, member), axis);
+
+    std::size_t index = 0;
+    try {
+        index = body_meant(scene, owner);
+    } catch (const InputError&) {
+        if (nearest_word(owner, groups, true)) throw InputError(unknown_word_message("key", owner, groups));
+        throw;
+    }
+    set_in_body(scene, index, member, axis);
+}
+
+}  // namespace
+
+void apply_override(Scene& scene, std::string_view assignment) {
+    try {
+        // The last, since a body's name may hold one.
+        const std::size_t equals = assignment.rfind('=');
+        if (equals == std::string_view::npos) throw InputError("expected KEY=VALUE, such as contact.e=0.8");
+        if (!is_utf8(assignment)) throw InputError("this is not UTF-8");
+        set_by_key(scene, trim_spaces(assignment.substr(0, equals)),
+                   value_as_json(trim_spaces(assignment.substr(equals + 1))));
+    } catch (const InputError& error) {
+        throw InputError({.path = std::string(assignment)}, error.cause());
+    }
+}
+
+}  // namespace carom
