@@ -42,7 +42,7 @@ public:
         return {{.menu = Menu::run,
                  .order = 80,
                  .label = "Pin this run as a ghost",
-                 .key = "G",
+                 .key = "P",
                  .run = [this] { toggle_ghost(workspace_); },
                  .checked = [this] { return session_.ghost().has_value(); }},
                 {Menu::run, 81, "Replay with the same throws", "Shift+R", [this] { replay_beside_ghost(workspace_); }},

@@ -97,7 +97,7 @@ void draw_ghost_controls(Workspace& workspace) {
     const std::optional<Ghost> ghost = workspace.session.ghost();
     if (!ghost) {
         note("Pin this run as a see-through ghost. Then change a value or the preset, replay, and watch both at once.");
-        if (primary_button("Pin this run", "Keep this run as a ghost (G)", -1)) toggle_ghost(workspace);
+        if (primary_button("Pin this run", "Keep this run as a ghost (P)", -1)) toggle_ghost(workspace);
         return;
     }
     paragraph(ghost->label);
@@ -110,7 +110,7 @@ void draw_ghost_controls(Workspace& workspace) {
     }
     if (primary_button("Replay both", replay_tip, -1)) replay_beside_ghost(workspace);
     if (button("Pin this run instead", "Make the present run the ghost", -1)) workspace.session.pin_ghost();
-    if (button("Remove the ghost", "Remove the ghost (G)", -1)) workspace.session.clear_ghost();
+    if (button("Remove the ghost", "Remove the ghost (P)", -1)) workspace.session.clear_ghost();
 }
 
 }  // namespace
@@ -124,7 +124,7 @@ void draw_what_if_panel(Workspace& workspace) {
 void draw_ghost_buttons(Workspace& workspace) {
     const bool pinned = workspace.session.ghost().has_value();
     const std::string_view tip =
-        pinned ? "Remove the ghost (G)" : "Pin this run as a ghost, to compare it with other values (G)";
+        pinned ? "Remove the ghost (P)" : "Pin this run as a ghost, to compare it with other values (G)";
     if (icon_button(Icon::pin, "Ghost", tip, pinned)) toggle_ghost(workspace);
     if (!pinned) return;
     ImGui::SameLine(0, px(4));

@@ -1,0 +1,1 @@
+carom_tests(session USES carom_session)
