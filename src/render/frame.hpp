@@ -78,7 +78,7 @@ struct LegendScale {
     std::string amount;
 };
 
-// Drawn at the bottom left, unless it is empty.
+// Drawn along the bottom, unless it is empty.
 struct Legend {
     std::vector<LegendRow> rows;
     std::vector<LegendScale> scales;

@@ -1,5 +1,7 @@
 #include "render/overlay.hpp"
 
+#include "render/legend.hpp"
+
 #include <algorithm>
 
 namespace carom {
@@ -114,51 +116,6 @@ void add_labels(const Frame& frame, std::vector<Tag>& tags, std::vector<Patch> t
     }
 }
 
-constexpr double legend_margin = 10;
-constexpr double legend_row = 18;
-constexpr double legend_words = 52;  // where a row's meaning starts
-constexpr double legend_text = 12.5;
-
-Patch legend_patch(const Frame& frame, MarkList& marks) {
-    const Legend& legend = frame.legend;
-    const TextStyle style{legend_text};
-    const std::size_t lines = legend.rows.size() + legend.scales.size() + (legend.note.empty() ? 0 : 1);
-    if (lines == 0) return {};
-    double width = marks.text_width(legend.note, style);
-    for (const LegendRow& row : legend.rows)
-        width = std::max(width, legend_words + marks.text_width(row.meaning, style));
-    for (const LegendScale& bar : legend.scales)
-        width = std::max(width, bar.length + 8 + marks.text_width(bar.amount, style));
-    const Vec2 size(width + 20, static_cast<double>(lines) * legend_row + 12);
-    const Vec2 corner(legend_margin, frame.lens.size.y - legend_margin - size.y);
-    return {corner, corner + size};
-}
-
-void add_legend(const Frame& frame, const Patch& patch, MarkList& marks) {
-    const Backdrop& colors = frame.backdrop;
-    const TextStyle plain{legend_text, colors.ink};
-    marks.plate(patch.lower - 1.0, patch.upper + 1.0, 9, faded(colors.ink, 0.1));
-    marks.plate(patch.lower, patch.upper, 8, faded(colors.panel, 0.9));
-    Vec2 pen = patch.lower + Vec2(10, 6 + legend_row / 2);
-    for (const LegendRow& row : frame.legend.rows) {
-        if (row.is_dot) {
-            marks.disc(pen + Vec2(12, 0), 3.5, row.color);
-        } else {
-            marks.arrow(pen + Vec2(1, 0), pen + Vec2(25, 0), {row.color, 3});
-        }
-        marks.text(pen + Vec2(32, -0.5), row.symbol, {14, row.color, true});
-        marks.text(pen + Vec2(legend_words, 0), row.meaning, plain);
-        pen.y += legend_row;
-    }
-    for (const LegendScale& bar : frame.legend.scales) {
-        marks.stroke(pen, pen + Vec2(bar.length, 0), 1.5, colors.ink);
-        for (const double x : {0.0, bar.length}) marks.stroke(pen + Vec2(x, -4), pen + Vec2(x, 4), 1.5, colors.ink);
-        marks.text(pen + Vec2(bar.length + 8, 0), bar.amount, plain);
-        pen.y += legend_row;
-    }
-    marks.text(pen, frame.legend.note, {legend_text, faded(colors.ink, 0.72)});
-}
-
 }  // namespace
 
 double buffer_depth(const Lens& lens, double depth) {
@@ -180,9 +137,9 @@ void lay_out_overlay(const Frame& frame, MarkList& marks) {
         if (!dot.label.empty()) tags.push_back({*place, *place, dot.label, dot.color});
     }
 
-    const Patch legend = legend_patch(frame, marks);
-    add_labels(frame, tags, {legend}, marks);
-    if (legend.upper.x > 0) add_legend(frame, legend, marks);
+    const LegendLayout legend(frame, marks);
+    add_labels(frame, tags, {{legend.corner(), legend.corner() + legend.size()}}, marks);
+    legend.draw();
     if (!frame.caption.empty()) {
         const TextStyle style{15, frame.backdrop.ink};
         marks.plate({10, 10}, {30 + marks.text_width(frame.caption, style), 38}, 8, faded(frame.backdrop.panel, 0.85));

@@ -68,6 +68,9 @@ void check_request(const PictureRequest& request) {
                 std::max(request.width, request.height) <= largest,
             fmt::format("each side of a {} must be from {} to {} pixels, not {}x{}", is_clip ? "clip" : "picture",
                         smallest_picture_side, largest, request.width, request.height));
+    require(request.width * request.height <= most_picture_pixels,
+            fmt::format("a picture can have as many pixels as 16384x16384, and {}x{} is more", request.width,
+                        request.height));
     if (request.kind == PictureKind::still) return;
     require(request.begin >= 0 && request.end > request.begin && std::isfinite(request.end),
             fmt::format("the end ({} s) must come after the beginning ({} s), which cannot be before 0",

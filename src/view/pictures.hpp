@@ -16,7 +16,8 @@ enum class PictureKind : std::uint8_t {
 };
 
 inline constexpr int smallest_picture_side = 16;
-inline constexpr int largest_picture_side = 16384;
+inline constexpr int largest_picture_side = 32768;
+inline constexpr int most_picture_pixels = 16384 * 16384;
 inline constexpr int largest_clip_side = 4096;
 inline constexpr int most_flashes = 200;
 inline constexpr int most_clip_frames = 100'000;

@@ -1,0 +1,3 @@
+if(CAROM_APP)
+    carom_tests(view USES carom_view carom_cli PkgConfig::STB)
+endif()
