@@ -11,6 +11,7 @@ out vec2 on_face;  // −1 to 1
 flat out vec3 normal;
 flat out vec4 paint;
 flat out float glow;
+flat out vec2 half_cells;  // of the grid, on a face that serves as a floor; otherwise 0
 
 void main() {
     vec3 axis = vec3(equal(ivec3(gl_VertexID >> 2), ivec3(0, 1, 2)));
@@ -23,5 +24,7 @@ void main() {
     normal = turned(orientation, outward);
     paint = color;
     glow = style.x;
+    half_cells = vec2(dot(half_size, axis.zxy), dot(half_size, axis.yzx)) / grid_step;
+    if (style.y > 0.0 || color.a < 1.0 || normal.y < 0.5 || min(half_cells.x, half_cells.y) < 3.0) half_cells = vec2(0.0);
     gl_Position = to_clip * vec4(place, 1.0);
 }

@@ -13,6 +13,7 @@ layout(std140) uniform View {
     float pixels_per_point;
     float shadow_lift;   // m
     float shadow_blur;   // as a share of the shadow map
+    float grid_step;     // m
 };
 
 vec3 turned(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
@@ -31,6 +32,15 @@ uniform sampler2DShadow shadow_map;
 float depth_of(vec3 position) {
     vec4 clip = to_clip * vec4(position, 1.0);
     return 0.5 * clip.z / clip.w + 0.5;
+}
+
+// How strongly the grid shows at a place counted in cells. Lines fade where they crowd, before they can flicker.
+float grid_lines(vec2 cells) {
+    vec2 cells_per_point = max(fwidth(cells), 1e-7) * pixels_per_point;
+    vec2 from_line = abs(fract(cells + 0.5) - 0.5) / cells_per_point;
+    vec2 lines = clamp((0.6 - from_line) * pixels_per_point + 0.5, 0.0, 1.0);
+    lines *= clamp(1.1 - 5.0 * cells_per_point, 0.0, 1.0);
+    return 0.17 * max(lines.x, lines.y);
 }
 
 // The share of the main light that arrives. The point is lifted off its surface so that it does not shade itself.

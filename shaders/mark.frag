@@ -31,7 +31,10 @@ vec4 arrow() {
     vec2 from_base = vec2(local.x - (extent.x - head_length), local.y);
 
     float rod = length(vec2(local.x - clamp(local.x, 0.0, extent.x - head_length), local.y)) - rod_radius;
-    if ((kind_and_flags.y & 2) != 0) rod = max(rod, 2.0 * point - abs(abs(local.x + 0.5 * local.y - 0.6 * extent.x) - 4.0 * point));
+    if ((kind_and_flags.y & 2) != 0) {
+        // Two slanted gaps mark an arrow that was cut short.
+        rod = max(rod, 2.0 * point - abs(abs(local.x + 0.5 * local.y - 0.6 * extent.x) - 4.0 * point));
+    }
     float base = outside_ellipse(from_base, vec2(max(head_radius * abs(tilt), 0.6), head_radius));
     float flank = dot(vec2(local.x - extent.x, abs(local.y)), normalize(vec2(head_radius, head_length)));
     float cone = max(max(flank, -from_base.x), max(abs(local.y) - head_radius, local.x - extent.x - point));
@@ -47,7 +50,8 @@ vec4 arrow() {
     // Seen end on, it gets the dot or the cross that physics uses for out of and into the page.
     float end_on = clamp((abs(tilt) - 0.985) * 100.0, 0.0, 1.0);
     vec2 p = abs(from_base);
-    float sign_mark = tilt < 0.0 ? length(p) - 0.3 * head_radius : max(abs(p.x - p.y) * 0.707 - 0.8 * point, length(p) - 0.72 * head_radius);
+    float cross_mark = max(abs(p.x - p.y) * 0.707 - 0.8 * point, length(p) - 0.72 * head_radius);
+    float sign_mark = tilt < 0.0 ? length(p) - 0.3 * head_radius : cross_mark;
     color = mix(color, panel.rgb, end_on * covered(sign_mark));
 
     float body = covered(outside);

@@ -17,7 +17,7 @@ struct Solid {
     std::array<float, 3> half{};
     Color color;
     std::uint8_t glow = 0;       // how strongly it is outlined in the accent colour
-    std::uint8_t pattern = 255;  // how strongly a sphere shows its pattern
+    std::uint8_t pattern = 255;  // how strongly a sphere shows its pattern; at 0, a box's large faces are gridded
     std::array<std::uint8_t, 2> padding{};
 };
 

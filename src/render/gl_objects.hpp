@@ -60,7 +60,7 @@ struct ViewBlock {
     float pixels_per_point = 1;
     float shadow_lift = 0;  // m
     float shadow_blur = 0;  // as a share of the shadow map
-    float padding = 0;
+    float grid_step = 1;    // m
 };
 
 struct VertexAttribute {

@@ -83,7 +83,7 @@ std::optional<Patch> place_for(const Tag& tag, const Vec2& half, const Patch& vi
     const double ahead = glm::length(run) > 3 ? std::atan2(run.y, run.x) : -0.8;
     std::optional<Patch> best;
     int fewest = 0;
-    for (const double turn : {0.0, 0.8, -0.8, 1.57, -1.57, 2.2, -2.2}) {
+    for (const double turn : {0.0, 0.8, -0.8, 1.57, -1.57, 2.2, -2.2, 2.7, -2.7}) {
         const Vec2 way(std::cos(ahead + turn), std::sin(ahead + turn));
         const double to_rim = 1 / std::max(std::abs(way.x) / half.x, std::abs(way.y) / half.y);
         const Vec2 middle = tag.tip + way * (to_rim + 6 + 4 * std::abs(turn));
@@ -102,7 +102,9 @@ std::optional<Patch> place_for(const Tag& tag, const Vec2& half, const Patch& vi
 }
 
 void add_labels(const Frame& frame, std::vector<Tag>& tags, std::vector<Patch> taken, MarkList& marks) {
-    std::reverse(tags.begin(), tags.end());  // what is on top has first choice
+    // First choice goes to what glows, then to long labels, which are hard to fit, then to what is on top.
+    std::reverse(tags.begin(), tags.end());
+    std::stable_partition(tags.begin(), tags.end(), [](const Tag& tag) { return tag.words.size() > 6; });
     std::stable_partition(tags.begin(), tags.end(), [](const Tag& tag) { return tag.glows; });
     for (const Tag& tag : tags) {
         if (tag.words.empty()) continue;

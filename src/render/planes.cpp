@@ -45,7 +45,7 @@ struct Footprint {
 };
 
 // Soft shadows are most of a plane's cost, so they are looked for only under the bodies.
-std::vector<Footprint> shadow_footprints(const Frame& frame, double blur) {
+std::vector<Footprint> shadow_footprints(const Frame& frame, const Light& light, double blur) {
     constexpr std::size_t most_footprints = 64;
     std::vector<Footprint> each;
     Footprint all;
@@ -55,7 +55,7 @@ std::vector<Footprint> shadow_footprints(const Frame& frame, double blur) {
             const Vec3 centre(solid.position[0], solid.position[1], solid.position[2]);
             const Vec3 half(solid.half[0], solid.half[1], solid.half[2]);
             const double reach = (solids == &frame.boxes ? glm::length(half) : half.x) + blur;
-            const Vec2 middle(glm::dot(centre, light_u), glm::dot(centre, light_v));
+            const Vec2 middle(glm::dot(centre, light.u), glm::dot(centre, light.v));
             all = {glm::min(all.lower, middle - reach), glm::max(all.upper, middle + reach)};
             area += square(2 * reach);
             if (each.size() <= most_footprints) each.push_back({middle - reach, middle + reach});
@@ -64,22 +64,24 @@ std::vector<Footprint> shadow_footprints(const Frame& frame, double blur) {
     return each.size() > most_footprints || area > all.area() ? std::vector{all} : each;
 }
 
-Polygon part_under(Polygon polygon, const Footprint& footprint, const Vec3& origin) {
-    const Vec3 lower = origin + light_u * footprint.lower.x + light_v * footprint.lower.y;
-    const Vec3 upper = origin + light_u * footprint.upper.x + light_v * footprint.upper.y;
-    for (const Vec3& axis : {light_u, light_v})
+Polygon part_under(Polygon polygon, const Footprint& footprint, const Light& light, const Vec3& origin) {
+    const Vec3 lower = origin + light.u * footprint.lower.x + light.v * footprint.lower.y;
+    const Vec3 upper = origin + light.u * footprint.upper.x + light.v * footprint.upper.y;
+    for (const Vec3& axis : {light.u, light.v})
         polygon = part_in_front(part_in_front(polygon, lower, axis), upper, -axis);
     return polygon;
 }
 
-void add_face(const Frame& frame, const Plane& plane, const std::vector<Footprint>& footprints, PlaneTriangles& out) {
+void add_face(const Frame& frame, const Light& light, const Plane& plane, const std::vector<Footprint>& footprints,
+              PlaneTriangles& out) {
     const Lens& lens = frame.lens;
     const double height = glm::dot(lens.target - plane.point, plane.normal);
     const Vec3 middle = lens.target - plane.normal * height;
     const Vec3 u = any_perpendicular(plane.normal);
     const Vec3 v = glm::cross(plane.normal, u);
     // A wall fades sooner than a floor, or it would fill the whole sky.
-    const double reach = std::max(lens.distance, std::abs(height)) * (std::abs(plane.normal.y) > 0.5 ? 3.5 : 1.3);
+    const double reach = std::max(lens.distance, std::abs(height)) *
+                         (std::abs(plane.normal.y) > 0.5 || frame.planes.size() == 1 ? 3.5 : 1.3);
 
     Polygon polygon = rectangle(middle, u * reach, v * reach);
     for (std::size_t i = 0; i < std::min(frame.planes.size(), most_cutting_planes); ++i) {
@@ -93,9 +95,9 @@ void add_face(const Frame& frame, const Plane& plane, const std::vector<Footprin
         return glm::vec4((flat + phase) / frame.grid_step, flat / reach);
     };
     add_fan(polygon, plane, lens, chart, out.faces);
-    if (glm::dot(plane.normal, to_light) <= 0) return;
+    if (glm::dot(plane.normal, light.toward) <= 0) return;
     for (const Footprint& footprint : footprints)
-        add_fan(part_under(polygon, footprint, lens.target), plane, lens, chart, out.shaded);
+        add_fan(part_under(polygon, footprint, light, lens.target), plane, lens, chart, out.shaded);
 }
 
 void add_section(const Frame& frame, const Plane& plane, std::vector<PlaneVertex>& out) {
@@ -124,9 +126,19 @@ void add_section(const Frame& frame, const Plane& plane, std::vector<PlaneVertex
 
 }  // namespace
 
-void cut_planes(const Frame& frame, double blur, PlaneTriangles& out) {
+Light light_for(const Frame& frame) {
+    const Vec3 usual = glm::normalize(Vec3(-0.42, 0.84, 0.34));
+    const bool has_floor =
+        std::any_of(frame.planes.begin(), frame.planes.end(), [](const Plane& plane) { return plane.normal.y > 0.5; });
+    const Vec3 toward =
+        has_floor || frame.planes.size() != 1 ? usual : glm::normalize(frame.planes[0].normal + 0.55 * usual);
+    const Vec3 u = any_perpendicular(toward);
+    return {toward, u, glm::cross(toward, u)};
+}
+
+void cut_planes(const Frame& frame, const Light& light, double blur, PlaneTriangles& out) {
     const Lens& lens = frame.lens;
-    const std::vector<Footprint> footprints = shadow_footprints(frame, blur);
+    const std::vector<Footprint> footprints = shadow_footprints(frame, light, blur);
     out.shaded.clear();
     out.faces.clear();
     out.sections.clear();
@@ -135,7 +147,7 @@ void cut_planes(const Frame& frame, double blur, PlaneTriangles& out) {
         if (!lens.perspective && std::abs(facing) <= 1e-6) {
             add_section(frame, plane, out.sections);
         } else if (facing > 0) {
-            add_face(frame, plane, footprints, out);
+            add_face(frame, light, plane, footprints, out);
         }
     }
 }

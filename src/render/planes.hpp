@@ -20,12 +20,17 @@ struct PlaneTriangles {
     std::vector<PlaneVertex> sections;  // the solid behind each plane that the side view sees edge on
 };
 
-// The main light, and two axes across it.
-inline const Vec3 to_light = glm::normalize(Vec3(-0.42, 0.84, 0.34));
-inline const Vec3 light_u = any_perpendicular(to_light);
-inline const Vec3 light_v = glm::cross(to_light, light_u);
+// The direction to the main light, and two axes across it.
+struct Light {
+    Vec3 toward{0};
+    Vec3 u{0};
+    Vec3 v{0};
+};
+
+// High above the floor, whichever way that faces.
+Light light_for(const Frame& frame);
 
 // `blur` is how far a shadow's soft edge reaches, in metres.
-void cut_planes(const Frame& frame, double blur, PlaneTriangles& out);
+void cut_planes(const Frame& frame, const Light& light, double blur, PlaneTriangles& out);
 
 }  // namespace carom

@@ -106,16 +106,16 @@ glm::mat4 from_rows(const glm::dvec4& x, const glm::dvec4& y, const glm::dvec4& 
 }
 
 // The shadow map covers what is around the target, and moves by whole texels so that shadows do not shimmer.
-ViewBlock view_from_light(const Lens& lens, const Quality& quality) {
+ViewBlock view_from_light(const Lens& lens, const Light& light, const Quality& quality) {
     const double reach = 1.25 * std::max(lens.distance, glm::length(lens.size) / 2 / lens.zoom);
     const double texel = 2 * reach / quality.shadow_side;
     const auto row = [&](const Vec3& axis) {
         return glm::dvec4(axis, std::fmod(glm::dot(lens.target, axis), texel)) / reach;
     };
     ViewBlock view;
-    view.to_clip = from_rows(row(light_u), row(light_v), {-to_light / (20 * reach), 0}, {0, 0, 0, 1});
+    view.to_clip = from_rows(row(light.u), row(light.v), {-light.toward / (20 * reach), 0}, {0, 0, 0, 1});
     view.to_shadow = from_rows({0.5, 0, 0, 0.5}, {0, 0.5, 0, 0.5}, {0, 0, 0.5, 0.5}, {0, 0, 0, 1}) * view.to_clip;
-    view.eye = view.to_light = glm::vec4(to_light, 0);
+    view.eye = view.to_light = glm::vec4(light.toward, 0);
     view.shadow_lift = static_cast<float>(texel * (quality.shadow_blur + 1.2));
     view.shadow_blur = static_cast<float>(quality.shadow_blur / quality.shadow_side);
     return view;
@@ -140,6 +140,7 @@ ViewBlock view_from_eye(ViewBlock view, const Frame& frame, const Vec2& whole, c
     view.grid = shares_of(frame.backdrop.grid);
     view.accent = shares_of(frame.backdrop.accent);
     view.panel = shares_of(frame.backdrop.panel);
+    view.grid_step = static_cast<float>(frame.grid_step);
     view.pixels_to_clip = {scale, offset};
     view.pixels_per_point = static_cast<float>(whole.y / lens.size.y);
     return view;
@@ -178,13 +179,12 @@ struct Renderer::Parts {
     PlaneTriangles planes;
     int calls = 0;
 
-    void send(const Frame& frame, double pixels_per_point, double shadow_reach);
+    void send(const Frame& frame, double pixels_per_point);
     void look_through(const ViewBlock& view) const;
     void paint(const Frame& frame, const Vec2& whole, const Tile& tile, Studio& studio);
 };
 
-void Renderer::Parts::send(const Frame& frame, double pixels_per_point, double shadow_reach) {
-    cut_planes(frame, shadow_reach, planes);
+void Renderer::Parts::send(const Frame& frame, double pixels_per_point) {
     mark_list.begin(pixels_per_point);
     lay_out_overlay(frame, mark_list);
     spheres.send(nearest_first(frame.spheres, frame.lens, sorted));
@@ -204,8 +204,10 @@ void Renderer::Parts::look_through(const ViewBlock& view) const {
 
 void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& tile, Studio& studio) {
     glActiveTexture(GL_TEXTURE0 + shadow_texture_unit);
-    const ViewBlock light = view_from_light(frame.lens, studio.quality);
-    send(frame, whole.y / frame.lens.size.y, 2.2 * light.shadow_lift);
+    const Light lamp = light_for(frame);
+    const ViewBlock light = view_from_light(frame.lens, lamp, studio.quality);
+    cut_planes(frame, lamp, 2.2 * light.shadow_lift, planes);
+    send(frame, whole.y / frame.lens.size.y);
     for (const GLenum unused : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(unused);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);

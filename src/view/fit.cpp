@@ -15,6 +15,7 @@ constexpr int steps_run_ahead = 120;
 struct Extremes {
     Bounds bounds;
     double impulse = 0;
+    double impulse_between_movers = 0;
     double speed = 0;
     double spin = 0;
 };
@@ -89,27 +90,53 @@ void run_ahead(const Scene& scene, Extremes& seen) {
         }
         for (const ImpactRecord& impact : world.impacts()) {
             seen.impulse = std::max(seen.impulse, glm::length(impact.solution.impulse));
+            if (!impact.b.is_static)
+                seen.impulse_between_movers =
+                    std::max(seen.impulse_between_movers, glm::length(impact.solution.impulse));
             note_motion(seen, impact.a.before);
             if (early) seen.bounds = merged(visited, {impact.point, impact.point});
         }
     }
+    // A hit between two bodies is mostly the point of a scene, and a harder one on the floor should not dwarf it.
+    if (seen.impulse_between_movers > 0) seen.impulse = std::max(seen.impulse_between_movers, seen.impulse / 1.8);
     const double leash =
-        std::max(0.4 * glm::distance(seen.bounds.lower, seen.bounds.upper), 10 * typical_body(scene).radius);
+        std::max(0.4 * glm::distance(seen.bounds.lower, seen.bounds.upper), 5 * typical_body(scene).radius);
     seen.bounds = {glm::max(visited.lower, seen.bounds.lower - leash),
                    glm::min(visited.upper, seen.bounds.upper + leash)};
 }
 
-CameraPose camera_for(const Scene& scene, const Bounds& bounds, const Vec2& view_size) {
-    if (scene.camera) return *scene.camera;
+// From the usual direction, unless the scene's floor would then be seen from behind.
+CameraPose facing_the_floor(const Scene& scene) {
     CameraPose pose;
-    frame_bounds(pose, bounds, view_size);
-    // A lone body that filled the view would leave no room to throw it.
-    pose.distance = std::max(pose.distance, 14 * typical_body(scene).radius);
+    const Vec3 forward = lens_of(pose, Vec2(1)).forward;
+    for (const BodyDef& body : scene.bodies) {
+        const Vec3& normal = body.model.shape.normal;
+        const bool is_floor = body.model.shape.kind == ShapeKind::plane && glm::dot(normal, scene.settings.gravity) < 0;
+        if (!is_floor) continue;
+        if (glm::dot(normal, forward) < -0.15) return {};
+        if (normal.y < -0.7) {
+            pose.pitch = -20;
+        } else {
+            pose.yaw = glm::degrees(std::atan2(normal.x, normal.z)) - 55;
+        }
+    }
     return pose;
 }
 
-// Round in units per metre, as the legend and the panel state it.
-double scale_for(double largest, double metres) { return 1 / round_number_below(1.5 * largest / metres); }
+CameraPose camera_for(const Scene& scene, const Bounds& bounds, const Vec2& view_size) {
+    if (scene.camera) return *scene.camera;
+    CameraPose pose = facing_the_floor(scene);
+    frame_bounds(pose, bounds, view_size);
+    // A lone body that filled the view would leave no room to throw it.
+    pose.distance = std::max(pose.distance, 9 * typical_body(scene).radius);
+    return pose;
+}
+
+// Makes the largest value at most `metres` long, by a scale that is round in units per metre.
+double scale_for(double largest, double metres) {
+    const double step = round_number_below(largest / metres / 2);
+    return 1 / (step * std::ceil(largest / metres / step));
+}
 
 }  // namespace
 
@@ -131,7 +158,7 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
     const double force =
         typical.mass * (gravity > 0 ? gravity : speed) * std::cbrt(static_cast<double>(scene.bodies.size()) + 1);
 
-    const ArrowScales scales{scale_for(impulse, 0.27 * height), scale_for(force, 0.2 * height),
+    const ArrowScales scales{scale_for(impulse, 0.26 * height), scale_for(force, 0.2 * height),
                              scale_for(speed, 0.2 * height), scale_for(spin, 0.18 * height)};
     return {camera_for(scene, seen.bounds, view_size), scales, seen.bounds};
 }

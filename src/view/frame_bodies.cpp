@@ -48,7 +48,7 @@ void add_solid(FrameInProgress& work, BodyId id, bool as_glass) {
     Solid solid = make_solid(frame.lens, state.position, state.orientation, shape.half, work.color_of(id));
     solid.glow = work.selected(id) ? 255 : id == work.sight.hovered ? 110 : 0;
     if (!work.sight.models[id].moves()) solid.pattern = 0;
-    if (as_glass) solid.color.a = 34;
+    if (as_glass) solid.color = faded(mixed(solid.color, frame.backdrop.grid, 0.4), 0.12);
     (as_glass ? frame.ghost_boxes : shape.kind == ShapeKind::sphere ? frame.spheres : frame.boxes).push_back(solid);
 }
 
@@ -60,6 +60,24 @@ void add_specks(FrameInProgress& work) {
         const Vec3& centre = work.sight.states[id].position;
         if (work.sight.models[id].shape.outer_radius() < 2 * metres_per_point(work.lens(), centre)) {
             work.out.frame.dots.push_back({centre, work.color_of(id), 2.5});
+        }
+    }
+}
+
+// With nothing fixed to go by, a faint grid through the origin shows how things move and how the camera turns.
+void add_floating_grid(Frame& frame) {
+    constexpr int reach = 12;
+    const double step = frame.grid_step;
+    const Vec3 middle = Vec3(frame.lens.target.x, 0, frame.lens.target.z);
+    const Vec3 origin = glm::round(middle / step) * step;
+    for (int i = -reach; i <= reach; ++i) {
+        for (int k = -reach; k <= reach; ++k) {
+            const Vec3 corner = origin + step * Vec3(i, 0, k);
+            const double strength = 1 - glm::distance(corner, middle) / (reach * step);
+            if (strength <= 0) continue;
+            for (const Vec3& side : {Vec3(step, 0, 0), Vec3(0, 0, step)}) {
+                frame.lines.push_back({corner, corner + side, faded(frame.backdrop.grid, 0.2 * strength), 1});
+            }
         }
     }
 }
@@ -149,6 +167,7 @@ void add_bodies(FrameInProgress& work) {
     std::sort(glass.begin(), glass.end());
     for (const BodyId id : walls) add_solid(work, id, std::binary_search(glass.begin(), glass.end(), id));
 
+    if (walls.empty() && work.out.frame.planes.empty() && work.lens().perspective) add_floating_grid(work.out.frame);
     add_specks(work);
     for (const GhostBodies& ghosts : sight.ghosts) add_ghost_bodies(work, ghosts);
 }

@@ -3,6 +3,8 @@
 
 #include "text/numbers.hpp"
 
+#include <fmt/format.h>
+
 #include <numbers>
 
 namespace carom {
@@ -69,6 +71,11 @@ std::optional<Arrow> arrow_for(const FrameInProgress& work, Quantity quantity, c
         .from = at, .to = at + run, .color = work.color_of(quantity), .width = width_of(quantity), .is_cut = is_cut};
 }
 
+std::string with_value(Quantity quantity, const Vec3& value, bool approximate) {
+    return fmt::format("{} {} {} {}", quantity_symbol(quantity), approximate ? "≈" : "=",
+                       rounded_text(glm::length(value), 3), quantity_unit(quantity));
+}
+
 double dimming(const FrameInProgress& work) { return work.sight.lit.empty() ? 1 : 0.25; }
 
 void draw_vector(FrameInProgress& work, const Pen& pen, Quantity quantity, const Vec3& at, const Vec3& value) {
@@ -81,8 +88,7 @@ void draw_vector(FrameInProgress& work, const Pen& pen, Quantity quantity, const
     if (pen.words != Words::none) {
         arrow->label = std::string(pen.sign) + std::string(quantity_symbol(quantity));
         if ((pen.words == Words::value || arrow->is_cut) && !is_direction(quantity) && pen.sign.empty()) {
-            arrow->label += (pen.approximate ? " ≈ " : " = ") + rounded_text(glm::length(value), 3) + " ";
-            arrow->label += quantity_unit(quantity);
+            arrow->label = with_value(quantity, value, pen.approximate);
         }
     }
     work.out.sources.push_back({pen.kind, pen.index, quantity, arrow->from, arrow->to});
@@ -250,7 +256,7 @@ void add_contacts(FrameInProgress& work) {
 }
 
 // An arc around the spin's axis, as long as its arrow, which tells the sense and the size when the axis is seen end on.
-void draw_spin_arc(FrameInProgress& work, BodyId id) {
+bool draw_spin_arc(FrameInProgress& work, BodyId id) {
     constexpr int pieces = 24;
     const BodyState& state = work.sight.states[id];
     const double point = metres_per_point(work.lens(), state.position);
@@ -258,7 +264,7 @@ void draw_spin_arc(FrameInProgress& work, BodyId id) {
     const double sweep =
         std::min(glm::length(state.angular_velocity) * work.scales.spin / radius, 1.6 * std::numbers::pi);
     const double head = 12 * point / radius;
-    if (sweep < head) return;
+    if (sweep < head) return false;
     const Vec3 axis = glm::normalize(state.angular_velocity);
     const Vec3 top = std::abs(glm::dot(axis, work.lens().up)) < 0.99 ? glm::normalize(across(work.lens().up, axis))
                                                                      : any_perpendicular(axis);
@@ -271,7 +277,9 @@ void draw_spin_arc(FrameInProgress& work, BodyId id) {
         const double step = (sweep - 0.8 * head) / pieces;
         work.out.frame.lines.push_back({at(step * piece), at(step * (piece + 1.1)), color, 2.2, true});
     }
-    work.out.frame.arrows.push_back({at(sweep - 1.5 * head), at(sweep), color, 2.2});
+    work.out.frame.arrows.push_back(
+        {at(sweep - 1.5 * head), at(sweep), color, 2.2, with_value(Quantity::spin, state.angular_velocity, false)});
+    return true;
 }
 
 void add_motion(FrameInProgress& work, Quantity quantity, bool for_all) {
@@ -297,9 +305,9 @@ void add_motion(FrameInProgress& work, Quantity quantity, bool for_all) {
     const bool few = ids.size() <= most_labelled;
     for (const BodyId id : ids) {
         const bool labelled = few || (work.selected(id) && id == ids.front());
-        const Pen pen{is_spin ? ArrowSource::Kind::spin : ArrowSource::Kind::velocity, id, 1, labelled ? 1 : 0.7,
-                      labelled ? Words::value : Words::none};
-        if (is_spin && labelled) draw_spin_arc(work, id);
+        Pen pen{is_spin ? ArrowSource::Kind::spin : ArrowSource::Kind::velocity, id, 1, labelled ? 1 : 0.7,
+                labelled ? Words::value : Words::none};
+        if (is_spin && labelled && draw_spin_arc(work, id)) pen.words = Words::none;
         draw_vector(work, pen, quantity, sight.states[id].position, value(id));
     }
 }

@@ -53,7 +53,7 @@ TEST_F(Drawing, AShadowFallsOnTheFloorWhereTheLightPutsIt) {
     stage.look.camera.pitch = 40;
     const Image bare = picture();
     const Vec3 shaded(0.7, 0, 0.7);
-    stage.add(Shape::box({0.8, 0.8, 0.8}), shaded + 2.0 * to_light);
+    stage.add(Shape::box({0.8, 0.8, 0.8}), shaded + 2.0 * light_for(stage.build().frame).toward);
     const Image shadowed = picture();
     EXPECT_LT(color_at(shadowed, shaded).g, color_at(bare, shaded).g - 25);
     EXPECT_EQ(color_at(shadowed, {-2.3, 0, 1.3}), color_at(bare, {-2.3, 0, 1.3}));

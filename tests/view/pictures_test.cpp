@@ -1,6 +1,7 @@
 // carom render from its command line to the pixels of its files.
 #include "view/pictures.hpp"
 #include "cli/command.hpp"
+#include "support/scratch_folder.hpp"
 #include "text/files.hpp"
 #include "view/stage.hpp"
 
@@ -8,8 +9,6 @@
 #include <stb_image.h>
 
 #include <cstdlib>
-#include <fstream>
-#include <random>
 
 namespace carom {
 namespace {
@@ -26,14 +25,8 @@ Vec2 ball_pixel(double t) { return {100 + 20 * (-3 + 10 * t), 60 - 20 * (1 - 5 *
 
 class Pictures : public testing::Test {
 protected:
-    void SetUp() override {
-        fs::create_directories(folder);
-        save_atomically(folder / "scene.json", thrown_ball);
-    }
-    void TearDown() override {
-        setenv("PATH", search_path.c_str(), 1);
-        fs::remove_all(folder);
-    }
+    void SetUp() override { save_atomically(folder / "scene.json", thrown_ball); }
+    void TearDown() override { setenv("PATH", search_path.c_str(), 1); }
 
     int render(const std::string& name, std::vector<std::string> more, const std::string& size = "200x120") {
         more.insert(more.begin(), {"carom", "render", folder / "scene.json", "--out", folder / name, "--size", size});
@@ -58,7 +51,8 @@ protected:
 
     bool said(const char* words) const { return complaint.find(words) != std::string::npos; }
 
-    fs::path folder = fs::path(testing::TempDir()) / ("carom-pictures-" + std::to_string(std::random_device()()));
+    ScratchFolder scratch;
+    fs::path folder = scratch.path();
     std::string search_path = std::getenv("PATH");
     std::string complaint;
 };
