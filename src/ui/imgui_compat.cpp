@@ -72,6 +72,12 @@ bool overlappable_button(const char* id, ImVec2 size, ImGuiButtonFlags flags) {
 #endif
 }
 
+bool is_item_uncovered() {
+    const ImGuiContext& context = *ImGui::GetCurrentContext();
+    const ImGuiID covering = context.HoveredIdPreviousFrame;
+    return ImGui::IsItemHovered() && (covering == 0 || covering == ImGui::GetItemID());
+}
+
 void push_font(ImFont* font, [[maybe_unused]] float size) {
 #if IMGUI_VERSION_NUM >= 19200
     ImGui::PushFont(font, size);
@@ -95,6 +101,10 @@ void bake_fonts([[maybe_unused]] float density) {
 }
 
 bool fonts_load_on_demand() { return IMGUI_VERSION_NUM >= 19200 && (ImGui::GetIO().BackendFlags != 0); }
+
+bool is_typing() { return ImGui::GetActiveID() != 0 && ImGui::GetCurrentContext()->InputTextState.ID == ImGui::GetActiveID(); }
+
+void close_popups() { ImGui::ClosePopupsOverWindow(nullptr, true); }
 
 int decode_character(unsigned& code, const char* from, const char* end) { return ImTextCharFromUtf8(&code, from, end); }
 
@@ -128,6 +138,8 @@ void start_backend_frame([[maybe_unused]] bool fonts_changed, const InputState& 
 #else
     io.MousePos = input.mouse;
     for (std::size_t i = 0; i < input.buttons.size(); ++i) io.MouseDown[i] = input.buttons[i];
+    io.MouseWheel = input.wheel.y;
+    io.MouseWheelH = input.wheel.x;
     io.KeyShift = input.shift;
     io.KeyCtrl = input.ctrl;
     io.KeyAlt = input.alt;

@@ -25,18 +25,22 @@ bool begin_child(const char* id, ImVec2 size, bool padded = false, ImGuiWindowFl
 
 // An invisible button that later items may cover.
 bool overlappable_button(const char* id, ImVec2 size, ImGuiButtonFlags flags = 0);
+bool is_item_uncovered();  // the mouse is over that button, and over none of those later items
 
 // The rest is for the theme and the main loop.
 void push_font(ImFont* font, float size);
 void set_default_font(ImFont* font, float size);
 void bake_fonts(float density);
 bool fonts_load_on_demand();
+bool is_typing();  // as of this frame, where ImGuiIO tells of the last
+void close_popups();
 int decode_character(unsigned& code, const char* from, const char* end);  // gives its length in bytes
 
 // As of the last event that a frame has taken.
 struct InputState {
     ImVec2 mouse{-FLT_MAX, -FLT_MAX};
     std::array<bool, 3> buttons{};  // left, right, middle
+    ImVec2 wheel;                   // notches in this frame, fractions included
     bool shift = false;
     bool ctrl = false;
     bool alt = false;

@@ -1,5 +1,6 @@
 #include "ui/editor/editor.hpp"
 #include "ui/files/file_parts.hpp"
+#include "ui/panels/panels.hpp"
 #include "ui/part.hpp"
 #include "ui/timeline/timeline.hpp"
 
@@ -7,12 +8,13 @@ namespace carom {
 
 void add_parts(Workspace& workspace) {
     // Earlier parts are asked first about the mouse and about a file.
-    workspace.parts.clear();
     workspace.parts.push_back(make_timeline(workspace));
     for (const auto make : {make_handle_tools, make_body_list, make_body_panel, make_edit_menu, make_picture_dialog,
                             make_gallery, make_lesson_panel, make_scene_keeper, make_file_browser}) {
         workspace.parts.push_back(make(workspace));
     }
+    workspace.parts.push_back(make_physics_panel(workspace));
+    workspace.parts.push_back(make_speed_panel(workspace));
 }
 
 }  // namespace carom

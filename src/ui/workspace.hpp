@@ -24,7 +24,7 @@ struct Message {
     Tone tone = Tone::info;
     std::string title;
     std::string detail;
-    double age = 0;  // s
+    std::optional<double> shown_at;  // by ImGui's clock
 };
 
 // Where the scene is on the screen. A point of the view is `scale` of ImGui's pixels.

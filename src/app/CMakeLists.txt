@@ -1,0 +1,13 @@
+# All but main is a library, so that tests can run the real application in their own process.
+carom_module(app USES carom_ui carom_cli)
+get_target_property(sources carom_app SOURCES)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+set_target_properties(carom_app PROPERTIES SOURCES "${sources}")
+
+# X11's headers define macros such as Status and Font.
+set_source_files_properties(event_time.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(carom main.cpp)
+target_link_libraries(carom PRIVATE carom_app)
+set_target_properties(carom PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+carom_compile_options(carom)

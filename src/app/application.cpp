@@ -1,0 +1,249 @@
+#include "app/application.hpp"
+
+#include "app/event_queue.hpp"
+#include "render/data_files.hpp"
+#include "render/renderer.hpp"
+#include "text/files.hpp"
+#include "ui/status.hpp"
+#include "ui/stopwatch.hpp"
+#include "ui/theme.hpp"
+
+#include <SDL.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+#include <thread>
+
+namespace carom {
+namespace {
+
+constexpr int frames_to_settle = 3;    // ImGui sizes some things by what they held in the frame before
+constexpr double tooltip_wait = 0.55;  // s after the last input at which a tooltip may be due
+constexpr double longest_frame = 0.25;  // s of wall time that one frame may catch up
+
+struct ImGuiLifetime {
+    explicit ImGuiLifetime(const Display& display) {
+        ImGui::CreateContext();
+        ImGui::GetIO().IniFilename = nullptr;
+        ImGui::GetIO().LogFilename = nullptr;
+        start_backends(display.window(), display.context());
+    }
+    ImGuiLifetime(const ImGuiLifetime&) = delete;
+    ImGuiLifetime& operator=(const ImGuiLifetime&) = delete;
+    ~ImGuiLifetime() {
+        stop_backends();
+        ImGui::DestroyContext();
+    }
+};
+
+std::optional<WindowSize> remembered_size(const Preferences& preferences) {
+    const auto width = preferences.layout.find("window_width");
+    const auto height = preferences.layout.find("window_height");
+    if (width == preferences.layout.end() || height == preferences.layout.end()) return std::nullopt;
+    if (!(width->second > 0 && width->second < 16384 && height->second > 0 && height->second < 16384)) return std::nullopt;
+    return WindowSize{static_cast<int>(width->second), static_cast<int>(height->second)};
+}
+
+double clock_seconds() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+struct Application::Parts {
+    explicit Parts(const ApplicationOptions& given)
+        : options(given),
+          loaded(load_preferences(config_folder())),
+          display(given.size, remembered_size(loaded.preferences)),
+          imgui(display),
+          session({}, {.threads = given.threads}),
+          workspace(session) {}
+
+    void open_first_scene();
+    void apply_look();
+    void show_title();
+    void write_status();
+    void keep_preferences();
+
+    ApplicationOptions options;
+    LoadedPreferences loaded;  // as they are in their file
+    Display display;
+    ImGuiLifetime imgui;
+    Renderer renderer;
+    Session session;
+    Workspace workspace;
+    std::optional<Shell> shell;
+    EventQueue events;
+
+    std::filesystem::path status_file;
+    std::string title;
+    bool fonts_changed = false;
+    int frames_owed = frames_to_settle;
+    double frames_drawn = 0;
+    double tooltip_due = infinity;
+};
+
+void Application::Parts::apply_look() {
+    const WindowSize size = display.size();
+    const double wanted = workspace.preferences.ui_scale > 0 ? workspace.preferences.ui_scale : display.natural_scale();
+    // Larger than this, the panels would leave no room for the scene.
+    const double most = std::max(1.0, std::floor(std::min(size.width / 960.0, size.height / 540.0) * 4) / 4);
+    workspace.view.scale = std::clamp(wanted, 0.5, std::min(most, 4.0));
+    const float density = static_cast<float>(std::max(1, display.pixels().width)) / static_cast<float>(std::max(1, size.width));
+    fonts_changed |= apply_theme(workspace.theme(), static_cast<float>(workspace.view.scale), std::max(1.0F, density));
+}
+
+void Application::Parts::open_first_scene() {
+    apply_look();
+    shell->fit_view({static_cast<float>(display.size().width), static_cast<float>(display.size().height)});
+    const std::vector<Message> earlier = std::exchange(workspace.messages, {});
+    if (!options.paused) session.play();
+    if (options.scene.empty()) {
+        open_scene_file(workspace, scenes_folder() / "playground.json");
+    } else {
+        request_open(workspace, options.scene);
+        for (const Message& message : workspace.messages) {
+            if (message.tone == Tone::error) throw InputError(message.detail);
+        }
+    }
+    workspace.messages.insert(workspace.messages.end(), earlier.begin(), earlier.end());
+}
+
+void Application::Parts::show_title() {
+    const std::string& name = session.scene().name;
+    std::string wanted = name.empty() ? path_text(workspace.scene_path.filename()) : name;
+    if (wanted.empty()) wanted = "Untitled";
+    wanted += session.unsaved() ? " • — Carom" : " — Carom";
+    if (wanted == title) return;
+    title = wanted;
+    SDL_SetWindowTitle(display.window(), title.c_str());
+}
+
+void Application::Parts::write_status() {
+    Status status;
+    const InputState& input = events.state();
+    status.number("frame", frames_drawn);
+    status.number("frames_owed", frames_owed + (events.empty() ? 0 : 1));
+    status.number("keys", events.keys_taken());
+    status.vector("mouse", {input.mouse.x, input.mouse.y, input.buttons[0] + 2 * input.buttons[1] + 4 * input.buttons[2]});
+    status.vector("window", {display.size().width, display.size().height, 0});
+    status.text("title", title);
+    shell->report(status);
+
+    // Renamed into place, so that a reader never sees half of it.
+    std::filesystem::path draft = status_file;
+    draft += ".new";
+    std::ofstream(draft, std::ios::binary) << status.lines();
+    std::error_code ignored;
+    std::filesystem::rename(draft, status_file, ignored);
+}
+
+void Application::Parts::keep_preferences() {
+    Preferences kept = workspace.preferences;
+    if (options.scale == kept.ui_scale) kept.ui_scale = loaded.preferences.ui_scale;
+    if (options.light_theme == kept.light_theme) kept.light_theme = loaded.preferences.light_theme;
+    const bool is_ordinary = (SDL_GetWindowFlags(display.window()) & (SDL_WINDOW_MAXIMIZED | SDL_WINDOW_FULLSCREEN)) == 0;
+    if (is_ordinary && !options.size) {
+        kept.layout["window_width"] = workspace.preferences.layout["window_width"] = display.size().width;
+        kept.layout["window_height"] = workspace.preferences.layout["window_height"] = display.size().height;
+    }
+    if (kept == loaded.preferences) return;
+    loaded.preferences = kept;
+    const std::string problem = save_preferences(config_folder(), kept);
+    if (!problem.empty() && std::exchange(loaded.problem, problem) != problem) tell(workspace, problem, Tone::warning);
+}
+
+Application::Application(const ApplicationOptions& options) : parts_(std::make_unique<Parts>(options)) {
+    Parts& app = *parts_;
+    Workspace& workspace = app.workspace;
+    workspace.renderer = &app.renderer;
+    workspace.preferences = app.loaded.preferences;
+    workspace.preferences.ui_scale = options.scale.value_or(workspace.preferences.ui_scale);
+    workspace.preferences.light_theme = options.light_theme.value_or(workspace.preferences.light_theme);
+    if (!app.loaded.problem.empty()) tell(workspace, app.loaded.problem, Tone::warning);
+    if (const char* const file = SDL_getenv("CAROM_STATUS_FILE"); file != nullptr && *file != 0) {
+        app.status_file = path_from_text(file);
+        start_naming_controls();
+    }
+    app.shell.emplace(workspace, std::vector<Action>{{.menu = Menu::view,
+                                                      .order = 40,
+                                                      .label = "Full screen",
+                                                      .key = "F11",
+                                                      .run = [&app] { app.display.toggle_fullscreen(); },
+                                                      .checked = [&app] { return app.display.is_fullscreen(); }}});
+    app.open_first_scene();
+    SDL_ShowWindow(app.display.window());
+}
+
+Application::~Application() = default;
+
+void Application::frame(double seconds) {
+    Parts& app = *parts_;
+    app.events.collect(0);
+    TakenEvents taken = app.events.take();
+    taken.input.seconds = seconds;
+    app.frames_owed = taken.any ? frames_to_settle - 1 : std::max(0, app.frames_owed - 1);
+    if (taken.any) app.tooltip_due = clock_seconds() + tooltip_wait;
+    app.workspace.next_frame_in = infinity;
+    if (taken.asks_to_quit) request_quit(app.workspace);
+
+    app.apply_look();
+    start_backend_frame(std::exchange(app.fonts_changed, false), app.events.state());
+    ImGui::NewFrame();
+    app.shell->draw(taken.input);
+    ImGui::Render();
+
+    const WindowSize pixels = app.display.pixels();
+    glViewport(0, 0, pixels.width, pixels.height);
+    glClearColor(0, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_imgui();
+    SDL_GL_SwapWindow(app.display.window());
+    app.show_title();
+    ++app.frames_drawn;
+    if (!app.status_file.empty()) app.write_status();
+}
+
+void Application::run(bool (*stop)()) {
+    Parts& app = *parts_;
+    Workspace& workspace = app.workspace;
+    double last_frame = clock_seconds();
+    double next_tick = last_frame + 1;
+    bool was_playing = false;
+    while (!workspace.is_quitting && !stop()) {
+        const bool is_hidden = (SDL_GetWindowFlags(app.display.window()) & SDL_WINDOW_MINIMIZED) != 0;
+        const double asked = is_hidden ? infinity : app.frames_owed > 0 ? 0 : last_frame + workspace.next_frame_in;
+        app.events.collect(std::min({asked, app.tooltip_due, next_tick}) - clock_seconds());
+        if (clock_seconds() >= next_tick) {
+            for (const auto& part : workspace.parts) part->tick();
+            app.display.look_at_screen();
+            app.keep_preferences();
+            next_tick = clock_seconds() + 1;
+        }
+        if (clock_seconds() >= app.tooltip_due) {
+            app.tooltip_due = infinity;
+            app.frames_owed = std::max(app.frames_owed, 2);
+        }
+        if (app.events.empty() && clock_seconds() < asked) continue;
+
+        // Where swapping does not wait for the screen, this keeps the loop from drawing frames that nobody sees.
+        std::this_thread::sleep_for(std::chrono::duration<double>(last_frame + 0.9 * app.display.frame_seconds() - clock_seconds()));
+        const double elapsed = clock_seconds() - last_frame;
+        last_frame += elapsed;
+        if (was_playing) smooth(workspace.profile.interval, 1000 * elapsed);
+        // Time spent asleep is not time for the run to make up.
+        frame(was_playing && !is_hidden ? std::min(elapsed, longest_frame) : app.display.frame_seconds());
+        was_playing = app.session.playing();
+    }
+    app.keep_preferences();
+}
+
+bool Application::has_waiting_events() const { return !parts_->events.empty(); }
+
+Workspace& Application::workspace() { return parts_->workspace; }
+
+SDL_Window* Application::window() const { return parts_->display.window(); }
+
+}  // namespace carom

@@ -1,0 +1,39 @@
+// The window from start to end: SDL, OpenGL and ImGui around the interface.
+#pragma once
+
+#include "app/display.hpp"
+#include "ui/workspace.hpp"
+
+namespace carom {
+
+struct ApplicationOptions {
+    std::filesystem::path scene;  // the playground unless given
+    std::optional<WindowSize> size;
+    std::optional<double> scale;  // these two hold for this run, and are not remembered
+    std::optional<bool> light_theme;
+    bool paused = false;
+    int threads = 1;
+};
+
+class Application {
+public:
+    // Throws NoWindow, or InputError if the scene cannot be opened.
+    explicit Application(const ApplicationOptions& options);
+    ~Application();
+
+    // Draws frames as they are needed, and sleeps between them, until the user quits or `stop` says so.
+    void run(bool (*stop)());
+
+    // Takes waiting events, advances the run by this much wall time, and draws. It never sleeps.
+    void frame(double seconds);
+    bool has_waiting_events() const;
+
+    Workspace& workspace();
+    SDL_Window* window() const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace carom

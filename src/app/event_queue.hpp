@@ -1,0 +1,47 @@
+// SDL's events, dealt out so that none is lost or put out of order however slow the frames are.
+#pragma once
+
+#include "ui/imgui_compat.hpp"
+#include "ui/shell/shell.hpp"
+
+#include <SDL_events.h>
+
+#include <deque>
+
+namespace carom {
+
+struct TakenEvents {
+    FrameInput input;
+    bool asks_to_quit = false;
+    bool any = false;
+};
+
+class EventQueue {
+public:
+    // Moves SDL's events here. If there are none, it waits up to `seconds` for one.
+    void collect(double seconds);
+
+    // As many as ImGui can tell apart in one frame: a click that came and went within one would never be seen.
+    TakenEvents take();
+
+    bool empty() const { return waiting_.empty(); }
+    const InputState& state() const { return state_; }
+    double keys_taken() const { return keys_taken_; }
+
+private:
+    struct Waiting {
+        SDL_Event event;
+        double time = 0;
+    };
+
+    void apply(const Waiting& waiting, TakenEvents& taken);
+    void apply_key(const SDL_KeyboardEvent& key, TakenEvents& taken);
+
+    std::deque<Waiting> waiting_;
+    InputState state_;
+    std::optional<double> native_time_;
+    double last_collected_ = 0;
+    double keys_taken_ = 0;
+};
+
+}  // namespace carom

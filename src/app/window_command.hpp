@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace carom {
+
+CliCommand window_command();
+
+}  // namespace carom

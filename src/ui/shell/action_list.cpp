@@ -1,0 +1,163 @@
+#include "ui/shell/action_list.hpp"
+
+#include "ui/imgui_compat.hpp"
+#include "ui/status.hpp"
+#include "ui/widget_parts.hpp"
+
+#include <SDL_keyboard.h>
+
+#include <algorithm>
+#include <array>
+
+namespace carom {
+namespace {
+
+// In the order of Menu.
+constexpr std::array<const char*, 6> menu_titles{"Other", "Scene", "Edit", "Run", "View", "Help"};
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 11> mouse_uses{{
+    {"Grab and throw", "Drag a body"},
+    {"Nearer or farther", "Scroll while holding"},
+    {"Place a body", "Drag it while paused"},
+    {"Aim a throw", "Drag its arrow, paused"},
+    {"Take a drag back", "Esc"},
+    {"Inspect an impact", "Click its arrow"},
+    {"Select", "Click; Ctrl+click adds"},
+    {"Orbit", "Drag the background"},
+    {"Orbit from anywhere", "Right drag"},
+    {"Pan", "Middle or Shift+drag"},
+    {"Zoom", "Scroll"},
+}};
+
+std::string_view first_key(std::string_view keys) { return keys.substr(0, keys.find('|')); }
+
+bool has_key(std::string_view keys, const KeyPress& press) {
+    while (!keys.empty()) {
+        const std::string_view chord = first_key(keys);
+        if (is_key(press, chord)) return true;
+        keys.remove_prefix(std::min(keys.size(), chord.size() + 1));
+    }
+    return false;
+}
+
+bool is_enabled(const Action& action) { return !action.enabled || action.enabled(); }
+
+void draw_help_row(std::string_view what, std::string_view how, bool is_key) {
+    const UiColors& colors = ui_colors();
+    const ImVec2 from = ImGui::GetCursorScreenPos();
+    ImGui::Dummy({width_or_rest(-1), px(22)});
+    const float right = ImGui::GetItemRectMax().x - px(is_key ? 6 : 0);
+    const float left = right - text_size(how, Font::small).x;
+    const float y = from.y + px(11);
+    if (is_key) {
+        ImGui::GetWindowDrawList()->AddRectFilled({left - px(6), y - px(9)}, {right + px(6), y + px(9)}, colors.field, px(4));
+    }
+    draw_text_at(left, y, is_key ? colors.text : colors.muted, how, Font::small);
+    draw_text_at(from.x, y, 0, elide(what, left - from.x - px(10)));
+}
+
+void draw_help_heading(std::string_view text) {
+    ImGui::Dummy({1, px(8)});
+    label(text, ui_colors().accent, Font::bold);
+    ImGui::Dummy({1, px(3)});
+}
+
+}  // namespace
+
+bool is_key(const KeyPress& press, std::string_view chord) {
+    const auto take = [&](std::string_view prefix) {
+        const bool is_there = chord.starts_with(prefix);
+        if (is_there) chord.remove_prefix(prefix.size());
+        return is_there;
+    };
+    const bool ctrl = take("Ctrl+");
+    const bool alt = take("Alt+");
+    const bool shift = take("Shift+");
+    if (ctrl != press.ctrl || alt != press.alt || shift != press.shift) return false;
+    return press.key != SDLK_UNKNOWN && SDL_GetKeyFromName(std::string(chord).c_str()) == press.key;
+}
+
+ActionList::ActionList(std::vector<Action> actions) : actions_(std::move(actions)) {
+    std::stable_sort(actions_.begin(), actions_.end(), [](const Action& a, const Action& b) { return a.order < b.order; });
+}
+
+void ActionList::press(const KeyPress& press) const {
+    for (const Action& action : actions_) {
+        if (action.run && (action.repeats || !press.is_repeat) && has_key(action.key, press) && is_enabled(action)) {
+            action.run();
+            return;
+        }
+    }
+}
+
+void ActionList::draw_items(Menu menu) const {
+    const Action* previous = nullptr;
+    for (const Action& action : actions_) {
+        if (action.menu != menu) continue;
+        if (previous != nullptr && previous->order / 10 != action.order / 10) ImGui::Separator();
+        previous = &action;
+        if (action.submenu) {
+            ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(4)});
+            const bool is_open = ImGui::BeginMenu(action.label.c_str(), is_enabled(action));
+            ImGui::PopStyleVar();
+            if (is_open) {
+                action.submenu();
+                ImGui::EndMenu();
+            }
+            name_control(action.label);
+        } else if (menu_item(action.label, first_key(action.key), action.checked && action.checked(), is_enabled(action))) {
+            action.run();
+        }
+    }
+}
+
+void ActionList::draw_menus() const {
+    for (std::size_t i = 1; i < menu_titles.size(); ++i) {
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(16), px(8)});
+        const bool is_open = ImGui::BeginMenu(menu_titles[i]);
+        ImGui::PopStyleVar();
+        if (is_open) {
+            draw_items(static_cast<Menu>(i));
+            ImGui::EndMenu();
+        }
+        name_control(std::string(menu_titles[i]) + " menu");
+    }
+}
+
+float ActionList::menus_width() {
+    float width = px(12);
+    for (std::size_t i = 1; i < menu_titles.size(); ++i) width += text_size(menu_titles[i]).x + px(17);
+    return width;
+}
+
+void ActionList::draw_keys(std::initializer_list<Menu> menus) const {
+    for (const Menu menu : menus) {
+        bool is_first = true;
+        for (const Action& action : actions_) {
+            if (action.menu != menu || action.key.empty()) continue;
+            if (std::exchange(is_first, false)) draw_help_heading(menu_titles[static_cast<std::size_t>(menu)]);
+            draw_help_row(action.label, first_key(action.key), true);
+        }
+    }
+}
+
+void ActionList::draw_help(bool& is_open) const {
+    if (!begin_dialog("Mouse and keys", is_open, {940, 0})) return;
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {px(16), 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    if (ImGui::BeginTable("keys", 3, ImGuiTableFlags_SizingStretchSame)) {
+        ImGui::TableNextColumn();
+        draw_help_heading("Mouse or touchpad");
+        for (const auto& [what, how] : mouse_uses) draw_help_row(what, how, false);
+        draw_keys({Menu::run});
+        ImGui::TableNextColumn();
+        draw_keys({Menu::scene, Menu::edit});
+        ImGui::TableNextColumn();
+        draw_keys({Menu::view, Menu::help, Menu::none});
+        ImGui::EndTable();
+    }
+    ImGui::PopStyleVar(2);
+    end_dialog();
+}
+
+}  // namespace carom

@@ -1,0 +1,36 @@
+// The window's actions as menus, as keys, and as the list that F1 shows.
+#pragma once
+
+#include "ui/part.hpp"
+
+namespace carom {
+
+struct KeyPress {
+    int key = 0;  // an SDL_Keycode
+    bool ctrl = false;
+    bool shift = false;
+    bool alt = false;
+    bool is_repeat = false;
+};
+
+bool is_key(const KeyPress& press, std::string_view chord);  // as Action::key spells it
+
+class ActionList {
+public:
+    explicit ActionList(std::vector<Action> actions);
+
+    void press(const KeyPress& press) const;
+
+    void draw_menus() const;  // into the current menu bar
+    static float menus_width();
+
+    void draw_help(bool& is_open) const;
+
+private:
+    void draw_items(Menu menu) const;
+    void draw_keys(std::initializer_list<Menu> menus) const;
+
+    std::vector<Action> actions_;
+};
+
+}  // namespace carom

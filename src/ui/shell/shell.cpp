@@ -1,0 +1,256 @@
+#include "ui/shell/shell.hpp"
+
+#include "session/session.hpp"
+#include "text/files.hpp"
+#include "ui/imgui_compat.hpp"
+#include "ui/shell/overlays.hpp"
+#include "ui/shell/standard_actions.hpp"
+#include "ui/status.hpp"
+#include "ui/stopwatch.hpp"
+#include "ui/widgets.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr std::size_t most_bodies_reported = 200;
+
+float top_bar_height() { return font_size(Font::body) + 2 * px(11); }
+
+float hint_line_height() { return px(24); }
+
+ScreenRect below_top_bar(ImVec2 window_size) { return {{0, top_bar_height()}, window_size}; }
+
+std::vector<Panel> panels_of_new_parts(Workspace& workspace) {
+    add_parts(workspace);
+    std::vector<Panel> panels;
+    for (const auto& part : workspace.parts) {
+        for (Panel& panel : part->panels()) panels.push_back(std::move(panel));
+    }
+    return panels;
+}
+
+std::vector<Action> with_actions_of_parts(Workspace& workspace, std::vector<Action> own, std::vector<Action> more) {
+    const auto add = [&](std::vector<Action> actions) { std::move(actions.begin(), actions.end(), std::back_inserter(own)); };
+    add(std::move(more));
+    add(standard_actions(workspace));
+    for (const auto& part : workspace.parts) add(part->actions());
+    return own;
+}
+
+void report_run(const Session& session, Status& status) {
+    status.number("time", session.time());
+    status.number("end_time", session.end_time());
+    status.flag("playing", session.playing());
+    status.flag("seeking", session.seeking());
+    status.flag("unsaved", session.unsaved());
+    status.number("speed", session.speed());
+    status.number("impacts", static_cast<double>(session.impacts_passed()));
+    status.number("predicted_paths", static_cast<double>(session.prediction().paths.size()));
+    const Settings& settings = session.settings();
+    status.number("e", settings.contact.e);
+    status.number("f", settings.contact.f);
+    status.number("mu", settings.contact.mu);
+    status.flag("rotation", settings.rotation);
+    status.vector("gravity", settings.gravity);
+    std::string notices;
+    for (const RunNotice& notice : run_notices(session)) notices += notice.text + ". ";
+    status.text("notices", notices);
+
+    if (session.impacts().empty()) return;
+    const ImpactRecord& last = session.impacts().back().record;
+    status.number("last_impact.time", last.time);
+    status.vector("last_impact.normal", last.normal);
+    for (const ImpactBody& body : {last.a, last.b}) {
+        if (!session.exists(body.id)) continue;
+        const std::string& name = session.world().labels()[body.id].name;
+        status.vector("last_impact." + name + ".before", body.before.velocity);
+        status.vector("last_impact." + name + ".after", body.velocity_after);
+    }
+}
+
+void report_bodies(const Workspace& workspace, Status& status) {
+    const Session& session = workspace.session;
+    const Lens lens = workspace.lens();
+    std::size_t count = 0;
+    for (BodyId id = 0; id < session.states().size(); ++id) {
+        if (!session.exists(id) || ++count > most_bodies_reported) continue;
+        const std::string& name = session.world().labels()[id].name;
+        const BodyState& state = session.states()[id];
+        status.vector(name + ".position", state.position);
+        status.vector(name + ".velocity", state.velocity);
+        status.vector(name + ".spin", state.angular_velocity);
+        if (const std::optional<Vec2> place = project(lens, state.position)) {
+            const Vec2 spot = workspace.view.to_screen(*place);
+            status.spot("body " + name, spot.x, spot.y);
+        }
+    }
+    status.number("bodies", static_cast<double>(count));
+    status.number("selection", static_cast<double>(workspace.selection.size()));
+    const bool has_selection = !workspace.selection.empty() && session.exists(workspace.selection.back());
+    status.text("selected", has_selection ? session.world().labels()[workspace.selection.back()].name : "");
+}
+
+}  // namespace
+
+Shell::Shell(Workspace& workspace, std::vector<Action> more)
+    : workspace_(workspace),
+      layout_(workspace, panels_of_new_parts(workspace)),
+      viewport_(workspace),
+      actions_(with_actions_of_parts(workspace, own_actions(), std::move(more))) {}
+
+std::vector<Action> Shell::own_actions() {
+    const auto fold = [this](const char* label, const char* key, Place place) {
+        return Action{.menu = Menu::view,
+                      .order = 30,
+                      .label = label,
+                      .key = key,
+                      .run = [this, place] { layout_.toggle(place); },
+                      .checked = [this, place] { return layout_.is_open(place); }};
+    };
+    return {fold("Left panel", "Alt+1", Place::left),
+            fold("Bottom panel", "Alt+2", Place::bottom),
+            fold("Right panel", "Alt+3", Place::right),
+            {Menu::view, 31, "Hide or show all panels", "H", [this] { layout_.toggle_all(); }},
+            {Menu::view, 32, "Reset the panels", "", [this] { layout_.reset(); }},
+            {Menu::help, 10, "Mouse and keys", "F1", [this] { shows_help_ = true; }},
+            {Menu::none, 10, "Cancel, or select nothing", "Escape", [this] { viewport_.escape(); }}};
+}
+
+void Shell::fit_view(ImVec2 window_size) {
+    const ScreenRect view = layout_.view_within(below_top_bar(window_size));
+    const Vec2 pixels{view.size().x, view.size().y - hint_line_height()};
+    workspace_.view.corner = {view.from.x, view.from.y};
+    workspace_.view.size = glm::max(pixels, Vec2(1)) / workspace_.view.scale;
+}
+
+void Shell::take_input(const FrameInput& input) {
+    const bool in_menu = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
+    for (const KeyPress& press : input.keys) {
+        if (shows_help_ && is_key(press, "F1")) {
+            shows_help_ = false;
+        } else if (in_menu && is_key(press, "Escape")) {
+            close_popups();
+        } else if (!was_typing_ && !in_menu && !is_dialog_open()) {
+            actions_.press(press);
+        }
+    }
+    if (!input.dropped.empty()) request_open(workspace_, input.dropped.front());
+    if (input.dropped.size() > 1) tell(workspace_, "One scene can be open at a time, so the first file was taken.");
+}
+
+void Shell::advance(double seconds) {
+    Session& session = workspace_.session;
+    // A release comes before the last change that it makes, so the gesture is held for that frame too.
+    session.hold_gesture(ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left) ||
+                         ImGui::IsAnyItemActive());
+    session.watch(workspace_.selection.empty() ? no_body : workspace_.selection.back());
+    // A click is aimed at the picture that was on the screen, so nothing moves before it has been dealt with.
+    session.update(ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : seconds);
+
+    if (std::exchange(id_revision_, session.id_revision()) != session.id_revision()) {
+        workspace_.selection.clear();
+        workspace_.selected_contact.reset();
+    }
+    std::erase_if(workspace_.selection, [&](BodyId id) { return !session.exists(id); });
+    if (workspace_.selected_impact && session.impact(*workspace_.selected_impact) == nullptr && !session.seeking()) {
+        workspace_.selected_impact.reset();
+    }
+    if (const auto at = session.impact_at_cursor(); std::exchange(impact_at_cursor_, at) != at && at) {
+        select_impact(workspace_, *at);
+    }
+}
+
+void Shell::draw_top_bar(float width) {
+    const float height = top_bar_height();
+    const float menus = ActionList::menus_width();
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled({0, 0}, {width, height}, ui_colors().bar);
+    list.AddRectFilled({0, height - 1}, {width, height}, ui_colors().line);
+
+    ImGui::SetCursorScreenPos({px(4), 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(11)});
+    begin_child("menus", {menus, height - 1}, true, ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
+    ImGui::PopStyleVar();
+    if (ImGui::BeginMenuBar()) {
+        actions_.draw_menus();
+        ImGui::EndMenuBar();
+    }
+    ImGui::EndChild();
+
+    const float y = std::floor((height - ImGui::GetFrameHeight()) / 2);
+    const float buttons = width - PanelLayout::fold_buttons_width() - px(8);
+    ImGui::SetCursorScreenPos({menus + px(20), y});
+    const ImVec2 row{std::max(1.0F, buttons - menus - px(36)), height - y - 1};
+    if (begin_child("top row", row, false, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
+        layout_.draw_top_row();
+    }
+    ImGui::EndChild();
+    ImGui::SetCursorScreenPos({buttons, y});
+    layout_.draw_fold_buttons();
+}
+
+void Shell::draw(const FrameInput& input) {
+    Stopwatch watch;
+    FrameProfile& profile = workspace_.profile;
+    // A list marks the body under the mouse before the view is drawn, and the view marks it for the next frame's lists.
+    workspace_.hovered = viewport_.hovered();
+    workspace_.lit.clear();
+    workspace_.hint.clear();
+    take_input(input);
+    advance(input.seconds);
+    smooth(profile.advance, watch.lap());
+
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(size);
+    constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                                       ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse |
+                                       ImGuiWindowFlags_NoBackground;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::Begin("Carom", nullptr, fixed);
+    ImGui::PopStyleVar();
+    draw_top_bar(size.x);
+    layout_.draw_docks(below_top_bar(size));
+    ImGui::End();
+    for (const auto& part : workspace_.parts) part->update();
+    actions_.draw_help(shows_help_);
+    smooth(profile.panels, watch.lap());
+
+    fit_view(size);
+    ScreenRect view = layout_.view_within(below_top_bar(size));
+    const ScreenRect hint_line{{view.from.x, view.to.y - hint_line_height()}, view.to};
+    view.to.y = std::max(view.from.y + 1, hint_line.from.y);
+    ImGui::Begin("Carom", nullptr, fixed);
+    ImGui::SetCursorScreenPos(view.from);
+    if (begin_child("view", view.size(), false, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
+        viewport_.draw(input.mouse, input.seconds);
+        draw_messages(workspace_, view);
+    }
+    ImGui::EndChild();
+    draw_hint_line(workspace_, hint_line);
+    ImGui::End();
+
+    was_typing_ = is_typing();
+    if (workspace_.session.needs_update() || glyphs_are_wanted()) request_frame(workspace_);
+}
+
+void Shell::report(Status& status) const {
+    status.text("scene", workspace_.session.scene().name);
+    status.text("path", path_text(workspace_.scene_path));
+    status.flag("dialog", is_dialog_open());
+    status.flag("light_theme", workspace_.preferences.light_theme);
+    status.number("scale", workspace_.view.scale);
+    status.number("selected_impact", static_cast<double>(workspace_.selected_impact.value_or(0)));
+    const std::vector<Message>& messages = workspace_.messages;
+    status.text("message", messages.empty() ? "" : messages.back().title + ": " + messages.back().detail);
+    report_run(workspace_.session, status);
+    report_bodies(workspace_, status);
+    layout_.report(status);
+    viewport_.report(status);
+    for (const auto& part : workspace_.parts) part->report(status);
+    report_controls(status);
+}
+
+}  // namespace carom

@@ -1,0 +1,127 @@
+#include "ui/viewport/body_drags.hpp"
+
+#include "scene/limits.hpp"
+#include "session/session.hpp"
+#include "text/numbers.hpp"
+#include "ui/viewport/placement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double snap_points = 4;
+
+Target target_of_drag(const Session& session) { return session.at_start() ? Target::start : Target::moment; }
+
+Vec3 clamped_to(const Vec3& value, const Range& range) { return glm::clamp(value, range.least, range.most); }
+
+// The planes that the body could stand on, raised to where the held point would then be.
+std::vector<PlacedShape> floors_for(const Session& session, BodyId body, const Vec3& held) {
+    std::vector<PlacedShape> floors;
+    const std::span<const BodyModel> models = session.world().models();
+    const PlacedShape own = place(models[body].shape, session.states()[body]);
+    for (BodyId id = 0; id < models.size(); ++id) {
+        if (models[id].shape.kind != ShapeKind::plane || models[id].shape.normal.y < 0.5 || !session.exists(id)) continue;
+        const PlacedShape floor = place(models[id].shape, session.states()[id]);
+        floors.push_back({floor.shape, held - floor.shape.normal * std::max(0.0, gap_between(floor, own).distance)});
+    }
+    return floors;
+}
+
+}  // namespace
+
+BodyDrag::BodyDrag(Workspace& workspace, BodyId body, const Vec3& local_point, const Vec3& seen_at)
+    : workspace_(workspace), hand_{body, local_point, seen_at}, plane_(drag_plane_through(workspace.lens(), seen_at)) {
+    plane_.floors = floors_for(workspace.session, body, held_point());
+}
+
+Vec3 BodyDrag::held_point() const {
+    const BodyState& state = workspace_.session.states()[hand_.body];
+    return state.position + state.orientation * hand_.local_point;
+}
+
+void BodyDrag::follow(std::span<const MouseSample> path, double still_for, double notches) {
+    Session& session = workspace_.session;
+    const Lens lens = workspace_.lens();
+    if (notches != 0) {
+        // From where the point is, which a floor may have brought nearer than the plane.
+        plane_.point = point_under(plane_, lens, path.back().place);
+        push_drag_plane(plane_, lens, notches);
+    }
+    hand_.target = clamped_to(point_under(plane_, lens, path.back().place), limits::position);
+    if (session.playing()) {
+        const Vec3 velocity = recent_velocity(path, path.back().time + still_for, plane_, lens);
+        hand_.target_velocity = clamped_to(velocity, limits::velocity);
+        session.move_hand(hand_);
+        is_holding_ = true;
+        unblocked_.reset();
+    } else if (!is_holding_) {
+        place();
+    }
+}
+
+void BodyDrag::place() {
+    Session& session = workspace_.session;
+    BodyState state = session.states()[hand_.body];
+    const Vec3 wanted = hand_.target - state.orientation * hand_.local_point;
+    const Lens lens = workspace_.lens();
+    const Placement placed = slide_body(session, hand_.body, unblocked_.value_or(state.position), wanted,
+                                        lens.perspective ? Vec3(0) : lens.forward);
+    unblocked_ = placed.unblocked;
+    if (glm::distance(placed.position, state.position) < 1e-3 * metres_per_point(lens, state.position)) return;
+    state.position = clamped_to(placed.position, limits::position);
+    session.set_state(hand_.body, state, target_of_drag(session), "Place a body");
+}
+
+void BodyDrag::release(std::span<const MouseSample> path) {
+    if (!is_holding_) return;
+    // The same stroke gives the same throw in slow motion: a metre in a second of the hand is a metre in one of the run.
+    const Vec3 velocity = recent_velocity(path, path.back().time, plane_, workspace_.lens());
+    workspace_.session.release_hand(clamped_to(velocity, limits::velocity));
+}
+
+AimKnob aim_knob(const Workspace& workspace, BodyId body) {
+    const BodyState& state = workspace.session.states()[body];
+    AimKnob knob{body, state.position, scales_in_use(workspace.shown, workspace.fit.scales).velocity};
+    const Lens lens = workspace.lens();
+    const double point = metres_per_point(lens, state.position);
+    const double speed = glm::length(state.velocity);
+    for (const ArrowSource& source : workspace.drawn.sources) {
+        if (source.kind != ArrowSource::Kind::velocity || source.index != body || speed == 0) continue;
+        const double length = glm::distance(source.from, source.to);
+        if (length < 12 * point) continue;
+        // An arrow that was cut short has a scale of its own.
+        return {body, state.position + state.velocity * (length / speed), length / speed, true};
+    }
+    const double reach = std::min(workspace.session.world().models()[body].shape.outer_radius(), 90 * point);
+    knob.at += glm::normalize(lens.right + lens.up) * (reach + 26 * point);
+    return knob;
+}
+
+void aim_at(Workspace& workspace, const AimKnob& knob, const DragPlane& plane, const Vec2& place) {
+    Session& session = workspace.session;
+    const Lens lens = workspace.lens();
+    BodyState state = session.states()[knob.body];
+    Vec3 arrow = point_under(plane, lens, place) - state.position;
+    // Level, upright and nothing at all are what people aim for, and a hand cannot hit them exactly.
+    const double snap = snap_points * metres_per_point(lens, state.position);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(arrow[axis]) < snap) arrow[axis] = 0;
+        arrow[axis] = parse_number(rounded_text(arrow[axis] / knob.metres_per_speed, 3)).value_or(0);
+    }
+    const Vec3 velocity = clamped_to(arrow, limits::velocity);
+    if (velocity == state.velocity) return;
+    state.velocity = velocity;
+    session.set_state(knob.body, state, target_of_drag(session), "Aim a throw");
+}
+
+std::string velocity_in_words(const Vec3& velocity) {
+    const std::string speed = rounded_text(glm::length(velocity), 3) + " m/s";
+    const double degrees = std::round(glm::degrees(std::atan2(velocity.y, std::hypot(velocity.x, velocity.z))));
+    return degrees == 0 ? speed : fmt::format("{}, {:.0f}° {}", speed, std::abs(degrees), degrees > 0 ? "up" : "down");
+}
+
+}  // namespace carom

@@ -1,0 +1,59 @@
+#include "ui/viewport/drag_plane.hpp"
+
+#include "view/camera.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double steepest_for_upright = 0.7;  // sine of the eye's pitch: about 45°
+constexpr double throw_span = 0.08;           // s over which the hand's velocity is taken
+constexpr double resting_pause = 0.12;        // s without motion; on a touchpad the click comes well after the stroke
+
+}  // namespace
+
+DragPlane drag_plane_through(const Lens& lens, const Vec3& point) {
+    if (std::abs(lens.forward.y) > steepest_for_upright) return {point, {0, lens.forward.y > 0 ? 1 : -1, 0}};
+    return {point, glm::normalize(Vec3(lens.forward.x, 0, lens.forward.z))};
+}
+
+Vec3 point_under(const DragPlane& plane, const Lens& lens, const Vec2& place) {
+    const Ray ray = ray_through(lens, place);
+    // Near the plane's horizon the point would run off to infinity.
+    const double slope = std::max(glm::dot(ray.direction, plane.normal), 0.1);
+    double distance = glm::dot(plane.point - ray.origin, plane.normal) / slope;
+    if (!lens.perspective) {
+        const Vec3 point = ray.origin + ray.direction * distance;
+        return across(point, plane.normal) + plane.normal * glm::dot(plane.point, plane.normal);
+    }
+    const double nearest = distance / 3;
+    for (const PlacedShape& floor : plane.floors) {
+        if (const auto hit = cast_ray(ray, floor)) distance = std::min(distance, std::max(hit->distance, nearest));
+    }
+    return ray.origin + ray.direction * distance;
+}
+
+void push_drag_plane(DragPlane& plane, const Lens& lens, double notches) {
+    if (!lens.perspective) return;
+    const double depth = glm::dot(plane.point - lens.eye(), plane.normal);
+    const double pushed = std::clamp(depth * std::pow(1.04, notches), lens.distance / 20, lens.distance * 20);
+    plane.point += plane.normal * (pushed - depth);
+}
+
+Vec3 recent_velocity(std::span<const MouseSample> path, double now, const DragPlane& plane, const Lens& lens) {
+    // The release repeats the last place; the stroke ended when the mouse first got there.
+    while (path.size() > 1 && path.back().place == path[path.size() - 2].place) path = path.first(path.size() - 1);
+    if (path.size() < 2 || now - path.back().time > resting_pause) return Vec3(0);
+
+    const MouseSample& last = path.back();
+    std::size_t first = path.size() - 2;
+    while (first > 0 && last.time - path[first].time < throw_span) {
+        if (path[first].time - path[first - 1].time > resting_pause) break;  // the stroke began here
+        --first;
+    }
+    const double seconds = std::max(last.time - path[first].time, 0.008);
+    return (point_under(plane, lens, last.place) - point_under(plane, lens, path[first].place)) / seconds;
+}
+
+}  // namespace carom

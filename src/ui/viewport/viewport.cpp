@@ -1,0 +1,154 @@
+#include "ui/viewport/viewport.hpp"
+
+#include "render/renderer.hpp"
+#include "ui/editor/edits.hpp"
+#include "ui/imgui_compat.hpp"
+#include "ui/status.hpp"
+#include "ui/stopwatch.hpp"
+#include "ui/widget_parts.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace carom {
+namespace {
+
+constexpr double mouse_memory = 0.5;  // s of the mouse's path
+
+ImVec2 screen_point(const ViewArea& view, const Vec2& place) {
+    const Vec2 spot = view.to_screen(place);
+    return {static_cast<float>(spot.x), static_cast<float>(spot.y)};
+}
+
+// The spring between the held point and the mouse.
+void add_hand(Frame& frame, const BodyDrag& drag) {
+    frame.lines.push_back({drag.held_point(), drag.target(), frame.backdrop.accent, 2, true});
+    frame.dots.push_back({drag.held_point(), frame.backdrop.accent, 4});
+}
+
+// Draws the plate for a row of icon buttons, and puts the cursor on it.
+void begin_button_plate(ImVec2 from, float buttons) {
+    const ImVec2 to{from.x + buttons * (ImGui::GetFrameHeight() + px(2)) + px(4), from.y + ImGui::GetFrameHeight() + px(6)};
+    ImGui::GetWindowDrawList()->AddRectFilled(from, to, with_opacity(ui_colors().panel, 0.92F), px(7));
+    draw_outline(*ImGui::GetWindowDrawList(), from, to, ui_colors().line, px(7));
+    ImGui::SetCursorScreenPos({from.x + px(3), from.y + px(3)});
+}
+
+}  // namespace
+
+void Viewport::draw_scene() {
+    Stopwatch watch;
+    const Session& session = workspace_.session;
+    Sight& sight = workspace_.sight;
+    sight = sight_.gather(session, workspace_.shown, workspace_.selection, workspace_.selected_impact);
+    if (hovered_ != no_body) workspace_.hovered = hovered_;
+    sight.hovered = workspace_.hovered;
+    sight.aiming = !session.playing() && workspace_.selection.size() == 1;
+    sight.lit = workspace_.lit;
+    for (const auto& part : workspace_.parts) part->add_to_sight(sight);
+    build_frame(sight, workspace_.look(), workspace_.drawn);
+    Frame& frame = workspace_.drawn.frame;
+    if (drag_ && drag_->is_holding() && session.exists(drag_->body())) add_hand(frame, *drag_);
+    for (const auto& part : workspace_.parts) part->add_to_frame(frame);
+
+    knob_.reset();
+    const BodyId aimed = sight.aiming ? workspace_.selection.back() : no_body;
+    if (session.exists(aimed) && session.world().models()[aimed].moves()) knob_ = aim_knob(workspace_, aimed);
+    smooth(workspace_.profile.build, watch.lap());
+
+    if (workspace_.renderer == nullptr) return;
+    const ViewArea& view = workspace_.view;
+    const Vec2 pixels = glm::max(glm::round(view.size * view.scale * double{ImGui::GetIO().DisplayFramebufferScale.x}), 1.0);
+    const bool in_motion = session.playing() || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
+    const unsigned texture = workspace_.renderer->draw(frame, static_cast<int>(pixels.x), static_cast<int>(pixels.y), in_motion);
+    draw_texture(*ImGui::GetWindowDrawList(), texture, screen_point(view, Vec2(0)), screen_point(view, view.size));
+    workspace_.profile.draw_calls = workspace_.renderer->draw_calls();
+    smooth(workspace_.profile.draw, watch.lap());
+}
+
+void Viewport::draw_aim_knob() const {
+    if (!knob_ || gesture_ == Gesture::body || gesture_ == Gesture::part) return;
+    const std::optional<Vec2> place = project(workspace_.lens(), knob_->at);
+    const bool is_aiming = gesture_ == Gesture::aim;
+    if (!place) return;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 at = screen_point(workspace_.view, *place);
+    const ImU32 color = ui_color(Quantity::velocity);
+    if (knob_->is_on_arrow || !is_aiming) {
+        list.AddCircleFilled(at, px(9), with_opacity(color, is_over_knob_ || is_aiming ? 0.5F : 0.2F), 24);
+        list.AddCircle(at, px(9), color, 24, px(1.5F));
+    }
+    if (!knob_->is_on_arrow && !is_aiming) list.AddCircleFilled(at, px(2.5F), color, 12);
+    if (knob_->is_on_arrow && !is_over_knob_ && !is_aiming) return;
+
+    const Vec3& velocity = workspace_.session.states()[knob_->body].velocity;
+    const std::string words = knob_->is_on_arrow || is_aiming ? velocity_in_words(velocity) : "Drag to aim";
+    const ImVec2 size = text_size(words, Font::small);
+    const ImVec2 corner{std::round(at.x - size.x / 2), std::round(at.y - px(34))};
+    list.AddRectFilled({corner.x - px(6), corner.y - px(3)}, {corner.x + size.x + px(6), corner.y + size.y + px(3)},
+                       with_opacity(ui_colors().panel, 0.9F), px(5));
+    draw_text(list, corner, color, words, Font::small);
+}
+
+void Viewport::draw_buttons() {
+    const ImVec2 corner = screen_point(workspace_.view, Vec2(0));
+    begin_button_plate({corner.x + px(10), corner.y + px(10)}, 2);
+    if (icon_button(Icon::sphere, "Quick sphere", "Add a sphere (B)")) add_body(workspace_, ShapeKind::sphere);
+    ImGui::SameLine(0, px(2));
+    if (icon_button(Icon::box, "Quick box", "Add a box (Shift+B)")) add_body(workspace_, ShapeKind::box);
+
+    const float right = screen_point(workspace_.view, workspace_.view.size).x;
+    begin_button_plate({right - px(18) - 2 * ImGui::GetFrameHeight(), corner.y + px(10)}, 2);
+    bool& side_view = workspace_.camera.side_view;
+    side_view ^= icon_button(Icon::side_view, "Side view", "Side view: no perspective, and drags stay in its plane (V)", side_view);
+    ImGui::SameLine(0, px(2));
+    if (icon_button(Icon::frame, "Frame", "Frame the selection, or everything (F)")) frame_selection(workspace_);
+}
+
+std::string_view Viewport::usual_hint() const {
+    if (!workspace_.session.playing()) {
+        return "Paused: Space plays · drag a body to place it · drag its arrow to aim it · F1 for all keys";
+    }
+    return workspace_.camera.side_view
+               ? "Drag a body to throw it · drag the background to pan · scroll to zoom · F1 for all keys"
+               : "Drag a body to throw it · drag the background to orbit · scroll to zoom · F1 for all keys";
+}
+
+void Viewport::draw(std::span<const MouseSample> mouse, double seconds) {
+    still_for_ = mouse.empty() ? still_for_ + seconds : 0;
+    for (const MouseSample& sample : mouse) path_.push_back({sample.time, workspace_.view.to_view(sample.place)});
+    while (path_.size() > 2 && path_[1].time < path_.back().time - mouse_memory) path_.erase(path_.begin());
+
+    overlappable_button("scene", ImGui::GetWindowSize(),
+                        ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    name_control("view");
+    use_mouse(is_item_uncovered(), seconds);
+    draw_scene();
+    draw_aim_knob();
+    if (workspace_.hint.empty()) workspace_.hint = usual_hint();
+    for (const auto& part : workspace_.parts) part->draw_over();
+    draw_buttons();
+}
+
+void Viewport::report(Status& status) const {
+    constexpr std::array names{"none", "undecided", "part", "body", "aim", "orbit", "pan", "cancelled"};
+    const CameraPose& camera = workspace_.camera;
+    status.text("gesture", names[static_cast<std::size_t>(gesture_)]);
+    status.vector("camera.target", camera.target);
+    status.number("camera.yaw", camera.yaw);
+    status.number("camera.pitch", camera.pitch);
+    status.number("camera.distance", camera.distance);
+    status.flag("camera.side_view", camera.side_view);
+    status.number("pixels_per_metre", workspace_.lens().zoom * workspace_.view.scale);
+    const auto spot = [&](const std::string& name, const Vec3& point) {
+        const std::optional<Vec2> place = project(workspace_.lens(), point);
+        if (place) status.spot(name, workspace_.view.to_screen(*place).x, workspace_.view.to_screen(*place).y);
+    };
+    if (knob_) spot("aim", knob_->at);
+    for (const ArrowSource& source : workspace_.drawn.sources) {
+        if (source.kind != ArrowSource::Kind::impact) continue;
+        spot("arrow " + std::to_string(sight_.impact_number(source.index)), glm::mix(source.from, source.to, 0.7));
+    }
+}
+
+}  // namespace carom
