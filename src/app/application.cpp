@@ -12,6 +12,7 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <utility>
 #include <cstdio>
 #include <fstream>
 #include <thread>
@@ -126,7 +127,7 @@ void Application::Parts::write_status() {
     const InputState& input = events.state();
     status.number("frame", frames_drawn);
     status.number("frames_owed", frames_owed + (events.empty() ? 0 : 1));
-    status.number("keys", events.keys_taken());
+    status.number("button_releases", events.releases_taken());
     status.vector("mouse", {input.mouse.x, input.mouse.y, input.buttons[0] + 2 * input.buttons[1] + 4 * input.buttons[2]});
     status.vector("window", {display.size().width, display.size().height, 0});
     status.text("title", title);

@@ -66,7 +66,6 @@ void EventQueue::apply_key(const SDL_KeyboardEvent& key, TakenEvents& taken) {
     state_.alt = (key.keysym.mod & KMOD_LALT) != 0;
     if (key.type != SDL_KEYDOWN) return;
     taken.input.keys.push_back({latin_key(key.keysym), state_.ctrl, state_.shift, state_.alt, key.repeat != 0});
-    ++keys_taken_;
 }
 
 void EventQueue::apply(const Waiting& waiting, TakenEvents& taken) {
@@ -80,6 +79,7 @@ void EventQueue::apply(const Waiting& waiting, TakenEvents& taken) {
     if (is_button_event(event)) {
         move_to(event.button.x, event.button.y);
         const bool is_down = event.type == SDL_MOUSEBUTTONDOWN;
+        if (!is_down) ++releases_taken_;
         if (event.button.button == SDL_BUTTON_LEFT) state_.buttons[0] = is_down;
         if (event.button.button == SDL_BUTTON_RIGHT) state_.buttons[1] = is_down;
         if (event.button.button == SDL_BUTTON_MIDDLE) state_.buttons[2] = is_down;

@@ -26,7 +26,7 @@ public:
 
     bool empty() const { return waiting_.empty(); }
     const InputState& state() const { return state_; }
-    double keys_taken() const { return keys_taken_; }
+    double releases_taken() const { return releases_taken_; }
 
 private:
     struct Waiting {
@@ -41,7 +41,7 @@ private:
     InputState state_;
     std::optional<double> native_time_;
     double last_collected_ = 0;
-    double keys_taken_ = 0;
+    double releases_taken_ = 0;
 };
 
 }  // namespace carom

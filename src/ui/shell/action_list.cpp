@@ -7,6 +7,7 @@
 #include <SDL_keyboard.h>
 
 #include <algorithm>
+#include <utility>
 #include <array>
 
 namespace carom {

@@ -5,6 +5,7 @@
 #include "ui/widget_parts.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <cmath>
 
 namespace carom {

@@ -10,6 +10,7 @@
 #include "ui/widgets.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom {
 namespace {

@@ -1,0 +1,253 @@
+#include "window/driver.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+namespace carom {
+namespace {
+
+constexpr std::chrono::seconds patience{90};
+
+std::string whole_file(const std::filesystem::path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    return text.str();
+}
+
+bool comes_true(const std::function<bool()>& condition) {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (!condition()) {
+        if (std::chrono::steady_clock::now() > deadline) return false;
+        std::this_thread::sleep_for(std::chrono::milliseconds(8));
+    }
+    return true;
+}
+
+void add_move(std::vector<std::string>& events, const Vec2& place) {
+    events.insert(events.end(), {"mousemove", std::to_string(std::lround(place.x)), std::to_string(std::lround(place.y))});
+}
+
+}  // namespace
+
+WindowDriver::WindowDriver(int width, int height) : size_(std::to_string(width) + "x" + std::to_string(height)) {
+    std::string name = (std::filesystem::temp_directory_path() / "carom-window-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
+    folder_ = name;
+
+    // The server picks a free display, and prints its number on a line of its own once it is ready.
+    const std::filesystem::path log = folder_ / "server.log";
+    server_ = std::make_unique<ChildProcess>(
+        std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0", size_ + "x24", "-dpi", "96", "-nolisten", "tcp", "-noreset", "-r"},
+        EnvironmentChanges{}, log);
+    comes_true([&] {
+        std::istringstream lines(whole_file(log));
+        for (std::string line; std::getline(lines, line) && !lines.eof();) {
+            if (!line.empty() && line.find_first_not_of("0123456789") == std::string::npos) display_ = ":" + line;
+        }
+        return !display_.empty() || server_->exit_status();
+    });
+    if (display_.empty()) throw std::runtime_error("Xvfb did not start: " + whole_file(log));
+}
+
+WindowDriver::~WindowDriver() {
+    program_.reset();
+    server_.reset();
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+}
+
+EnvironmentChanges WindowDriver::environment() const {
+    return {{"DISPLAY", display_},
+            {"WAYLAND_DISPLAY", ""},
+            {"SDL_VIDEODRIVER", "x11"},
+            {"GDK_SCALE", ""},
+            {"XMODIFIERS", "@im=none"},
+            {"CAROM_CONFIG_DIR", (folder_ / "config").string()},
+            {"CAROM_STATUS_FILE", (folder_ / "status").string()}};
+}
+
+std::string WindowDriver::write_file(const std::string& name, const std::string& text) const {
+    std::ofstream(folder_ / name) << text;
+    return (folder_ / name).string();
+}
+
+void WindowDriver::start(const std::vector<std::string>& arguments) {
+    program_.reset();
+    std::filesystem::remove(folder_ / "status");
+    status_.clear();
+    releases_sent_ = 0;
+    std::vector<std::string> command{CAROM_PROGRAM, "--size", size_};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    program_ = std::make_unique<ChildProcess>(command, environment(), folder_ / "program.log");
+    wait_until("the first frames", [&] { return has("frame") && number("frames_owed") == 0; });
+    // There is no window manager to give it the keyboard.
+    run_tool({"xdotool", "mousemove", "1", "1", "getmouselocation", "windowfocus", "--sync"});
+    move({2, 2});
+}
+
+int WindowDriver::wait_for_exit() {
+    if (!comes_true([&] { return program_->exit_status().has_value(); })) fail("the program did not end");
+    return program_->wait();
+}
+
+void WindowDriver::send_signal(int signal) { program_->send(signal); }
+
+int WindowDriver::run_to_end(const std::vector<std::string>& arguments, const EnvironmentChanges& changes) {
+    std::vector<std::string> command{CAROM_PROGRAM};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    EnvironmentChanges all = changes;
+    all.merge(environment());
+    program_ = std::make_unique<ChildProcess>(command, all, folder_ / "program.log");
+    return wait_for_exit();
+}
+
+std::string WindowDriver::output() const { return whole_file(folder_ / "program.log"); }
+
+void WindowDriver::fail(const std::string& what) const {
+    if (const char* const pictures = std::getenv("CAROM_SCREENSHOTS")) {
+        screenshot(std::filesystem::path(pictures) / (folder_.filename().string() + ".png"));
+    }
+    std::string message = what + "\n" + output() + "The window's last status:\n";
+    for (const auto& [key, value] : status_) message.append("  ").append(key).append(" = ").append(value).append("\n");
+    throw std::runtime_error(message);
+}
+
+void WindowDriver::read_status() {
+    std::istringstream lines(whole_file(folder_ / "status"));
+    status_.clear();
+    // Of two controls with one name, the later is in front.
+    for (std::string key, value; std::getline(lines, key, '\t') && std::getline(lines, value);) status_[key] = value;
+}
+
+std::string WindowDriver::text(const std::string& key) const {
+    if (!has(key)) fail("the status has no " + key);
+    return status_.at(key);
+}
+
+double WindowDriver::number(const std::string& key) const { return std::strtod(text(key).c_str(), nullptr); }
+
+Vec3 WindowDriver::vector(const std::string& key) const {
+    Vec3 value{0};
+    std::istringstream(text(key)) >> value.x >> value.y >> value.z;
+    return value;
+}
+
+void WindowDriver::wait_until(const std::string& what, const std::function<bool()>& condition) {
+    const bool came = comes_true([&] {
+        const std::optional<int> ended = program_->exit_status();
+        read_status();
+        if (condition()) return true;
+        if (ended) fail("the program ended with status " + std::to_string(*ended) + " before " + what);
+        return false;
+    });
+    if (!came) fail("waited in vain for " + what);
+}
+
+void WindowDriver::wait_for(const std::string& key, const std::string& value) {
+    wait_until(key + " to be " + value, [&] { return has(key) && text(key) == value; });
+}
+
+Vec2 WindowDriver::find(const std::string& name) {
+    wait_until("\"" + name + "\" to show", [&] { return shows(name); });
+    return vector("at:" + name);
+}
+
+void WindowDriver::run_tool(const std::vector<std::string>& command) const {
+    const std::filesystem::path log = folder_ / "tool.log";
+    if (ChildProcess(command, environment(), log).wait() != 0) {
+        throw std::runtime_error(command.front() + " failed: " + whole_file(log));
+    }
+}
+
+// Events arrive in order, so once the window has counted a click of a spare button, it has had all before it.
+void WindowDriver::send(std::vector<std::string> events, int releases) {
+    events.insert(events.begin(), "xdotool");
+    events.insert(events.end(), {"mousedown", "8", "mouseup", "8"});
+    run_tool(events);
+    releases_sent_ += releases + 1;
+    wait_until("the window to take its input", [&] {
+        return program_->exit_status() == 0 || (has("button_releases") && number("button_releases") >= releases_sent_);
+    });
+}
+
+void WindowDriver::move(const Vec2& place) {
+    std::vector<std::string> events;
+    add_move(events, place);
+    send(events);
+}
+
+void WindowDriver::press(int button) { send({"mousedown", std::to_string(button)}); }
+
+void WindowDriver::release(int button) { send({"mouseup", std::to_string(button)}, 1); }
+
+void WindowDriver::click(const Vec2& place) {
+    std::vector<std::string> events;
+    add_move(events, place);
+    events.insert(events.end(), {"mousedown", "1", "mouseup", "1"});
+    send(events, 1);
+}
+
+void WindowDriver::drag(const Vec2& from, const Vec2& to, int button) {
+    std::vector<std::string> events;
+    add_move(events, from);
+    events.insert(events.end(), {"mousedown", std::to_string(button)});
+    add_move(events, (from + to) / 2.0);
+    send(events);
+    events.clear();
+    add_move(events, to);
+    events.insert(events.end(), {"sleep", "0.15", "mouseup", std::to_string(button)});
+    send(events, 1);
+}
+
+void WindowDriver::flick(const Vec2& from, const Vec2& to, double seconds) {
+    constexpr int strokes = 12;
+    move(from);
+    press();
+    std::vector<std::string> events;
+    for (int i = 1; i <= strokes; ++i) {
+        events.insert(events.end(), {"sleep", std::to_string(seconds / strokes)});
+        add_move(events, glm::mix(from, to, static_cast<double>(i) / strokes));
+    }
+    events.insert(events.end(), {"mouseup", "1"});
+    send(events, 1);
+}
+
+void WindowDriver::scroll(int notches) {
+    send({"click", "--repeat", std::to_string(std::abs(notches)), "--delay", "10", notches > 0 ? "4" : "5"});
+}
+
+void WindowDriver::key(const std::string& chord) { send({"key", chord}); }
+
+void WindowDriver::hold_key(const std::string& name, bool down) { send({down ? "keydown" : "keyup", name}); }
+
+void WindowDriver::type(const std::string& words) {
+    run_tool({"xdotool", "type", "--", words});
+    send({});
+}
+
+void WindowDriver::choose(const std::string& menu, const std::string& item) {
+    click(menu + " menu");
+    click(item);
+}
+
+void WindowDriver::set_field(const std::string& name, const std::string& words) {
+    click(name);
+    key("ctrl+a");
+    type(words + "\n");
+}
+
+void WindowDriver::drag_slider(const std::string& name, double share_of_track) {
+    const Vec2 middle = find(name);
+    const double length = vector("at:" + name).z - 14 * number("scale");
+    drag(middle, middle + Vec2((share_of_track - 0.5) * length, 0));
+}
+
+void WindowDriver::screenshot(const std::filesystem::path& png) const {
+    run_tool({"ffmpeg", "-y", "-nostdin", "-f", "x11grab", "-draw_mouse", "0", "-video_size", size_, "-i", display_, "-frames:v", "1", png.string()});
+}
+
+}  // namespace carom

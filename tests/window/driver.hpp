@@ -1,0 +1,78 @@
+// Runs the real program under an X server of its own, and uses it with real mouse and key events.
+//
+// Every action returns once the window has dealt with it. Anything that goes wrong throws, which fails the test, with
+// the window's last status in the message. With $CAROM_SCREENSHOTS naming a folder, it also leaves a picture there.
+#pragma once
+
+#include "render/lens.hpp"
+#include "window/process.hpp"
+
+#include <functional>
+#include <memory>
+
+namespace carom {
+
+class WindowDriver {
+public:
+    explicit WindowDriver(int width = 1280, int height = 720);
+    ~WindowDriver();
+
+    // A temporary folder. The program's settings are kept in it too, so they last from one start to the next.
+    const std::filesystem::path& folder() const { return folder_; }
+    std::string write_file(const std::string& name, const std::string& text) const;  // gives its path
+
+    void start(const std::vector<std::string>& arguments = {});  // and waits for the first frames
+    int wait_for_exit();
+    void send_signal(int signal);
+
+    // Runs the program to its end, with these changes to its environment. Gives the exit status.
+    int run_to_end(const std::vector<std::string>& arguments, const EnvironmentChanges& changes = {});
+    std::string output() const;  // what the program has printed
+
+    // The window's status (see ui/status.hpp and the parts' report functions), as of the last action or wait.
+    bool has(const std::string& key) const { return status_.contains(key); }
+    std::string text(const std::string& key) const;
+    double number(const std::string& key) const;
+    Vec3 vector(const std::string& key) const;
+    void wait_until(const std::string& what, const std::function<bool()>& condition);
+    void wait_for(const std::string& key, const std::string& value);
+
+    // A widget's label, "Scene menu", "Bodies tab", "body NAME", "arrow NUMBER", "aim" or "view". Waits for it.
+    Vec2 find(const std::string& name);
+    bool shows(const std::string& name) const { return has("at:" + name); }
+
+    void move(const Vec2& place);
+    void press(int button = 1);
+    void release(int button = 1);
+    void click(const Vec2& place);
+    void click(const std::string& name) { click(find(name)); }
+    void drag(const Vec2& from, const Vec2& to, int button = 1);  // lets go at rest, so it throws nothing
+    void flick(const Vec2& from, const Vec2& to, double seconds);  // lets go at full speed
+    void scroll(int notches);                                      // positive is up
+    void key(const std::string& chord);                            // xdotool's names: "ctrl+s", "space", "Return"
+    void hold_key(const std::string& name, bool down);
+    void type(const std::string& words);
+
+    void choose(const std::string& menu, const std::string& item);  // "Scene", "Open…"
+    void set_field(const std::string& name, const std::string& words);
+    void drag_slider(const std::string& name, double share_of_track);
+
+    void screenshot(const std::filesystem::path& png) const;
+
+private:
+    EnvironmentChanges environment() const;
+    void run_tool(const std::vector<std::string>& command) const;
+    void send(std::vector<std::string> events, int releases = 0);
+    void read_status();
+    [[noreturn]] void fail(const std::string& what) const;
+
+    std::filesystem::path folder_;
+    std::string size_;
+    std::string display_;
+    std::unique_ptr<ChildProcess> server_;
+    std::unique_ptr<ChildProcess> program_;
+    std::map<std::string, std::string> status_;
+    double releases_sent_ = 0;
+};
+
+}  // namespace carom
