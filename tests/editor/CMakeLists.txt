@@ -1,0 +1,1 @@
+carom_tests(editor USES carom_ui)
