@@ -24,6 +24,8 @@ constexpr std::size_t crowd_size = 300;
 
 // The shaders and targets for one quality.
 struct Studio {
+    explicit Studio(const Quality& wanted) : quality(wanted) {}
+
     Quality quality;
     std::string taps = "#define SHADOW_TAPS " + std::to_string(quality.shadow_taps) + "\n";
     ShaderProgram sphere{"sphere.vert", "sphere.frag", taps + "#define TRUE_DEPTH\n"};
@@ -269,7 +271,7 @@ unsigned Renderer::draw(const Frame& frame, int width, int height, bool in_motio
     const Tile all{0, 0, std::clamp(width, 1, most), std::clamp(height, 1, most)};
     if (!parts_->live) {
         const Quality quick{.shadow_side = 1024, .shadow_taps = 4, .shadow_blur = 0.8};
-        parts_->live.reset(new Studio{draws_in_software() ? quick : Quality()});
+        parts_->live = std::make_unique<Studio>(draws_in_software() ? quick : Quality());
     }
     // Where the processor draws, multisampling a crowd or a large view costs several times the rest.
     const bool is_heavy = frame.spheres.size() + frame.boxes.size() >= crowd_size || all.width * all.height > 1'000'000;
@@ -280,7 +282,8 @@ unsigned Renderer::draw(const Frame& frame, int width, int height, bool in_motio
 
 void Renderer::draw_tile(const Frame& frame, const Tile& tile, Image& image) {
     const BorrowedContext borrowed;
-    if (!parts_->stills) parts_->stills.reset(new Studio{{.samples = std::min(8, gl_limit(GL_MAX_SAMPLES))}});
+    if (!parts_->stills)
+        parts_->stills = std::make_unique<Studio>(Quality{.samples = std::min(8, gl_limit(GL_MAX_SAMPLES))});
     parts_->paint(frame, {image.width, image.height}, tile, *parts_->stills);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_PACK_ROW_LENGTH, image.width);

@@ -203,9 +203,10 @@ void add_impacts(FrameInProgress& work) {
         approximate = approximate || !impact.exact;
     }
     std::stable_partition(pens.begin(), pens.end(), [](const Pen& pen) { return pen.words != Words::none; });
-    for (auto pen = pens.rbegin(); pen != pens.rend(); ++pen) {
-        if (pen->words != Words::none) draw_parallelogram(work, sight.impacts[pen->index], pen->opacity);
-        draw_impact(work, sight.impacts[pen->index], *pen);
+    std::reverse(pens.begin(), pens.end());  // the strongest goes on top
+    for (const Pen& pen : pens) {
+        if (pen.words != Words::none) draw_parallelogram(work, sight.impacts[pen.index], pen.opacity);
+        draw_impact(work, sight.impacts[pen.index], pen);
     }
     if (sight.selected_impact) {
         draw_parallelogram(work, *sight.selected_impact, 1);
