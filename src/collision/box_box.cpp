@@ -176,7 +176,11 @@ void add_slowest_patch(const MovingShape& a, const MovingShape& b, const BoxAxes
     if (best.gap < -axis_tie) return;
     ContactPoints other;
     for (const FaceAxis& face : axes.faces) {
-        if (face.gap < best.gap - axis_tie || glm::dot(face.normal, best.normal) > 0.999) continue;
+        if (face.gap < std::min(best.gap, 0.0) - axis_tie || glm::dot(face.normal, best.normal) > 0.999) continue;
+        if (face.gap < best.gap - axis_tie) {
+            points.clear();  // still short of the seam
+            return;
+        }
         other.clear();
         add_patch(a, b, face, other);
         const double closing = fastest_closing(points, a, b, reach + axis_tie);

@@ -1,6 +1,7 @@
 #include "solver/exact/cluster_solver.hpp"
 
 #include "dynamics/sliding.hpp"
+#include "solver/exact/spatial_slope.hpp"
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ Vec3 shortened(const Vec3& v, double longest) {
 }
 
 // The allowed impulse that a spring of this stiffness gives. `load` is the normal impulse of the row before.
-Vec3 spring_impulse(const ContactRow& row, const Vec3& missed, double stiffness, double load) {
+inline Vec3 spring_impulse(const ContactRow& row, const Vec3& missed, double stiffness, double load) {
     const Vec3 raw = row.impulse + stiffness * missed;
     const double pushing = glm::dot(raw, row.normal);
     const Vec3 pull = raw - pushing * row.normal;
@@ -46,7 +47,7 @@ Mat3 row_response(const ContactRow& row, const Mobility& a, const Mobility& b) {
            by_a * a.inverse_inertia * glm::transpose(by_a) + by_b * b.inverse_inertia * glm::transpose(by_b);
 }
 
-void give(const ContactRow& row, const Vec3& impulse, std::vector<Motion>& momenta) {
+inline void give(const ContactRow& row, const Vec3& impulse, std::vector<Motion>& momenta) {
     add_to(momenta[row.a], row.momentum(-impulse, row.arm_a));
     add_to(momenta[row.b], row.momentum(impulse, row.arm_b));
 }
@@ -56,7 +57,7 @@ double to_metres(const ContactRow& row) { return row.resists_rolling ? glm::leng
 
 }  // namespace
 
-std::int64_t ClusterSolver::solve(Cluster& cluster, std::int64_t budget) {
+std::int64_t ClusterSolver::solve(Cluster& cluster, Guess guess, std::int64_t budget) {
     cluster_ = &cluster;
     budget_ = budget;
     work_ = 0;
@@ -67,8 +68,7 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, std::int64_t budget) {
     }
     double error = measure();
     if (error <= tolerance_) return work_;
-    if (moving_ <= 2) {
-        // A guess can hide forces that cancel. Starting afresh gives the most even split, and costs little here.
+    if (guess == Guess::keep_if_right && moving_ <= 2) {
         for (ContactRow& row : cluster.rows) row.impulse = Vec3(0);
         error = measure();
     }
@@ -79,7 +79,7 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, std::int64_t budget) {
 void ClusterSolver::prepare() {
     Cluster& cluster = *cluster_;
     moving_ = static_cast<int>(cluster.bodies.size()) - 1;
-    freedoms_ = cluster.bodies[0].inverse_inertia == Mat3(0) ? 3 : 6;
+    newton_steps_ = 0;
     free_ = cluster.motions;
     states_.resize(cluster.rows.size());
     double speed = 0;
@@ -137,21 +137,27 @@ bool ClusterSolver::solve_lone_point() {
     return true;
 }
 
+// Redundant points that disagree by a hair take many steps to agree, and change nothing that can be seen. So the
+// tolerance widens as the steps mount up: tenfold every third, and then slowly on from a millionth of the speeds.
+double ClusterSolver::good_enough() const {
+    double tolerance = tolerance_;
+    for (int step = 4; step <= std::min(newton_steps_, 16); step += 3) tolerance *= 10;
+    return tolerance * std::max(1.0, square(square(newton_steps_ / 20.0)));
+}
+
 void ClusterSolver::iterate(double error) {
     Cluster& cluster = *cluster_;
-    first_column_.resize(static_cast<std::size_t>(moving_) * freedoms_);
     inertia_.resize(moving_);
     for (int i = 0; i < moving_; ++i) {
-        inertia_[i] = freedoms_ == 6 ? glm::inverse(cluster.bodies[i].inverse_inertia) : Mat3(0);
-        for (int k = 0; k < freedoms_; ++k) first_column_[i * freedoms_ + k] = i * freedoms_;
+        const Mat3& inverse = cluster.bodies[i].inverse_inertia;
+        inertia_[i] = inverse == Mat3(0) ? Mat3(0) : glm::inverse(inverse);
     }
+    links_.clear();
     for (const ContactRow& row : cluster.rows) {
-        const auto [earlier, later] = std::minmax(row.a, row.b);
-        for (int k = later * freedoms_; later < moving_ && k < (later + 1) * freedoms_; ++k) {
-            first_column_[k] = std::min(first_column_[k], earlier * freedoms_);
-        }
+        if (row.b < moving_) links_.emplace_back(row.a, row.b);
     }
-    matrix_.shape(first_column_);
+    matrix_.shape(moving_, links_);
+    work_ += 2 * moving_ + moving_ * moving_ / 64;
 
     double least_error = infinity;
     double stiffness = first_stiffness;
@@ -160,12 +166,12 @@ void ClusterSolver::iterate(double error) {
             least_error = error;
             for (std::size_t i = 0; i < states_.size(); ++i) states_[i].best = cluster.rows[i].impulse;
         }
-        if (error <= tolerance_) return;
+        if (error <= good_enough()) return;
         if (step == most_proximal_steps || work_ > budget_) break;
         if (proximal_step(stiffness, error)) {
             for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].trial;
             stiffness = std::min(stiffness * 30, greatest_stiffness);
-        } else {
+        } else if (error > good_enough()) {
             for (int i = 0; i < 4; ++i) sweep();
             stiffness = std::max(stiffness / 100, 1.0);
         }
@@ -179,9 +185,9 @@ bool ClusterSolver::proximal_step(double stiffness, double error) {
     shift_.assign(cluster_->bodies.size(), {});
     stretch_springs(stiffness, true);
     for (int step = 0; step < most_newton_steps && work_ <= budget_; ++step) {
-        if (!newton_step()) return false;
+        if ((step > 1 && error <= good_enough()) || !newton_step()) return false;
         stretch_springs(stiffness, false);
-        if (imbalance(&RowState::trial) <= std::max(0.03 * error, 0.3 * tolerance_)) return true;
+        if (imbalance() <= std::max(0.1 * error, 0.3 * tolerance_)) return true;
     }
     return false;
 }
@@ -233,8 +239,7 @@ void ClusterSolver::stretch_springs(double stiffness, bool first) {
     work_ += static_cast<std::int64_t>(1 + rows.size());
 }
 
-// Fills surplus_ for the given impulses, and returns the largest velocity that it would add at any row.
-double ClusterSolver::imbalance(Vec3 RowState::*impulse) {
+void ClusterSolver::find_surplus(Vec3 RowState::*impulse) {
     const Cluster& cluster = *cluster_;
     surplus_.assign(cluster.bodies.size(), {});
     for (std::size_t i = 0; i < states_.size(); ++i) {
@@ -244,66 +249,73 @@ double ClusterSolver::imbalance(Vec3 RowState::*impulse) {
         surplus_[i].linear -= shift_[i].linear / cluster.bodies[i].inverse_mass;
         surplus_[i].angular -= inertia_[i] * shift_[i].angular;
     }
+}
+
+// The largest velocity by which the trial impulses and the shift disagree at any row.
+double ClusterSolver::imbalance() {
+    const Cluster& cluster = *cluster_;
+    find_surplus(&RowState::trial);
+    for (int i = 0; i <= moving_; ++i) surplus_[i] = velocity_change(cluster.bodies[i], surplus_[i]);
     double worst = 0;
     for (const ContactRow& row : cluster.rows) {
-        const double wrong =
-            length_squared(row.relative_velocity(velocity_change(cluster.bodies[row.a], surplus_[row.a]),
-                                                 velocity_change(cluster.bodies[row.b], surplus_[row.b])));
+        const double wrong = length_squared(row.relative_velocity(surplus_[row.a], surplus_[row.b]));
         worst = std::max(worst, std::isfinite(wrong) ? wrong * square(to_metres(row)) : infinity);
     }
     return std::sqrt(worst);
 }
 
-void ClusterSolver::add_slope(const ContactRow& row, const Mat3& slope) {
-    const auto add_block = [&](int top, int left, const Mat3& block) {
-        for (int column = 0; column < 3; ++column) {
-            for (int line = 0; line < 3; ++line) matrix_.at(top + line, left + column) += block[column][line];
+// Adds the rows of one pair to the matrix, and returns where the next pair's begin. Their slopes are summed about a's
+// centre, and that sum is then carried over to b's.
+std::size_t ClusterSolver::add_slopes(std::size_t first) {
+    const std::vector<ContactRow>& rows = cluster_->rows;
+    const int a = rows[first].a;
+    const int b = rows[first].b;
+    SpatialSlope sum;
+    std::size_t i = first;
+    for (; i < rows.size() && rows[i].a == a && rows[i].b == b; ++i) {
+        const Mat3& slope = states_[i].slope;
+        if (rows[i].resists_rolling) {
+            sum.torque_by_spin += slope;
+            continue;
         }
-    };
-    for (const int from : {row.a, row.b}) {
-        if (from == moving_) continue;
-        const Mat3 by_spin = slope * spin_to_velocity(row, from == row.a ? row.arm_a : row.arm_b);
-        for (const int to : {row.a, row.b}) {
-            if (to == moving_) continue;
-            const double sign = from == to ? 1 : -1;
-            const int top = to * freedoms_;
-            const int left = from * freedoms_;
-            if (!row.resists_rolling) add_block(top, left, slope * sign);
-            if (freedoms_ == 3) continue;
-            const Mat3 to_torque = glm::transpose(spin_to_velocity(row, to == row.a ? row.arm_a : row.arm_b)) * sign;
-            add_block(top + 3, left + 3, to_torque * by_spin);
-            if (row.resists_rolling) continue;
-            add_block(top, left + 3, by_spin * sign);
-            add_block(top + 3, left, to_torque * slope);
-        }
+        const Mat3 by_spin = times_spin(slope, rows[i].arm_a);
+        sum.force_by_velocity += slope;
+        sum.force_by_spin += by_spin;
+        sum.torque_by_velocity += moment_of(rows[i].arm_a, slope);
+        sum.torque_by_spin += moment_of(rows[i].arm_a, by_spin);
     }
+    const bool turns = inertia_[a] != Mat3(0);
+    add_spatial(matrix_.at(a, a), sum, 1, turns);
+    if (b == moving_) return i;
+
+    const Vec3 a_from_b = rows[first].arm_b - rows[first].arm_a;
+    const SpatialSlope by_b = sum.moved_by(a_from_b);
+    add_spatial(matrix_.at(a, b), by_b, -1, turns);
+    add_spatial(matrix_.at(b, a), sum.acting_on(a_from_b), -1, turns);
+    add_spatial(matrix_.at(b, b), by_b.acting_on(a_from_b), 1, turns);
+    return i;
 }
 
 bool ClusterSolver::newton_step() {
     const Cluster& cluster = *cluster_;
-    imbalance(&RowState::model);
+    ++newton_steps_;
+    find_surplus(&RowState::model);
     matrix_.clear();
-    right_side_.resize(first_column_.size());
+    right_side_.resize(moving_);
     for (int i = 0; i < moving_; ++i) {
-        const int top = i * freedoms_;
-        for (int k = 0; k < 3; ++k) {
-            matrix_.at(top + k, top + k) = 1 / cluster.bodies[i].inverse_mass;
-            right_side_[top + k] = surplus_[i].linear[k];
-            if (freedoms_ == 3) continue;
-            for (int l = 0; l < 3; ++l) matrix_.at(top + 3 + k, top + 3 + l) = inertia_[i][l][k];
-            right_side_[top + 3 + k] = surplus_[i].angular[k];
-        }
+        const bool turns = inertia_[i] != Mat3(0);
+        const Vec3& linear = surplus_[i].linear;
+        const Vec3 angular = turns ? surplus_[i].angular : Vec3(0);
+        add_quarter(matrix_.at(i, i), 0, 0, Mat3(1 / cluster.bodies[i].inverse_mass));
+        add_quarter(matrix_.at(i, i), 3, 3, turns ? inertia_[i] : Mat3(1));
+        right_side_[i] = {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
     }
-    for (std::size_t i = 0; i < states_.size(); ++i) {
-        if (states_[i].slope != Mat3(0)) add_slope(cluster.rows[i], states_[i].slope);
-    }
-    work_ += static_cast<std::int64_t>(2 * states_.size()) + matrix_.multiplications() / 400;
+    for (std::size_t next = 0; next < states_.size();) next = add_slopes(next);
+    work_ += static_cast<std::int64_t>(states_.size()) + moving_ + matrix_.block_products() / 2;
     if (!matrix_.solve(right_side_)) return false;
     for (int i = 0; i < moving_; ++i) {
-        for (int k = 0; k < 3; ++k) {
-            shift_[i].linear[k] += right_side_[i * freedoms_ + k];
-            if (freedoms_ == 6) shift_[i].angular[k] += right_side_[i * freedoms_ + 3 + k];
-        }
+        const BlockMatrix::Line& step = right_side_[i];
+        add_to(shift_[i], {{step[0], step[1], step[2]}, {step[3], step[4], step[5]}});
     }
     return true;
 }

@@ -5,15 +5,21 @@
 // evenly among redundant points. They stiffen while Newton's method copes, and soften when it does not.
 #pragma once
 
+#include "solver/exact/block_matrix.hpp"
 #include "solver/exact/contact_row.hpp"
-#include "solver/exact/skyline_matrix.hpp"
 
 #include <cstdint>
 #include <vector>
 
 namespace carom {
 
-// The last body is static.
+// What the impulses that the rows bring are good for.
+enum class Guess : std::uint8_t {
+    build_on,
+    keep_if_right,  // else a small cluster starts afresh, as a guess can hide forces that cancel
+};
+
+// The last body is static, and is never a row's body a.
 struct Cluster {
     std::vector<Mobility> bodies;
     std::vector<Motion> motions;
@@ -22,7 +28,7 @@ struct Cluster {
 
 class ClusterSolver {
 public:
-    std::int64_t solve(Cluster& cluster, std::int64_t budget);
+    std::int64_t solve(Cluster& cluster, Guess guess, std::int64_t budget);
 
 private:
     struct RowState {
@@ -42,14 +48,16 @@ private:
     void iterate(double error);
     bool proximal_step(double stiffness, double error);
     void stretch_springs(double stiffness, bool first);
-    double imbalance(Vec3 RowState::*impulse);
+    void find_surplus(Vec3 RowState::*impulse);
+    double imbalance();
     bool newton_step();
-    void add_slope(const ContactRow& row, const Mat3& slope);
+    std::size_t add_slopes(std::size_t first);
+    double good_enough() const;
     void sweep();
 
     Cluster* cluster_ = nullptr;
     int moving_ = 0;
-    int freedoms_ = 6;  // a body
+    int newton_steps_ = 0;
     double tolerance_ = 0;
     std::int64_t work_ = 0;
     std::int64_t budget_ = 0;
@@ -58,9 +66,9 @@ private:
     std::vector<Motion> shift_;    // of the motions, within a proximal step
     std::vector<Motion> surplus_;  // momentum that the impulses give and the shift does not show
     std::vector<Mat3> inertia_;
-    std::vector<int> first_column_;
-    std::vector<double> right_side_;
-    SkylineMatrix matrix_;
+    std::vector<std::pair<int, int>> links_;
+    std::vector<BlockMatrix::Line> right_side_;
+    BlockMatrix matrix_;
 };
 
 }  // namespace carom

@@ -24,7 +24,6 @@ void ContactSolver::list_rows_by_body(std::span<const Mobility> bodies, std::spa
     }
 }
 
-// Breadth first, which puts neighbours near each other and so keeps the cluster's matrix narrow.
 void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ContactRow> rows) {
     cluster_bodies_.assign(1, seed);
     cluster_rows_.clear();
@@ -35,7 +34,7 @@ void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, s
             const ContactRow& row = rows[rows_of_body_[i]];
             const int other = row.a == body ? row.b : row.a;
             const bool other_moves = bodies[other].inverse_mass > 0;
-            if (row.a == body || !other_moves) cluster_rows_.push_back(rows_of_body_[i]);
+            if (row.a == body) cluster_rows_.push_back(rows_of_body_[i]);
             if (!other_moves || place_[other] != not_gathered) continue;
             place_[other] = static_cast<int>(cluster_bodies_.size());
             cluster_bodies_.push_back(other);
@@ -44,25 +43,17 @@ void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, s
 }
 
 std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Motion> motions,
-                                  std::span<ContactRow> rows, std::int64_t budget) {
+                                  std::span<ContactRow> rows, Guess guess, std::int64_t budget) {
     list_rows_by_body(bodies, rows);
     place_.assign(bodies.size(), not_gathered);
     auto work = static_cast<std::int64_t>(1 + bodies.size() / 16);
     for (const ContactRow& first : rows) {
-        const int seed = bodies[first.a].inverse_mass > 0 ? first.a : first.b;
-        if (place_[seed] != not_gathered) continue;
-        gather_cluster(seed, bodies, rows);
-        if (cluster_bodies_.size() > 4) {
-            // Starting again from the far end makes the layers thinner.
-            for (const int body : cluster_bodies_) place_[body] = not_gathered;
-            gather_cluster(cluster_bodies_.back(), bodies, rows);
-        }
+        if (place_[first.a] != not_gathered) continue;
+        gather_cluster(first.a, bodies, rows);
 
-        // Reversed, so that elimination fills in less. One last body stands for all the static ones.
+        // One last body stands for all the static ones.
         const int count = static_cast<int>(cluster_bodies_.size());
-        const auto place_of = [&](int body) {
-            return bodies[body].inverse_mass > 0 ? count - 1 - place_[body] : count;
-        };
+        const auto place_of = [&](int body) { return bodies[body].inverse_mass > 0 ? place_[body] : count; };
         cluster_.bodies.assign(count + 1, {});
         cluster_.motions.assign(count + 1, {});
         for (const int body : cluster_bodies_) {
@@ -76,7 +67,7 @@ std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Mo
             row.b = place_of(row.b);
         }
 
-        work += cluster_solver_.solve(cluster_, budget - work);
+        work += cluster_solver_.solve(cluster_, guess, budget - work);
         for (const int body : cluster_bodies_) motions[body] = cluster_.motions[place_of(body)];
         for (std::size_t i = 0; i < cluster_rows_.size(); ++i)
             rows[cluster_rows_[i]].impulse = cluster_.rows[i].impulse;

@@ -11,9 +11,10 @@ namespace carom {
 
 class ContactSolver {
 public:
-    // Finds the rows' impulses and applies them to `motions`. Returns the work done, which stops near `budget`.
+    // Finds the rows' impulses and applies them to `motions`. Each row's body a must move.
+    // Returns the work done, which stops near `budget`.
     std::int64_t solve(std::span<const Mobility> bodies, std::span<Motion> motions, std::span<ContactRow> rows,
-                       std::int64_t budget);
+                       Guess guess, std::int64_t budget);
 
 private:
     void list_rows_by_body(std::span<const Mobility> bodies, std::span<const ContactRow> rows);

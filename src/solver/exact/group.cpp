@@ -1,6 +1,5 @@
 #include "solver/exact/group.hpp"
 
-#include "core/tolerances.hpp"
 #include "dynamics/free_flight.hpp"
 
 #include <algorithm>
@@ -16,8 +15,6 @@ Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const Vec3&
 
 }  // namespace
 
-double GroupPair::reach() const { return touching_distance + (bears_weight ? 1e-5 * size : 0); }
-
 void Group::add_body(BodyId id, const ExactTask& task) {
     const BodyModel& model = task.models[id];
     const BodyState& state = task.states[id];
@@ -27,6 +24,7 @@ void Group::add_body(BodyId id, const ExactTask& task) {
     body.turns = body.moves && settings->rotation;
     body.now.shape = model.shape;
     body.now.position = state.position;
+    body.outer_radius = model.shape.outer_radius();
     mobility.emplace_back();
     if (body.moves) {
         body.mass = model.mass;
@@ -63,6 +61,7 @@ void Group::begin(const ExactTask& task) {
     record_impacts = task.record_impacts;
     work_budget = task.work_budget;
     pushed = -1;
+    settlings = 0;
     member_count = static_cast<int>(task.members.size());
     bodies.clear();
     mobility.clear();
@@ -103,7 +102,7 @@ void Group::recall_loads(const ExactTask& task) {
         const BodyPair ids{contact.a, contact.b};
         const auto pair = std::ranges::lower_bound(pairs, ids, {}, ids_of);
         if (pair == pairs.end() || ids_of(*pair) != ids) continue;
-        pair->bears_weight = true;
+        pair->bears_weight = pair->engaged = true;
         loads.push_back({static_cast<int>(pair - pairs.begin()), contact.point, contact.force});
     }
     if (!std::ranges::is_sorted(loads, {}, &Load::pair)) {
@@ -120,9 +119,10 @@ void Group::find_points() {
         const MovingShape& a = bodies[pair.a].now;
         const MovingShape& b = bodies[pair.b].now;
         const double reach = pair.reach();
+        const double near = pair.engaged ? std::max(reach, hop_height(pair)) : reach;
+        if (Vec3 normal; rough_gap(bodies[pair.a], bodies[pair.b], normal) > 2 * near) continue;
         result.work += bodies[pair.a].is_box() && bodies[pair.b].is_box() ? 3 : 1;
-        if (find_contact_points(a, b, reach, found) > reach + touching_distance) continue;
-
+        if (find_contact_points(a, b, near, found) > near) continue;
         pair.first_point = static_cast<int>(points.size());
         pair.point_count = static_cast<int>(found.size());
         for (const ContactPoint& contact : found) points.push_back({index, contact, contact.gap <= reach});
@@ -131,6 +131,18 @@ void Group::find_points() {
 }
 
 double Group::still_speed() const { return std::clamp(2 * touching_distance / settings->time_step, 1e-6, 1e-4); }
+
+// It grows as the chatter goes on, but never so far that an impact is lost.
+double Group::hop_speed(const GroupPair& pair) const {
+    const double speed =
+        0.02 * pair.size / std::max(settings->time_step, 1.0 / 60) * std::min(0.1 * (1 + settlings), 1.0);
+    return std::max(still_speed(), std::min(speed, 0.7 * settings->rest_speed));
+}
+
+double Group::hop_height(const GroupPair& pair) const {
+    const double speed = hop_speed(pair);
+    return std::min(speed * settings->time_step, square(speed) / (2 * glm::length(settings->gravity)));
+}
 
 double Group::closing(const GroupPoint& point) const {
     const GroupPair& pair = pairs[point.pair];
@@ -157,7 +169,9 @@ void Group::read_motions() {
         motions[i] = {bodies[i].now.velocity, bodies[i].now.angular_velocity};
 }
 
-void Group::solve_rows() { result.work += solver.solve(mobility, motions, rows, work_budget - result.work); }
+void Group::solve_rows(Guess guess) {
+    result.work += solver.solve(mobility, motions, rows, guess, work_budget - result.work);
+}
 
 void Group::write_motions() {
     for (const ContactRow& row : rows) {
@@ -177,6 +191,14 @@ void Group::set_orientation(int index, const Quat& orientation) {
     if (body.turns && !same_all_round(body.inertia)) {
         mobility[index].inverse_inertia = world_tensor(orientation, 1.0 / body.inertia);
     }
+}
+
+double rough_gap(const GroupBody& a, const GroupBody& b, Vec3& normal) {
+    const Vec3 offset = b.now.position - a.now.position;
+    const bool flat = b.now.shape.kind == ShapeKind::plane;
+    const double distance = flat ? -glm::dot(offset, b.now.shape.normal) : glm::length(offset);
+    normal = flat || distance == 0 ? -b.now.shape.normal : offset / distance;
+    return distance - a.outer_radius - b.outer_radius;
 }
 
 BodyState state_after(const GroupBody& body, double seconds, bool closing_kick) {

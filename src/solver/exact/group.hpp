@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collision/contact_points.hpp"
+#include "core/tolerances.hpp"
 #include "solver/exact/contact_solver.hpp"
 #include "solver/exact/exact_solver.hpp"
 
@@ -14,6 +15,7 @@ struct GroupBody {
     bool moves = false;
     bool turns = false;
     double mass = 0;
+    double outer_radius = 0;
     Vec3 inertia{0};
     Quat orientation{1, 0, 0, 0};
     MovingShape now;  // a sphere's axes are not kept up
@@ -38,11 +40,13 @@ struct GroupPair {
     double size = 0;     // the smaller body's outer radius
     bool clear = false;  // on their present paths, the two do not touch in this step
     bool bears_weight = false;
-    int first_point = 0;  // in Group::points, if it touches
+    bool engaged = false;  // it was in lasting contact in the last interval, loaded or not
+    int first_point = 0;   // in Group::points, if it touches
     int point_count = 0;
 
     // Rounding and curved motion open a loaded contact by a little, which must not count as leaving.
-    double reach() const;
+    double loaded_reach() const { return touching_distance + 1e-5 * size; }
+    double reach() const { return bears_weight ? loaded_reach() : touching_distance; }
 };
 
 struct GroupPoint {
@@ -66,7 +70,8 @@ struct Group {
     double elapsed = 0;
     bool record_impacts = true;
     std::int64_t work_budget = 0;
-    int pushed = -1;  // the body that the hand holds
+    int pushed = -1;    // the body that the hand holds
+    int settlings = 0;  // instants in this step at which something landed too slowly for an impact
 
     int member_count = 0;
     std::vector<GroupBody> bodies;  // the members, then the static bodies
@@ -91,12 +96,17 @@ struct Group {
     // A point that parts more slowly than this stays within touching distance for a step.
     double still_speed() const;
 
+    // Bodies in lasting contact rock and chatter without end. A corner that hops more slowly than this, and no higher,
+    // stays in lasting contact: the forces catch it where it lands, and no instant is spent on it.
+    double hop_speed(const GroupPair& pair) const;
+    double hop_height(const GroupPair& pair) const;
+
     double closing(const GroupPoint& point) const;
     ContactRow row_at(const GroupPair& pair, const ContactPoint& contact) const;
     ImpactSide side_of(int body, const Vec3& point) const;
     Vec3 row_velocity(const ContactRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
     void read_motions();
-    void solve_rows();
+    void solve_rows(Guess guess = Guess::build_on);
     void write_motions();  // of the bodies in the rows
     void set_orientation(int body, const Quat& orientation);
 
@@ -105,6 +115,9 @@ private:
     void add_body(BodyId id, const ExactTask& task);
     void recall_loads(const ExactTask& task);
 };
+
+// The gap between the balls around the two bodies, which is quick to find, and the direction across it from a to b.
+double rough_gap(const GroupBody& a, const GroupBody& b, Vec3& normal);
 
 // The body after `seconds` on its path, with the torque given as a kick before the turn. `closing_kick` adds the kick
 // after it, without which the angular velocity is that of half way.

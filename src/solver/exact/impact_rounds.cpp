@@ -247,6 +247,7 @@ void ImpactRounds::solve_together(std::span<Part> parts, bool end_chain) {
 // Points that close more slowly than the rest speed stop, together with all that they touch, and make no impact.
 void ImpactRounds::settle() {
     Group& group = *group_;
+    ++group.settlings;
     group.rows.clear();
     for (const Part& part : parts_) {
         const GroupPoint& point = group.points[part.point];

@@ -37,7 +37,7 @@ public:
             const Look look = look_at(now);
             if (looks == 0) floor = std::min(look.gap, 0.0) - touching_distance / 2;
             if (look.gap < floor) return back_out(before, now, floor);
-            if (look.arrived && (looks > 0 || pair_.point_count == 0)) return now;
+            if (look.arrived && (looks > 0 || pair_.clear)) return now;
             if (now >= horizon) break;
 
             // Where the safe steps crawl, take small unsafe ones: a dent is noticed at the next look.
@@ -150,14 +150,10 @@ private:
     std::span<const GroupPoint> followed_;  // in lasting contact, the other corners are followed and not found anew
 };
 
-// Whether the balls around the two bodies stay apart, which is quick to tell.
 bool far_apart(const GroupBody& a, const GroupBody& b, double seconds) {
-    const Vec3 offset = b.now.position - a.now.position;
-    const bool flat = b.now.shape.kind == ShapeKind::plane;
-    const double distance = flat ? -glm::dot(offset, b.now.shape.normal) : glm::length(offset);
-    const double gap = distance - a.now.shape.outer_radius() - b.now.shape.outer_radius() - 2 * touching_distance;
+    Vec3 normal;
+    const double gap = rough_gap(a, b, normal) - 2 * touching_distance;
     if (gap <= 0) return false;
-    const Vec3 normal = flat ? -b.now.shape.normal : offset / distance;
     return time_to_close(gap, glm::dot(a.now.velocity - b.now.velocity, normal),
                          glm::dot(a.acceleration - b.acceleration, normal)) > seconds;
 }

@@ -11,7 +11,7 @@ namespace {
 constexpr double steady_turn = 0.04;    // rad that a touching box may turn under one set of forces
 constexpr double steady_travel = 0.03;  // share of its size that a body may travel over an edge or a round
 constexpr double most_intervals = 128;  // that those limits may cut a step into
-constexpr int most_timed_stops = 8;     // a step; further slides end at the end of an interval
+constexpr int most_timed_stops = 3;     // a step; further slides end at the end of an interval
 constexpr double least_bearing = 1e-6;  // m/s² that a force must give to count as bearing weight
 
 bool drags(const Coefficients& law) { return law.f > 0 && !law.frictionless(); }
@@ -86,13 +86,15 @@ void LastingContact::choose_points(bool closing_ones_too) {
     for (int index = 0; index < static_cast<int>(group.points.size()); ++index) {
         GroupPoint& point = group.points[index];
         point.lasting = false;
-        if (!point.touches) continue;
         const GroupPair& pair = group.pairs[point.pair];
+        const bool may_hop = pair.engaged && closing_ones_too;
+        if (!point.touches && !(may_hop && point.contact.gap <= group.hop_height(pair))) continue;
         const MovingShape& a = group.bodies[pair.a].now;
         const MovingShape& b = group.bodies[pair.b].now;
         const Vec3 velocity = a.velocity_at(point.contact.point) - b.velocity_at(point.contact.point);
         const double closing = glm::dot(velocity, point.contact.normal);
-        if (closing < -still) continue;
+        const double slow = may_hop ? group.hop_speed(pair) : still;
+        if (closing < -slow || (closing > slow && !point.touches)) continue;
         if (closing > still && (!closing_ones_too || skimming_time(point.contact, a, b, closing) > 0)) continue;
 
         point.lasting = true;
@@ -103,6 +105,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
         holds_.push_back({.point = index,
                           .velocity = velocity,
                           .holding = length_squared(slip_of(row, velocity)) < square(holding_speed),
+                          .hops = !point.touches || closing < -still,
                           .force = load != nullptr ? load->force : Vec3(0),
                           .arrived = point.contact});
         group.rows.push_back(row);
@@ -146,12 +149,12 @@ double LastingContact::fit_to_step(double seconds) const {
 void LastingContact::solve_forces(double seconds) {
     share_drag();
     aim_rows(seconds);
-    solve_from_free_motion(seconds);
+    solve_from_free_motion(seconds, Guess::keep_if_right);
     for (int again = 0; again < 3; ++again) {
         const bool broke_away = break_away();
         if (!share_drag() && !broke_away) break;
         aim_rows(seconds);
-        solve_from_free_motion(seconds);
+        solve_from_free_motion(seconds, Guess::build_on);
     }
 }
 
@@ -179,7 +182,7 @@ void LastingContact::aim_rows(double seconds) {
         const double closing = glm::dot(hold.velocity, row.normal);
         const double slack = contact.gap > touching_distance / 4 ? 2 * contact.gap / seconds : 0;
         const double curving = glm::dot(coasting, later.normal) - closing;
-        row.target = (slack - std::min(closing, group.still_speed()) - curving) * row.normal -
+        row.target = (slack - (hold.hops ? closing : std::min(closing, group.still_speed())) - curving) * row.normal -
                      slip_of(row, coasting - hold.velocity);
         row.mu = law.frictionless() ? 0 : (hold.holding && !drags(law) ? law.mu_static : law.mu);
         if (drags(law)) set_drag(row, hold, seconds);
@@ -233,7 +236,7 @@ bool LastingContact::share_drag() {
     return changed;
 }
 
-void LastingContact::solve_from_free_motion(double seconds) {
+void LastingContact::solve_from_free_motion(double seconds, Guess guess) {
     Group& group = *group_;
     group.read_motions();
     for (int i = 0; i < group.member_count; ++i) {
@@ -244,7 +247,7 @@ void LastingContact::solve_from_free_motion(double seconds) {
             group.mobility[group.pushed].inverse_inertia * group.bodies[group.pushed].outside_torque * seconds;
     }
     for (std::size_t i = 0; i < holds_.size(); ++i) group.rows[i].impulse = holds_[i].force * seconds;
-    group.solve_rows();
+    group.solve_rows(guess);
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         const ContactRow& row = group.rows[i];
         holds_[i].force = row.impulse / seconds;
@@ -279,7 +282,7 @@ double LastingContact::time_to_stop(double seconds) {
                glm::length(slip_of(row, group.row_velocity(row) - row.target)) < 1e-6 * slip;
     };
     stopping_.clear();
-    for (std::size_t i = 0; i < holds_.size() && stops_timed_ < most_timed_stops; ++i) {
+    for (std::size_t i = 0; i < holds_.size() && stops_timed_ + group.settlings < most_timed_stops; ++i) {
         if (stops(i)) stopping_.push_back(i);
     }
     if (stopping_.empty()) return seconds;
@@ -325,10 +328,10 @@ void LastingContact::correct_for_curves(double seconds) {
         if (length_squared(slip_of(row, missed) - slip) > 0.25 * length_squared(slip)) continue;
         row.target -= 30.0 * slip;
         matters =
-            matters || length_squared(glm::cross(slip, slip_of(row, missed))) > square(1e-5 * length_squared(slip));
+            matters || length_squared(glm::cross(slip, slip_of(row, missed))) > square(1e-4 * length_squared(slip));
     }
     group.result.work += static_cast<std::int64_t>(holds_.size());
-    if (matters) solve_from_free_motion(seconds);
+    if (matters) solve_from_free_motion(seconds, Guess::build_on);
 }
 
 void LastingContact::adopt_forces() {
@@ -351,13 +354,14 @@ void LastingContact::adopt_forces() {
 
 void LastingContact::keep_loads() {
     Group& group = *group_;
-    for (const Load& load : group.loads) group.pairs[load.pair].bears_weight = false;
+    for (GroupPair& pair : group.pairs) pair.bears_weight = pair.engaged = false;
     group.loads.clear();
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         const Hold& hold = holds_[i];
         if (group.rows[i].resists_rolling && holds_[i - 1].loaded) group.loads.back().rolling_torque = hold.force;
-        if (!hold.loaded) continue;
         const int pair = group.points[hold.point].pair;
+        group.pairs[pair].engaged = true;
+        if (!hold.loaded) continue;
         group.pairs[pair].bears_weight = true;
         group.loads.push_back({pair, hold.arrived.point, hold.force});
     }
@@ -406,14 +410,13 @@ void LastingContact::advance(Group& group, double seconds) {
 // Gives the second half of each force, where the bodies now are, so that no contact is left closing.
 void LastingContact::finish_forces(double seconds) {
     Group& group = *group_;
-    EnergyFlow first_half;
+
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         ContactRow& row = group.rows[i];
         Hold& hold = holds_[i];
         const GroupPair& pair = group.pairs[group.points[hold.point].pair];
         const Vec3 impulse = hold.force * (seconds / 2);
-        book_impulse(first_half, impulse, row.resists_rolling ? Vec3(0) : row.normal, hold.velocity,
-                     row.relative_velocity(halfway_[row.a], halfway_[row.b]));
+        book(hold, row, impulse, hold.velocity, row.relative_velocity(halfway_[row.a], halfway_[row.b]));
 
         hold.arrived = follow_contact_point(hold.arrived, shapes_[row.a], shapes_[row.b], group.bodies[row.a].now,
                                             group.bodies[row.b].now);
@@ -427,22 +430,31 @@ void LastingContact::finish_forces(double seconds) {
             row.drag /= 2;
         }
         // A point that has lifted off is free until it lands.
-        if (!row.resists_rolling && !hold.loaded && hold.arrived.gap > pair.reach())
-            row.target += 1e3 * (1 + glm::length(hold.velocity)) * row.normal;
+        if (row.resists_rolling || hold.arrived.gap <= (hold.loaded ? pair.loaded_reach() : pair.reach())) continue;
+        row.target += 1e3 * (1 + glm::length(hold.velocity)) * row.normal;
+        hold.loaded = false;
     }
     group.read_motions();
     for (int i = 0; i < group.member_count; ++i) halfway_[i].angular = group.motions[i].angular;
     group.solve_rows();
     group.write_motions();
 
-    EnergyFlow second_half;
-    for (const ContactRow& row : group.rows) {
-        book_impulse(second_half, row.impulse, row.resists_rolling ? Vec3(0) : row.normal,
-                     row.relative_velocity(halfway_[row.a], halfway_[row.b]), group.row_velocity(row));
+    for (std::size_t i = 0; i < holds_.size(); ++i) {
+        const ContactRow& row = group.rows[i];
+        book(holds_[i], row, row.impulse, row.relative_velocity(halfway_[row.a], halfway_[row.b]),
+             group.row_velocity(row));
     }
-    // A lasting normal force does no work. What it seems to do here is error, and the ledger is left to show it.
-    group.result.energy.lost_to_friction += first_half.lost_to_friction + second_half.lost_to_friction;
     group.result.work += static_cast<std::int64_t>(holds_.size());
+}
+
+// A normal force does no work unless it catches a hop. What it seems to do otherwise is error, left for the ledger to
+// show.
+void LastingContact::book(const Hold& hold, const ContactRow& row, const Vec3& impulse, const Vec3& before,
+                          const Vec3& after) {
+    EnergyFlow flow;
+    book_impulse(flow, impulse, row.resists_rolling ? Vec3(0) : row.normal, before, after);
+    if (!hold.hops) flow.lost_to_restitution = 0;
+    group_->result.energy += flow;
 }
 
 void LastingContact::record_contacts(Group& group) const {

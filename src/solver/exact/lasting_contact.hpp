@@ -32,6 +32,7 @@ private:
         int point = 0;
         Vec3 velocity{0};  // v_ab at the start
         bool holding = false;
+        bool hops = false;
         bool loaded = false;
         Vec3 force{0};
         double share = 1;  // of its body's drag
@@ -43,7 +44,7 @@ private:
     double fit_to_step(double seconds) const;
     void solve_forces(double seconds);
     void aim_rows(double seconds);
-    void solve_from_free_motion(double seconds);
+    void solve_from_free_motion(double seconds, Guess guess);
     bool break_away();
     bool share_drag();
     void set_drag(ContactRow& row, const Hold& hold, double seconds) const;
@@ -52,6 +53,7 @@ private:
     void adopt_forces();
     void keep_loads();
     void finish_forces(double seconds);
+    void book(const Hold& hold, const ContactRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after);
 
     Group* group_ = nullptr;
     int stops_timed_ = 0;

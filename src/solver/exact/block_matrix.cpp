@@ -1,0 +1,136 @@
+#include "solver/exact/block_matrix.hpp"
+
+#include <algorithm>
+#include <climits>
+
+namespace carom {
+namespace {
+
+using Line = BlockMatrix::Line;
+using Block = BlockMatrix::Block;
+
+constexpr int no_block = -1;
+constexpr int eliminated = INT_MAX;
+
+void subtract_multiple(Line& from, double factor, const Line& line) {
+    for (int k = 0; k < 6; ++k) from[k] -= factor * line[k];
+}
+
+void subtract_product(Block& from, const Block& left, const Block& right) {
+    for (int row = 0; row < 6; ++row) {
+        Line line = from[row];
+        for (int k = 0; k < 6; ++k) subtract_multiple(line, left[row][k], right[k]);
+        from[row] = line;
+    }
+}
+
+void subtract_product(Line& from, const Block& left, const Line& right) {
+    for (int row = 0; row < 6; ++row) {
+        for (int k = 0; k < 6; ++k) from[row] -= left[row][k] * right[k];
+    }
+}
+
+// Splits a block into L below its diagonal and U above, with the reciprocals of U's pivots on it.
+bool factor_block(Block& block) {
+    for (int k = 0; k < 6; ++k) {
+        if (!std::isnormal(block[k][k])) return false;
+        block[k][k] = 1 / block[k][k];
+        for (int row = k + 1; row < 6; ++row) {
+            block[row][k] *= block[k][k];
+            for (int column = k + 1; column < 6; ++column) block[row][column] -= block[row][k] * block[k][column];
+        }
+    }
+    return true;
+}
+
+void subtract_multiple(double& from, double factor, double value) { from -= factor * value; }
+void scale_by(double& value, double factor) { value *= factor; }
+
+void scale_by(Line& line, double factor) {
+    for (double& value : line) value *= factor;
+}
+
+// Multiplies a vector or a block by the inverse of the block that was factored.
+template <class Entry>
+void divide_by(const Block& factored, std::array<Entry, 6>& value) {
+    for (int row = 1; row < 6; ++row) {
+        for (int k = 0; k < row; ++k) subtract_multiple(value[row], factored[row][k], value[k]);
+    }
+    for (int row = 5; row >= 0; --row) {
+        for (int k = row + 1; k < 6; ++k) subtract_multiple(value[row], factored[row][k], value[k]);
+        scale_by(value[row], factored[row][row]);
+    }
+}
+
+}  // namespace
+
+void BlockMatrix::link(int a, int b) {
+    int& slot = slot_[static_cast<std::size_t>(a) * size_ + b];
+    if (slot != no_block) return;
+    slot = block_count_++;
+    ++degree_[a];
+}
+
+// The body with the fewest neighbours goes first, which for a tower or a chain fills in nothing.
+void BlockMatrix::shape(int size, std::span<const std::pair<int, int>> links) {
+    size_ = size;
+    block_count_ = 0;
+    block_products_ = 0;
+    slot_.assign(static_cast<std::size_t>(size) * size, no_block);
+    degree_.assign(size, 0);
+    for (int i = 0; i < size; ++i) link(i, i);
+    for (const auto& [a, b] : links) {
+        link(a, b);
+        link(b, a);
+    }
+    order_.clear();
+    neighbours_.clear();
+    first_neighbour_.assign(1, 0);
+    for (int turn = 0; turn < size; ++turn) {
+        const auto body = static_cast<int>(std::ranges::min_element(degree_) - degree_.begin());
+        degree_[body] = eliminated;
+        order_.push_back(body);
+        for (int other = 0; other < size; ++other) {
+            if (degree_[other] == eliminated || slot_[static_cast<std::size_t>(body) * size + other] == no_block)
+                continue;
+            neighbours_.push_back(other);
+            --degree_[other];
+        }
+        first_neighbour_.push_back(static_cast<int>(neighbours_.size()));
+        const std::span<const int> neighbours = later_neighbours(turn);
+        for (const int a : neighbours) {
+            for (const int b : neighbours) link(a, b);
+        }
+        block_products_ += static_cast<std::int64_t>((neighbours.size() + 1) * (neighbours.size() + 1));
+    }
+}
+
+void BlockMatrix::clear() { blocks_.assign(block_count_, {}); }
+
+std::span<const int> BlockMatrix::later_neighbours(int turn) const {
+    return std::span(neighbours_).subspan(first_neighbour_[turn], first_neighbour_[turn + 1] - first_neighbour_[turn]);
+}
+
+bool BlockMatrix::solve(std::span<Line> right_side) {
+    for (int turn = 0; turn < size_; ++turn) {
+        const int body = order_[turn];
+        Block& pivot = at(body, body);
+        if (!factor_block(pivot)) return false;
+        divide_by(pivot, right_side[body]);
+        const std::span<const int> neighbours = later_neighbours(turn);
+        for (const int column : neighbours) divide_by(pivot, at(body, column));
+        for (const int row : neighbours) {
+            const Block& left = at(row, body);
+            subtract_product(right_side[row], left, right_side[body]);
+            for (const int column : neighbours) subtract_product(at(row, column), left, at(body, column));
+        }
+    }
+    for (int turn = size_ - 1; turn >= 0; --turn) {
+        const int body = order_[turn];
+        for (const int column : later_neighbours(turn))
+            subtract_product(right_side[body], at(body, column), right_side[column]);
+    }
+    return true;
+}
+
+}  // namespace carom
