@@ -209,8 +209,8 @@ void draw_plot_legend(const PlotView& view, const Sample* shown, ImVec2 corner, 
         y += line;
     };
     const auto swatch_place = [&] { return ImVec2(corner.x + px(5), y + font_size(Font::small) / 2); };
-    draw_row(shown ? "At " + plot_number(shown->time, 6) + " s" : "", 0, std::string(plot_unit(view.kind)),
-             colors.muted);
+    draw_row(shown ? "At " + plot_number(std::round(shown->time * 1e4) / 1e4, 9) + " s" : "", 0,
+             std::string(plot_unit(view.kind)), colors.muted);
 
     // The legend reads from the top of the stack down.
     for (std::size_t row = 0; row < series.size(); ++row) {

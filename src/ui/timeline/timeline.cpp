@@ -26,6 +26,11 @@ struct TimeRange {
     double length = 0;
 };
 
+void draw_caption(std::string_view text, float right, float top) {
+    const float left = right - px(5) - text_size(text, Font::small).x;
+    draw_text(*ImGui::GetWindowDrawList(), {left, top}, ui_colors().muted, text, Font::small);
+}
+
 class TimelinePart : public Part {
 public:
     explicit TimelinePart(Workspace& workspace) : workspace_(workspace), session_(workspace.session) {
@@ -220,7 +225,7 @@ void TimelinePart::draw() {
     draw_choices(choices);
 
     const TimeRange range = visible_range();
-    const float left = corner.x + choices + px(52);
+    const float left = corner.x + choices + px(58);
     const float right = std::max(left + px(40), corner.x + room.x - legend - px(16));
     track_ = {{range.begin, range.begin + range.length, left, right}, corner.y + px(3), corner.y + px(22)};
     const float top = track_.bottom + px(5);
@@ -247,9 +252,8 @@ void TimelinePart::draw() {
         kind_, workspace_.theme(), plotted_body(), session_.samples(), session_.ghost_samples(), track_.time, top,
         bottom};
     draw_plot(view, read);
-    const std::string_view unit = plot_unit(kind_);
-    draw_text(*ImGui::GetWindowDrawList(), {left - px(5) - text_size(unit, Font::small).x, track_.top + px(1)},
-              ui_colors().muted, unit, Font::small);
+    draw_caption("Impacts", left, track_.top + px(2));
+    draw_caption("↑ " + std::string(plot_unit(kind_)), left - px(14), bottom + px(3));
     if (legend > 0) draw_plot_legend(view, read, {right + px(16), corner.y + px(3)}, {legend, room.y});
     draw_cursor(bottom);
     if (hovered) draw_hover(bottom, over_track);
@@ -259,9 +263,7 @@ void TimelinePart::report(Status& status) const {
     const PlotAxis& time = track_.time;
     const double y = (track_.top + track_.bottom) / 2;
     status.text("plot", plot_names[static_cast<std::size_t>(kind_)]);
-    status.number("timeline.end", session_.end_time());
     status.number("timeline.marks", static_cast<double>(marks_.size()));
-    status.number("predicted.paths", static_cast<double>(session_.prediction().paths.size()));
     status.flag("ghost", session_.ghost().has_value());
     status.spot("timeline start", time.low_pixel, y);
     status.spot("timeline cursor", time.pixel(session_.time()), y);

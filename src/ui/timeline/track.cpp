@@ -27,12 +27,12 @@ void draw_track(const Workspace& workspace, const TrackView& view, std::span<con
     const UiColors& colors = ui_colors();
     const PlotAxis& time = view.time;
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled({time.low_pixel, view.top}, {time.high_pixel, view.bottom}, with_opacity(colors.field, 0.45F),
+    list.AddRectFilled({time.low_pixel, view.top}, {time.high_pixel, view.bottom}, with_opacity(colors.field, 0.35F),
                        px(3));
     list.PushClipRect({time.low_pixel - 1, view.top - px(2)}, {time.high_pixel + 1, view.bottom + px(2)}, true);
     const float begin = time.pixel(session.begin_time());
-    list.AddRectFilled({begin, view.top}, {time.pixel(session.end_time()), view.bottom}, colors.field_hovered, px(3));
-    list.AddRectFilled({begin, view.top}, {time.pixel(session.time()), view.bottom}, with_opacity(colors.accent, 0.16F),
+    list.AddRectFilled({begin, view.top}, {time.pixel(session.end_time()), view.bottom}, colors.field, px(3));
+    list.AddRectFilled({begin, view.top}, {time.pixel(session.time()), view.bottom}, with_opacity(colors.accent, 0.08F),
                        px(3));
 
     // However many impacts there are, each column of pixels is looked at once.

@@ -84,16 +84,6 @@ void draw_transport(Workspace& workspace) {
     draw_clock(session);
     ImGui::SameLine(0, px(4));
     draw_ghost_buttons(workspace);
-
-    const std::string status = session.status();
-    if (status.empty()) return;
-    ImGui::SameLine(0, px(12));
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float room = std::max(px(20), ImGui::GetContentRegionAvail().x);
-    draw_text(*ImGui::GetWindowDrawList(), {corner.x, corner.y + (ImGui::GetFrameHeight() - font_size(Font::body)) / 2},
-              ui_colors().warning, elide(status, room));
-    ImGui::Dummy({std::min(room, text_size(status).x), ImGui::GetFrameHeight()});
-    tooltip(status);
 }
 
 }  // namespace carom

@@ -1,0 +1,10 @@
+# .ci/monkey builds it under sanitizers and runs it.
+if(UNIX AND TARGET carom_app)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(monkey EXCLUDE_FROM_ALL ${sources})
+    target_include_directories(monkey PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(monkey PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(monkey PRIVATE carom_app)
+    set_target_properties(monkey PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    carom_compile_options(monkey)
+endif()
