@@ -7,12 +7,14 @@
 namespace carom {
 
 CliCommand run_command();
+CliCommand sweep_command();
 CliCommand render_command();
 
 // In the order of --help.
 inline std::vector<CliCommand> all_commands() {
     return {
         run_command(),
+        sweep_command(),
         render_command(),
     };
 }

@@ -37,7 +37,7 @@ Measurer::Measurer(std::span<const Readout> readouts, const World& start) {
             try {
                 if (!trim_spaces(expression).empty()) return compile_expression(plan->program, expression, names);
             } catch (const InputError& error) {
-                row.problem = "in " + in_quotes(expression) + ": " + error.cause();
+                row.problem = error.cause();
             }
             return std::nullopt;
         };

@@ -1,0 +1,195 @@
+#include "cli/commands.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/scene_arguments.hpp"
+#include "cli/sweep_plan.hpp"
+#include "scene/readouts.hpp"
+#include "text/csv.hpp"
+#include "text/files.hpp"
+#include "text/numbers.hpp"
+#include "world/world.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <thread>
+
+namespace carom {
+namespace {
+
+struct SweepArguments {
+    SceneArguments scene;
+    DurationArguments duration;
+    std::vector<std::string> varied;
+    std::vector<std::string> results;
+    std::string csv = "-";
+};
+
+// Does the runs on its own threads, and hands back their rows in order.
+class SweepWorkers {
+public:
+    SweepWorkers(const SweepPlan& plan, const DurationArguments& duration, int threads)
+        : plan_(plan), duration_(duration), shares_done_(std::min<std::size_t>(threads, plan.runs)) {
+        const int threads_a_run = threads / static_cast<int>(shares_done_.size());
+        for (std::atomic<double>& share : shares_done_)
+            threads_.emplace_back([this, &share, threads_a_run] { work(share, threads_a_run); });
+    }
+
+    ~SweepWorkers() {
+        change([&] { stopping_ = true; });
+        for (std::thread& thread : threads_) thread.join();
+    }
+
+    bool finished() const { return handed_back_ == plan_.runs; }
+
+    // Waits a moment, and gives the rows that are ready. Throws what a run threw.
+    std::string next_rows() {
+        std::unique_lock lock(mutex_);
+        changed_.wait_for(lock, std::chrono::milliseconds(100), [&] { return failure_ || done_ == plan_.runs; });
+        if (failure_) std::rethrow_exception(failure_);
+        std::string text;
+        while (const auto row = rows_.extract(handed_back_)) {
+            text += row.mapped();
+            ++handed_back_;
+        }
+        changed_.notify_all();
+        return text;
+    }
+
+    double runs_done() const {
+        auto sum = static_cast<double>(done_);
+        for (const std::atomic<double>& share : shares_done_) sum += share;
+        return sum;
+    }
+
+    std::size_t approximate_runs() const { return approximate_runs_; }
+
+private:
+    template <class Change>
+    void change(const Change& make) {
+        const std::scoped_lock lock(mutex_);
+        make();
+        if (stopping_ || done_ == plan_.runs) changed_.notify_all();
+    }
+
+    std::optional<std::size_t> claim_run() {
+        // Rows wait in memory for a slow run before them, or for a slow reader.
+        constexpr std::size_t most_waiting = 20'000;
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return stopping_ || claimed_ < handed_back_ + most_waiting; });
+        return stopping_ || claimed_ == plan_.runs ? std::nullopt : std::optional(claimed_++);
+    }
+
+    void do_run(std::size_t run, std::atomic<double>& share, int threads) {
+        const Scene scene = scene_of_run(plan_, run);
+        const std::int64_t steps = steps_to_run(duration_, scene);
+        World world(scene.settings, scene.bodies, threads);
+        Measurer measurer(plan_.results, world);
+        const Recording recording{.impacts = measurer.needs_impacts()};
+        for (std::int64_t step = 0; step < steps; ++step) {
+            if (stopping_) return;
+            if (step % 16 == 0) share = static_cast<double>(step) / static_cast<double>(steps);
+            world.step(recording);
+            measurer.observe(world);
+        }
+        CsvWriter csv;
+        for (const std::string& value : values_of_run(plan_, run)) {
+            const auto number = parse_number(value);
+            number ? csv.number(*number) : csv.text(value);
+        }
+        for (const ReadoutValue& value : measurer.values(world)) csv.number(value.measured.value_or(NAN));
+        change([&] {
+            rows_[run] = csv.end_row().take();
+            approximate_runs_ += world.approximate_impact_count() > 0 ? 1 : 0;
+            share = 0;
+            ++done_;
+        });
+    }
+
+    void work(std::atomic<double>& share, int threads) {
+        try {
+            while (const auto run = claim_run()) do_run(*run, share, threads);
+        } catch (...) {
+            change([&] {
+                failure_ = std::current_exception();
+                stopping_ = true;
+            });
+        }
+    }
+
+    const SweepPlan& plan_;
+    DurationArguments duration_;
+    std::vector<std::atomic<double>> shares_done_;  // of each worker's present run
+    std::vector<std::thread> threads_;
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::map<std::size_t, std::string> rows_;
+    std::size_t claimed_ = 0;
+    std::size_t handed_back_ = 0;
+    std::size_t approximate_runs_ = 0;
+    std::atomic<std::size_t> done_ = 0;
+    std::atomic<bool> stopping_ = false;
+    std::exception_ptr failure_;
+};
+
+std::string sweep_header(const SweepPlan& plan) {
+    CsvWriter csv;
+    for (const SweepAxis& axis : plan.axes) csv.text(axis.key);
+    for (const Readout& result : plan.results) csv.text(result.label);
+    return csv.end_row().take();
+}
+
+int sweep_scene(const SweepArguments& arguments) {
+    check_outputs(arguments.scene.path, {arguments.csv});
+    const int threads = thread_count(arguments.scene);
+    const SweepPlan plan = plan_sweep(load_scene(arguments.scene), arguments.varied, arguments.results);
+    steps_to_run(arguments.duration, plan.scene);  // for its errors, before the output is touched
+
+    OutputFile out(path_from_text(arguments.csv));
+    out.write(sweep_header(plan));
+    out.flush();
+    ProgressBar bar(plan.runs);
+    SweepWorkers workers(plan, arguments.duration, threads);
+    while (!workers.finished()) {
+        bar.draw(workers.runs_done());
+        const std::string rows = workers.next_rows();
+        if (!rows.empty() && out.is_standard_output()) bar.erase();
+        out.write(rows);
+        out.flush();
+        throw_if_interrupted();
+    }
+    bar.erase();
+    out.close();
+    if (const std::size_t count = workers.approximate_runs(); count > 0)
+        std::fprintf(stderr, "carom: %zu of %zu runs had approximate impacts\n", count, plan.runs);
+    return exit_done;
+}
+
+}  // namespace
+
+CliCommand sweep_command() {
+    const auto arguments = std::make_shared<SweepArguments>();
+    CliCommand command{
+        .name = "sweep",
+        .summary = "Run a scene over many values, and write a CSV row for each run",
+        .examples = {"carom sweep scenes/bounce-heights.json --vary contact.e=0:1:21 --result "
+                     "'height=peak(gold,1)-gold.radius'",
+                     "carom sweep scenes/head-on.json --vary contact.e=0:1:5 --vary red.mass=1,2,10 --csv table.csv"},
+        .run = [arguments] { return sweep_scene(*arguments); }};
+    command.options = {
+        {"--vary", "KEY=VALUES",
+         "A key as for --set, with FIRST:LAST:COUNT or a list A,B,C. Several give every combination",
+         &arguments->varied, true},
+        {"--result", "EXPRESSION",
+         "A column, such as ball.vx, impact_count, peak(ball,1) or NAME=after(ball,1,j_n). Unless given: the lesson's "
+         "readouts, the energies, and the final states of up to ten bodies",
+         &arguments->results},
+        {"--csv", "FILE", "Where the table goes; standard output unless given", &arguments->csv}};
+    add_options(command, arguments->duration);
+    add_options(command, arguments->scene);
+    return command;
+}
+
+}  // namespace carom
