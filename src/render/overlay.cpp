@@ -81,12 +81,13 @@ std::optional<Patch> place_for(const Tag& tag, const Vec2& half, const Patch& vi
                                const std::vector<Patch>& taken) {
     const Vec2 run = tag.tip - tag.from;
     const double ahead = glm::length(run) > 3 ? std::atan2(run.y, run.x) : -0.8;
+    const double gap = std::max(6.0, 24 - glm::length(run));  // clear of the body that a short arrow starts in
     std::optional<Patch> best;
     int fewest = 0;
     for (const double turn : {0.0, 0.8, -0.8, 1.57, -1.57, 2.2, -2.2, 2.7, -2.7}) {
         const Vec2 way(std::cos(ahead + turn), std::sin(ahead + turn));
         const double to_rim = 1 / std::max(std::abs(way.x) / half.x, std::abs(way.y) / half.y);
-        const Vec2 middle = tag.tip + way * (to_rim + 6 + 4 * std::abs(turn));
+        const Vec2 middle = tag.tip + way * (to_rim + gap + 4 * std::abs(turn));
         const Patch patch{middle - half, middle + half};
         const bool in_view = view.meets({patch.upper, patch.lower});
         if (!in_view || std::any_of(taken.begin(), taken.end(), [&](const Patch& p) { return p.meets(patch); }))

@@ -270,7 +270,7 @@ unsigned Renderer::draw(const Frame& frame, int width, int height, bool in_motio
     const int most = gl_limit(GL_MAX_RENDERBUFFER_SIZE);
     const Tile all{0, 0, std::clamp(width, 1, most), std::clamp(height, 1, most)};
     if (!parts_->live) {
-        const Quality quick{.shadow_side = 1024, .shadow_taps = 4, .shadow_blur = 0.8};
+        const Quality quick{.shadow_side = 1024, .shadow_taps = 6, .shadow_blur = 1.4};
         parts_->live = std::make_unique<Studio>(draws_in_software() ? quick : Quality());
     }
     // Where the processor draws, multisampling a crowd or a large view costs several times the rest.

@@ -72,14 +72,18 @@ Extremes at_the_start(const Scene& scene) {
 // All the way to the first impacts counts. After them, a body that only flies or rolls off is followed a little way.
 void run_ahead(const Scene& scene, Extremes& seen) {
     constexpr std::uint64_t impacts_followed = 3;
-    constexpr std::uint64_t impacts_enough = 3000;
+    // Counted in work and not in time, so that the result repeats. It keeps a wall of bricks from delaying its loading.
+    constexpr std::size_t most_work = 20'000;
+    std::size_t work = 0;
     Settings settings = scene.settings;
     settings.time_step = std::clamp(scene.lesson.seconds.value_or(2.5), 1e-3, 4.0) / steps_run_ahead;
     World world(settings, scene.bodies);
     Bounds visited = seen.bounds;
-    for (int step = 0; step < steps_run_ahead && world.impact_count() < impacts_enough; ++step) {
+    for (int step = 0; step < steps_run_ahead && work < most_work; ++step) {
         const bool early = world.impact_count() < impacts_followed;
         world.step();
+        const std::size_t contacts = world.strongest_contacts(most_work).size();
+        work += (1 + world.impacts().size()) * (1 + contacts + contacts * contacts / 32);
         for (BodyId id = 0; id < world.body_count(); ++id) {
             if (!world.models()[id].moves()) continue;
             const Bounds now = bounds_around(world.models()[id], world.states()[id]);
@@ -159,7 +163,7 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
         typical.mass * (gravity > 0 ? gravity : speed) * std::cbrt(static_cast<double>(scene.bodies.size()) + 1);
 
     const ArrowScales scales{scale_for(impulse, 0.26 * height), scale_for(force, 0.2 * height),
-                             scale_for(speed, 0.2 * height), scale_for(spin, 0.18 * height)};
+                             scale_for(speed, 0.2 * height), scale_for(spin, 0.25 * height)};
     return {camera_for(scene, seen.bounds, view_size), scales, seen.bounds};
 }
 

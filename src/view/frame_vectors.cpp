@@ -87,7 +87,9 @@ void draw_vector(FrameInProgress& work, const Pen& pen, Quantity quantity, const
     arrow->width *= pen.weight;
     if (pen.words != Words::none) {
         arrow->label = std::string(pen.sign) + std::string(quantity_symbol(quantity));
-        if ((pen.words == Words::value || arrow->is_cut) && !is_direction(quantity) && pen.sign.empty()) {
+        if (pen.words == Words::value && !pen.sign.empty()) {
+            arrow->label += fmt::format(" ({} {})", rounded_text(glm::length(value), 3), quantity_unit(quantity));
+        } else if ((pen.words == Words::value || arrow->is_cut) && !is_direction(quantity) && pen.sign.empty()) {
             arrow->label = with_value(quantity, value, pen.approximate);
         }
     }
@@ -115,6 +117,9 @@ void draw_impact(FrameInProgress& work, const ImpactRecord& impact, Pen pen) {
     if (shown.total_impulse && (in_detail || impact.b.is_static)) {
         Pen reaction = pen;
         reaction.sign = "−";
+        // An impulse on the floor may well end below the view, and then its opposite states the size.
+        const auto tip = project(work.lens(), at + impulse * work.scales.impulse);
+        if (tip && tip->y < 0.88 * work.lens().size.y) reaction.words = std::min(pen.words, Words::symbol);
         reaction.weight *= in_detail ? 0.55 : 1;
         reaction.opacity *= in_detail && !impact.b.is_static ? 0.6 : 1;
         draw_vector(work, reaction, Quantity::total_impulse, at, -impulse);
@@ -261,7 +266,7 @@ bool draw_spin_arc(FrameInProgress& work, BodyId id) {
     constexpr int pieces = 24;
     const BodyState& state = work.sight.states[id];
     const double point = metres_per_point(work.lens(), state.position);
-    const double radius = work.sight.models[id].shape.outer_radius() + 9 * point;
+    const double radius = std::min(work.sight.models[id].shape.outer_radius() + 9 * point, 64 * point);
     const double sweep =
         std::min(glm::length(state.angular_velocity) * work.scales.spin / radius, 1.6 * std::numbers::pi);
     const double head = 12 * point / radius;
