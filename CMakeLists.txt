@@ -11,6 +11,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cmake/modules.cmake)
+include(cmake/wide.cmake)
 add_subdirectory(src)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,1 +1,2 @@
 carom_module(collision USES carom_core)
+carom_wide_sources(carom_collision)

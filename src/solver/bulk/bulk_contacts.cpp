@@ -1,0 +1,167 @@
+#include "solver/bulk/bulk_contacts.hpp"
+
+#include "solver/bulk/sub_steps.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::uint32_t batches_per_seam_task = 12;
+
+std::size_t keep_members(PairsByKind& pairs, const SlotSet& members, bool all_are_members) {
+    std::size_t count = 0;
+    for (std::vector<SlotPair>& list : pairs) {
+        if (!all_are_members) std::erase_if(list, [&](const SlotPair& pair) { return !members.has(pair.a); });
+        count += list.size();
+    }
+    return count;
+}
+
+// Gives the batch a law of its own if any of its bodies has its own values.
+bool set_own_law(const BulkTask& task, const Batch& batch, const SubStep& step, BatchLaw& law) {
+    bool differs = false;
+    for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
+        const BodyId a = task.crowd->ids[batch.a[lane]];
+        const BodyId b = batch.against_static ? batch.b[lane] : task.crowd->ids[batch.b[lane]];
+        if (!task.traits[a].has_own_surface && !task.traits[b].has_own_surface) continue;
+        set_lane(law, lane, pair_coefficients(task.settings->contact, task.models[a].surface, task.models[b].surface),
+                 step);
+        differs = true;
+    }
+    return differs;
+}
+
+void give_laws(const BulkTask& task, const SubStep& step, const BatchLaw& scene_law, BulkBlock& block) {
+    const std::span<Batch> batches = block.schedule.batches();
+    block.laws.clear();
+    if (task.has_own_surfaces && block.laws.capacity() < batches.size()) block.laws.reserve(2 * batches.size());
+    for (Batch& batch : batches) {
+        batch.law = &scene_law;
+        if (task.has_own_surfaces) {
+            BatchLaw own = scene_law;
+            if (set_own_law(task, batch, step, own)) batch.law = &block.laws.emplace_back(own);
+        }
+        batch.rolls = std::ranges::max(batch.law->rolling.lane) > 0;
+    }
+    block.schedule.place_rows();
+}
+
+}  // namespace
+
+void BulkContacts::find(const BulkTask& task, ThreadPool& pool) {
+    const std::span<CrowdBlock> sources = task.crowd->blocks;
+    block_count_ = sources.size();
+    if (blocks_.size() < block_count_) blocks_.resize(block_count_);
+    colours_.resize(task.crowd->size());
+    pool.run(block_count_,
+             [&](std::size_t index, std::size_t) { find_in_block(task, sources[index], blocks_[index]); });
+
+    seams_.seams.clear();
+    seams_.first_place = 0;
+    for (BulkBlock& block : blocks()) {
+        seams_.seams.insert(seams_.seams.end(), block.seams.begin(), block.seams.end());
+        block.first_place = seams_.first_place;
+        seams_.first_place += static_cast<std::uint32_t>(place_count_of(block));
+    }
+    seams_.schedule.clear();
+    seams_.schedule.add(seams_.seams, false, colours_.data());
+    plan_seams();
+}
+
+std::size_t BulkContacts::place_count_of(const BulkBlock& block) {
+    const BatchSpan batches = block.schedule.all();
+    return static_cast<std::size_t>(batches.end - batches.first) * pack_size;
+}
+
+void BulkContacts::find_in_block(const BulkTask& task, CrowdBlock& source, BulkBlock& block) {
+    const Collider* colliders = task.crowd->colliders.data();
+    block.member_count = 0;
+    float smallness = 0;
+    for (std::uint32_t slot = source.slots.first; slot < source.slots.end; ++slot) {
+        if (!task.members->has(slot)) continue;
+        ++block.member_count;
+        smallness += 1 / std::sqrt(colliders[slot].extent.inner_radius);
+    }
+    block.smallness = smallness;
+    block.packs = block.member_count > 0 ? source.packs() : IndexRange{};
+
+    const bool all = block.member_count == source.slots.end - source.slots.first;
+    const std::size_t count =
+        keep_members(source.pairs, *task.members, all) + keep_members(source.static_pairs, *task.members, all);
+    if (block.manifolds.size() < count + pack_size)
+        block.manifolds = std::vector<Manifold>(count + count / 4 + pack_size);
+    block.inner.clear();
+    block.seams.clear();
+    block.against_static.clear();
+
+    Manifold* next = block.manifolds.data();
+    const auto collide = [&](PairsByKind& pairs, const Collider* others, const auto& take) {
+        for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
+            const PairSpan span{static_cast<PairKind>(kind), colliders, others, pairs[kind].data(),
+                                static_cast<std::uint32_t>(pairs[kind].size())};
+            widest_kernels<ContactKernels>().collide(span, static_cast<float>(task.settings->time_step), next);
+            for (const SlotPair& pair : pairs[kind]) {
+                const Manifold* manifold = next++;
+                if (manifold->head.point_count > 0)
+                    take(pair, manifold, static_cast<std::uint32_t>(manifold->head.point_count));
+            }
+        }
+    };
+    collide(source.pairs, colliders, [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
+        (source.holds(pair) ? block.inner : block.seams).push_back({pair.a, pair.b, manifold, points});
+    });
+    collide(source.static_pairs, source.static_parts.data(),
+            [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
+                block.against_static.push_back({pair.a, source.static_ids[pair.b], manifold, points});
+            });
+
+    // Static bodies come last, so that they have the last word before bodies move.
+    const auto clear_colours = [&] { std::fill(&colours_[source.slots.first], colours_.data() + source.slots.end, 0); };
+    block.schedule.clear();
+    clear_colours();
+    block.schedule.add(block.inner, false, colours_.data());
+    clear_colours();
+    block.schedule.add(block.against_static, true, colours_.data());
+    clear_colours();
+}
+
+// Colours too small to share are joined into one task.
+void BulkContacts::plan_seams() {
+    stages_.clear();
+    tasks_.clear();
+    bool joining = false;
+    for (const IndexRange& run : seams_.schedule.independent_runs()) {
+        const std::uint32_t size = run.end - run.first;
+        const std::uint32_t parts = std::max(size / (2 * batches_per_seam_task) * 2, 1U);
+        if (joining && parts == 1) {
+            tasks_.back().end = run.end;
+            continue;
+        }
+        joining = parts == 1;
+        const auto first_task = static_cast<std::uint32_t>(tasks_.size());
+        for (std::uint32_t part = 0; part < parts; ++part) {
+            const auto start = [&](std::uint64_t i) {
+                return run.first + static_cast<std::uint32_t>(size * i / parts);
+            };
+            tasks_.push_back({start(part), start(part + 1)});
+        }
+        stages_.push_back({first_task, first_task + parts});
+    }
+}
+
+float BulkContacts::apply_laws(const BulkTask& task, const SubStep& step, ThreadPool& pool) {
+    const Coefficients scene = pair_coefficients(task.settings->contact, {}, {});
+    for (std::uint32_t lane = 0; lane < pack_size; ++lane) set_lane(scene_law_, lane, scene, step);
+    const auto block_at = [&](std::size_t index) -> BulkBlock& {
+        return index < block_count_ ? blocks_[index] : seams_;
+    };
+    pool.run(block_count_, [&](std::size_t index, std::size_t) { give_laws(task, step, scene_law_, blocks_[index]); });
+    give_laws(task, step, scene_law_, seams_);
+
+    float greatest = scene_law_.e.lane[0];
+    for (std::size_t index = 0; index <= block_count_; ++index) {
+        for (const BatchLaw& law : block_at(index).laws) greatest = std::max(greatest, std::ranges::max(law.e.lane));
+    }
+    return greatest;
+}
+
+}  // namespace carom

@@ -1,0 +1,77 @@
+#include "solver/bulk/bulk_records.hpp"
+
+#include <tuple>
+
+namespace carom {
+namespace {
+
+struct RecordedSide {
+    ImpactBody body;
+    ImpactSide side;
+};
+
+RecordedSide moving_side(const BulkTask& task, const BulkImpact::Side& struck, const Vec3& impulse) {
+    const BodyId id = task.crowd->ids[struck.slot];
+    const BodyTraits& traits = task.traits[id];
+    BodyState before = task.states[id];
+    before.position += to_doubles(struck.shift);
+    before.velocity = to_doubles(struck.velocity);
+    before.angular_velocity = before.orientation * (to_doubles(struck.spin) * to_doubles(traits.agility));
+    const ImpactSide side = impact_side(traits.mass, traits.inertia, before, before.position + to_doubles(struck.arm),
+                                        task.settings->rotation);
+    const ImpactSide after = after_impulse(side, impulse);
+    return {{id, false, traits.mass, traits.inertia, before, after.velocity, after.angular_velocity}, side};
+}
+
+ImpactRecord describe_impact(const BulkTask& task, const BulkImpact& impact, double time) {
+    const Vec3 impulse = to_doubles(impact.impulse) + 0.0;
+    const RecordedSide a = moving_side(task, impact.a, -impulse);
+    RecordedSide b;
+    if (impact.against_static) {
+        b.body = {.id = impact.b.slot, .is_static = true, .before = task.states[impact.b.slot]};
+    } else {
+        b = moving_side(task, impact.b, impulse);
+    }
+    ImpactRecord record{.time = time,
+                        .point = a.body.before.position + a.side.arm,
+                        .normal = glm::normalize(to_doubles(impact.normal)) + 0.0,
+                        .law = pair_coefficients(task.settings->contact, task.models[a.body.id].surface,
+                                                 task.models[b.body.id].surface),
+                        .rotation = task.settings->rotation,
+                        .a = a.body,
+                        .b = b.body,
+                        .exact = false};
+    ImpactSolution& solution = record.solution;
+    solution = solve_impact(a.side, b.side, record.normal, {.e = 0, .f = 1});
+    solution.slip_aimed_at = record.law.f * across(solution.relative_velocity, record.normal);
+    solution.impulse = solution.grip_impulse = impulse;
+    solution.e_used = record.law.e;
+    if (!record.law.frictionless()) solution.state = impact.slid ? FrictionState::slide : FrictionState::grip;
+    return record;
+}
+
+}  // namespace
+
+void BulkRecorder::offer(std::span<const BulkImpact> impacts) {
+    for (const BulkImpact& impact : impacts) {
+        const double strength = length_squared(to_doubles(impact.impulse));
+        if (std::isfinite(strength)) chosen_.push_back({strength, chosen_.size(), &impact});
+    }
+}
+
+void BulkRecorder::write(const BulkTask& task, double sub_step_seconds, std::vector<ImpactRecord>& records) {
+    if (chosen_.size() > task.most_impact_records) {
+        const auto end = chosen_.begin() + static_cast<std::ptrdiff_t>(task.most_impact_records);
+        std::nth_element(chosen_.begin(), end, chosen_.end(), [](const Offer& a, const Offer& b) {
+            return std::tie(b.strength, a.order) < std::tie(a.strength, b.order);
+        });
+        chosen_.erase(end, chosen_.end());
+    }
+    std::ranges::sort(chosen_, {}, [](const Offer& offer) { return std::pair(offer.impact->sub_step, offer.order); });
+    for (const Offer& offer : chosen_) {
+        records.push_back(
+            describe_impact(task, *offer.impact, task.start_time + offer.impact->sub_step * sub_step_seconds));
+    }
+}
+
+}  // namespace carom

@@ -1,0 +1,293 @@
+#include "solver/bulk/bulk_solver.hpp"
+
+#include "solver/bulk/bulk_contacts.hpp"
+#include "solver/bulk/bulk_records.hpp"
+#include "solver/bulk/sub_steps.hpp"
+#include "solver/bulk/wall_guard.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace carom {
+namespace {
+
+// In lively scenes, an impact that another brings on in the same sub-step gets its bounce too.
+constexpr float lively_e = 0.75F;
+constexpr int most_impact_rounds = 8;
+
+// As shares of the inner radius: a body this deep in a wall, or this far off its course, is checked by the guard.
+constexpr float guarded_overlap = 0.2F;
+constexpr float guarded_detour = 0.3F;
+
+// What one task adds up. The sums are joined in the tasks' order.
+struct TaskSums {
+    Tally tally{};
+    std::vector<BulkImpact> impacts;
+    float fastest = 0;
+    double guard_loss = 0;
+
+    void reset(bool record) {
+        tally = {};
+        impacts.clear();
+        fastest = 0;
+        guard_loss = 0;
+        tally.listener = &impacts;
+        if (!record) return;
+        tally.record = [](void* list, const BulkImpact& impact) {
+            static_cast<std::vector<BulkImpact>*>(list)->push_back(impact);
+        };
+    }
+};
+
+double sum_of(const Pack& pack) {
+    const double sum = std::accumulate(std::begin(pack.lane), std::end(pack.lane), 0.0);
+    return std::isfinite(sum) ? sum : 0;
+}
+
+}  // namespace
+
+class BulkSolver::Stepper {
+public:
+    explicit Stepper(ThreadPool& pool) : pool_(pool) {}
+
+    void find_contacts(const BulkTask& task) { contacts_.find(task, pool_); }
+
+    const BulkResult& solve(const BulkTask& task) {
+        task_ = &task;
+        kernels_ = &widest_kernels<SolverKernels>();
+        const std::uint32_t count = choose_sub_steps();
+        step_ = first_sub_step(*task.settings, count);
+        const int impact_rounds = contacts_.apply_laws(task, step_, pool_) > lively_e ? most_impact_rounds : 1;
+        make_room();
+        prepare();
+        for (; step_.index < count; ++step_.index) {
+            for (int round = 0; round < impact_rounds && bounce();) ++round;
+            sub_step();
+        }
+        record_impacts();
+        finish();
+        add_up();
+        return result_;
+    }
+
+private:
+    // Calls work(block, sums, thread) for each block that has members.
+    template <class Work>
+    void for_blocks(const Work& work) {
+        pool_.run(contacts_.blocks().size(), [&](std::size_t index, std::size_t thread) {
+            BulkBlock& block = contacts_.blocks()[index];
+            if (block.member_count > 0) work(block, sums_[index], thread);
+        });
+    }
+
+    // Calls work(batches, sums).
+    template <class Work>
+    void for_seams(const Work& work) {
+        const Batch* batches = contacts_.seams().schedule.all().first;
+        for (const IndexRange& stage : contacts_.seam_stages()) {
+            pool_.run(stage.end - stage.first, [&](std::size_t index, std::size_t) {
+                const IndexRange& range = contacts_.seam_tasks()[stage.first + index];
+                work(BatchSpan{batches + range.first, batches + range.end},
+                     sums_[contacts_.blocks().size() + stage.first + index]);
+            });
+        }
+    }
+
+    std::span<TaskSums> all_sums() { return {sums_.data(), contacts_.blocks().size() + contacts_.seam_tasks().size()}; }
+
+    BodyId id_of_b(const Batch& batch, std::uint32_t lane) const {
+        return batch.against_static ? batch.b[lane] : task_->crowd->ids[batch.b[lane]];
+    }
+
+    std::uint32_t choose_sub_steps() {
+        std::size_t members = 0;
+        double smallness = 0;
+        for (const BulkBlock& block : contacts_.blocks()) {
+            members += block.member_count;
+            smallness += block.smallness;
+        }
+        return sub_step_count(*task_->settings, members, square(static_cast<double>(members) / smallness));
+    }
+
+    void make_room() {
+        const Crowd& crowd = *task_->crowd;
+        velocities_.resize(crowd.colliders.size());
+        displacements_.resize(crowd.colliders.size());
+        guarded_.resize(crowd.size());
+        packs_.resize(crowd.pack_count());
+        bodies_ = {crowd.colliders.data(), velocities_.data(), displacements_.data(), packs_.data()};
+        if (sums_.size() < all_sums().size()) sums_.resize(2 * all_sums().size());
+        for (TaskSums& sums : all_sums()) sums.reset(task_->most_impact_records > 0);
+
+        const Push& push = task_->push;
+        push_ = {.slot = 0x7fffffff};
+        const auto held = push.body == no_body ? crowd.ids.end() : std::ranges::find(crowd.ids, push.body);
+        const auto slot = static_cast<std::uint32_t>(held - crowd.ids.begin());
+        if (held == crowd.ids.end() || !task_->members->has(slot)) return;
+        push_ = {slot, to_floats(push.force / task_->traits[push.body].mass), to_floats(push.torque)};
+    }
+
+    void prepare_batches(BatchSpan batches) const {
+        for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
+            const SolvedContact* previous[pack_size];
+            for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
+                previous[lane] = task_->cache->find(task_->crowd->ids[batch->a[lane]], id_of_b(*batch, lane));
+            }
+            kernels_->prepare(bodies_, *batch, previous, step_);
+        }
+    }
+
+    void prepare() {
+        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
+            sums.fastest = kernels_->load_bodies(bodies_, block.packs, task_->members->packs(), step_, push_);
+            prepare_batches(block.schedule.all());
+        });
+        for_seams([&](BatchSpan batches, TaskSums&) { prepare_batches(batches); });
+        for_blocks([&](BulkBlock& block, TaskSums&, std::size_t) { kernels_->take_warm_start(bodies_, block.packs); });
+    }
+
+    std::uint64_t impact_count() {
+        std::uint64_t count = 0;
+        for (const TaskSums& sums : all_sums()) count += sums.tally.impact_count;
+        return count;
+    }
+
+    // Returns whether there was any impact.
+    bool bounce() {
+        const auto is_lively = [&](const TaskSums& sums) { return 2 * sums.fastest > step_.impact_speed; };
+        if (std::ranges::none_of(all_sums(), is_lively)) return false;
+        const std::uint64_t before = impact_count();
+        for_seams([&](BatchSpan batches, TaskSums& sums) { kernels_->bounce(bodies_, batches, step_, sums.tally); });
+        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
+            if (is_lively(sums)) kernels_->bounce(bodies_, block.schedule.all(), step_, sums.tally);
+        });
+        return impact_count() > before;
+    }
+
+    void sub_step() {
+        for_blocks([&](BulkBlock& block, TaskSums&, std::size_t) { kernels_->accelerate(bodies_, block.packs); });
+        for_seams([&](BatchSpan batches, TaskSums&) { kernels_->push(bodies_, batches, step_); });
+        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
+            kernels_->push(bodies_, block.schedule.all(), step_);
+            kernels_->advance(bodies_, block.packs, step_);
+            kernels_->relax(bodies_, block.schedule.all(), step_, sums.tally);
+        });
+        for_seams([&](BatchSpan batches, TaskSums& sums) { kernels_->relax(bodies_, batches, step_, sums.tally); });
+        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
+            sums.fastest = kernels_->end_sub_step(bodies_, block.packs, sums.tally);
+        });
+    }
+
+    void record_impacts() {
+        result_.impacts.clear();
+        recorder_.clear();
+        for (const TaskSums& sums : all_sums()) recorder_.offer(sums.impacts);
+        recorder_.write(*task_, step_.seconds, result_.impacts);
+    }
+
+    void save_batches(const BulkBlock& block, BatchSpan batches) {
+        ContactCache& cache = *task_->cache;
+        for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
+            const auto first =
+                block.first_place + static_cast<std::uint32_t>(batch - block.schedule.all().first) * pack_size;
+            Pack overlaps;
+            kernels_->save(bodies_, *batch, step_, cache.place(first), overlaps);
+            for (std::uint32_t lane = 0; lane < batch->count; ++lane) {
+                cache.fill(first + lane, task_->crowd->ids[batch->a[lane]], id_of_b(*batch, lane));
+                if (batch->against_static && overlaps.lane[lane] > guarded_overlap) guarded_[batch->a[lane]] = 1;
+            }
+            for (std::uint32_t lane = batch->count; lane < pack_size; ++lane) cache.leave_empty(first + lane);
+        }
+    }
+
+    void finish() {
+        task_->cache->reset(task_->states.size(), contacts_.place_count());
+        scratch_.resize(pool_.size());
+        for_seams([&](BatchSpan batches, TaskSums&) { save_batches(contacts_.seams(), batches); });
+        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t thread) {
+            save_batches(block, block.schedule.all());
+            for (std::uint32_t pack = block.packs.first; pack < block.packs.end; ++pack) {
+                BodyEnd ends[pack_size];
+                std::uint32_t members = task_->members->packs()[pack];
+                if (members != 0) kernels_->finish_bodies(bodies_, pack, ends);
+                for (; members != 0; members &= members - 1) {
+                    const auto lane = static_cast<std::uint32_t>(std::countr_zero(members));
+                    move_body(pack * pack_size + lane, ends[lane], sums, scratch_[thread]);
+                }
+            }
+        });
+    }
+
+    void move_body(std::uint32_t slot, const BodyEnd& end, TaskSums& sums, SearchScratch& scratch) {
+        const BodyId id = task_->crowd->ids[slot];
+        BodyState& state = task_->states[id];
+        const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
+        if (end.velocity.check != 0) {
+            // Its numbers outgrew a float. It stops, and the ledger shows the loss as numerical error.
+            state.velocity = state.angular_velocity = Vec3(0);
+            return;
+        }
+        const Vec3 start = state.position;
+        const Vec3 shift = to_doubles(end.move.shift);
+        const Vec3 detour = shift - state.velocity * task_->settings->time_step;
+        const Quat turn(end.move.turn_w, to_doubles(end.move.turn_axis));
+        if (slot == push_.slot) {
+            const Vec3 rotation = to_doubles(displacements_[slot].angular) * to_doubles(task_->traits[id].agility);
+            hand_work_ =
+                glm::dot(task_->push.force, shift) + glm::dot(task_->push.torque, state.orientation * rotation);
+        }
+        state.position += shift;
+        state.velocity = to_doubles(end.velocity.velocity);
+        if (task_->settings->rotation) {
+            // So near unit length, one step of Newton's method normalises it.
+            const Quat turned = state.orientation * turn;
+            const double excess = glm::dot(turned, turned) - 1;
+            state.orientation = turned * (1 - excess * (0.5 - 0.375 * excess));
+            state.angular_velocity = to_doubles(end.velocity.angular_velocity);
+        }
+        if (is_deep || length_squared(detour) > square(guarded_detour * bodies_.colliders[slot].extent.inner_radius)) {
+            sums.guard_loss += guard_walls(*task_, id, start, scratch);
+        }
+    }
+
+    // The work of lasting contact is known for each body. Friction's part of it is known for each contact, and the rest
+    // is that of the normal impulses.
+    void add_up() {
+        result_.impact_count = impact_count();
+        result_.energy = {.added_by_user = std::exchange(hand_work_, 0)};
+        for (const TaskSums& sums : all_sums()) {
+            const Tally& tally = sums.tally;
+            const double rubbed = sum_of(tally.lasting_friction_loss);
+            result_.energy += {sum_of(tally.restitution_loss) + sum_of(tally.contact_loss) - rubbed + sums.guard_loss,
+                               sum_of(tally.friction_loss) + rubbed};
+        }
+    }
+
+    ThreadPool& pool_;
+    const BulkTask* task_ = nullptr;
+    const SolverKernels* kernels_ = nullptr;
+    BulkContacts contacts_;
+    SubStep step_{};
+    BulkPush push_{};
+    double hand_work_ = 0;
+
+    std::vector<BulkMotion> velocities_;
+    std::vector<BulkMotion> displacements_;
+    std::vector<BodyPack> packs_;
+    BulkBodies bodies_{};
+    std::vector<std::uint8_t> guarded_;  // by slot
+
+    std::vector<TaskSums> sums_;          // of the blocks, then of the seams' tasks
+    std::vector<SearchScratch> scratch_;  // by thread
+    BulkRecorder recorder_;
+    BulkResult result_;
+};
+
+BulkSolver::BulkSolver(ThreadPool& pool) : stepper_(std::make_unique<Stepper>(pool)) {}
+BulkSolver::~BulkSolver() = default;
+
+void BulkSolver::find_contacts(const BulkTask& task) { stepper_->find_contacts(task); }
+
+const BulkResult& BulkSolver::solve(const BulkTask& task) { return stepper_->solve(task); }
+
+}  // namespace carom

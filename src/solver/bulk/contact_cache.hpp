@@ -1,0 +1,90 @@
+// The contacts that the bulk solver last solved: its first guess for the next step, and what is shown of them.
+#pragma once
+
+#include "dynamics/records.hpp"
+#include "solver/bulk/colliders.hpp"
+#include "solver/bulk/solver_kernels.hpp"
+
+#include <span>
+#include <vector>
+
+namespace carom {
+
+struct ContactKey {
+    BodyId a = no_body;
+    BodyId b = no_body;
+    float strength = 0;  // the largest normal force at any of its points; zero marks an empty place
+};
+
+// Contacts that bear weight, as a snapshot or a sleeping group keeps them.
+struct StoredContacts {
+    std::vector<ContactKey> keys;
+    std::vector<SolvedContact> contacts;
+
+    void add(const ContactKey& key, const SolvedContact& contact) {
+        keys.push_back(key);
+        contacts.push_back(contact);
+    }
+
+    std::size_t bytes() const {
+        return keys.capacity() * sizeof(ContactKey) + contacts.capacity() * sizeof(SolvedContact);
+    }
+};
+
+// Appends a record for each point that pushes.
+void describe_contact(const ContactKey& key, const SolvedContact& contact, const Vec3& position_of_a,
+                      std::vector<ContactRecord>& records);
+
+class ContactCache {
+public:
+    // Empties it, and makes `places` places for fill() to use.
+    void reset(std::size_t body_count, std::size_t places);
+
+    // Takes in the contact that was written to place(index). Threads may do so at once for different bodies a.
+    SolvedContact* place(std::size_t index) { return &contacts_[index]; }
+    void fill(std::uint32_t index, BodyId a, BodyId b);
+    void leave_empty(std::uint32_t index) { keys_[index].strength = 0; }
+
+    void add(const ContactKey& key, const SolvedContact& contact);
+    void add(const StoredContacts& stored);
+
+    // Takes over the forces of the points of one pair, as the exact solver recorded them.
+    void add(std::span<const ContactRecord> points, std::span<const BodyState> states, bool swap_bodies);
+
+    // A contact without force if there is none.
+    const SolvedContact* find(BodyId a, BodyId b) const {
+        static constexpr SolvedContact none{};
+        for (std::uint32_t i = a < heads_.size() ? heads_[a] : end_of_chain; i != end_of_chain; i = links_[i].next) {
+            if (links_[i].b == b) return &contacts_[i];
+        }
+        return &none;
+    }
+
+    std::span<const ContactKey> keys() const { return {keys_.data(), size_}; }
+    const SolvedContact& contact(std::size_t index) const { return contacts_[index]; }
+    StoredContacts stored() const;
+
+    void remove(std::size_t index) {
+        keys_[index].strength = 0;
+        links_[index].b = no_body;
+    }
+
+private:
+    static constexpr std::uint32_t end_of_chain = 0xffffffff;
+
+    // The contacts of each body a form a chain. It is short, as a is the smaller body.
+    struct Link {
+        BodyId b;
+        std::uint32_t next;
+    };
+
+    void make_room(std::size_t places);
+
+    std::size_t size_ = 0;
+    std::vector<std::uint32_t> heads_;
+    std::vector<Link> links_;
+    std::vector<ContactKey> keys_;
+    std::vector<SolvedContact> contacts_;
+};
+
+}  // namespace carom

@@ -1,0 +1,111 @@
+// The data of the vector loops that find which bodies may touch in a step, and where.
+#pragma once
+
+#include "collision/broad_phase_kernels.hpp"
+
+namespace carom {
+
+// Each row is eight floats, which gather() turns into eight vectors.
+
+template <class Number>
+struct PlaceRow {
+    Triple<Number> position;  // rounded; with `remainder`, it keeps a double's precision
+    Number outer_radius;
+    Triple<Number> remainder;
+    Number slack;  // how far the surface may stray in this step from moving at `velocity`
+};
+
+template <class Number>
+struct ExtentRow {
+    Triple<Number> velocity;
+    Number inner_radius;
+    Triple<Number> half;
+    Number corner_radius;  // the outer radius of a box; zero for a sphere, whose turning moves no surface
+};
+
+template <class Number>
+struct TurnRow {
+    Triple<Number> axis;  // the orientation's x, y and z
+    Number w;
+    Triple<Number> agility;  // 1 / √(principal moment); zero with rotation off
+    Number inverse_mass;
+};
+
+template <class Number>
+struct SpinRow {
+    Triple<Number> angular_velocity;
+    Number rolling_arm;  // the torque that resists rolling is rolling × load × this; zero for a box
+    Triple<Number> unused;
+    Number unused_too;
+};
+
+// A body at the start of a step. A static one is cut down to the part near the body that it is paired with.
+struct alignas(64) Collider {
+    PlaceRow<float> place;
+    ExtentRow<float> extent;
+    TurnRow<float> turn;
+    SpinRow<float> spin;
+};
+
+struct SlotPair {
+    std::uint32_t a;
+    std::uint32_t b;
+};
+
+// Bit 1 is set if a is a box, and bit 0 if b is.
+enum class PairKind : std::uint8_t { sphere_sphere, sphere_box, box_sphere, box_box };
+inline constexpr std::uint32_t pair_kind_count = 4;
+
+struct PairSpan {
+    PairKind kind;
+    const Collider* a;  // what SlotPair::a counts into
+    const Collider* b;
+    SlotPair* pairs;
+    std::uint32_t count;
+};
+
+template <class Number>
+struct ManifoldRow {
+    Triple<Number> normal;  // from a to b
+    Number point_count;     // 0 to 4
+    Triple<Number> offset;  // a point's arm from b's centre is its arm from a's, less this
+    Number size;            // the smaller body's inner radius
+};
+
+// A point's arm from a's centre, with its gap in a manifold or its normal force in a solved contact.
+template <class Number>
+struct PointRow {
+    Triple<Number> first_arm;
+    Number first_value;
+    Triple<Number> second_arm;
+    Number second_value;
+};
+
+inline constexpr std::uint32_t most_points = 4;
+
+struct alignas(32) Manifold {
+    ManifoldRow<float> head;
+    PointRow<float> points[most_points / 2];
+};
+
+struct Reach {
+    float seconds;
+    Float3 fall;         // how far gravity takes a body in the step
+    float speed_margin;  // the share of its travel by which a body is allowed to stray
+};
+
+struct ContactKernels {
+    // Adds to the slack of whole packs of colliders, and boxes in all that they may reach.
+    void (*measure)(Collider* colliders, std::uint32_t pack_count, const Reach& reach, BoxPack* boxes);
+
+    // Keeps the pairs that may touch in the step, in order, and returns their number.
+    std::uint32_t (*cull)(const PairSpan& pairs, float seconds);
+
+    // Writes a manifold for each pair, and may write up to pack_size more.
+    void (*collide)(const PairSpan& pairs, float seconds, Manifold* manifolds);
+
+    template <int Lanes>
+    static const ContactKernels& with_lanes();
+};
+
+}  // namespace carom

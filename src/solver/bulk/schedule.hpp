@@ -1,0 +1,46 @@
+// Deals contacts into batches, by colouring them so that no two of a colour share a moving body.
+#pragma once
+
+#include "solver/bulk/solver_kernels.hpp"
+
+#include <span>
+#include <vector>
+
+namespace carom {
+
+struct BulkContact {
+    std::uint32_t a;  // as in a Batch
+    std::uint32_t b;
+    const Manifold* manifold;
+    std::uint32_t point_count;
+};
+
+class Schedule {
+public:
+    void clear();
+
+    // Appends batches. `colours` has a mask for each slot, which must be zero for the contacts' bodies.
+    void add(std::span<const BulkContact> contacts, bool against_static, std::uint32_t* colours);
+
+    // Gives each batch its memory, once it is known which of them roll.
+    void place_rows();
+
+    std::span<Batch> batches() { return {batches_.data(), batch_count_}; }
+    BatchSpan all() const { return {batches_.data(), batches_.data() + batch_count_}; }
+
+    // Runs of batches that share no moving body, in order.
+    std::span<const IndexRange> independent_runs() const { return runs_; }
+
+private:
+    void add_batch(std::span<const BulkContact> contacts, bool against_static);
+    void add_overflow(std::span<const BulkContact> contacts, bool against_static);
+
+    std::vector<std::uint8_t> bins_;
+    std::vector<BulkContact> sorted_;
+    std::vector<Batch> batches_;
+    std::size_t batch_count_ = 0;
+    std::vector<IndexRange> runs_;
+    std::vector<Pack> rows_;
+};
+
+}  // namespace carom

@@ -1,0 +1,195 @@
+// The data of the vector loops that solve contacts in bulk.
+//
+// A body's spin is kept as √I ω in its own axes. One vector then serves both to read a point's speed and to apply an
+// impulse there, no constraint holds an inertia tensor, and the energy of spin is half its square.
+#pragma once
+
+#include "solver/bulk/contact_kernels.hpp"
+
+namespace carom {
+
+// A body's velocity, or how far it has moved in the step.
+template <class Number>
+struct MotionRow {
+    Triple<Number> linear;
+    Number inverse_mass;
+    Triple<Number> angular;
+    Number unused;
+};
+
+struct alignas(32) BulkMotion : MotionRow<float> {};
+
+template <class Number>
+struct SolvedRow {
+    Triple<Number> normal;
+    Number limit;  // the μ in force
+    Triple<Number> slip;
+    Number grips;  // 1 or 0
+};
+
+template <class Number>
+struct FrictionRow {
+    Triple<Number> force;
+    Number twist;  // torque about the normal
+    Triple<Number> rolling_torque;
+    Number load;  // the sum of the normal forces
+};
+
+// A contact as the last sub-step left it. Forces act on b.
+struct alignas(64) SolvedContact {
+    SolvedRow<float> head;
+    FrictionRow<float> friction;
+    PointRow<float> points[most_points / 2];
+};
+
+// A float for each lane of a pack.
+struct alignas(64) Pack {
+    float lane[pack_size];
+};
+
+inline constexpr float unlimited_in_bulk = 1e6F;  // stands for any larger μ
+
+// The coefficients of a batch's pairs. A frictionless pair has both limits zero.
+struct BatchLaw {
+    Pack e;
+    Pack f;
+    Pack mu;
+    Pack mu_static;
+    Pack rolling;
+    Pack slip_kept;  // by lasting contact, in one sub-step
+};
+
+// Up to pack_size contacts, no two of which share a moving body. Lanes past `count` repeat the last contact.
+struct Batch {
+    std::uint32_t a[pack_size];  // slots
+    std::uint32_t b[pack_size];  // slots, or against static bodies their ids
+    Pack* rows;                  // the constraints
+    const BatchLaw* law;
+    std::uint8_t count;
+    std::uint8_t point_count;  // the most of any lane
+    bool against_static;
+    bool rolls;
+    const Manifold* manifolds[pack_size];
+};
+
+inline constexpr std::uint32_t patch_packs = 25;
+inline constexpr std::uint32_t point_packs = 10;
+inline constexpr std::uint32_t twist_packs = 9;
+inline constexpr std::uint32_t rolling_packs = 18;
+
+// What a pack of bodies keeps between sub-steps.
+struct BodyPack {
+    Pack rows[20];
+};
+
+struct SubStep {
+    std::uint32_t index;
+    float seconds;
+    float per_second;
+    Float3 gravity;
+    float give;            // the share of its impulse by which a contact under load yields
+    float recovery;        // 1/s; the rate at which overlap is pushed out
+    float parting_speed;   // and the most speed with which
+    float impact_speed;    // closing faster than this is an impact
+    float rattling_speed;  // likewise, where a contact bears weight
+    float holding_speed;   // a contact that slips more slowly than this has mu_static
+    float gravity_speed;   // what gravity adds in a sub-step
+};
+
+// The arrays, by slot.
+struct BulkBodies {
+    const Collider* colliders;
+    BulkMotion* velocities;
+    BulkMotion* displacements;
+    BodyPack* packs;
+};
+
+struct BulkImpact {
+    struct Side {
+        std::uint32_t slot;  // as in a Batch
+        Float3 shift;        // since the step began
+        Float3 arm;
+        Float3 velocity;  // before
+        Float3 spin;
+    };
+
+    Side a;
+    Side b;
+    Float3 normal;
+    Float3 impulse;
+    std::uint32_t sub_step;
+    bool against_static;
+    bool slid;
+};
+
+// Sums that are kept a lane at a time, so that their rounding does not depend on the processor's width.
+struct Tally {
+    Pack contact_loss;  // of all lasting contact
+    Pack lasting_friction_loss;
+    Pack restitution_loss;  // of impacts
+    Pack friction_loss;
+    std::uint64_t impact_count;
+    void (*record)(void* listener, const BulkImpact& impact);  // may be null
+    void* listener;
+};
+
+// How a body ends the step: its velocities, and how far it went.
+template <class Number>
+struct EndVelocityRow {
+    Triple<Number> velocity;
+    Number check;  // zero, unless some number of the body's overflowed
+    Triple<Number> angular_velocity;
+    Number unused;
+};
+
+template <class Number>
+struct EndMoveRow {
+    Triple<Number> shift;
+    Number turn_w;  // a unit quaternion, in the body's own axes
+    Triple<Number> turn_axis;
+    Number unused;
+};
+
+struct BodyEnd {
+    EndVelocityRow<float> velocity;
+    EndMoveRow<float> move;
+};
+
+// The hand's force over the body's mass, and its torque, in world axes.
+struct BulkPush {
+    std::uint32_t slot;
+    Float3 acceleration;
+    Float3 torque;
+};
+
+struct BatchSpan {
+    const Batch* first;
+    const Batch* end;
+};
+
+// Ranges of bodies are whole packs of slots. `in_bulk` has a bit for each lane of each pack; other bodies stand still.
+struct SolverKernels {
+    // These two return the greatest speed of any body's surface.
+    float (*load_bodies)(const BulkBodies&, IndexRange packs, const std::uint16_t* in_bulk, const SubStep&,
+                         const BulkPush&);
+    float (*end_sub_step)(const BulkBodies&, IndexRange packs, Tally&);
+
+    // Builds the constraints from last step's contacts, none null, and sums their impulses in `displacements`.
+    void (*prepare)(const BulkBodies&, const Batch&, const SolvedContact* const* previous, const SubStep&);
+    void (*take_warm_start)(const BulkBodies&, IndexRange packs);
+
+    void (*bounce)(const BulkBodies&, BatchSpan, const SubStep&, Tally&);
+    void (*accelerate)(const BulkBodies&, IndexRange packs);
+    void (*push)(const BulkBodies&, BatchSpan, const SubStep&);
+    void (*advance)(const BulkBodies&, IndexRange packs, const SubStep&);
+    void (*relax)(const BulkBodies&, BatchSpan, const SubStep&, Tally&);
+
+    // Writes pack_size contacts, and each one's deepest overlap as a share of the smaller body's inner radius.
+    void (*save)(const BulkBodies&, const Batch&, const SubStep&, SolvedContact* out, Pack& overlaps);
+    void (*finish_bodies)(const BulkBodies&, std::uint32_t pack, BodyEnd* out);
+
+    template <int Lanes>
+    static const SolverKernels& with_lanes();
+};
+
+}  // namespace carom

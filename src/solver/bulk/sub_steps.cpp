@@ -1,0 +1,64 @@
+#include "solver/bulk/sub_steps.hpp"
+
+#include "collision/broad_phase.hpp"
+#include "core/tolerances.hpp"
+
+namespace carom {
+namespace {
+
+constexpr double least_sub_steps = 4;
+constexpr double most_sub_steps = 48;
+
+// A contact sags under load by a multiple of g h², so small bodies need short sub-steps: g h² is at most this share of
+// their radius.
+constexpr double fall_per_radius = 1e-3;
+
+// Few bodies can afford more sub-steps, which is what carries heavy bodies on light ones.
+constexpr double spare_body_steps = 3000;
+constexpr double most_spare_sub_steps = 24;
+
+constexpr double contact_give = 0.04;
+constexpr double overlap_recovered = 0.1;  // in a sub-step
+
+}  // namespace
+
+std::uint32_t sub_step_count(const Settings& settings, std::size_t body_count, double typical_radius) {
+    const double for_size =
+        settings.time_step * std::sqrt(glm::length(settings.gravity) / (fall_per_radius * typical_radius));
+    const double spare = std::min(spare_body_steps / static_cast<double>(body_count), most_spare_sub_steps);
+    return static_cast<std::uint32_t>(
+        std::min(std::ceil(std::max({for_size, spare, least_sub_steps})), most_sub_steps));
+}
+
+SubStep first_sub_step(const Settings& settings, std::uint32_t count) {
+    const double h = settings.time_step / count;
+    const double gravity_speed = glm::length(settings.gravity) * h;
+
+    // Slower than gravity closes a contact in a sub-step or two, an impact cannot be told from resting.
+    const double impact_speed = std::max({settings.rest_speed, gravity_speed, 10 * least_impact_speed});
+    return {.index = 0,
+            .seconds = static_cast<float>(h),
+            .per_second = static_cast<float>(1 / h),
+            .gravity = to_floats(settings.gravity),
+            .give = static_cast<float>(contact_give),
+            .recovery = static_cast<float>(overlap_recovered / h),
+            .parting_speed = static_cast<float>(parting_speed),
+            .impact_speed = static_cast<float>(impact_speed),
+            .rattling_speed = static_cast<float>(std::max(impact_speed, 8 * gravity_speed)),
+            .holding_speed = static_cast<float>(std::max(0.1 * gravity_speed, 100 * holding_speed)),
+            .gravity_speed = static_cast<float>(gravity_speed)};
+}
+
+void set_lane(BatchLaw& law, std::uint32_t lane, const Coefficients& coefficients, const SubStep& step) {
+    const auto limit = [&](double mu) {
+        return coefficients.f >= 1 ? 0 : static_cast<float>(std::min<double>(mu, unlimited_in_bulk));
+    };
+    law.e.lane[lane] = static_cast<float>(coefficients.e);
+    law.f.lane[lane] = static_cast<float>(coefficients.f);
+    law.mu.lane[lane] = limit(coefficients.mu);
+    law.mu_static.lane[lane] = limit(coefficients.mu_static);
+    law.rolling.lane[lane] = static_cast<float>(coefficients.rolling);
+    law.slip_kept.lane[lane] = coefficients.f > 0 ? static_cast<float>(std::pow(coefficients.f, step.seconds)) : 0;
+}
+
+}  // namespace carom

@@ -1,0 +1,207 @@
+// How a batch's constraints lie in memory, and the steps that all passes over them share.
+#pragma once
+
+#include "core/wide_math.hpp"
+#include "solver/bulk/solver_kernels.hpp"
+
+namespace carom::CAROM_WIDE {
+
+// How the spins of a and b enter one relative speed.
+struct Levers {
+    WideVec a;
+    WideVec b;
+};
+
+// Two directions across the normal that are solved together.
+struct PlaneConstraint {
+    Levers first;
+    Levers second;
+    Wide mass_first;  // the inverse of their response, a symmetric matrix
+    Wide mass_mixed;
+    Wide mass_second;
+    Wide impulse_first;
+    Wide impulse_second;
+};
+
+// Friction acts once, at the middle of the patch of points.
+struct PatchConstraint {
+    WideVec normal;
+    WideVec tangent;
+    PlaneConstraint friction;
+    Wide mu;
+    Wide slip_kept;
+};
+
+struct PointConstraint {
+    Levers levers;
+    Wide mass;  // zero where the lane has no such point
+    Wide first_gap;
+    Wide gap;
+    Wide impulse;
+};
+
+struct TwistConstraint {
+    Levers levers;
+    Wide mass;
+    Wide radius;
+    Wide impulse;
+};
+
+struct RollingConstraint {
+    PlaneConstraint plane;
+    Wide arm;
+};
+
+static_assert(sizeof(PatchConstraint) == patch_packs * sizeof(Wide) &&
+              sizeof(PointConstraint) == point_packs * sizeof(Wide));
+static_assert(sizeof(TwistConstraint) == twist_packs * sizeof(Wide) &&
+              sizeof(RollingConstraint) == rolling_packs * sizeof(Wide));
+
+// As many of a batch's contacts as fit in a vector.
+struct Slice {
+    const Batch& batch;
+    std::uint32_t first_lane;
+    PatchConstraint& patch;
+    PointConstraint* points;
+    TwistConstraint* twist;      // only with several points
+    RollingConstraint* rolling;  // only if the batch rolls
+
+    CAROM_INLINE std::uint32_t slot_a(std::uint32_t lane) const { return batch.a[first_lane + lane]; }
+    CAROM_INLINE std::uint32_t slot_b(std::uint32_t lane) const { return batch.b[first_lane + lane]; }
+    CAROM_INLINE const Manifold& manifold(std::uint32_t lane) const { return *batch.manifolds[first_lane + lane]; }
+    CAROM_INLINE Wide of(const Pack& pack) const { return load(pack.lane + first_lane); }
+    CAROM_INLINE Mask in_use() const { return lane_numbers() < static_cast<std::int32_t>(batch.count - first_lane); }
+
+    CAROM_INLINE void add(Pack& sums, Mask where, Wide values) const {
+        store(sums.lane + first_lane, of(sums) + only_if(where & in_use(), values));
+    }
+};
+
+template <class Visit>
+CAROM_INLINE void for_each_slice(const Batch& batch, const Visit& visit) {
+    auto* next = reinterpret_cast<Wide*>(batch.rows);
+    for (std::uint32_t first = 0; first < pack_size && first < batch.count; first += lanes) {
+        Wide* points = next + patch_packs;
+        Wide* twist = points + std::uintptr_t{point_packs} * batch.point_count;
+        Wide* rolling = twist + (batch.point_count > 1 ? twist_packs : 0);
+        visit(Slice{batch, first, *reinterpret_cast<PatchConstraint*>(next), reinterpret_cast<PointConstraint*>(points),
+                    reinterpret_cast<TwistConstraint*>(twist), reinterpret_cast<RollingConstraint*>(rolling)});
+        next = rolling + (batch.rolls ? rolling_packs : 0);
+    }
+}
+
+// The velocities of a slice's bodies, or their displacements. Speeds are a's less b's, and impulses act on b.
+struct MotionPair {
+    MotionRow<Wide> a;
+    MotionRow<Wide> b;
+
+    CAROM_INLINE WideVec linear() const { return a.linear - b.linear; }
+    CAROM_INLINE Wide angular(const Levers& levers) const {
+        return dot(levers.a, a.angular) - dot(levers.b, b.angular);
+    }
+    CAROM_INLINE Wide inverse_mass() const { return a.inverse_mass + b.inverse_mass; }
+
+    CAROM_INLINE void shove(const WideVec& impulse) {
+        a.linear -= impulse * a.inverse_mass;
+        b.linear += impulse * b.inverse_mass;
+    }
+
+    CAROM_INLINE void turn(const Levers& levers, Wide impulse) {
+        a.angular -= levers.a * impulse;
+        b.angular += levers.b * impulse;
+    }
+};
+
+template <template <class> class Row, class RowOfSlot>
+CAROM_INLINE Row<Wide> gather_a(const Slice& slice, const RowOfSlot& row_of) {
+    return gather<Row>([&](std::uint32_t lane) { return row_of(slice.slot_a(lane)); });
+}
+
+// A static body is all zeros.
+template <template <class> class Row, class RowOfSlot>
+CAROM_INLINE Row<Wide> gather_b(const Slice& slice, const RowOfSlot& row_of) {
+    if (slice.batch.against_static) return Row<Wide>{WideVec{}, Wide{}, WideVec{}, Wide{}};
+    return gather<Row>([&](std::uint32_t lane) { return row_of(slice.slot_b(lane)); });
+}
+
+CAROM_INLINE MotionPair gather_motions(const Slice& slice, const BulkMotion* motions) {
+    const auto row_of = [&](std::uint32_t slot) { return motions + slot; };
+    return {gather_a<MotionRow>(slice, row_of), gather_b<MotionRow>(slice, row_of)};
+}
+
+CAROM_INLINE void scatter_motions(const Slice& slice, const MotionPair& pair, BulkMotion* motions) {
+    scatter<MotionRow>(pair.a, [&](std::uint32_t lane) { return motions + slice.slot_a(lane); });
+    if (slice.batch.against_static) return;
+    scatter<MotionRow>(pair.b, [&](std::uint32_t lane) { return motions + slice.slot_b(lane); });
+}
+
+// A slice's manifolds. Points that a lane lacks have no arm.
+struct WideContact {
+    ManifoldRow<Wide> head;
+    WideVec arms[most_points];
+    Wide gaps[most_points];
+
+    CAROM_INLINE Mask has(std::uint32_t point) const { return head.point_count > static_cast<float>(point); }
+};
+
+CAROM_INLINE void gather_contact(const Slice& slice, WideContact& contact) {
+    contact.head = gather<ManifoldRow>([&](std::uint32_t lane) { return &slice.manifold(lane).head; });
+    for (std::uint32_t i = 0; i < slice.batch.point_count; i += 2) {
+        const auto two = gather<PointRow>([&](std::uint32_t lane) { return &slice.manifold(lane).points[i / 2]; });
+        contact.arms[i] = only_if(contact.has(i), two.first_arm);
+        contact.gaps[i] = select(contact.has(i), two.first_value, wide(huge));
+        contact.arms[i + 1] = only_if(contact.has(i + 1), two.second_arm);
+        contact.gaps[i + 1] = select(contact.has(i + 1), two.second_value, wide(huge));
+    }
+}
+
+// Turns torques in world axes into levers.
+struct Agility {
+    WideAxes a;
+    WideAxes b;
+    Wide inverse_mass;  // of both
+
+    CAROM_INLINE Levers about(const WideVec& axis) const { return {to_own(a, axis), to_own(b, axis)}; }
+
+    CAROM_INLINE Levers at(const WideVec& arm, const WideVec& offset, const WideVec& direction) const {
+        return {to_own(a, cross(arm, direction)), to_own(b, cross(arm - offset, direction))};
+    }
+};
+
+CAROM_INLINE WideAxes agile_axes(const TurnRow<Wide>& turn) {
+    const WideAxes axes = axes_of(turn.w, turn.axis);
+    return {axes.x * turn.agility.x, axes.y * turn.agility.y, axes.z * turn.agility.z};
+}
+
+CAROM_INLINE Agility gather_agility(const Slice& slice, const Collider* colliders) {
+    const auto row_of = [&](std::uint32_t slot) { return &colliders[slot].turn; };
+    const TurnRow<Wide> a = gather_a<TurnRow>(slice, row_of);
+    const TurnRow<Wide> b = gather_b<TurnRow>(slice, row_of);
+    return {agile_axes(a), agile_axes(b), a.inverse_mass + b.inverse_mass};
+}
+
+CAROM_INLINE Wide response(const Levers& u, const Levers& v) { return dot(u.a, v.a) + dot(u.b, v.b); }
+
+CAROM_INLINE Wide inverse_or_zero(Wide x) { return only_if(x > 1e-37F, 1 / x); }
+
+CAROM_INLINE PlaneConstraint plane_constraint(const Levers& first, const Levers& second, Wide inverse_mass) {
+    const Wide along_first = inverse_mass + response(first, first);
+    const Wide along_second = inverse_mass + response(second, second);
+
+    // Scaled, as the square of a mass may not fit in a float.
+    const Wide scale = inverse_or_zero(along_first + along_second);
+    const Wide p = along_first * scale;
+    const Wide q = response(first, second) * scale;
+    const Wide r = along_second * scale;
+    const Wide factor = scale / max(p * r - q * q, wide(1e-6F));
+    return {first, second, r * factor, -q * factor, p * factor, Wide{}, Wide{}};
+}
+
+// The factor that brings an impulse across the normal within a round limit. `unit` keeps its square within a float.
+CAROM_INLINE Wide within_limit(Wide first, Wide second, Wide limit, Wide unit) {
+    const Wide x = first * unit;
+    const Wide y = second * unit;
+    return min(limit * unit / sqrt(x * x + y * y + tiny), wide(1));
+}
+
+}  // namespace carom::CAROM_WIDE

@@ -1,0 +1,122 @@
+// Impacts in bulk. At the start of a sub-step, each pair that would meet within it takes the contact law's impulse, one
+// pair after another: first along the normal, then across it. Neither part can add energy, so no chain of them can.
+// None of it is carried into the next sub-step's first guess.
+#pragma once
+
+#include "solver/bulk/wide_lasting.hpp"
+
+namespace carom::CAROM_WIDE {
+
+// How much each point takes part in an impact, which is its closing speed or nothing. Returns their sum.
+CAROM_INLINE Wide weigh_points(const Slice& slice, const MotionPair& pair, const SubStep& step, Wide* weights) {
+    Wide total{};
+    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) total += slice.points[i].impulse;
+    const Wide under_load = select(slice.of(slice.batch.law->e) > 0, wide(step.rattling_speed), wide(huge));
+    const Wide least = select(total > 0, under_load, wide(step.impact_speed));
+    const Wide linear = dot(pair.linear(), slice.patch.normal);
+    Wide sum{};
+    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
+        const PointConstraint& point = slice.points[i];
+        const Wide closing = linear + pair.angular(point.levers);
+        weights[i] = only_if((closing > least) & (point.gap < (closing + step.gravity_speed) * step.seconds), closing);
+        sum += weights[i];
+    }
+    return sum;
+}
+
+CAROM_INLINE BulkImpact::Side struck_side(std::uint32_t slot, const MotionRow<Wide>& moved, const WideVec& arm,
+                                          const MotionRow<Wide>& before, std::uint32_t lane) {
+    return {slot, lane_of(moved.linear, lane), lane_of(arm, lane), lane_of(before.linear, lane),
+            lane_of(before.angular, lane)};
+}
+
+// A dead impact would leave the bodies at rest a little apart. So whichever was heading for the other is moved on by
+// the share 1 − e of the gap. Returns their displacements.
+CAROM_INLINE MotionPair close_gap(const BulkBodies& bodies, const Slice& slice, const MotionPair& before, Mask hits) {
+    Wide gap = wide(huge);
+    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) gap = min(gap, slice.points[i].gap);
+    const WideVec& normal = slice.patch.normal;
+    const Wide speed_a = positive_part(dot(before.a.linear, normal));
+    const Wide speed_b = positive_part(-dot(before.b.linear, normal));
+    const Wide wanted = positive_part(gap) * (1 - slice.of(slice.batch.law->e));
+    const Wide seconds = only_if(hits & (speed_a + speed_b > 1e-10F), wanted / (speed_a + speed_b));
+    MotionPair moved = gather_motions(slice, bodies.displacements);
+    moved.a.linear += normal * (speed_a * seconds);
+    moved.b.linear -= normal * (speed_b * seconds);
+    scatter_motions(slice, moved, bodies.displacements);
+    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) slice.points[i].gap -= (speed_a + speed_b) * seconds;
+    return moved;
+}
+
+[[gnu::noinline]] inline void strike(const BulkBodies& bodies, const Slice& slice, const SubStep& step, Mask candidates,
+                                     Tally& tally) {
+    // An impact earlier in this pass may have moved one of the bodies.
+    Wide old_gaps[most_points];
+    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) old_gaps[i] = slice.points[i].gap;
+    update_gaps(bodies, slice);
+    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i)
+        slice.points[i].gap = select(candidates, slice.points[i].gap, old_gaps[i]);
+
+    MotionPair pair = gather_motions(slice, bodies.velocities);
+    const MotionPair before = pair;
+    Wide weights[most_points];
+    const Wide sum = weigh_points(slice, pair, step, weights);
+    const Mask hits = sum > 0;
+    const Wide per_weight = inverse_or_zero(sum);
+    WideContact contact;
+    gather_contact(slice, contact);
+    WideVec arm{};
+    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) arm += contact.arms[i] * (weights[i] * per_weight);
+
+    const Agility agility = gather_agility(slice, bodies.colliders);
+    const BatchLaw& law = *slice.batch.law;
+    const WideVec& normal = slice.patch.normal;
+    const Levers levers = agility.at(arm, contact.head.offset, normal);
+    const Wide closing = only_if(hits, dot(pair.linear(), normal) + pair.angular(levers));
+    const Wide pushed = (1 + slice.of(law.e)) * closing / (agility.inverse_mass + response(levers, levers));
+    pair.turn(levers, pushed);
+    pair.shove(normal * pushed);
+    slice.add(tally.restitution_loss, hits, pushed * closing * (1 - slice.of(law.e)) * 0.5F);
+
+    const WideVec& tangent = slice.patch.tangent;
+    const WideVec other = cross(normal, tangent);
+    PlaneConstraint plane = plane_constraint(agility.at(arm, contact.head.offset, tangent),
+                                             agility.at(arm, contact.head.offset, other), agility.inverse_mass);
+    const auto slip_now = [&] {
+        return PlaneValues{dot(pair.linear(), tangent) + pair.angular(plane.first),
+                           dot(pair.linear(), other) + pair.angular(plane.second)};
+    };
+    const PlaneValues slip = slip_now();
+    const Wide limit = slice.of(law.mu) * pushed;
+    const PlaneValues rubbed = solve_plane(plane, pair, slip, slice.of(law.f), limit);
+    const WideVec across = tangent * rubbed.first + other * rubbed.second;
+    pair.shove(across);
+    const PlaneValues slip_after = slip_now();
+    slice.add(
+        tally.friction_loss, hits,
+        (rubbed.first * (slip.first + slip_after.first) + rubbed.second * (slip.second + slip_after.second)) * 0.5F);
+    scatter_motions(slice, pair, bodies.velocities);
+    const MotionPair moved = close_gap(bodies, slice, before, hits);
+
+    const std::uint32_t struck = bits(hits & slice.in_use());
+    tally.impact_count += __builtin_popcount(struck);
+    if (tally.record == nullptr) return;
+    const WideVec impulse = normal * pushed + across;
+    const Mask slid = length(across * agility.inverse_mass) >= 0.999F * limit * agility.inverse_mass;
+    for (std::uint32_t rest = struck; rest != 0; rest &= rest - 1) {
+        const std::uint32_t lane = __builtin_ctz(rest);
+        tally.record(
+            tally.listener,
+            {struck_side(slice.slot_a(lane), moved.a, arm, before.a, lane),
+             struck_side(slice.slot_b(lane), moved.b, arm - contact.head.offset, before.b, lane), lane_of(normal, lane),
+             lane_of(impulse, lane), step.index, slice.batch.against_static, slid[lane] != 0});
+    }
+}
+
+CAROM_INLINE void bounce_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step, Tally& tally) {
+    Wide weights[most_points];
+    const Mask candidates = weigh_points(slice, gather_motions(slice, bodies.velocities), step, weights) > 0;
+    if (any(candidates)) strike(bodies, slice, step, candidates, tally);
+}
+
+}  // namespace carom::CAROM_WIDE

@@ -1,0 +1,101 @@
+// Two bodies to a lane, as the contact tests see them, and the contacts of spheres.
+#pragma once
+
+#include "core/wide_math.hpp"
+#include "solver/bulk/contact_kernels.hpp"
+
+namespace carom::CAROM_WIDE {
+
+// Lengths below this share of the smaller body's inner radius do not decide between faces, or count as a gap.
+inline constexpr float contact_tolerance = 0.008F;
+
+struct WideShape {
+    WideVec half;
+    Wide radius;
+    WideAxes axes;  // of a box
+};
+
+struct WidePair {
+    WideShape a;
+    WideShape b;
+    WideVec offset;  // from a's centre to b's
+    WideVec travel;  // of a, as b sees it, over the step
+    Wide slack;
+    Wide size;
+};
+
+struct WidePoint {
+    WideVec arm;
+    Wide gap;
+};
+
+struct WideManifold {
+    WideVec normal;
+    Wide point_count;
+    WideVec offset;
+    WidePoint points[most_points];
+};
+
+// How two shapes lie when b's centre is at some offset from a's.
+struct Nearest {
+    WideVec normal;
+    Wide gap;
+};
+
+CAROM_INLINE Wide gap_at_end(const Nearest& nearest, const WideVec& travel) {
+    return nearest.gap - positive_part(dot(travel, nearest.normal));
+}
+
+CAROM_INLINE Nearest sphere_to_sphere(const WidePair& pair, const WideVec& offset) {
+    const Wide distance = length(offset);
+    const WideVec normal =
+        select(distance > 1e-12F, offset * (1 / (distance + tiny)), wide(Float3{0.8F, 0.36F, 0.48F}));
+    return {normal, distance - pair.a.radius - pair.b.radius};
+}
+
+// From the sphere a to the box b.
+CAROM_INLINE Nearest sphere_to_box(const WidePair& pair, const WideVec& offset) {
+    const WideVec centre = to_own(pair.b.axes, -offset);
+    const WideVec outside = clamp_within(centre, pair.b.half) - centre;
+    const Wide distance = length(outside);
+
+    // A centre inside the box leaves by the nearest face.
+    const WideVec depth = pair.b.half - abs(centre);
+    const Wide least = min(depth.x, min(depth.y, depth.z));
+    const Mask by_y = depth.y <= least;
+    const Mask by_x = (depth.x <= least) & ~by_y;
+    const WideVec way = -sign(centre);
+    const WideVec inward{only_if(by_x, way.x), only_if(by_y, way.y), only_if(~(by_x | by_y), way.z)};
+
+    const Mask apart = distance > 1e-12F;
+    return {from_own(pair.b.axes, select(apart, outside * (1 / (distance + tiny)), inward)),
+            select(apart, distance, -least) - pair.a.radius};
+}
+
+// The one point of the sphere a. Its normal is taken where the two will meet, not where they are now, or a body would
+// bounce off one that it is only going to pass.
+template <class Probe>
+CAROM_INLINE WideManifold sphere_manifold(const WidePair& pair, const Probe& probe) {
+    Nearest nearest = probe(pair, pair.offset);
+    const Wide tolerance = pair.size * contact_tolerance;
+    Wide closing = dot(pair.travel, nearest.normal);
+    const Mask advances = (nearest.gap > 0) & (closing > nearest.gap + tolerance);
+    Wide time{};
+    if (any(advances)) {
+        for (int round = 0; round < 3; ++round) {
+            const Wide more = positive_part(nearest.gap + tolerance) / max(closing, wide(tiny));
+            time = select(advances & (closing > 0), min(time + more, wide(1)), time);
+            const Nearest later = probe(pair, pair.offset - pair.travel * time);
+            nearest = {select(advances, later.normal, nearest.normal), select(advances, later.gap, nearest.gap)};
+            closing = dot(pair.travel, nearest.normal);
+        }
+    }
+    const WideVec arm = nearest.normal * pair.a.radius;
+    const Wide gap = select(advances, positive_part(nearest.gap + closing * time), nearest.gap);
+
+    // b's arm ends on b's own surface.
+    const WideVec offset = pair.offset - only_if(advances, pair.travel * time) - nearest.normal * nearest.gap;
+    return {nearest.normal, only_if(gap - positive_part(closing) < pair.slack, wide(1)), offset, {{arm, gap}}};
+}
+
+}  // namespace carom::CAROM_WIDE

@@ -1,0 +1,163 @@
+// From manifolds and last step's forces to constraints, and back to forces.
+#pragma once
+
+#include "solver/bulk/wide_constraint.hpp"
+
+namespace carom::CAROM_WIDE {
+
+// Each of last step's points hands its force to the nearest of this step's, so the load is kept as points come and go.
+CAROM_INLINE void inherit_forces(const WideContact& contact, std::uint32_t count, const SolvedContact* const* previous,
+                                 Wide* forces) {
+    for (std::uint32_t i = 0; i < count; ++i) forces[i] = Wide{};
+    const auto hand_over = [&](const WideVec& arm, Wide force) {
+        Wide distances[most_points];
+        Wide least = wide(huge);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const WideVec apart = contact.arms[i] - arm;
+            distances[i] = select(contact.has(i), dot(apart, apart), wide(2 * huge));
+            least = min(distances[i], least);
+        }
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const Wide taken = only_if(distances[i] <= least, force);
+            forces[i] += taken;
+            force -= taken;
+        }
+    };
+    for (std::uint32_t row = 0; row < most_points / 2; ++row) {
+        const auto two = gather<PointRow>([&](std::uint32_t lane) { return &previous[lane]->points[row]; });
+        hand_over(two.first_arm, two.first_value);
+        hand_over(two.second_arm, two.second_value);
+    }
+}
+
+struct Patch {
+    WideVec centre;
+    Wide radius;
+};
+
+// Points count for less as they stand off, so that a box on its edge rubs at that edge.
+CAROM_INLINE Patch patch_of(const WideContact& contact, std::uint32_t count) {
+    if (count == 1) return {contact.arms[0], Wide{}};
+    Wide floor = contact.gaps[0];
+    for (std::uint32_t i = 1; i < count; ++i) floor = min(floor, contact.gaps[i]);
+    const Wide fading = 1 / (0.01F * contact.head.size + positive_part(-floor));
+    Wide weights[most_points];
+    Wide sum{};
+    WideVec centre{};
+    for (std::uint32_t i = 0; i < count; ++i) {
+        weights[i] = only_if(contact.has(i), positive_part(1 - (contact.gaps[i] - floor) * fading));
+        sum += weights[i];
+        centre += contact.arms[i] * weights[i];
+    }
+    const Wide per_weight = 1 / sum;
+    Patch patch{centre * per_weight, Wide{}};
+    for (std::uint32_t i = 0; i < count; ++i)
+        patch.radius += length(contact.arms[i] - patch.centre) * weights[i] * per_weight;
+    return patch;
+}
+
+CAROM_INLINE void start_plane(PlaneConstraint& plane, Wide first, Wide second, MotionPair& sum) {
+    plane.impulse_first = first;
+    plane.impulse_second = second;
+    sum.turn(plane.first, first);
+    sum.turn(plane.second, second);
+}
+
+CAROM_INLINE Wide rolling_arm(const Slice& slice, const Collider* colliders) {
+    const auto row_of = [&](std::uint32_t slot) { return &colliders[slot].spin; };
+    const Wide a = gather_a<SpinRow>(slice, row_of).rolling_arm;
+    const Wide b = gather_b<SpinRow>(slice, row_of).rolling_arm;
+    return select(a > 0, a, b) * slice.of(slice.batch.law->rolling);  // a is the smaller
+}
+
+CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, const SolvedContact* const* previous,
+                                const SubStep& step) {
+    const std::uint32_t count = slice.batch.point_count;
+    WideContact contact;
+    gather_contact(slice, contact);
+    const Agility agility = gather_agility(slice, bodies.colliders);
+    const WideVec& normal = contact.head.normal;
+    const auto old_head = gather<SolvedRow>([&](std::uint32_t lane) { return &previous[lane]->head; });
+    const auto old = gather<FrictionRow>([&](std::uint32_t lane) { return &previous[lane]->friction; });
+    const Wide kept = only_if(dot(old_head.normal, normal) > 0.7F, wide(step.seconds));
+
+    Wide forces[most_points] = {old.load};
+    if (count > 1) inherit_forces(contact, count, previous, forces);
+    MotionPair sum = gather_motions(slice, bodies.displacements);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const Levers levers = agility.at(contact.arms[i], contact.head.offset, normal);
+        const Wide mass = only_if(contact.has(i), 1 / (agility.inverse_mass + response(levers, levers)));
+        const Wide gap = select(contact.has(i), contact.gaps[i], wide(1e15F));
+        slice.points[i] = {levers, mass, gap, gap, forces[i] * kept};
+        sum.turn(levers, forces[i] * kept);
+    }
+
+    const Patch patch = patch_of(contact, count);
+    const WideVec tangent = any_perpendicular(normal);
+    const WideVec other = cross(normal, tangent);
+    const BatchLaw& law = *slice.batch.law;
+    const Mask holds = dot(old_head.slip, old_head.slip) <= step.holding_speed * step.holding_speed;
+    slice.patch = {normal, tangent,
+                   plane_constraint(agility.at(patch.centre, contact.head.offset, tangent),
+                                    agility.at(patch.centre, contact.head.offset, other), agility.inverse_mass),
+                   select(holds & (old.load > 0), slice.of(law.mu_static), slice.of(law.mu)), slice.of(law.slip_kept)};
+    PlaneConstraint& friction = slice.patch.friction;
+    start_plane(friction, dot(old.force, tangent) * kept, dot(old.force, other) * kept, sum);
+    sum.shove(normal * (old.load * kept) + tangent * friction.impulse_first + other * friction.impulse_second);
+
+    if (count > 1) {
+        const Levers levers = agility.about(normal);
+        *slice.twist = {levers, inverse_or_zero(response(levers, levers)), patch.radius, old.twist * kept};
+        sum.turn(levers, old.twist * kept);
+    }
+    if (slice.batch.rolls) {
+        *slice.rolling = {plane_constraint(agility.about(tangent), agility.about(other), Wide{}),
+                          rolling_arm(slice, bodies.colliders)};
+        start_plane(slice.rolling->plane, dot(old.rolling_torque, tangent) * kept,
+                    dot(old.rolling_torque, other) * kept, sum);
+    }
+    scatter_motions(slice, sum, bodies.displacements);
+}
+
+CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step, SolvedContact* out,
+                             Pack& overlaps) {
+    const std::uint32_t count = slice.batch.point_count;
+    WideContact contact;
+    gather_contact(slice, contact);
+    Wide forces[most_points] = {};
+    Wide total{};
+    Wide lowest = wide(huge);
+    for (std::uint32_t i = 0; i < most_points; ++i) {
+        if (i >= count) {
+            contact.arms[i] = WideVec{};
+            continue;
+        }
+        forces[i] = slice.points[i].impulse * step.per_second;
+        total += forces[i];
+        lowest = min(lowest, slice.points[i].gap);
+    }
+    store(overlaps.lane + slice.first_lane, -lowest / contact.head.size);
+    for (std::uint32_t i = 0; i < most_points; i += 2) {
+        scatter<PointRow>({contact.arms[i], forces[i], contact.arms[i + 1], forces[i + 1]},
+                          [&](std::uint32_t lane) { return &out[lane].points[i / 2]; });
+    }
+
+    const PatchConstraint& patch = slice.patch;
+    const WideVec other = cross(patch.normal, patch.tangent);
+    const auto in_world = [&](const PlaneConstraint& plane) {
+        return (patch.tangent * plane.impulse_first + other * plane.impulse_second) * step.per_second;
+    };
+    const WideVec force = in_world(patch.friction);
+    scatter<FrictionRow>({force, count > 1 ? slice.twist->impulse * step.per_second : Wide{},
+                          slice.batch.rolls ? in_world(slice.rolling->plane) : WideVec{}, total},
+                         [&](std::uint32_t lane) { return &out[lane].friction; });
+
+    const MotionPair pair = gather_motions(slice, bodies.velocities);
+    const WideVec slip = patch.tangent * (dot(pair.linear(), patch.tangent) + pair.angular(patch.friction.first)) +
+                         other * (dot(pair.linear(), other) + pair.angular(patch.friction.second));
+    const Mask grips = length(force * pair.inverse_mass()) < 0.999F * patch.mu * (total * pair.inverse_mass());
+    scatter<SolvedRow>({patch.normal, patch.mu, slip, only_if(grips, wide(1))},
+                       [&](std::uint32_t lane) { return &out[lane].head; });
+}
+
+}  // namespace carom::CAROM_WIDE

@@ -1,0 +1,49 @@
+// Which groups go the exact way, and how much work they may spend. Work is counted and never timed, so runs repeat.
+//
+// A step has an allowance, which the bodies of the groups admitted share. Each body may run up a debt of some steps'
+// share, for a burst of impacts. A group that runs out goes in bulk, and waits longer each time before it tries again.
+#pragma once
+
+#include "world/grouping.hpp"
+#include "world/world_state.hpp"
+
+namespace carom {
+
+class Effort {
+public:
+    void plan(const Grouping& groups);
+
+    // Whether a group is small enough to be tried.
+    bool admits(const GroupSize& size) const;
+
+    // Whether a member's last failure still holds it back.
+    static bool must_wait(const BodyStatus& status, std::uint32_t group_size) {
+        return status.wait > 0 && group_size >= status.barred_size;
+    }
+
+    double credit(const BodyStatus& status) const { return (1 - status.debt) * credit_limit_; }
+    static void charge(BodyStatus& status, double share_of_credit);
+    void note_failure(BodyStatus& status, std::uint32_t group_size) const;
+    void note_too_large(BodyStatus& status, std::uint32_t group_size) const;
+
+    // Once a step, for every body that is awake.
+    void recover(BodyStatus& status) const {
+        if (status.wait > 0) {
+            const int passed = status.calm_seconds > 0 ? calm_haste : 1;
+            status.wait = static_cast<std::uint16_t>(std::max(status.wait - passed, 0));
+            return;
+        }
+        status.debt = std::max(status.debt - repayment_, 0.0F);
+        if (status.debt == 0) status.failures = 0;
+    }
+
+private:
+    static constexpr int calm_haste = 4;
+
+    int costliest_class_ = 0;
+    double credit_limit_ = 0;  // of one body
+    float repayment_ = 0;      // the share of it that a step gives back
+    bool is_large_scene_ = false;
+};
+
+}  // namespace carom

@@ -1,0 +1,137 @@
+// Takes the small groups through a step the exact way, and decides how every other body goes.
+//
+// A group's pairs were found for bodies that keep near their course. One that is struck may stray and reach others:
+// its group is then joined to theirs, and the step is taken again. Nothing is written to the bodies until all is
+// settled.
+#pragma once
+
+#include "solver/exact/exact_solver.hpp"
+#include "world/effort.hpp"
+#include "world/pair_finder.hpp"
+
+namespace carom {
+
+struct ExactPassTask {
+    WorldState& world;
+    const PairFinder& pairs;
+    const Grouping& groups;
+    const Effort& effort;
+    Push push;
+    bool record_impacts = true;
+};
+
+class ExactPass {
+public:
+    // What way_of gives for a body that is not in an exact group.
+    static constexpr std::uint32_t in_flight = 0xffffffff;
+    static constexpr std::uint32_t in_bulk = 0xfffffffe;
+
+    explicit ExactPass(ThreadPool& pool) : pool_(pool), workers_(pool.size()) {}
+
+    // Returns the sleepers that a body reached. If there are any, wake them and begin the step again.
+    std::span<BodyId> run(const ExactPassTask& task);
+
+    std::uint32_t way_of(std::uint32_t slot) const { return ways_[slot]; }
+    std::uint32_t slot_of(BodyId id) const { return slots_by_id_[id]; }  // of a body that is awake
+
+    // For a body in an exact group.
+    const BodyState& end_state(std::uint32_t slot) const { return members_[places_[slot]].end; }
+    std::uint32_t first_slot_of_group(std::uint32_t slot) const {
+        return members_[groups_[ways_[slot]].members.first].slot;
+    }
+
+    // Replaces the world's exact contacts, adds to its ledger and its count, and appends the impacts in no order.
+    void commit(Moment& now, std::vector<ImpactRecord>& impacts);
+
+private:
+    struct Member {
+        BodyId id = no_body;
+        std::uint32_t slot = 0;
+        bool strayed = false;
+        BodyState end;
+        SweptShape sweep;  // if it strayed
+    };
+
+    struct ExactGroup {
+        IndexRange members{};
+        IndexRange pairs{};
+        bool stands = true;  // false once it has been joined to another or sent to bulk
+        bool reached_bulk = false;
+        bool has_new_pairs = false;
+        std::size_t worker = 0;  // who holds its records
+        IndexRange contacts{};
+        IndexRange impacts{};
+        std::uint64_t impact_count = 0;
+        EnergyFlow energy;
+    };
+
+    // A body that strayed may touch `other`, which is not among its pairs.
+    struct Meeting {
+        std::uint32_t group;
+        BodyPair pair;
+        BodyId other;
+
+        friend auto operator<=>(const Meeting&, const Meeting&) = default;
+    };
+
+    struct alignas(64) Worker {
+        ExactSolver solver;
+        std::vector<BodyId> ids;
+        std::vector<ContactRecord> previous;
+        std::vector<ContactRecord> contacts;
+        std::vector<ImpactRecord> impacts;
+        std::vector<Meeting> meetings;
+        SearchScratch scratch;
+    };
+
+    // exact_groups.cpp
+    void form_groups();
+    std::uint32_t add_group(const GroupSize& size);
+    void add_member(std::uint32_t group, std::uint32_t slot);
+    void collect_pairs();
+    void send_to_bulk(ExactGroup& group);
+    void judge_meetings();
+    void join_groups();
+    void add_joined_group(std::span<const std::uint32_t> parts, std::span<const Meeting> meetings);
+
+    // exact_pass.cpp
+    template <class Work>
+    void for_groups(IndexRange range, const Work& work);
+    void index_previous_contacts();
+    void step_group(ExactGroup& group, std::size_t thread);
+    void note_path(Member& member, const Bounds& path) const;
+    void index_strays();
+    void find_meetings(std::uint32_t group, Worker& worker) const;
+
+    std::span<Member> members_of(const ExactGroup& group) {
+        return {members_.data() + group.members.first, members_.data() + group.members.end};
+    }
+    BodyPair ordered_pair(BodyId moving, BodyId other) const;
+
+    ThreadPool& pool_;
+    const ExactPassTask* task_ = nullptr;
+    const ShapeIndex* scenery_ = nullptr;
+    const ShapeIndex* sleepers_ = nullptr;
+    std::vector<Worker> workers_;
+
+    std::vector<std::uint32_t> ways_;    // by slot: a group's number, in_flight or in_bulk
+    std::vector<std::uint32_t> places_;  // by slot: where it is in members_
+    std::vector<std::uint32_t> slots_by_id_;
+    std::vector<std::uint32_t> first_contacts_;  // by id, in the world's exact contacts; may be out of date
+
+    // These only grow during a step.
+    std::vector<ExactGroup> groups_;
+    std::vector<Member> members_;
+    std::size_t member_count_ = 0;
+    std::vector<BodyPair> pairs_;
+
+    std::vector<std::uint32_t> strays_;  // in members_
+    std::vector<FloatBox> stray_boxes_;
+    SortedBoxTree stray_tree_;
+    std::vector<Meeting> meetings_;
+    std::vector<std::uint32_t> parents_;  // by group
+    std::vector<std::uint32_t> joining_;
+    std::vector<BodyId> reached_sleepers_;
+};
+
+}  // namespace carom

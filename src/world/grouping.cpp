@@ -1,0 +1,51 @@
+#include "world/grouping.hpp"
+
+#include <algorithm>
+
+namespace carom {
+
+void Grouping::join_block(const CrowdBlock& block, std::vector<SlotPair>& seams) {
+    std::uint32_t* parents = roots_.data();
+    for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
+        parents[slot] = slot;
+        sizes_[slot] = {1, 0};
+    }
+    seams.clear();
+    for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
+        for (const SlotPair& pair : block.pairs[kind]) {
+            ++sizes_[std::min(pair.a, pair.b)].pairs;
+            if (block.holds(pair)) {
+                join_roots(parents, pair.a, pair.b);
+            } else {
+                seams.push_back(pair);
+            }
+        }
+        for (const SlotPair& pair : block.static_pairs[kind]) ++sizes_[pair.a].pairs;
+    }
+    for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) parents[slot] = parents[parents[slot]];
+}
+
+void Grouping::find(const Crowd& crowd, ThreadPool& pool) {
+    roots_.resize(crowd.size());
+    sizes_.resize(crowd.size());
+    if (seams_.size() < crowd.blocks.size()) seams_.resize(crowd.blocks.size());
+    pool.run(crowd.blocks.size(),
+             [&](std::size_t index, std::size_t) { join_block(crowd.blocks[index], seams_[index]); });
+    for (std::size_t index = 0; index < crowd.blocks.size(); ++index) {
+        for (const SlotPair& pair : seams_[index]) join_roots(roots_.data(), pair.a, pair.b);
+    }
+
+    // A root that has a pair is the earlier slot of one.
+    touching_.clear();
+    for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
+        const std::uint32_t root = roots_[slot] = roots_[roots_[slot]];
+        if (root != slot) {
+            ++sizes_[root].bodies;
+            sizes_[root].pairs += sizes_[slot].pairs;
+        } else if (sizes_[slot].pairs > 0) {
+            touching_.push_back(slot);
+        }
+    }
+}
+
+}  // namespace carom

@@ -1,0 +1,46 @@
+// Joins bodies that may touch into groups. Static bodies join none.
+#pragma once
+
+#include "core/thread_pool.hpp"
+#include "solver/bulk/crowd.hpp"
+
+namespace carom {
+
+// In a forest in which each number points to a lower one or to itself.
+inline std::uint32_t find_root(std::uint32_t* parents, std::uint32_t item) {
+    while (parents[item] != item) item = parents[item] = parents[parents[item]];
+    return item;
+}
+
+inline void join_roots(std::uint32_t* parents, std::uint32_t a, std::uint32_t b) {
+    a = find_root(parents, a);
+    b = find_root(parents, b);
+    parents[a > b ? a : b] = a > b ? b : a;
+}
+
+struct GroupSize {
+    std::uint32_t bodies = 0;
+    std::uint32_t pairs = 0;
+};
+
+// A group is named by its root, which is its first slot.
+class Grouping {
+public:
+    void find(const Crowd& crowd, ThreadPool& pool);
+
+    std::span<const std::uint32_t> roots() const { return roots_; }  // by slot
+    const GroupSize& size(std::uint32_t root) const { return sizes_[root]; }
+
+    // The roots of the groups that have a pair, ascending. Every other body is alone.
+    std::span<const std::uint32_t> touching() const { return touching_; }
+
+private:
+    void join_block(const CrowdBlock& block, std::vector<SlotPair>& seams);
+
+    std::vector<std::uint32_t> roots_;
+    std::vector<GroupSize> sizes_;
+    std::vector<std::vector<SlotPair>> seams_;  // by block
+    std::vector<std::uint32_t> touching_;
+};
+
+}  // namespace carom

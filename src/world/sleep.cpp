@@ -1,0 +1,147 @@
+#include "world/sleep.hpp"
+
+#include <numeric>
+
+namespace carom {
+namespace {
+
+constexpr float seconds_before_sleep = 0.5F;
+constexpr double most_calm_per_step = 0.1;  // s; several steps must agree, however long they are
+
+// A body that goes the exact way sleeps only when it is truly still, and not gathering speed however slowly.
+constexpr double still_speed = 1e-8;  // m/s
+constexpr double rounding_speed = 1e-13;
+
+// A pile in bulk never is. Its speeds are judged against √(g r), with which one of its bodies would topple: each
+// body's, the root mean square, and the mean velocity, which tells a pile that is creeping off from one that trembles.
+constexpr double calm_share = 0.03;
+constexpr double stirring_share = 0.1;  // of the calm speed
+constexpr double drift_share = 0.005;
+
+double calm_speed_in_bulk(const BodyTraits& traits, const Settings& settings) {
+    return calm_share * std::sqrt(glm::length(settings.gravity) * traits.inner_radius) + still_speed;
+}
+
+void wake_group(WorldState& world, BodyId first) {
+    Moment& now = world.now;
+    const std::shared_ptr<const SleepingGroup> group = std::move(now.sleeping_groups[first]);
+    for (const BodyId id : group->members) {
+        // Not quite zero: it counts as calm, and so does not wake its own neighbours, until it really moves.
+        now.status[id].calm_seconds = std::numeric_limits<float>::min();
+        now.status[id].sleeps_with = no_body;
+    }
+    now.sleeper_count -= group->members.size();
+    now.exact_contacts.insert(now.exact_contacts.end(), group->exact_contacts.begin(), group->exact_contacts.end());
+    world.bulk_contacts.add(group->bulk_contacts);
+    world.note_woken();
+}
+
+StoredContacts strongest_first(const StoredContacts& stored) {
+    std::vector<std::uint32_t> order(stored.keys.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t i) { return stored.keys[i].strength; });
+    StoredContacts sorted;
+    sorted.keys.reserve(order.size());
+    sorted.contacts.reserve(order.size());
+    for (const std::uint32_t i : order) {
+        SolvedContact contact = stored.contacts[i];
+        contact.head.slip = {};
+        sorted.add(stored.keys[i], contact);
+    }
+    return sorted;
+}
+
+}  // namespace
+
+void wake_groups_of(WorldState& world, std::span<BodyId> ids) {
+    std::ranges::sort(ids);
+    for (const BodyId id : ids) {
+        if (world.now.status[id].asleep()) wake_group(world, world.now.status[id].sleeps_with);
+    }
+}
+
+void wake_all(WorldState& world) {
+    for (BodyId id = 0; world.now.sleeper_count > 0; ++id) {
+        if (world.now.sleeping_groups[id]) wake_group(world, id);
+    }
+}
+
+bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& state, const Vec3& shift,
+               const Settings& settings) {
+    // Nothing resists a ball's spin about its contact, so in a pile only its travel counts.
+    const bool spin_counts = traits.is_box || !status.approximate || settings.gravity == Vec3(0);
+    const double speed =
+        std::sqrt(std::max({length_squared(state.velocity), length_squared(shift) / square(settings.time_step),
+                            spin_counts ? length_squared(state.angular_velocity) * square(traits.outer_radius) : 0}));
+    const double limit = status.approximate ? calm_speed_in_bulk(traits, settings)
+                                            : std::min(still_speed, 2 * status.calm_speed + rounding_speed);
+    if (speed > limit) {
+        status.calm_seconds = 0;
+        status.calm_speed = speed < still_speed ? static_cast<float>(speed) : 0;
+        return false;
+    }
+    status.calm_seconds =
+        std::min(status.calm_seconds + static_cast<float>(std::min(settings.time_step, most_calm_per_step)),
+                 seconds_before_sleep);
+    return status.calm_seconds >= seconds_before_sleep;
+}
+
+void SleepKeeper::put_to_sleep(WorldState& world, const Crowd& crowd, std::span<const std::uint32_t> labels) {
+    Moment& now = world.now;
+    candidates_.assign(crowd.size(), {});
+    for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
+        Candidate& group = candidates_[labels[slot]];
+        const BodyId id = crowd.ids[slot];
+        group.is_restless = group.is_restless || now.status[id].calm_seconds < seconds_before_sleep;
+        if (group.is_restless) continue;
+        ++group.size;
+        group.first = std::min(group.first, id);
+        if (!now.status[id].approximate) continue;
+        group.drift += now.states[id].velocity;
+        group.stirring += length_squared(now.states[id].velocity);
+        group.limit += calm_speed_in_bulk(world.traits()[id], now.settings);
+    }
+    const auto sleeps = [](const Candidate& group) {
+        return !group.is_restless && group.size > 0 && glm::length(group.drift) <= drift_share * group.limit &&
+               group.stirring * group.size <= square(stirring_share * group.limit);
+    };
+    if (std::ranges::none_of(candidates_, sleeps)) return;
+
+    made_.resize(now.states.size());
+    for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
+        const Candidate& group = candidates_[labels[slot]];
+        if (!sleeps(group)) continue;
+        const BodyId id = crowd.ids[slot];
+        if (!made_[group.first]) made_[group.first] = std::make_shared<SleepingGroup>();
+        made_[group.first]->members.push_back(id);
+        now.status[id].sleeps_with = group.first;
+        now.states[id].velocity = now.states[id].angular_velocity = Vec3(0);
+        ++now.sleeper_count;
+    }
+    hand_over_contacts(world);
+    for (const Candidate& group : candidates_) {
+        if (!sleeps(group)) continue;
+        made_[group.first]->bulk_contacts = strongest_first(made_[group.first]->bulk_contacts);
+        now.sleeping_groups[group.first] = std::move(made_[group.first]);
+    }
+    world.note_fallen_asleep();
+}
+
+void SleepKeeper::hand_over_contacts(WorldState& world) {
+    Moment& now = world.now;
+    const auto is_asleep = [&](const auto& contact) { return now.status[contact.a].asleep(); };
+    const auto group_of = [&](const auto& contact) { return made_[now.status[contact.a].sleeps_with].get(); };
+    for (const ContactRecord& contact : now.exact_contacts) {
+        if (is_asleep(contact)) group_of(contact)->exact_contacts.push_back(contact);
+    }
+    std::erase_if(now.exact_contacts, is_asleep);
+
+    const std::span<const ContactKey> keys = world.bulk_contacts.keys();
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (!(keys[i].strength > 0) || !is_asleep(keys[i])) continue;
+        group_of(keys[i])->bulk_contacts.add(keys[i], world.bulk_contacts.contact(i));
+        world.bulk_contacts.remove(i);
+    }
+}
+
+}  // namespace carom

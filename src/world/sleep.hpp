@@ -1,0 +1,38 @@
+// Groups that have come to rest are skipped until something disturbs them.
+#pragma once
+
+#include "solver/bulk/crowd.hpp"
+#include "world/world_state.hpp"
+
+namespace carom {
+
+// Sorts the ids. Those of bodies that are awake are passed over.
+void wake_groups_of(WorldState& world, std::span<BodyId> ids);
+void wake_all(WorldState& world);
+
+// After a body's step, in which its centre moved by `shift`. Returns whether it has been calm for long enough to sleep.
+bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& state, const Vec3& shift,
+               const Settings& settings);
+
+class SleepKeeper {
+public:
+    // Puts to sleep each group whose members are all ready to. A slot's label is some slot of its group.
+    void put_to_sleep(WorldState& world, const Crowd& crowd, std::span<const std::uint32_t> labels);
+
+private:
+    struct Candidate {
+        bool is_restless = false;
+        std::uint32_t size = 0;
+        Vec3 drift{0};        // the sum of its members' velocities
+        double stirring = 0;  // the sum of their squares
+        double limit = 0;     // the sum of the speeds below which they are calm
+        BodyId first = no_body;
+    };
+
+    void hand_over_contacts(WorldState& world);
+
+    std::vector<Candidate> candidates_;                 // by label
+    std::vector<std::shared_ptr<SleepingGroup>> made_;  // by first member
+};
+
+}  // namespace carom

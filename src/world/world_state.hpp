@@ -1,0 +1,115 @@
+// What a world holds between steps.
+#pragma once
+
+#include "collision/shape_index.hpp"
+#include "dynamics/hand.hpp"
+#include "solver/bulk/contact_cache.hpp"
+#include "world/body_def.hpp"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace carom {
+
+// What only edits change, by id. Snapshots share it.
+struct Roster {
+    std::vector<BodyLabel> labels;
+    std::vector<BodyModel> models;
+    std::vector<bool> exists;
+};
+
+struct BodyStatus {
+    BodyId sleeps_with = no_body;  // while asleep, its group's first member
+    float calm_seconds = 0;
+    float calm_speed = 0;           // its speed when the calm began
+    float debt = 0;                 // the share of its credit for exact work that it has used
+    std::uint16_t wait = 0;         // steps until it may go the exact way again,
+    std::uint16_t barred_size = 0;  // in a group of at least this many bodies
+    std::uint8_t failures = 0;      // recent times that its group ran out of credit
+    bool approximate = false;
+    bool edited = false;  // since the last step, so its old contacts no longer count
+
+    bool asleep() const { return sleeps_with != no_body; }
+};
+
+// It keeps its contacts, so that they bear weight as soon as it wakes. It never changes, and snapshots share it.
+struct SleepingGroup {
+    std::vector<BodyId> members;
+    std::vector<ContactRecord> exact_contacts;
+    StoredContacts bulk_contacts;  // the strongest first
+};
+
+// The part of a snapshot that is copied as it stands.
+struct Moment {
+    Settings settings;
+    std::optional<Hand> hand;
+    std::uint64_t step_count = 0;
+    std::uint64_t base_step = 0;  // when the time step last changed
+    double base_time = 0;
+    std::uint64_t impact_count = 0;
+    std::uint64_t approximate_impact_count = 0;
+    double initial_energy = 0;
+    EnergyFlow flow;
+    bool has_edits = false;
+
+    std::vector<BodyState> states;  // by id
+    std::vector<BodyStatus> status;
+    std::vector<std::shared_ptr<const SleepingGroup>> sleeping_groups;  // by first member; otherwise null
+    std::size_t sleeper_count = 0;
+    std::vector<ContactRecord> exact_contacts;  // of bodies that are awake; those of one body a stand together
+
+    double time() const { return base_time + static_cast<double>(step_count - base_step) * settings.time_step; }
+};
+
+class Snapshot {
+public:
+    std::shared_ptr<const Roster> roster;
+    Moment moment;
+    StoredContacts bulk_contacts;
+    std::size_t bytes = 0;
+};
+
+class WorldState {
+public:
+    Moment now;
+    ContactCache bulk_contacts;
+
+    std::shared_ptr<const Snapshot> snapshot() const;
+    void restore(const Snapshot& snapshot);
+
+    const Roster& roster() const { return roster_; }
+    std::span<const BodyTraits> traits() const { return traits_; }
+    bool moves(BodyId id) const { return traits_[id].moves; }
+    PlacedShape placed(BodyId id) const { return place(roster_.models[id].shape, now.states[id]); }
+
+    // These change nothing else: see edits.hpp.
+    BodyId add_empty_place();
+    void set_label(BodyId id, const BodyLabel& label);
+    void set_model(BodyId id, const BodyModel& model, bool exists);
+
+    void note_static_moved() { scenery_is_stale_ = true; }
+    void note_woken() { awake_is_stale_ = true; }
+    void note_fallen_asleep() { awake_is_stale_ = sleepers_are_stale_ = true; }
+
+    // The following are worked out from the above when asked for, so they never affect a result.
+    std::span<const BodyId> awake();  // ascending
+    const ShapeIndex& scenery();      // the static bodies
+    const ShapeIndex& sleepers();     // may also hold bodies that have woken since
+    bool has_own_surfaces() const { return own_surface_count_ > 0; }
+
+private:
+    Roster roster_;
+    mutable std::shared_ptr<const Roster> shared_roster_;  // null if no snapshot has the present one
+
+    std::vector<BodyTraits> traits_;
+    std::size_t own_surface_count_ = 0;
+    std::vector<BodyId> awake_;
+    ShapeIndex scenery_;
+    ShapeIndex sleepers_;
+    bool awake_is_stale_ = true;
+    bool scenery_is_stale_ = true;
+    bool sleepers_are_stale_ = true;
+};
+
+}  // namespace carom

@@ -1,0 +1,170 @@
+#include "world/world_stepper.hpp"
+
+#include "dynamics/free_flight.hpp"
+#include "world/edits.hpp"
+
+#include <atomic>
+
+namespace carom {
+namespace {
+
+Push push_of_hand(const WorldState& world) {
+    const std::optional<Hand>& hand = world.now.hand;
+    if (!hand || hand->body >= world.now.states.size() || !world.moves(hand->body)) return {};
+    return hand_push(*hand, world.roster().models[hand->body], world.now.states[hand->body], world.now.settings);
+}
+
+}  // namespace
+
+void WorldStepper::step(WorldState& world, const Recording& recording) {
+    const Clock::time_point start = lap_ = Clock::now();
+    profile_ = {};
+    unsorted_impacts_.clear();
+    forget_edited_contacts(world);
+    if (!world.awake().empty()) step_awake(world, recording);
+    sort_impacts();
+    ++world.now.step_count;
+    profile_.total = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+    profile_.sleeping_bodies = world.now.sleeper_count;
+}
+
+void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
+    const Push push = push_of_hand(world);
+    step_exact_groups(world, push, recording.impacts);
+    choose_bulk_members();
+    hand_contacts_to_bulk(world);
+    exact_.commit(world.now, unsorted_impacts_);
+    clock(profile_.exact);
+
+    step_bulk(world, push, recording);
+    finish_bodies(world, push.body);
+    clock(profile_.grouping);
+}
+
+// Whenever a sleeper is reached, its group wakes and the step starts over.
+void WorldStepper::step_exact_groups(WorldState& world, const Push& push, bool record_impacts) {
+    for (std::span<BodyId> reached;; wake_groups_of(world, reached)) {
+        reached = pairs_.find(world, push);
+        clock(profile_.broad_phase);
+        if (!reached.empty()) continue;
+
+        groups_.find(pairs_.crowd(), pool_);
+        effort_.plan(groups_);
+        clock(profile_.grouping);
+
+        reached = exact_.run({world, pairs_, groups_, effort_, push, record_impacts});
+        clock(profile_.exact);
+        if (reached.empty()) return;
+    }
+}
+
+void WorldStepper::choose_bulk_members() {
+    const Crowd& crowd = pairs_.crowd();
+    bulk_members_.reset(crowd.pack_count());
+    std::size_t count = 0;
+    for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
+        if (exact_.way_of(slot) != ExactPass::in_bulk) continue;
+        bulk_members_.add(slot);
+        ++count;
+    }
+    profile_.bulk_bodies = count;
+    profile_.exact_bodies = crowd.size() - count;
+}
+
+// A group that changes over starts from the forces that it had, and so does not sag and spring back.
+void WorldStepper::hand_contacts_to_bulk(WorldState& world) {
+    const std::span<const ContactRecord> contacts = world.now.exact_contacts;
+    const auto rank = [&](BodyId id) { return contact_rank(world.traits()[id], id); };
+    for (std::size_t first = 0, end = 0; first < contacts.size(); first = end) {
+        const BodyPair pair{contacts[first].a, contacts[first].b};
+        while (end < contacts.size() && BodyPair{contacts[end].a, contacts[end].b} == pair) ++end;
+        if (!bulk_members_.has(exact_.slot_of(pair.a))) continue;
+        world.bulk_contacts.add(contacts.subspan(first, end - first), world.now.states,
+                                world.moves(pair.b) && rank(pair.b) < rank(pair.a));
+    }
+}
+
+void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recording& recording) {
+    Moment& now = world.now;
+    if (profile_.bulk_bodies == 0) return world.bulk_contacts.reset(now.states.size(), 0);
+    const BulkTask task{.settings = &now.settings,
+                        .models = world.roster().models,
+                        .traits = world.traits(),
+                        .states = now.states,
+                        .has_own_surfaces = world.has_own_surfaces(),
+                        .scenery = &world.scenery(),
+                        .crowd = &pairs_.crowd(),
+                        .members = &bulk_members_,
+                        .cache = &world.bulk_contacts,
+                        .push = push,
+                        .start_time = now.time(),
+                        .most_impact_records = recording.impacts ? recording.most_approximate_impacts : 0};
+    bulk_.find_contacts(task);
+    clock(profile_.bulk_contacts);
+
+    const BulkResult& result = bulk_.solve(task);
+    now.flow += result.energy;
+    now.impact_count += result.impact_count;
+    now.approximate_impact_count += result.impact_count;
+    unsorted_impacts_.insert(unsorted_impacts_.end(), result.impacts.begin(), result.impacts.end());
+    clock(profile_.bulk_solve);
+}
+
+// Returns whether any of the block's bodies is ready to sleep.
+bool WorldStepper::finish_block(WorldState& world, const CrowdBlock& block, BodyId held) {
+    const Crowd& crowd = pairs_.crowd();
+    const Settings& settings = world.now.settings;
+    bool any_is_ready = false;
+    for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
+        const BodyId id = crowd.ids[slot];
+        const std::uint32_t way = exact_.way_of(slot);
+        BodyState& state = world.now.states[id];
+        BodyStatus& status = world.now.status[id];
+        const PlaceRow<float>& place = crowd.colliders[slot].place;
+        Vec3 start(0);
+        if (settings.sleep)
+            start =
+                way == ExactPass::in_bulk ? to_doubles(place.position) + to_doubles(place.remainder) : state.position;
+        if (way == ExactPass::in_flight) {
+            fly(state, world.traits()[id].inertia, settings.gravity, settings.time_step);
+        } else if (way != ExactPass::in_bulk) {
+            state = exact_.end_state(slot);
+        }
+        status.approximate = way == ExactPass::in_bulk;
+        effort_.recover(status);
+        if (!settings.sleep) continue;
+
+        labels_[slot] = way < ExactPass::in_bulk ? exact_.first_slot_of_group(slot) : groups_.roots()[slot];
+        if (note_calm(status, world.traits()[id], state, state.position - start, settings)) any_is_ready = true;
+        if (id == held) status.calm_seconds = 0;
+    }
+    return any_is_ready;
+}
+
+void WorldStepper::finish_bodies(WorldState& world, BodyId held) {
+    const Crowd& crowd = pairs_.crowd();
+    labels_.resize(crowd.size());
+    std::atomic<bool> any_is_ready = false;
+    pool_.run(crowd.blocks.size(), [&](std::size_t index, std::size_t) {
+        if (finish_block(world, crowd.blocks[index], held)) any_is_ready = true;
+    });
+    if (any_is_ready) sleep_.put_to_sleep(world, crowd, labels_);
+}
+
+// Records of one instant keep their order, so those of a round stay together.
+void WorldStepper::sort_impacts() {
+    impact_order_.clear();
+    for (const ImpactRecord& impact : unsorted_impacts_) impact_order_.emplace_back(impact.time, impact_order_.size());
+    impacts_.clear();
+    if (std::ranges::is_sorted(impact_order_)) return impacts_.swap(unsorted_impacts_);
+    std::ranges::sort(impact_order_);
+    for (const auto& [time, index] : impact_order_) impacts_.push_back(std::move(unsorted_impacts_[index]));
+}
+
+void WorldStepper::clock(double& part) {
+    const Clock::time_point now = Clock::now();
+    part += std::chrono::duration<double, std::milli>(now - lap_).count();
+    lap_ = now;
+}
+
+}  // namespace carom

@@ -1,0 +1,55 @@
+// One step of a world. It holds only scratch memory and what the last step reported.
+#pragma once
+
+#include "solver/bulk/bulk_solver.hpp"
+#include "world/exact_pass.hpp"
+#include "world/sleep.hpp"
+#include "world/world.hpp"
+
+#include <chrono>
+
+namespace carom {
+
+class WorldStepper {
+public:
+    explicit WorldStepper(int threads) : pool_(threads), pairs_(pool_), exact_(pool_), bulk_(pool_) {}
+
+    void step(WorldState& world, const Recording& recording);
+
+    std::span<const ImpactRecord> impacts() const { return impacts_; }
+    void forget_impacts() { impacts_.clear(); }
+    const StepProfile& profile() const { return profile_; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void step_awake(WorldState& world, const Recording& recording);
+    void step_exact_groups(WorldState& world, const Push& push, bool record_impacts);
+    void choose_bulk_members();
+    void hand_contacts_to_bulk(WorldState& world);
+    void step_bulk(WorldState& world, const Push& push, const Recording& recording);
+    bool finish_block(WorldState& world, const CrowdBlock& block, BodyId held);
+    void finish_bodies(WorldState& world, BodyId held);
+    void sort_impacts();
+
+    // Adds the time since the last call to one part of the profile.
+    void clock(double& part);
+
+    ThreadPool pool_;
+    PairFinder pairs_;
+    Grouping groups_;
+    Effort effort_;
+    ExactPass exact_;
+    BulkSolver bulk_;
+    SleepKeeper sleep_;
+
+    SlotSet bulk_members_;
+    std::vector<std::uint32_t> labels_;  // by slot, for sleep
+    std::vector<ImpactRecord> unsorted_impacts_;
+    std::vector<std::pair<double, std::size_t>> impact_order_;
+    std::vector<ImpactRecord> impacts_;
+    StepProfile profile_;
+    Clock::time_point lap_;
+};
+
+}  // namespace carom
