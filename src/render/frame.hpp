@@ -19,6 +19,8 @@ struct Solid {
     std::uint8_t glow = 0;       // how strongly it is outlined in the accent colour
     std::uint8_t pattern = 255;  // how strongly a sphere shows its pattern; at 0, a box's large faces are gridded
     std::array<std::uint8_t, 2> padding{};
+
+    friend bool operator==(const Solid&, const Solid&) = default;
 };
 
 inline Solid make_solid(const Lens& lens, const Vec3& position, const Quat& orientation, const Vec3& half,
@@ -36,6 +38,8 @@ struct Plane {
     Vec3 point{0};
     Vec3 normal{0, 1, 0};
     Color color;
+
+    friend bool operator==(const Plane&, const Plane&) = default;
 };
 
 // Drawn over the bodies, a later one over an earlier. Seen end on, it becomes ⊙ (towards the eye) or ⊗ (away).
@@ -47,6 +51,8 @@ struct Arrow {
     std::string label;    // beside the head; "j_n" sets the n as a subscript
     bool glows = false;   // stands out from the rest
     bool is_cut = false;  // shorter than its scale asks for, and drawn with a break
+
+    friend bool operator==(const Arrow&, const Arrow&) = default;
 };
 
 struct Line {
@@ -55,6 +61,8 @@ struct Line {
     Color color;
     double width = 2;
     bool on_top = false;  // or hidden by bodies in front of it
+
+    friend bool operator==(const Line&, const Line&) = default;
 };
 
 // Drawn over the arrows.
@@ -63,6 +71,8 @@ struct Dot {
     Color color;
     double radius = 4;
     std::string label;
+
+    friend bool operator==(const Dot&, const Dot&) = default;
 };
 
 struct LegendRow {
@@ -70,12 +80,16 @@ struct LegendRow {
     std::string symbol;  // as an arrow's label
     std::string meaning;
     bool is_dot = false;
+
+    friend bool operator==(const LegendRow&, const LegendRow&) = default;
 };
 
 // A bar of a stated length, such as "5 N·s".
 struct LegendScale {
     double length = 0;  // points
     std::string amount;
+
+    friend bool operator==(const LegendScale&, const LegendScale&) = default;
 };
 
 // Drawn along the bottom, unless it is empty.
@@ -83,6 +97,8 @@ struct Legend {
     std::vector<LegendRow> rows;
     std::vector<LegendScale> scales;
     std::string note;
+
+    friend bool operator==(const Legend&, const Legend&) = default;
 };
 
 struct Backdrop {
@@ -91,6 +107,8 @@ struct Backdrop {
     Color ink;  // text
     Color accent;
     Color panel;  // behind the legend, and around arrows and labels
+
+    friend bool operator==(const Backdrop&, const Backdrop&) = default;
 };
 
 struct Frame {
@@ -107,6 +125,8 @@ struct Frame {
     std::vector<Dot> dots;
     Legend legend;
     std::string caption;  // at the top left, as plain text
+
+    friend bool operator==(const Frame&, const Frame&) = default;
 };
 
 }  // namespace carom

@@ -27,6 +27,8 @@ struct Lens {
     // The depths between which things are drawn. Without perspective, that reaches behind the eye.
     double nearest() const { return perspective ? distance / 200 : -distance * 100; }
     double farthest() const { return distance * (perspective ? 400 : 100); }
+
+    friend bool operator==(const Lens&, const Lens&) = default;
 };
 
 // Where a point is seen, which may be outside the view. Nothing if it is behind the eye.

@@ -1,7 +1,5 @@
 #include "window/driver.hpp"
 
-#include <unistd.h>
-
 #include <chrono>
 #include <fstream>
 #include <sstream>
@@ -34,10 +32,6 @@ void add_move(std::vector<std::string>& events, const Vec2& place) {
 }  // namespace
 
 WindowDriver::WindowDriver(int width, int height) : size_(std::to_string(width) + "x" + std::to_string(height)) {
-    std::string name = (std::filesystem::temp_directory_path() / "carom-window-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-    folder_ = name;
-
     // The server picks a free display, and prints its number on a line of its own once it is ready.
     const std::filesystem::path log = folder_ / "server.log";
     server_ = std::make_unique<ChildProcess>(
@@ -51,13 +45,6 @@ WindowDriver::WindowDriver(int width, int height) : size_(std::to_string(width) 
         return !display_.empty() || server_->exit_status();
     });
     if (display_.empty()) throw std::runtime_error("Xvfb did not start: " + whole_file(log));
-}
-
-WindowDriver::~WindowDriver() {
-    program_.reset();
-    server_.reset();
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
 }
 
 EnvironmentChanges WindowDriver::environment() const {
@@ -84,8 +71,6 @@ void WindowDriver::start(const std::vector<std::string>& arguments) {
     command.insert(command.end(), arguments.begin(), arguments.end());
     program_ = std::make_unique<ChildProcess>(command, environment(), folder_ / "program.log");
     wait_until("the first frames", [&] { return has("frame") && number("frames_owed") == 0; });
-    // There is no window manager to give it the keyboard.
-    run_tool({"xdotool", "mousemove", "1", "1", "getmouselocation", "windowfocus", "--sync"});
     move({2, 2});
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "render/lens.hpp"
+#include "support/scratch_folder.hpp"
 #include "window/process.hpp"
 
 #include <functional>
@@ -15,7 +16,6 @@ namespace carom {
 class WindowDriver {
 public:
     explicit WindowDriver(int width = 1280, int height = 720);
-    ~WindowDriver();
 
     // A temporary folder. The program's settings are kept in it too, so they last from one start to the next.
     const std::filesystem::path& folder() const { return folder_; }
@@ -66,7 +66,8 @@ private:
     void read_status();
     [[noreturn]] void fail(const std::string& what) const;
 
-    std::filesystem::path folder_;
+    ScratchFolder scratch_;
+    std::filesystem::path folder_ = scratch_.path();
     std::string size_;
     std::string display_;
     std::unique_ptr<ChildProcess> server_;

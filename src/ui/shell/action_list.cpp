@@ -114,7 +114,7 @@ void ActionList::draw_items(Menu menu) const {
 
 void ActionList::draw_menus() const {
     for (std::size_t i = 1; i < menu_titles.size(); ++i) {
-        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(16), px(8)});
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(10), px(8)});
         const bool is_open = ImGui::BeginMenu(menu_titles[i]);
         ImGui::PopStyleVar();
         if (is_open) {
@@ -126,8 +126,8 @@ void ActionList::draw_menus() const {
 }
 
 float ActionList::menus_width() {
-    float width = px(12);
-    for (std::size_t i = 1; i < menu_titles.size(); ++i) width += text_size(menu_titles[i]).x + px(17);
+    float width = px(16);
+    for (std::size_t i = 1; i < menu_titles.size(); ++i) width += text_size(menu_titles[i]).x + 2 * px(10);
     return width;
 }
 

@@ -170,17 +170,15 @@ void Shell::draw_top_bar(float width) {
     list.AddRectFilled({0, 0}, {width, height}, ui_colors().bar);
     list.AddRectFilled({0, height - 1}, {width, height}, ui_colors().line);
 
-    ImGui::SetCursorScreenPos({px(4), 0});
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(11)});
-    begin_child("menus", {menus, height - 1}, true, ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
-    ImGui::PopStyleVar();
+    const float y = std::floor((height - ImGui::GetFrameHeight()) / 2);
+    ImGui::SetCursorScreenPos({0, y});
+    begin_child("menus", {menus, ImGui::GetFrameHeight()}, true, ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
     if (ImGui::BeginMenuBar()) {
         actions_.draw_menus();
         ImGui::EndMenuBar();
     }
     ImGui::EndChild();
 
-    const float y = std::floor((height - ImGui::GetFrameHeight()) / 2);
     const float buttons = width - PanelLayout::fold_buttons_width() - px(8);
     ImGui::SetCursorScreenPos({menus + px(20), y});
     const ImVec2 row{std::max(1.0F, buttons - menus - px(36)), height - y - 1};

@@ -30,7 +30,6 @@ std::vector<Action> run_actions(Session& session) {
     return {
         {Menu::run, 10, "Play or pause", "Space", [&] { session.playing() ? session.pause() : session.play(); }},
         {Menu::run, 11, "Restart", "R", [&] { session.restart(); }},
-        {Menu::run, 12, "Replay, throws included", "Shift+R", [&] { session.replay(); }},
         repeating({Menu::run, 20, "Step forward", ".", [&] { session.step_forward(); }}),
         repeating({Menu::run, 21, "Step back", ",", [&] { session.step_back(); }}),
         repeating({Menu::run, 30, "Next impact", "N", [&] { session.next_impact(); }}),

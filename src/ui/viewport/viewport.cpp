@@ -36,6 +36,23 @@ void begin_button_plate(ImVec2 from, float buttons) {
 
 }  // namespace
 
+void Viewport::show_picture() {
+    const ViewArea& view = workspace_.view;
+    const Frame& frame = workspace_.drawn.frame;
+    const double density = ImGui::GetIO().DisplayFramebufferScale.x;
+    const Vec2 pixels = glm::max(glm::round(view.size * view.scale * density), 1.0);
+    // Moving the mouse over the panels need not draw the same scene again.
+    if (!picture_.is_final || pixels != picture_.pixels || frame != picture_.frame) {
+        const bool in_motion = workspace_.session.playing() || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
+        picture_.texture = workspace_.renderer->draw(frame, static_cast<int>(pixels.x), static_cast<int>(pixels.y), in_motion);
+        picture_.pixels = pixels;
+        picture_.is_final = !in_motion;
+        if (picture_.is_final) picture_.frame = frame;
+        workspace_.profile.draw_calls = workspace_.renderer->draw_calls();
+    }
+    draw_texture(*ImGui::GetWindowDrawList(), picture_.texture, screen_point(view, Vec2(0)), screen_point(view, view.size));
+}
+
 void Viewport::draw_scene() {
     Stopwatch watch;
     const Session& session = workspace_.session;
@@ -56,13 +73,7 @@ void Viewport::draw_scene() {
     if (session.exists(aimed) && session.world().models()[aimed].moves()) knob_ = aim_knob(workspace_, aimed);
     smooth(workspace_.profile.build, watch.lap());
 
-    if (workspace_.renderer == nullptr) return;
-    const ViewArea& view = workspace_.view;
-    const Vec2 pixels = glm::max(glm::round(view.size * view.scale * double{ImGui::GetIO().DisplayFramebufferScale.x}), 1.0);
-    const bool in_motion = session.playing() || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
-    const unsigned texture = workspace_.renderer->draw(frame, static_cast<int>(pixels.x), static_cast<int>(pixels.y), in_motion);
-    draw_texture(*ImGui::GetWindowDrawList(), texture, screen_point(view, Vec2(0)), screen_point(view, view.size));
-    workspace_.profile.draw_calls = workspace_.renderer->draw_calls();
+    if (workspace_.renderer != nullptr) show_picture();
     smooth(workspace_.profile.draw, watch.lap());
 }
 

@@ -33,6 +33,13 @@ private:
         double age = 0;
     };
 
+    struct Picture {
+        unsigned texture = 0;
+        Vec2 pixels{0};
+        bool is_final = false;  // drawn at full quality, from `frame`
+        Frame frame;
+    };
+
     enum class Gesture : std::uint8_t { none, undecided, part, body, aim, orbit, pan, cancelled };
 
     void use_mouse(bool is_over, double seconds);
@@ -47,12 +54,14 @@ private:
     void move_camera(const Pointer& pointer, bool is_over);
 
     void draw_scene();
+    void show_picture();
     void draw_aim_knob() const;
     void draw_buttons();
     std::string_view usual_hint() const;
 
     Workspace& workspace_;
     SessionSight sight_;
+    Picture picture_;
     BodyId hovered_ = no_body;
     bool is_over_knob_ = false;
     std::optional<AimKnob> knob_;  // as drawn
