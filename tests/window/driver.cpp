@@ -26,7 +26,8 @@ bool comes_true(const std::function<bool()>& condition) {
 }
 
 void add_move(std::vector<std::string>& events, const Vec2& place) {
-    events.insert(events.end(), {"mousemove", std::to_string(std::lround(place.x)), std::to_string(std::lround(place.y))});
+    events.insert(events.end(),
+                  {"mousemove", std::to_string(std::lround(place.x)), std::to_string(std::lround(place.y))});
 }
 
 }  // namespace
@@ -35,7 +36,8 @@ WindowDriver::WindowDriver(int width, int height) : size_(std::to_string(width) 
     // The server picks a free display, and prints its number on a line of its own once it is ready.
     const std::filesystem::path log = folder_ / "server.log";
     server_ = std::make_unique<ChildProcess>(
-        std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0", size_ + "x24", "-dpi", "96", "-nolisten", "tcp", "-noreset", "-r"},
+        std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0", size_ + "x24", "-dpi", "96", "-nolisten",
+                                 "tcp", "-noreset", "-r"},
         EnvironmentChanges{}, log);
     comes_true([&] {
         std::istringstream lines(whole_file(log));
@@ -222,7 +224,8 @@ void WindowDriver::choose(const std::string& menu, const std::string& item) {
 void WindowDriver::set_field(const std::string& name, const std::string& words) {
     click(name);
     key("ctrl+a");
-    type(words + "\n");
+    type(words);
+    key("Return");
 }
 
 void WindowDriver::drag_slider(const std::string& name, double share_of_track) {
@@ -232,7 +235,8 @@ void WindowDriver::drag_slider(const std::string& name, double share_of_track) {
 }
 
 void WindowDriver::screenshot(const std::filesystem::path& png) const {
-    run_tool({"ffmpeg", "-y", "-nostdin", "-f", "x11grab", "-draw_mouse", "0", "-video_size", size_, "-i", display_, "-frames:v", "1", png.string()});
+    run_tool({"ffmpeg", "-y", "-nostdin", "-f", "x11grab", "-draw_mouse", "0", "-video_size", size_, "-i", display_,
+              "-frames:v", "1", png.string()});
 }
 
 }  // namespace carom

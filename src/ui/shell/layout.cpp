@@ -5,8 +5,8 @@
 #include "ui/widget_parts.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <cmath>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -20,7 +20,9 @@ double layout_value(const Workspace& workspace, const std::string& key, double o
 
 PanelLayout::PanelLayout(Workspace& workspace, std::vector<Panel> panels)
     : workspace_(workspace),
-      docks_{{{Place::left, "left", 280, 240, 0.3}, {Place::bottom, "bottom", 164, 110, 0.55}, {Place::right, "right", 364, 280, 0.45}}} {
+      docks_{{{Place::left, "left", 280, 240, 0.3},
+              {Place::bottom, "bottom", 164, 110, 0.55},
+              {Place::right, "right", 364, 280, 0.45}}} {
     std::stable_sort(panels.begin(), panels.end(), [](const Panel& a, const Panel& b) { return a.order < b.order; });
     for (const Panel& panel : panels) {
         if (panel.place == Place::top) top_.push_back(panel);
@@ -60,7 +62,8 @@ void PanelLayout::reset() {
 float PanelLayout::extent(const Dock& dock, const ScreenRect& area) const {
     if (!is_open(dock.place)) return 0;
     const double room = (dock.place == Place::bottom ? area.size().y : area.size().x) / workspace_.view.scale;
-    // Until the user sizes it, a panel takes a little of what a large window has to spare, and gives way in a small one.
+    // Until the user sizes it, a panel takes a little of what a large window has to spare, and gives way in a small
+    // one.
     const double design_room = dock.place == Place::bottom ? 680 : 1280;
     const double usual = dock.usual_size * std::clamp(std::sqrt(room / design_room), 0.8, 1.25);
     const double size = std::max(layout_value(workspace_, dock.name + "_size", usual), dock.least_size);
@@ -72,19 +75,19 @@ ScreenRect PanelLayout::view_within(const ScreenRect& area) const {
             {area.to.x - extent(dock_at(Place::right), area), area.to.y - extent(dock_at(Place::bottom), area)}};
 }
 
-void PanelLayout::bring_to_front(const std::string& title) {
+void PanelLayout::bring_to_front(const std::string& title, bool unfolds) {
     for (Dock& dock : docks_) {
         for (std::size_t i = 0; i < dock.panels.size(); ++i) {
             if (dock.panels[i].title != title) continue;
             dock.front = i;
-            set_open(dock, true);
+            if (unfolds) set_open(dock, true);
         }
     }
 }
 
 void PanelLayout::draw_docks(const ScreenRect& area) {
     // A panel that unfolds in the middle of a drag would move the view under the mouse.
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) bring_to_front(std::exchange(workspace_.panel_to_show, {}));
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) bring_to_front(std::exchange(workspace_.panel_to_show, {}), true);
     const ScreenRect view = view_within(area);
     const std::array<ScreenRect, 3> rects{{{area.from, {view.from.x, view.to.y}},
                                            {{area.from.x, view.to.y}, {view.to.x, area.to.y}},
@@ -196,7 +199,8 @@ void PanelLayout::draw_fold_buttons() {
         if (dock.place == Place::right) side.from.x = side.to.x - px(6);
         list.AddRectFilled(side.from, side.to, with_opacity(colors.muted, is_open(dock.place) ? 1 : 0.25F), px(2));
         draw_outline(list, window.from, window.to, colors.muted, px(2));
-        tooltip((is_open(dock.place) ? "Fold the " : "Show the ") + dock.name + " panel (Alt+" + std::to_string(i + 1) + ")");
+        tooltip((is_open(dock.place) ? "Fold the " : "Show the ") + dock.name + " panel (Alt+" + std::to_string(i + 1) +
+                ")");
     }
 }
 

@@ -33,6 +33,7 @@ public:
     void toggle(Place place);
     void toggle_all();
     void reset();
+    void bring_to_front(const std::string& title, bool unfolds);
 
     void report(Status& status) const;
 
@@ -50,7 +51,6 @@ private:
     const Dock& dock_at(Place place) const;
     float extent(const Dock& dock, const ScreenRect& area) const;
     void set_open(const Dock& dock, bool open);
-    void bring_to_front(const std::string& title);
     void draw_dock(Dock& dock, ScreenRect rect, const ScreenRect& area);
     void draw_splitter(const Dock& dock, ScreenRect& rect, const ScreenRect& area);
     static void draw_tabs(Dock& dock, const ScreenRect& strip);

@@ -33,7 +33,9 @@ std::vector<Panel> panels_of_new_parts(Workspace& workspace) {
 }
 
 std::vector<Action> with_actions_of_parts(Workspace& workspace, std::vector<Action> own, std::vector<Action> more) {
-    const auto add = [&](std::vector<Action> actions) { std::move(actions.begin(), actions.end(), std::back_inserter(own)); };
+    const auto add = [&](std::vector<Action> actions) {
+        std::move(actions.begin(), actions.end(), std::back_inserter(own));
+    };
     add(std::move(more));
     add(standard_actions(workspace));
     for (const auto& part : workspace.parts) add(part->actions());
@@ -150,9 +152,12 @@ void Shell::advance(double seconds) {
     // A click is aimed at the picture that was on the screen, so nothing moves before it has been dealt with.
     session.update(ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : seconds);
 
+    // Panels that the user has folded stay so when a scene opens or the run stops at an impact.
+    const auto show_quietly = [&] { layout_.bring_to_front(std::exchange(workspace_.panel_to_show, {}), false); };
     if (std::exchange(id_revision_, session.id_revision()) != session.id_revision()) {
         workspace_.selection.clear();
         workspace_.selected_contact.reset();
+        show_quietly();
     }
     std::erase_if(workspace_.selection, [&](BodyId id) { return !session.exists(id); });
     if (workspace_.selected_impact && session.impact(*workspace_.selected_impact) == nullptr && !session.seeking()) {
@@ -160,6 +165,7 @@ void Shell::advance(double seconds) {
     }
     if (const auto at = session.impact_at_cursor(); std::exchange(impact_at_cursor_, at) != at && at) {
         select_impact(workspace_, *at);
+        show_quietly();
     }
 }
 
@@ -172,7 +178,8 @@ void Shell::draw_top_bar(float width) {
 
     const float y = std::floor((height - ImGui::GetFrameHeight()) / 2);
     ImGui::SetCursorScreenPos({0, y});
-    begin_child("menus", {menus, ImGui::GetFrameHeight()}, true, ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
+    begin_child("menus", {menus, ImGui::GetFrameHeight()}, true,
+                ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
     if (ImGui::BeginMenuBar()) {
         actions_.draw_menus();
         ImGui::EndMenuBar();
