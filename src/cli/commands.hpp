@@ -9,13 +9,14 @@ namespace carom {
 CliCommand run_command();
 CliCommand sweep_command();
 CliCommand render_command();
+CliCommand explain_command();
+CliCommand check_command();
+CliCommand cases_command();
 
 // In the order of --help.
 inline std::vector<CliCommand> all_commands() {
     return {
-        run_command(),
-        sweep_command(),
-        render_command(),
+        run_command(), sweep_command(), render_command(), explain_command(), check_command(), cases_command(),
     };
 }
 

@@ -1,0 +1,248 @@
+#include "check/cases.hpp"
+
+#include "explain/record_json.hpp"
+#include "text/csv.hpp"
+
+#include <utility>
+
+namespace carom {
+namespace {
+
+GivenBody solid_body(const Shape& shape, double mass, const BodyState& state) {
+    return {mass, solid_inertia(shape, mass), Vec3(0), state};
+}
+
+GivenBody case_ball(double mass, double radius, const Vec3& position, const Vec3& velocity,
+                    const Vec3& spin = Vec3(0)) {
+    return solid_body(Shape::sphere(radius), mass, {position, {1, 0, 0, 0}, velocity, spin});
+}
+
+ImpactCase on_floor(std::string_view name, std::string_view about, const char* body_name, const GivenBody& body,
+                    const Vec3& point, const Coefficients& law) {
+    const GivenBody floor{infinity, Vec3(infinity), Vec3(0), {}};
+    return {name, about, {{{body_name}, {"floor"}}}, {point, {0, -1, 0}, law.e, law.f, law.mu, true, {body, floor}}};
+}
+
+ImpactCase ball_case(std::string_view name, std::string_view about, const Vec3& velocity, const Vec3& spin,
+                     const Coefficients& law) {
+    return on_floor(name, about, "ball", case_ball(2, 0.5, {3, 0.5, 0}, velocity, spin), {3, 0, 0}, law);
+}
+
+// The plank meets the floor with the point `corner` of its own axes.
+ImpactCase plank_case(std::string_view name, std::string_view about, const Vec3& turn, const Vec3& corner,
+                      const Vec3& velocity, const Vec3& spin, const Coefficients& law) {
+    const Vec3 point(2, 0, 0);
+    const BodyState state{point - turn_by(turn) * corner, turn_by(turn), velocity, spin};
+    return on_floor(name, about, "plank", solid_body(Shape::box({2, 0.2, 0.6}), 3, state), point, law);
+}
+
+ImpactCase pair_case(std::string_view name, std::string_view about, const Vec3& velocity, const Coefficients& law,
+                     bool rotation) {
+    return {name,
+            about,
+            {{{"light"}, {"heavy"}}},
+            {{1.5, 1, 0},
+             {1, 0, 0},
+             law.e,
+             law.f,
+             law.mu,
+             rotation,
+             {case_ball(1, 0.5, {1, 1, 0}, velocity), case_ball(3, 0.25, {1.75, 1, 0}, {-1, 0, 0})}}};
+}
+
+// A corner of a brick on a face of a crate, with both turned and spinning.
+ImpactCase boxes_case(std::string_view name, std::string_view about, const Coefficients& law) {
+    const Vec3 point(4, 2, -1);
+    const Quat crate_turn = turn_by({0.2, 0.4, -0.1});
+    const Quat brick_turn = crate_turn * turn_by({0.3, 0.5, -0.4});
+    const GivenBody brick =
+        solid_body(Shape::box({0.8, 0.3, 0.4}), 2,
+                   {point - brick_turn * Vec3(0.4, 0.15, 0.2), brick_turn, {4, 1.5, -0.5}, {1, -2, 3}});
+    const GivenBody crate =
+        solid_body(Shape::box({1, 1.4, 0.8}), 5,
+                   {point - crate_turn * Vec3(-0.5, 0.4, 0.2), crate_turn, {-1, 0, 0.5}, {0.5, 1, -1}});
+    return {name,
+            about,
+            {{{"brick"}, {"crate"}}},
+            {point, crate_turn * Vec3(1, 0, 0), law.e, law.f, law.mu, true, {brick, crate}}};
+}
+
+GivenImpact given_of(const ImpactRecord& impact) {
+    const auto body = [](const ImpactBody& own) {
+        return own.is_static ? GivenBody{infinity, Vec3(infinity), Vec3(0), own.before}
+                             : GivenBody{own.mass, own.inertia, Vec3(0), own.before};
+    };
+    return {impact.point,
+            impact.normal,
+            impact.law.e,
+            impact.law.f,
+            impact.law.mu,
+            impact.rotation,
+            {body(impact.a), body(impact.b)}};
+}
+
+std::vector<std::pair<std::string_view, double>> scalar_terms(const ImpactRecord& impact) {
+    const GivenImpact given = given_of(impact);
+    const ImpactSolution at_point = right_record(given).solution;
+    const Vec3& n = impact.normal;
+    const Vec3& t = at_point.tangent;
+    const Mat3& k = at_point.response;
+    const double closing = glm::dot(at_point.relative_velocity, n);
+    return {{"v_n", closing},
+            {"v_t", glm::dot(at_point.relative_velocity, t)},
+            {"k_n", glm::dot(n, k * n)},
+            {"k_t", glm::dot(t, k * t)},
+            {"k_nt", glm::dot(n, k * t)},
+            {"j_n_without_friction", (1 + impact.law.e) * closing / glm::dot(n, k * n)},
+            {"j_t_wanted", glm::length(across(impact.solution.grip_impulse, n))}};
+}
+
+void write_terms(JsonWriter& json, const ImpactRecord& impact) {
+    const GivenImpact given = given_of(impact);
+    const ImpactSolution at_point = right_record(given).solution;
+    json.key("terms").begin_object();
+    if (!impact.a.is_static) json.key("r_a").vec3(given_side(given, 0).arm);
+    if (!impact.b.is_static) json.key("r_b").vec3(given_side(given, 1).arm);
+    json.key("v_ab").vec3(at_point.relative_velocity).key("t").vec3(at_point.tangent);
+    for (const auto& [name, value] : scalar_terms(impact)) json.key(name).number(value);
+    const double j_n = glm::dot(impact.solution.impulse, impact.normal);
+    json.key("j_t_limit").number_or_unlimited(std::isinf(impact.law.mu) ? unlimited : impact.law.mu * j_n);
+    json.key("K")
+        .begin_array()
+        .vec3(at_point.response[0])
+        .vec3(at_point.response[1])
+        .vec3(at_point.response[2])
+        .end()
+        .end();
+}
+
+// A row of the CSV, as pairs of column and value.
+std::vector<std::pair<std::string, double>> case_cells(const ImpactRecord& impact) {
+    std::vector<std::pair<std::string, double>> cells;
+    const auto add = [&](const std::string& name, const Vec3& v) {
+        for (int i = 0; i < 3; ++i) cells.emplace_back(name + '_' + "xyz"[i], v[i]);
+    };
+    add("point", impact.point);
+    add("normal", impact.normal);
+    cells.insert(
+        cells.end(),
+        {{"e", impact.law.e}, {"f", impact.law.f}, {"mu", impact.law.mu}, {"rotation", impact.rotation ? 1 : 0}});
+    for (const ImpactBody* body : {&impact.a, &impact.b}) {
+        const std::string own = body == &impact.a ? "a_" : "b_";
+        const Quat& q = body->before.orientation;
+        cells.insert(cells.end(),
+                     {{own + "static", body->is_static ? 1 : 0}, {own + "mass", body->is_static ? 0 : body->mass}});
+        add(own + "inertia", body->is_static ? Vec3(0) : body->inertia);
+        add(own + "position", body->before.position);
+        cells.emplace_back(own + "orientation_w", q.w);
+        add(own + "orientation", {q.x, q.y, q.z});
+        add(own + "velocity", body->before.velocity);
+        add(own + "angular_velocity", body->before.angular_velocity);
+        add(own + "velocity_after", body->velocity_after);
+        add(own + "angular_velocity_after", body->angular_velocity_after);
+    }
+    add("impulse", impact.solution.impulse);
+    for (const auto& [name, value] : scalar_terms(impact))
+        cells.emplace_back(std::string("terms_").append(name), value);
+    return cells;
+}
+
+}  // namespace
+
+std::vector<ImpactCase> impact_cases() {
+    const Vec3 still(0);
+    const Vec3 end(-1, -0.1, 0);
+    const Vec3 corner(-1, -0.1, 0.3);
+    return {
+        ball_case("drop", "A ball falls straight down. There is no slip to take a tangent from.", {0, -4, 0}, still,
+                  {0.5, 0, 0.5}),
+        pair_case("head-on", "Two balls meet head-on, and both must feel it.", {3, 0, 0}, {0.5, 0, 0.5}, true),
+        pair_case("glancing", "A glancing hit with rotation off, which keeps half of the slip.", {3, 2, 0},
+                  {0.5, 0.5, unlimited}, false),
+        ball_case("slide", "A fast, slanting bounce: friction is at its limit.", {8, -2, 0}, still, {0.5, 0, 0.2}),
+        ball_case("grip", "A steep bounce: the ball leaves rolling, at 5/7 of its speed.", {2, -4, 0}, still,
+                  {0.5, 0, 0.8}),
+        ball_case("rolling", "A ball that lands rolling needs no friction at all.", {2, -3, 0}, {0, 0, -4},
+                  {0.5, 0, 0.5}),
+        ball_case("backspin", "Backspin turns the ball round.", {1, -4, 0}, {0, 0, 10}, {0.75, 0, 0.9}),
+        pair_case("spin-transfer", "A glancing hit sets both balls spinning.", {3, 2, 0}, {0.5, 0, 0.6}, true),
+        ball_case("superball", "f below 0 sends the slip back.", {2, -4, 0}, still, {0.9, -0.8, 1}),
+        plank_case("off-centre", "A plank lands on one end without friction, so its inertia counts.", {0, 0, 0.4}, end,
+                   {0, -3, 0}, still, {0.8, 0, 0}),
+        plank_case("coupled-grip", "The same with friction: the normal and the tangent are coupled.", {0, 0, 0.9}, end,
+                   {1, -3, 0}, {0, 0, 0.5}, {0.4, 0, 1}),
+        plank_case("coupled-slide", "Coupled, and sliding.", {0, 0, 0.4}, end, {6, -2, 0}, {0, 0, 1}, {0.5, 0, 0.25}),
+        ball_case("diagonal-slide", "A slide between the axes: the limit is the same in every direction.", {6, -2, 5},
+                  still, {0.5, 0, 0.2}),
+        ball_case("skew-slide", "A slide in another direction, with spin about every axis.", {7, -2, -2}, {1, 3, 2},
+                  {0.5, 0, 0.3}),
+        plank_case("turned-plank", "A plank turned in 3D: its inertia tensor must be in world axes.", {0.4, 0.7, 0.6},
+                   corner, {1, -4, 0.5}, still, {0.5, 0, 0}),
+        boxes_case("boxes-grip", "Two turned, spinning boxes that grip.", {0.3, 0, 1.5}),
+        boxes_case("boxes-slide", "The same, sliding: friction does not lie along the first slip.", {0.6, 0, 0.15}),
+        plank_case("kane", "Kane's paradox: the full rebound would add energy, so e is lowered.", {0, 0, 0.8}, end,
+                   {-3, -2, 0}, still, {1, 0, 1}),
+    };
+}
+
+std::vector<Mistake> mistakes_shown(const GivenImpact& given) {
+    const Velocities right = run_engine({}, given);
+    std::vector<Mistake> shown;
+    std::optional<Mistake> last;
+    for (const MistakeVariant& variant : mistake_variants()) {
+        if (std::exchange(last, variant.mistake) == variant.mistake) continue;
+        EngineModel model;
+        variant.make(model.faults);
+        model.faults.square_axis = any_perpendicular(given.normal);
+        const auto differs = [&](Method method) {
+            model.method = method;
+            const Velocities sound = method == Method::coupled ? right : run_engine({method, {}}, given);
+            const Velocities wrong = run_engine(model, given);
+            double distance = 0;
+            for (std::size_t i = 0; i < 4; ++i) distance += glm::distance(sound[i], wrong[i]);
+            return distance > 1e-3 * glm::length(relative_velocity(given, motion_before(given))) &&
+                   std::isfinite(distance);
+        };
+        if (differs(Method::coupled) && differs(Method::slip_after)) shown.push_back(variant.mistake);
+    }
+    const Vec3 slip = across(relative_velocity(given, motion_before(given)), given.normal);
+    if (slip == Vec3(0) && given.mu > 0) shown.push_back(Mistake::zero_slip);
+    return shown;
+}
+
+std::string case_line(const ImpactRecord& impact, std::span<const BodyLabel> labels, std::string_view name,
+                      std::string_view about) {
+    JsonWriter json;
+    json.begin_object().key("version").whole_number(1).key("case").text(name).key("about").text(about);
+    if (impact.exact && !impact.round) {
+        json.key("shows").begin_array();
+        for (const Mistake mistake : mistakes_shown(given_of(impact))) json.text(text_of(mistake).name);
+        json.end();
+    }
+    write_impact_members(json, impact, labels);
+    write_terms(json, impact);
+    return json.end().take() + '\n';
+}
+
+std::string cases_json_lines() {
+    std::string out;
+    for (const ImpactCase& one : impact_cases())
+        out += case_line(right_record(one.given), one.labels, one.name, one.about);
+    return out;
+}
+
+std::string cases_csv() {
+    const std::vector<ImpactCase> cases = impact_cases();
+    CsvWriter csv;
+    csv.text("case");
+    for (const auto& cell : case_cells(right_record(cases.front().given))) csv.text(cell.first);
+    csv.end_row();
+    for (const ImpactCase& one : cases) {
+        csv.text(one.name);
+        for (const auto& cell : case_cells(right_record(one.given))) csv.number(cell.second);
+        csv.end_row();
+    }
+    return csv.take();
+}
+
+}  // namespace carom

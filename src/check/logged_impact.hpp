@@ -1,0 +1,81 @@
+// An impact as another engine logged it, with how far each number may be from the one that the engine had.
+#pragma once
+
+#include "dynamics/records.hpp"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+struct GivenBody {
+    double mass = 0;   // infinite if it is static
+    Vec3 moments{0};   // about its own axes; infinite where it cannot turn
+    Vec3 products{0};  // the tensor's xy, xz and yz
+    BodyState state{.orientation = {0, 0, 0, 0}};
+
+    bool is_static() const { return std::isinf(mass); }
+    Mat3 inverse_inertia() const;  // in its own axes
+    Mat3 axes() const { return glm::mat3_cast(glm::normalize(state.orientation)); }
+};
+
+struct GivenImpact {
+    Vec3 point{0};
+    Vec3 normal{0};
+    double e = 0;
+    double f = 0;
+    double mu = 0;
+    bool rotation = true;
+    std::array<GivenBody, 2> bodies;
+};
+
+// Velocity and spin of a, then of b.
+using Velocities = std::array<Vec3, 4>;
+
+// One of several points that Carom solved together.
+struct LoggedPoint {
+    std::array<std::string, 2> names;
+    Vec3 point{0};
+    Vec3 normal{0};
+    Vec3 impulse{0};
+    double e = 0;
+    double mu = 0;
+    bool is_support = false;
+};
+
+struct LoggedImpact {
+    int line = 0;
+    std::array<std::string, 2> names;
+    std::array<std::optional<Shape>, 2> shapes;
+    GivenImpact given;
+    GivenImpact given_spread;  // the most by which each number may be off
+    Velocities after{};
+    std::array<double, 4> after_spread{};
+    std::array<bool, 4> is_logged{};  // which parts of `after` are there to compare
+    double arithmetic = 0;            // the relative error to allow the engine's own sums
+    bool is_flat = false;             // from a 2D engine
+    bool is_approximate = false;
+    bool is_spoilt = false;  // its inputs hold the NaN that an earlier record made
+    std::vector<LoggedPoint> points;
+};
+
+// From JSON, JSON Lines or CSV, told apart by their content. Throws InputError, with the line and the cause.
+std::vector<LoggedImpact> read_impact_log(std::string_view text, const std::string& file);
+
+// Whether a file is such a log and not a scene, by its first lines.
+bool looks_like_impact_log(std::string_view text);
+
+Velocities motion_before(const GivenImpact& given);
+ImpactSide given_side(const GivenImpact& given, int body);
+Vec3 relative_velocity(const GivenImpact& given, const Velocities& motion);
+
+// With a unit normal that points the way in which the bodies close.
+GivenImpact facing_closing(GivenImpact given);
+
+// What Carom's law makes of it. Body a has id 0, and b has id 1.
+ImpactRecord right_record(const GivenImpact& given);
+
+}  // namespace carom

@@ -1,0 +1,21 @@
+// The physical rules that any impact must keep, whatever method made it.
+#pragma once
+
+#include "check/comparison.hpp"
+
+namespace carom {
+
+struct BrokenRule {
+    std::string_view rule;  // finite, momentum, angular-momentum, energy, cone, restitution or friction
+    std::string how;
+};
+
+// Of a record at one point.
+std::vector<BrokenRule> broken_rules(const Comparison& comparison);
+
+// Of a record that lists its `points`. `expected` gets the motion that their impulses give.
+std::vector<BrokenRule> broken_rules_of_round(const Comparison& comparison, Velocities& expected);
+
+double energy_gained(const GivenImpact& given, const Velocities& after);
+
+}  // namespace carom

@@ -1,0 +1,146 @@
+#include "check/cases.hpp"
+#include "cli/commands.hpp"
+#include "cli/scene_arguments.hpp"
+#include "explain/record_json.hpp"
+#include "explain/working.hpp"
+#include "text/files.hpp"
+#include "text/numbers.hpp"
+#include "text/words.hpp"
+#include "world/world.hpp"
+
+#include <map>
+#include <memory>
+
+namespace carom {
+namespace {
+
+constexpr double seconds_searched = 60;
+
+struct ExplainArguments {
+    SceneArguments scene;
+    DurationArguments duration;
+    std::optional<std::int64_t> impact;
+    bool list = false;
+    bool contacts = false;
+    bool json = false;
+    bool latex = false;
+    bool as_case = false;
+};
+
+bool all_asleep(const World& world) {
+    for (BodyId id = 0; id < world.body_count(); ++id) {
+        if (world.models()[id].moves() && !world.is_asleep(id)) return false;
+    }
+    return true;
+}
+
+std::string impact_heading(std::uint64_t number, const ImpactRecord& impact) {
+    return "Impact " + std::to_string(number) + " at " + rounded_text(impact.time) + " s";
+}
+
+std::string explained_impact(const ExplainArguments& arguments, const World& world, std::uint64_t number,
+                             const ImpactRecord& impact) {
+    const std::string heading = impact_heading(number, impact);
+    if (arguments.json) return impact_line(impact, world.labels());
+    if (arguments.as_case) return case_line(impact, world.labels(), "impact-" + std::to_string(number), heading);
+    return (arguments.latex ? working_latex : working_text)(work_out(impact, world.labels()), heading);
+}
+
+void explain_impact(const ExplainArguments& arguments, World& world, std::int64_t steps) {
+    const auto wanted = static_cast<std::uint64_t>(arguments.impact.value_or(1));
+    for (std::int64_t step = 0; step < steps && !all_asleep(world); ++step) {
+        throw_if_interrupted();
+        const std::uint64_t earlier = world.impact_count();
+        world.step();
+        if (wanted - earlier > world.impacts().size()) continue;
+        print_out(explained_impact(arguments, world, wanted, world.impacts()[wanted - earlier - 1]));
+        return;
+    }
+    const std::uint64_t count = world.impact_count();
+    const std::string found = count == 0 ? "none" : "only " + std::to_string(count);
+    const std::string time = rounded_text(world.time(), 4) + " s";
+    throw InputError({arguments.scene.path, 0, ""},
+                     "there is no impact " + std::to_string(wanted) + ": the scene has " + found +
+                         (all_asleep(world) ? ", and is at rest after " + time
+                                            : " in its first " + time + "; --seconds looks further") +
+                         (count == 0 ? "; --contacts explains resting and sliding" : ""));
+}
+
+void list_impacts(const ExplainArguments& arguments, World& world, std::int64_t steps) {
+    std::uint64_t number = 0;
+    for (std::int64_t step = 0; step < steps && !all_asleep(world); ++step) {
+        throw_if_interrupted();
+        world.step();
+        std::string lines;
+        for (const ImpactRecord& impact : world.impacts()) {
+            lines += arguments.json
+                         ? impact_line(impact, world.labels())
+                         : impact_heading(++number, impact) + ": " + printable(impact_title(impact, world.labels())) +
+                               ", " + rounded_text(glm::length(impact.solution.impulse), 4) + " N·s\n";
+        }
+        print_out(lines);
+    }
+    if (number == 0 && !arguments.json) print_out("No impacts in " + rounded_text(world.time(), 4) + " s.\n");
+}
+
+void explain_contacts(const ExplainArguments& arguments, World& world, std::int64_t steps) {
+    for (std::int64_t step = 0; step < steps; ++step) {
+        throw_if_interrupted();
+        world.step({.impacts = false});
+    }
+    const std::string heading = "Contact at " + rounded_text(world.time()) + " s";
+    std::map<BodyPair, std::vector<ContactRecord>> pairs;
+    for (const ContactRecord& point : world.strongest_contacts(SIZE_MAX)) pairs[{point.a, point.b}].push_back(point);
+    if (pairs.empty())
+        throw InputError({arguments.scene.path, 0, ""},
+                         "no bodies are in lasting contact at " + rounded_text(world.time()) + " s");
+    for (const auto& [pair, points] : pairs) {
+        print_out((arguments.latex ? working_latex : working_text)(work_out(points, world.labels()), heading) + '\n');
+    }
+}
+
+int explain_scene(const ExplainArguments& arguments) {
+    if (arguments.impact.value_or(1) < 1) throw InputError("--impact counts from 1");
+    if (arguments.json + arguments.latex + arguments.as_case > 1)
+        throw InputError("choose one of --json, --latex and --case");
+    if (arguments.impact.has_value() + arguments.list + arguments.contacts > 1)
+        throw InputError("choose one of --impact, --list and --contacts");
+    if (arguments.contacts && (arguments.json || arguments.as_case))
+        throw InputError("--contacts prints text or LaTeX only");
+    if (arguments.list && (arguments.latex || arguments.as_case)) throw InputError("--list prints text or JSON only");
+    const int threads = thread_count(arguments.scene);
+    const Scene scene = load_scene(arguments.scene);
+    DurationArguments duration = arguments.duration;
+    if (!duration.seconds && !duration.steps && !arguments.list && !arguments.contacts)
+        duration.seconds = seconds_searched;
+    const std::int64_t steps = steps_to_run(duration, scene);
+    World world(scene.settings, scene.bodies, threads);
+    (arguments.list ? list_impacts : arguments.contacts ? explain_contacts : explain_impact)(arguments, world, steps);
+    return exit_done;
+}
+
+}  // namespace
+
+CliCommand explain_command() {
+    const auto arguments = std::make_shared<ExplainArguments>();
+    CliCommand command{
+        .name = "explain",
+        .summary = "Work out one of a scene's impacts, line by line",
+        .examples = {"carom explain scenes/playground.json --impact 2",
+                     "carom explain scenes/playground.json --set contact.e=0.8 --latex"},
+        .options = {{"--impact", "K", "Which impact, counted from 1 (default 1); it is looked for in the first 60 s",
+                     &arguments->impact},
+                    {"--list", "", "List the impacts with their numbers instead", &arguments->list},
+                    {"--contacts", "", "Work out the lasting contacts at the end of the run instead",
+                     &arguments->contacts},
+                    {"--json", "", "Print the impact's record", &arguments->json},
+                    {"--case", "", "Print the record with its intermediate values, as carom cases does",
+                     &arguments->as_case},
+                    {"--latex", "", "Print the working as LaTeX", &arguments->latex}},
+        .run = [arguments] { return explain_scene(*arguments); }};
+    add_options(command, arguments->duration);
+    add_options(command, arguments->scene);
+    return command;
+}
+
+}  // namespace carom
