@@ -73,6 +73,9 @@ public:
     virtual bool before_open(const std::filesystem::path& /*file*/) { return true; }
     virtual bool before_quit() { return true; }
 
+    // Return true to open a file that is not a scene.
+    virtual bool open_other_file(const std::filesystem::path& /*file*/) { return false; }
+
     virtual void scene_opened() {}
 
     // State for tests that drive the real window; see ui/status.hpp.

@@ -124,6 +124,9 @@ void request_quit(Workspace& workspace) {
 }
 
 bool open_scene_file(Workspace& workspace, const std::filesystem::path& file) {
+    for (const auto& part : workspace.parts) {
+        if (part->open_other_file(file)) return true;
+    }
     Scene scene;
     try {
         scene = read_scene(file);
