@@ -33,7 +33,7 @@ void draw_size_field(Workspace& workspace, const Shape& shown) {
     double radius = shown.radius();
     Vec3 size = shown.size();
     if (shown.kind == ShapeKind::sphere) {
-        if (!number_field(field_within(limits::radius, "Radius", "From the centre to the surface"), radius)) return;
+        if (!column_field(field_within(limits::radius, "Radius", "From the centre to the surface"), radius)) return;
     } else if (!vector_field(field_within(limits::size, "Size", "The full edge length along the box's own axis"),
                              size)) {
         return;
@@ -49,7 +49,7 @@ void draw_plane_direction(Workspace& workspace, const Vec3& shown, Vec3& typed) 
     if (typed == Vec3(0) || to_unit(typed) != shown) typed = shown;
     bool changed = vector_field({"Normal", "", "Points out of the solid side; any length will do"}, typed).changed;
     double slope = tidied(90 - elevation_of(shown));
-    if (number_field({"Slope", "°", "The angle to the horizontal", -180, 180}, slope)) {
+    if (column_field({"Slope", "°", "The angle to the horizontal", -180, 180}, slope)) {
         typed = with_elevation(shown, 90 - slope);
         changed = true;
     }
@@ -104,7 +104,7 @@ void draw_shape_fields(Workspace& workspace, const BodyDef& body) {
     draw_size_field(workspace, body.model.shape);
     double mass = body.model.mass;
     ImGui::BeginDisabled(body.model.is_static);
-    if (number_field(field_within(limits::mass, "Mass", "Fractions such as 1/3 may be typed in any field"), mass)) {
+    if (column_field(field_within(limits::mass, "Mass", "Fractions such as 1/3 may be typed in any field"), mass)) {
         change_selected(workspace, "Change mass", [&](BodyDef& each) {
             if (each.model.shape.kind != ShapeKind::plane) each.model.mass = mass;
         });
@@ -118,6 +118,7 @@ void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirection
     Vec3 position = shown;
     const char* tip =
         is_a_plane ? "A point of the plane; y is up" : "Of the centre; y is up. Other selected bodies move along.";
+    draw_axis_letters();
     if (vector_field(field_within(limits::position, "Position", tip), position)) {
         change_selected(workspace, "Move", [&](BodyDef& each) {
             Vec3& own = each.state.position;
@@ -129,7 +130,7 @@ void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirection
         return;
     }
     draw_angles(workspace, body.state.orientation, typed.angles);
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(88));
+    lead_with_label("");
     if (button("Set down", "Lay it flat on the floor, the slope or the body that is under its centre (D)", -1)) {
         set_selected_down(workspace);
     }

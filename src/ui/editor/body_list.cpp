@@ -52,9 +52,11 @@ private:
     void draw() {
         draw_edit_target(workspace_);
         const float width = shared_width(4);
-        if (button("Ball", "Add a sphere", width)) add(ShapeKind::sphere);
+        if (button("Sphere", "Add a sphere (B)", width)) add(ShapeKind::sphere);
+        name_control("Add sphere");
         ImGui::SameLine();
-        if (button("Block", "Add a box", width)) add(ShapeKind::box);
+        if (button("Box", "Add a box (Shift+B)", width)) add(ShapeKind::box);
+        name_control("Add box");
         ImGui::SameLine();
         if (button("Plane", "Add a floor, or a wall if there is a floor. Tilt it to make a slope.", width))
             add(ShapeKind::plane);

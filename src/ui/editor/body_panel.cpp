@@ -31,7 +31,7 @@ public:
 
 private:
     void draw() {
-        draw_edit_target(workspace_);
+        draw_edit_target(workspace_, true);
         if (workspace_.selection.empty() || !session_.exists(workspace_.selection.back())) {
             draw_invitation();
             return;

@@ -4,6 +4,8 @@
 #include "ui/editor/edits.hpp"
 #include "ui/status.hpp"
 
+#include <utility>
+
 namespace carom {
 namespace {
 
@@ -40,6 +42,7 @@ public:
     }
 
     void update() override {
+        tell_of_dropped_edits();
         if (!begin_dialog("Name and description", is_editing_text_, {680, 0})) return;
         note("Name");
         if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
@@ -79,6 +82,13 @@ private:
         tell_step("Redone: " + label);
     }
 
+    void tell_of_dropped_edits() {
+        const bool had_edits = std::exchange(moment_edited_, session_.moment_edited());
+        if (had_edits && !moment_edited_ && session_.undo_label() == "Restart") {
+            tell(workspace_, "Restart dropped the edits made during the run. Ctrl+Z brings them back.");
+        }
+    }
+
     // Only the last of a series of steps is worth a message.
     void tell_step(const std::string& text) {
         std::erase_if(workspace_.messages, [&](const Message& message) { return message.title == last_told_; });
@@ -97,6 +107,7 @@ private:
     std::string name_;
     std::string description_;
     std::string last_told_;
+    bool moment_edited_ = false;
 };
 
 }  // namespace

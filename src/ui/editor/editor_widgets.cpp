@@ -5,6 +5,22 @@
 #include <fmt/format.h>
 
 namespace carom {
+namespace {
+
+void go_to_the_start(Session& session) {
+    session.seek(0);
+    session.finish();
+    if (!session.at_start()) session.restart();  // the oldest history has gone
+}
+
+// Where the three boxes of a vector_field begin, so that all values stand in one column.
+float value_column() {
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float box = std::floor(std::min(px(76), (width - px(108)) / 3) - px(3));
+    return box >= px(54) ? width - 3 * box - px(6) : px(72);
+}
+
+}  // namespace
 
 std::string edit_target_text(const Session& session) {
     if (edit_target(session) == Target::start) return "Editing the scene's start";
@@ -15,37 +31,36 @@ ImU32 edit_target_color(const Session& session) {
     return edit_target(session) == Target::start ? ui_colors().accent : ui_colors().warning;
 }
 
-void draw_edit_target(Workspace& workspace) {
+void draw_edit_target(Workspace& workspace, bool on_one_line) {
     Session& session = workspace.session;
+    const bool is_start = edit_target(session) == Target::start;
     const ImU32 color = edit_target_color(session);
     const ImVec2 from = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
-    // The band is as high in both states, so that the fields under it hold still when the run starts.
-    const ImVec2 to{from.x + width, from.y + px(32) + ImGui::GetFrameHeight()};
+    // The band is as high in both states, so that what is under it holds still when the run starts.
+    const ImVec2 to{from.x + width, from.y + px(on_one_line ? 6 : 32) + ImGui::GetFrameHeight()};
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(from, to, with_opacity(color, 0.13F), px(5));
     list.AddRectFilled(from, {from.x + px(3), to.y}, color, px(2));
-    const float room = width - px(18);
-    draw_text(list, {from.x + px(11), from.y + px(6)}, ui_colors().text,
-              elide(edit_target_text(session), room, Font::bold), Font::bold);
+    const float room = width - px(16);
+    const float each = std::max(1.0F, on_one_line ? px(100) : std::floor((room - px(4)) / 2));
+    draw_text(list, {from.x + px(11), from.y + px(7)}, ui_colors().text,
+              elide(edit_target_text(session), on_one_line && !is_start ? room - each : room, Font::bold), Font::bold);
 
-    if (edit_target(session) == Target::start) {
+    if (is_start && !on_one_line) {
         draw_text(list, {from.x + px(11), from.y + px(30)}, ui_colors().muted,
                   elide("Restart and Save keep these edits.", room, Font::small), Font::small);
-    } else {
-        const float each = std::floor((room - px(4)) / 2);
-        ImGui::SetCursorScreenPos({from.x + px(11), from.y + px(26)});
+    } else if (!is_start) {
+        ImGui::SetCursorScreenPos(on_one_line ? ImVec2(to.x - each - px(3), from.y + px(3))
+                                              : ImVec2(from.x + px(11), from.y + px(27)));
         if (button("Edit the start",
                    "Go back to time 0, where edits change the scene itself. Edits of a later moment last only until a "
                    "restart.",
                    each)) {
-            session.seek(0);
-            session.finish();
-            // The oldest history may have gone, or an edit of the run may stand at time 0.
-            if (!session.at_start()) session.restart();
+            go_to_the_start(session);
         }
         ImGui::SameLine(0, px(4));
-        if (button("Start from here", "Make the bodies as they are now the scene's start", each)) {
+        if (!on_one_line && button("Start from here", "Make the bodies as they are now the scene's start", each)) {
             make_moment_the_start(workspace);
         }
     }
@@ -58,11 +73,30 @@ NumberSpec field_within(const Range& range, std::string_view label, std::string_
 }
 
 void lead_with_label(std::string_view text) {
-    const float x = ImGui::GetCursorPosX();
+    const float column = ImGui::GetCursorPosX() + value_column();
     ImGui::AlignTextToFramePadding();
     label(text);
     ImGui::SameLine();
-    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), x + px(88)));
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), column));
+}
+
+Edited column_field(const NumberSpec& spec, double& value) {
+    lead_with_label(spec.label);
+    return number_box(spec, value, -1);
+}
+
+void draw_axis_letters() {
+    const ImVec2 from = ImGui::GetCursorScreenPos();
+    const float column = value_column();
+    if (column == px(72)) return;
+    const float box = (ImGui::GetContentRegionAvail().x - column + px(3)) / 3;
+    const float top = from.y - px(7);
+    float x = from.x + column + px(6);
+    for (const char* letter : {"x", "y", "z"}) {
+        draw_text(*ImGui::GetWindowDrawList(), {std::round(x), top}, ui_colors().muted, letter, Font::small);
+        x += box;
+    }
+    ImGui::Dummy({1, px(4)});
 }
 
 bool material_dropdown(const Material*& material, std::string_view none, float width) {

@@ -13,12 +13,16 @@ std::string edit_target_text(const Session& session);
 ImU32 edit_target_color(const Session& session);
 
 // The same as a band across a panel, with the ways from one to the other.
-void draw_edit_target(Workspace& workspace);
+void draw_edit_target(Workspace& workspace, bool on_one_line = false);
 
 NumberSpec field_within(const Range& range, std::string_view label, std::string_view tip);
 
 // A label at the left of a line. What follows fills the rest of it.
 void lead_with_label(std::string_view text);
+Edited column_field(const NumberSpec& spec, double& value);
+
+// Over the boxes of the vector fields that follow.
+void draw_axis_letters();
 
 // Null is no material: the scene's own values.
 bool material_dropdown(const Material*& material, std::string_view none, float width = -1);

@@ -26,6 +26,17 @@ std::string counted_label(std::string_view verb, std::size_t count, const std::s
     return std::string(verb) + " " + (count == 1 ? in_quotes(name) : std::to_string(count) + " bodies");
 }
 
+// Arrows are fitted to the scene as it was opened. They are fitted again once edits have left that far behind.
+void refit_arrows(Workspace& workspace) {
+    constexpr std::size_t most_bodies = 16;  // fitting runs the scene, which must not hold up an edit
+    if (!workspace.session.at_start() || workspace.session.scene().bodies.size() > most_bodies) return;
+    const ArrowScales fitted = fit_scene(workspace.session.scene(), workspace.view.size).scales;
+    for (const auto member : {&ArrowScales::impulse, &ArrowScales::force, &ArrowScales::velocity, &ArrowScales::spin}) {
+        double& scale = workspace.fit.scales.*member;
+        if (fitted.*member > 2.2 * scale || scale > 2.2 * fitted.*member) scale = fitted.*member;
+    }
+}
+
 bool has_room_for(Workspace& workspace, std::size_t more) {
     return workspace.session.world().body_count() + more <= limits::bodies ||
            refuse_edit(workspace, "a scene holds at most " + std::to_string(limits::bodies) + " bodies");
@@ -50,6 +61,7 @@ bool insert_bodies(Workspace& workspace, std::vector<BodyDef> bodies, std::strin
     edits.reserve(bodies.size());
     for (BodyDef& body : bodies) edits.push_back({no_body, std::move(body)});
     workspace.selection = session.edit_bodies(edits, edit_target(session), label);
+    refit_arrows(workspace);
     return true;
 }
 
@@ -130,13 +142,17 @@ void replace_selected(Workspace& workspace, std::span<const BodyDef> bodies, std
 
 void change_selected(Workspace& workspace, std::string_view label, const std::function<void(BodyDef&)>& change) {
     std::vector<BodyDef> bodies = selected_bodies(workspace);
+    bool hits_differently = false;
     for (BodyDef& body : bodies) {
         const BodyModel before = body.model;
+        const BodyState state = body.state;
         change(body);
+        hits_differently = hits_differently || body.model.mass != before.mass || body.state != state;
         if (body.model.own_inertia == before.own_inertia) carry_inertia_over(body.model, before);
         if (!body.model.moves()) body.state.velocity = body.state.angular_velocity = Vec3(0);
     }
     replace_selected(workspace, bodies, label);
+    if (hits_differently) refit_arrows(workspace);
 }
 
 BodyDef new_body(const Workspace& workspace, ShapeKind kind) {

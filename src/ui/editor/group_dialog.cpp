@@ -23,10 +23,10 @@ void GroupDialog::draw(Workspace& workspace) {
                                               "Loose in the air, to fall into a heap."};
     segments("Arrangement", arrangement_, {"Row", "Stack", "Pyramid", "Heap"});
     note(summaries[arrangement_]);
-    number_field({"Count", "", "How many bodies in all", 1, limits::bodies}, count_);
+    column_field({"Count", "", "How many bodies in all", 1, limits::bodies}, count_);
     count_ = std::round(count_);
     ImGui::BeginDisabled(arrangement_ > static_cast<int>(Arrangement::stack));
-    number_field({"Gap", "m", "Between neighbours in a row or a stack", 0, limits::size.most}, gap_);
+    column_field({"Gap", "m", "Between neighbours in a row or a stack", 0, limits::size.most}, gap_);
     ImGui::EndDisabled();
     draw_body_fields();
 
@@ -50,9 +50,9 @@ void GroupDialog::draw_body_fields() {
     if (of_boxes_) {
         vector_field(field_within(limits::size, "Edges", "The full edge lengths"), size_);
     } else {
-        number_field(field_within(limits::radius, "Radius of each", "From the centre to the surface"), radius_);
+        column_field(field_within(limits::radius, "Radius of each", "From the centre to the surface"), radius_);
     }
-    number_field(field_within(limits::mass, "Mass of each", "The mass of one body"), mass_);
+    column_field(field_within(limits::mass, "Mass of each", "The mass of one body"), mass_);
     lead_with_label("Material");
     material_dropdown(material_, "The scene's values");
 }

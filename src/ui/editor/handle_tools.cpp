@@ -4,10 +4,8 @@
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
 #include "ui/editor/handles.hpp"
-#include "ui/imgui_compat.hpp"
 #include "ui/status.hpp"
-
-#include <algorithm>
+#include "ui/viewport/body_drags.hpp"
 
 namespace carom {
 namespace {
@@ -41,7 +39,9 @@ ImU32 axis_color(int axis, Theme theme) {
 }
 
 // Where a handle is surest to be hit, and where its letter goes.
-Vec2 grip_of(const Handle& handle) { return handle.tool == HandleTool::turn ? handle.stroke[8] : handle.stroke.back(); }
+Vec2 grip_of(const Handle& handle) {
+    return handle.tool == HandleTool::turn ? handle.stroke[24] : handle.stroke.back();
+}
 
 void draw_handle(const Handle& handle, const Workspace& workspace, bool is_lit) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -95,24 +95,22 @@ public:
 
     void update() override {
         lit_.clear();
-        if (drag_ && key_pressed(Key::escape)) {
-            session_.cancel_gesture();
-            drag_.reset();
-        }
+        is_followed_ = false;
+
         if (drag_ &&
             (workspace_.selection != drag_->selection || !is_editing() || session_.id_revision() != drag_->ids))
             drag_.reset();
     }
 
     bool use_pointer(const Pointer& pointer) override {
+        is_followed_ = drag_ || pointer.pressed;
         if (drag_) {
             if (pointer.down) follow(pointer);
             if (!pointer.down) drag_.reset();
             return true;
         }
         const Handle* handle = handle_at(handles_, pointer.place);
-        if (handle == nullptr || !is_editing() || (pointer.down && !pointer.pressed) ||
-            is_on_velocity_tip(pointer.place))
+        if (handle == nullptr || !is_editing() || (pointer.down && !pointer.pressed) || is_on_aim_knob(pointer.place))
             return false;
         lit_ = handle->name;
         workspace_.hint =
@@ -123,6 +121,7 @@ public:
 
     void draw_over() override {
         handles_.clear();
+        if (!is_followed_) drag_.reset();  // the view has cancelled it
         if (!is_editing()) return;
         handles_ = handles_of(tool_, bodies(), workspace_.lens());
         for (const Handle& handle : handles_) {
@@ -179,13 +178,13 @@ private:
         return bodies_;
     }
 
-    bool is_on_velocity_tip(const Vec2& place) const {
-        const Lens lens = workspace_.lens();
-        const std::vector<ArrowSource>& arrows = workspace_.drawn.sources;
-        return std::any_of(arrows.begin(), arrows.end(), [&](const ArrowSource& arrow) {
-            const std::optional<Vec2> tip = project(lens, arrow.to);
-            return arrow.kind == ArrowSource::Kind::velocity && tip && glm::distance(*tip, place) < 7;
-        });
+    // The knob that aims a throw may lie on a handle, and is the smaller of the two.
+    bool is_on_aim_knob(const Vec2& place) const {
+        const BodyId id = workspace_.selection.back();
+        if (workspace_.selection.size() > 1 || !session_.exists(id) || !session_.world().models()[id].moves())
+            return false;
+        const std::optional<Vec2> knob = project(workspace_.lens(), aim_knob(workspace_, id).at);
+        return knob && glm::distance(*knob, place) < 7;
     }
 
     double snap_length() const { return round_step_below(20 / workspace_.lens().zoom); }
@@ -225,13 +224,14 @@ private:
         const std::string snap = "Snap " + (tool_ == HandleTool::turn ? rounded_text(snap_degrees) + "°"
                                                                       : rounded_text(snap_length()) + " m");
         const float side = ImGui::GetFrameHeight();
-        const ImVec2 size{3 * (side + px(2)) + px(46) + text_size("Snap 0.05 m").x, side + px(8)};
-        const ImVec2 corner = on_screen(workspace_.view, {workspace_.view.size.x - 10, 10});
-        const ImVec2 from{corner.x - std::max(size.x, size.x + text_size(snap).x - text_size("Snap 0.05 m").x),
-                          corner.y};
-        ImGui::GetWindowDrawList()->AddRectFilled(from, {corner.x, from.y + size.y},
-                                                  with_opacity(ui_colors().panel, 0.92F), px(8));
-        ImGui::SetCursorScreenPos({from.x + px(4), from.y + px(4)});
+        const ImVec2 size{3 * (side + px(2)) + px(44) + std::max(text_size("Snap 0.05 m").x, text_size(snap).x),
+                          side + px(6)};
+        const ImVec2 middle = on_screen(workspace_.view, {workspace_.view.size.x / 2, 10});
+        const ImVec2 from{std::floor(middle.x - size.x / 2), middle.y};
+        const ImVec2 to{from.x + size.x, from.y + size.y};
+        ImGui::GetWindowDrawList()->AddRectFilled(from, to, with_opacity(ui_colors().panel, 0.92F), px(7));
+        ImGui::GetWindowDrawList()->AddRect(from, to, ui_colors().line, px(7));
+        ImGui::SetCursorScreenPos({from.x + px(3), from.y + px(3)});
         for (const ToolInfo& info : tool_infos) {
             if (icon_button(info.icon, info.name, info.tip, tool_ == info.tool)) choose(info.tool);
             ImGui::SameLine(0, info.tool == HandleTool::resize ? px(10) : px(2));
@@ -239,7 +239,7 @@ private:
         checkbox(snap, snaps_, "Drag in round steps, which grow finer as you zoom in (G). Hold Ctrl for the opposite.");
 
         const std::string target = edit_target_text(session_);
-        draw_chip({corner.x - text_size(target, Font::small).x - px(16), from.y + size.y + px(4)}, target,
+        draw_chip({std::floor(middle.x - text_size(target, Font::small).x / 2 - px(8)), to.y + px(4)}, target,
                   edit_target_color(session_));
     }
 
@@ -250,6 +250,7 @@ private:
     std::vector<Handle> handles_;  // as last drawn
     std::string lit_;              // the name of the handle under the mouse
     std::optional<Drag> drag_;
+    bool is_followed_ = false;  // whether this frame has carried the drag on
     std::vector<BodyDef> bodies_;
     std::vector<BodyId> gathered_;
     std::uint64_t gathered_at_ = 0;

@@ -50,12 +50,10 @@ void own_value_slider(Workspace& workspace, const BodySurface& surface, std::opt
     double value = (surface.*member).value_or(scene_value);
     if (slider(spec, value)) set(value);
     if (is_own) {
-        const ImVec2 below = ImGui::GetCursorScreenPos();
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, px(3)});
         ImGui::SetCursorScreenPos({right - px(78) - ImGui::GetFrameHeight(), from.y});
         if (icon_button(Icon::undo, "Reset " + symbol, "Use the scene's value again")) set(std::nullopt);
         ImGui::PopStyleVar();
-        ImGui::SetCursorScreenPos(below);
     }
     ImGui::EndGroup();
 }
@@ -81,7 +79,7 @@ void draw_material_fields(Workspace& workspace, BodyId id, const BodyDef& body) 
     if (material == nullptr || !body.model.moves()) return;
     const double mass = with_material(body, *material, true).model.mass;
     if (mass == body.model.mass) return;
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(88));
+    lead_with_label("");
     const std::string tip = "The mass of a solid body of this size at " + rounded_text(material->density) + " kg/m³";
     if (button("Use its density: " + rounded_text(mass, 4) + " kg", tip, -1)) {
         change_selected(workspace, "Change mass", [&](BodyDef& each) {

@@ -22,30 +22,38 @@ std::string readout_text(double value, const Readout& readout) {
     return (number.front() == '-' ? "−" + number.substr(1) : number) + (is_close ? "" : " ") + readout.unit;
 }
 
+// The caption gives way to a long value.
 void draw_readout_value(std::string_view caption, const std::string& text, ImU32 color, ImVec2 corner, float width) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    draw_text(list, corner, ui_colors().muted, caption, Font::small);
-    draw_text(list, {corner.x, corner.y + font_size(Font::small)}, color, elide(text, width, Font::bold), Font::bold);
+    const float for_text = text_size(text, Font::bold).x + px(5);
+    std::string shown(caption);
+    if (text_size(shown, Font::small).x + for_text > width) shown = shown.substr(0, 4) + ".";
+    const float indent = text_size(shown, Font::small).x + px(5);
+    draw_text(list, {corner.x, corner.y + px(2)}, ui_colors().muted, shown, Font::small);
+    draw_text(list, {corner.x + std::floor(indent), corner.y}, color, elide(text, width - indent, Font::bold),
+              Font::bold);
 }
 
 void draw_readout_values(const Readout& readout, const ReadoutValue& value, float width) {
     const UiColors& colors = ui_colors();
     const ImVec2 from = ImGui::GetCursorScreenPos();
-    const float column = std::floor((width - px(20)) / 2);
-    ImGui::Dummy({width, font_size(Font::small) + font_size(Font::bold)});
-    float x = from.x;
+    // In a narrow panel the two stand one above the other.
+    const bool is_narrow = width < px(270);
+    const float column = is_narrow ? width - px(16) : std::floor((width - px(26)) / 2);
+    ImVec2 corner = from;
     if (!readout.formula.empty()) {
-        draw_readout_value("formula", value.formula ? readout_text(*value.formula, readout) : "does not apply",
+        draw_readout_value("formula", value.formula ? readout_text(*value.formula, readout) : "none here",
                            value.formula ? colors.text : colors.muted, from, column - px(4));
-        x += column;
+        corner = is_narrow ? ImVec2(from.x, from.y + font_size(Font::bold)) : ImVec2(from.x + column, from.y);
     }
     if (!readout.measured.empty()) {
         const ImU32 color = value.agrees ? colors.good : colors.text;
         draw_readout_value("measured", value.measured ? readout_text(*value.measured, readout) : "not yet",
-                           value.measured ? color : colors.muted, {x, from.y}, column);
+                           value.measured ? color : colors.muted, corner, column + px(10));
     }
+    ImGui::Dummy({width, corner.y + font_size(Font::bold) - from.y});
     if (value.agrees)
-        draw_icon(*ImGui::GetWindowDrawList(), Icon::check, {from.x + width - px(8), from.y + px(22)}, px(16),
+        draw_icon(*ImGui::GetWindowDrawList(), Icon::check, {from.x + width - px(6), corner.y + px(8)}, px(16),
                   colors.good);
     if (value.formula && value.measured) {
         tooltip("Formula " + rounded_text(*value.formula, 12) + "\nMeasured " + rounded_text(*value.measured, 12));
@@ -62,11 +70,15 @@ void draw_readout(const Readout& readout, const ReadoutValue& value) {
     list.ChannelsSplit(2);
     list.ChannelsSetCurrent(1);
     ImGui::SetCursorScreenPos({from.x + px(10), from.y + px(7)});
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(2)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(3)});
     ImGui::BeginGroup();
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + inner);
     label(readout.label);
-    if (!readout.equation.empty()) label(readout.equation, ui_colors().accent);
+    const float equation = text_size(readout.equation).x + px(1);
+    if (!readout.equation.empty()) {
+        if (text_size(readout.label).x + px(12) + equation <= inner) ImGui::SameLine(inner - equation);
+        label(readout.equation, ui_colors().accent);
+    }
     if (!value.problem.empty()) label(value.problem, ui_colors().error, Font::small);
     ImGui::PopTextWrapPos();
     draw_readout_values(readout, value, inner);

@@ -76,10 +76,10 @@ private:
         is_open_ = true;
         problem_.clear();
         previewed_.reset();
-        const double lesson = session_.scene().lesson.seconds.value_or(3);
+        const double now = std::round(session_.time() * 100) / 100;
         choices_.begin = session_.begin_time();
         choices_.end =
-            session_.time() > choices_.begin + 0.2 ? std::round(session_.time() * 100) / 100 : choices_.begin + lesson;
+            std::min(now > choices_.begin + 0.2 ? now : infinity, choices_.begin + lesson_seconds(session_.scene()));
     }
 
     PictureKind kind() const { return static_cast<PictureKind>(choices_.kind); }
@@ -144,16 +144,13 @@ private:
         ImGui::SameLine(0, px(16));
         checkbox("Legend", choices_.legend, "The arrows' colours and scales");
         if (kind() != PictureKind::still) {
-            lead_with_label("Time");
-            number_box({"From", "s from", "The first moment", 0, 1e6}, choices_.begin, shared_width(2));
-            ImGui::SameLine();
-            number_box({"To", "s to", "The last moment; the run goes on if it has not come so far", 0, 1e6},
-                       choices_.end, -1);
+            column_field({"From", "s", "The first moment", 0, 1e6}, choices_.begin);
+            column_field({"To", "s", "The last moment; the run goes on if it has not come so far", 0, 1e6},
+                         choices_.end);
         }
         if (kind() == PictureKind::strobe) {
-            lead_with_label("Flashes");
-            number_box({"Flashes", "", "How many evenly spaced moments are laid over one another", 2, most_flashes},
-                       choices_.flashes, -1);
+            column_field({"Flashes", "", "How many evenly spaced moments are laid over one another", 2, most_flashes},
+                         choices_.flashes);
             choices_.flashes = std::round(choices_.flashes);
         } else if (kind() == PictureKind::clip) {
             lead_with_label("Speed");
