@@ -12,6 +12,7 @@ constexpr double largest_mu = 1e4;  // stands for unlimited
 constexpr double relative_tolerance = 1e-11;
 constexpr double first_stiffness = 1e4;  // in units of a row's own mass
 constexpr double greatest_stiffness = 1e10;
+constexpr double greatest_leverage = 100;  // an impulse this many times all the momentum in play means a jam
 constexpr int most_proximal_steps = 40;
 constexpr int most_newton_steps = 10;
 
@@ -35,6 +36,17 @@ inline Vec3 spring_impulse(const ContactRow& row, const Vec3& missed, double sti
 
 double load_of(const ContactRow& row) { return std::max(0.0, glm::dot(row.impulse, row.normal)); }
 
+// How far the row's impulse is from obeying the law, when `missing` more would meet its target.
+double impulse_error(const ContactRow& row, const Vec3& missing, double mass, double load) {
+    if (row.resists_rolling) return glm::length(spring_impulse(row, missing / mass, mass, load) - row.impulse);
+    const double closing = glm::dot(missing, row.normal);
+    const Vec3 friction = across(row.impulse, row.normal);
+    const Vec3 pull = (friction + missing - closing * row.normal) / (1 + mass / row.drag);
+    const double limit = row.mu * (load_of(row) + 1e-15 * glm::length(friction));
+    return std::max(closing > 0 ? closing : std::min(-closing, glm::length(row.impulse)),
+                    glm::length(shortened(pull, limit) - friction));
+}
+
 // The matrix G for which a body's spin adds G ω to the row's velocity.
 Mat3 spin_to_velocity(const ContactRow& row, const Vec3& r) {
     return row.resists_rolling ? Mat3(1) : Mat3(0, -r.z, r.y, r.z, 0, -r.x, -r.y, r.x, 0);
@@ -47,6 +59,15 @@ Mat3 row_response(const ContactRow& row, const Mobility& a, const Mobility& b) {
            by_a * a.inverse_inertia * glm::transpose(by_a) + by_b * b.inverse_inertia * glm::transpose(by_b);
 }
 
+// The impulse of a point that has no drag and acts alone.
+Vec3 lone_impulse(const ContactRow& row, const Mat3& response, const Vec3& wanted_change) {
+    const double closing = glm::dot(wanted_change, row.normal);
+    if (closing <= 0) return Vec3(0);
+    if (row.mu == 0) return closing / glm::dot(row.normal, response * row.normal) * row.normal;
+    const Vec3 grip = glm::inverse(response) * wanted_change;
+    return inside_cone(grip, row.normal, row.mu) ? grip : sliding_impulse(response, row.normal, wanted_change, row.mu);
+}
+
 inline void give(const ContactRow& row, const Vec3& impulse, std::vector<Motion>& momenta) {
     add_to(momenta[row.a], row.momentum(-impulse, row.arm_a));
     add_to(momenta[row.b], row.momentum(impulse, row.arm_b));
@@ -57,10 +78,11 @@ double to_metres(const ContactRow& row) { return row.resists_rolling ? glm::leng
 
 }  // namespace
 
-std::int64_t ClusterSolver::solve(Cluster& cluster, Guess guess, std::int64_t budget) {
+std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget) {
     cluster_ = &cluster;
     budget_ = budget;
     work_ = 0;
+    cluster.jammed = false;
     prepare();
     if (solve_lone_point()) {
         measure();
@@ -68,11 +90,21 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Guess guess, std::int64_t bu
     }
     double error = measure();
     if (error <= tolerance_) return work_;
-    if (guess == Guess::keep_if_right && moving_ <= 2) {
+    if (unknowns == Unknowns::shown_forces && moving_ <= 2) {
         for (ContactRow& row : cluster.rows) row.impulse = Vec3(0);
         error = measure();
     }
-    iterate(error);
+    shape_matrix();
+    if (iterate(error) || unknowns == Unknowns::displacements) return work_;
+
+    cluster.jammed = true;
+    for (ContactRow& row : cluster.rows) {
+        row.target = std::max(0.0, glm::dot(row.target, row.normal)) * row.normal;
+        row.impulse = Vec3(0);
+    }
+    newton_steps_ = 0;
+    sane_impulse_ = infinity;
+    iterate(measure());
     return work_;
 }
 
@@ -96,6 +128,9 @@ void ClusterSolver::prepare() {
         rounding = std::max(rounding, length_squared(free_[row.a].linear));
     }
     tolerance_ = relative_tolerance * std::sqrt(speed) + 1e-14 * std::sqrt(rounding) + 1e-15;
+    double mass = 0;
+    for (int i = 0; i < moving_; ++i) mass += 1 / cluster.bodies[i].inverse_mass;
+    sane_impulse_ = greatest_leverage * mass * std::sqrt(speed);
 }
 
 // Applies the rows' impulses to the free motions, and returns by how many m/s the worst row breaks the law.
@@ -112,8 +147,9 @@ double ClusterSolver::measure() {
         const ContactRow& row = cluster.rows[i];
         RowState& state = states_[i];
         state.missed = row.relative_velocity(cluster.motions[row.a], cluster.motions[row.b]) - row.target;
-        const Vec3 wanted = spring_impulse(row, state.missed, state.mass, i > 0 ? load_of(cluster.rows[i - 1]) : 0);
-        const double wrong = glm::length(wanted - row.impulse) - 1e-14 * glm::length(row.impulse);
+        const double wrong =
+            impulse_error(row, state.mass * state.missed, state.mass, i > 0 ? load_of(cluster.rows[i - 1]) : 0) -
+            1e-14 * glm::length(row.impulse);
         worst = std::max(worst, std::isfinite(wrong) ? wrong * to_metres(row) / state.mass : infinity);
     }
     work_ += static_cast<std::int64_t>(1 + cluster.rows.size() / 2);
@@ -124,16 +160,8 @@ bool ClusterSolver::solve_lone_point() {
     Cluster& cluster = *cluster_;
     ContactRow& row = cluster.rows[0];
     if (cluster.rows.size() > 1 || row.drag < infinity) return false;
-    const Vec3 change = row.relative_velocity(free_[row.a], free_[row.b]) - row.target;
-    const double closing = glm::dot(change, row.normal);
-    const Mat3 response = row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]);
-    if (closing <= 0 || row.mu == 0) {
-        row.impulse = std::max(closing, 0.0) / glm::dot(row.normal, response * row.normal) * row.normal;
-        return true;
-    }
-    row.impulse = glm::inverse(response) * change;
-    if (!inside_cone(row.impulse, row.normal, row.mu))
-        row.impulse = sliding_impulse(response, row.normal, change, row.mu);
+    row.impulse = lone_impulse(row, row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]),
+                               row.relative_velocity(free_[row.a], free_[row.b]) - row.target);
     return true;
 }
 
@@ -145,8 +173,8 @@ double ClusterSolver::good_enough() const {
     return tolerance * std::max(1.0, square(square(newton_steps_ / 20.0)));
 }
 
-void ClusterSolver::iterate(double error) {
-    Cluster& cluster = *cluster_;
+void ClusterSolver::shape_matrix() {
+    const Cluster& cluster = *cluster_;
     inertia_.resize(moving_);
     for (int i = 0; i < moving_; ++i) {
         const Mat3& inverse = cluster.bodies[i].inverse_inertia;
@@ -158,7 +186,17 @@ void ClusterSolver::iterate(double error) {
     }
     matrix_.shape(moving_, links_);
     work_ += 2 * moving_ + moving_ * moving_ / 64;
+}
 
+bool ClusterSolver::runs_away() const {
+    return std::ranges::any_of(cluster_->rows, [&](const ContactRow& row) {
+        return glm::length(row.impulse) > sane_impulse_ * to_metres(row);
+    });
+}
+
+// Leaves the best impulses found, and returns false if they are not to be trusted.
+bool ClusterSolver::iterate(double error) {
+    Cluster& cluster = *cluster_;
     double least_error = infinity;
     double stiffness = first_stiffness;
     for (int step = 0;; ++step) {
@@ -166,7 +204,8 @@ void ClusterSolver::iterate(double error) {
             least_error = error;
             for (std::size_t i = 0; i < states_.size(); ++i) states_[i].best = cluster.rows[i].impulse;
         }
-        if (error <= good_enough()) return;
+        if (runs_away()) return false;
+        if (error <= good_enough()) return true;
         if (step == most_proximal_steps || work_ > budget_) break;
         if (proximal_step(stiffness, error)) {
             for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].trial;
@@ -179,6 +218,7 @@ void ClusterSolver::iterate(double error) {
     }
     for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].best;
     measure();
+    return false;
 }
 
 bool ClusterSolver::proximal_step(double stiffness, double error) {
@@ -328,7 +368,10 @@ void ClusterSolver::sweep() {
         const Mat3 response = row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]);
         const double mass = 1.5 / (response[0][0] + response[1][1] + response[2][2]);
         const Vec3 missed = row.relative_velocity(cluster.motions[row.a], cluster.motions[row.b]) - row.target;
-        const Vec3 change = spring_impulse(row, missed, mass, i > 0 ? load_of(cluster.rows[i - 1]) : 0) - row.impulse;
+        const Vec3 impulse = row.resists_rolling || row.drag < infinity
+                                 ? spring_impulse(row, missed, mass, i > 0 ? load_of(cluster.rows[i - 1]) : 0)
+                                 : lone_impulse(row, response, missed + response * row.impulse);
+        const Vec3 change = impulse - row.impulse;
         row.impulse += change;
         add_to(cluster.motions[row.a], velocity_change(cluster.bodies[row.a], row.momentum(-change, row.arm_a)));
         add_to(cluster.motions[row.b], velocity_change(cluster.bodies[row.b], row.momentum(change, row.arm_b)));

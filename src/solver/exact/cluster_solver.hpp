@@ -13,10 +13,10 @@
 
 namespace carom {
 
-// What the impulses that the rows bring are good for.
-enum class Guess : std::uint8_t {
-    build_on,
-    keep_if_right,  // else a small cluster starts afresh, as a guess can hide forces that cancel
+enum class Unknowns : std::uint8_t {
+    impulses,
+    shown_forces,   // a small cluster drops a guess that is not right, as it can hide forces that cancel
+    displacements,  // targets that cannot all be met are met as nearly as can be
 };
 
 // The last body is static, and is never a row's body a.
@@ -24,11 +24,15 @@ struct Cluster {
     std::vector<Mobility> bodies;
     std::vector<Motion> motions;
     std::vector<ContactRow> rows;
+
+    // Friction can wedge bodies so that no finite impulse meets the targets. They are then replaced by rest, which
+    // can always be met, and this is set.
+    bool jammed = false;
 };
 
 class ClusterSolver {
 public:
-    std::int64_t solve(Cluster& cluster, Guess guess, std::int64_t budget);
+    std::int64_t solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget);
 
 private:
     struct RowState {
@@ -45,7 +49,9 @@ private:
     void prepare();
     double measure();
     bool solve_lone_point();
-    void iterate(double error);
+    void shape_matrix();
+    bool iterate(double error);
+    bool runs_away() const;
     bool proximal_step(double stiffness, double error);
     void stretch_springs(double stiffness, bool first);
     void find_surplus(Vec3 RowState::*impulse);
@@ -59,6 +65,7 @@ private:
     int moving_ = 0;
     int newton_steps_ = 0;
     double tolerance_ = 0;
+    double sane_impulse_ = 0;
     std::int64_t work_ = 0;
     std::int64_t budget_ = 0;
     std::vector<RowState> states_;

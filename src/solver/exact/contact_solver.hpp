@@ -14,7 +14,9 @@ public:
     // Finds the rows' impulses and applies them to `motions`. Each row's body a must move.
     // Returns the work done, which stops near `budget`.
     std::int64_t solve(std::span<const Mobility> bodies, std::span<Motion> motions, std::span<ContactRow> rows,
-                       Guess guess, std::int64_t budget);
+                       Unknowns unknowns, std::int64_t budget);
+
+    bool jammed() const { return jammed_; }  // whether any cluster of the last solve did
 
 private:
     void list_rows_by_body(std::span<const Mobility> bodies, std::span<const ContactRow> rows);
@@ -25,6 +27,7 @@ private:
     std::vector<int> place_;  // by body: its place in its cluster, once gathered
     std::vector<int> cluster_bodies_;
     std::vector<int> cluster_rows_;
+    bool jammed_ = false;
     Cluster cluster_;
     ClusterSolver cluster_solver_;
 };

@@ -169,8 +169,8 @@ void Group::read_motions() {
         motions[i] = {bodies[i].now.velocity, bodies[i].now.angular_velocity};
 }
 
-void Group::solve_rows(Guess guess) {
-    result.work += solver.solve(mobility, motions, rows, guess, work_budget - result.work);
+void Group::solve_rows(Unknowns unknowns) {
+    result.work += solver.solve(mobility, motions, rows, unknowns, work_budget - result.work);
 }
 
 void Group::write_motions() {

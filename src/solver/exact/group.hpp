@@ -106,7 +106,7 @@ struct Group {
     ImpactSide side_of(int body, const Vec3& point) const;
     Vec3 row_velocity(const ContactRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
     void read_motions();
-    void solve_rows(Guess guess = Guess::build_on);
+    void solve_rows(Unknowns unknowns = Unknowns::impulses);
     void write_motions();  // of the bodies in the rows
     void set_orientation(int body, const Quat& orientation);
 

@@ -8,7 +8,7 @@
 namespace carom {
 namespace {
 
-constexpr double steady_turn = 0.04;    // rad that a touching box may turn under one set of forces
+constexpr double steady_turn = 0.03;    // rad that a touching box may turn under one set of forces
 constexpr double steady_travel = 0.03;  // share of its size that a body may travel over an edge or a round
 constexpr double most_intervals = 128;  // that those limits may cut a step into
 constexpr int most_timed_stops = 3;     // a step; further slides end at the end of an interval
@@ -58,7 +58,7 @@ double LastingContact::plan(Group& group) {
     solve_forces(seconds);
 
     // The forces may speed things up so much that they do not hold for so long.
-    if (const double steady = steady_time(); steady < 0.5 * seconds) {
+    if (const double steady = steady_time(); steady < 0.7 * seconds) {
         seconds = fit_to_step(std::sqrt(steady * seconds));
         solve_forces(seconds);
     }
@@ -149,12 +149,12 @@ double LastingContact::fit_to_step(double seconds) const {
 void LastingContact::solve_forces(double seconds) {
     share_drag();
     aim_rows(seconds);
-    solve_from_free_motion(seconds, Guess::keep_if_right);
+    solve_from_free_motion(seconds, Unknowns::shown_forces);
     for (int again = 0; again < 3; ++again) {
         const bool broke_away = break_away();
         if (!share_drag() && !broke_away) break;
         aim_rows(seconds);
-        solve_from_free_motion(seconds, Guess::build_on);
+        solve_from_free_motion(seconds, Unknowns::impulses);
     }
 }
 
@@ -236,7 +236,7 @@ bool LastingContact::share_drag() {
     return changed;
 }
 
-void LastingContact::solve_from_free_motion(double seconds, Guess guess) {
+void LastingContact::solve_from_free_motion(double seconds, Unknowns unknowns) {
     Group& group = *group_;
     group.read_motions();
     for (int i = 0; i < group.member_count; ++i) {
@@ -247,7 +247,7 @@ void LastingContact::solve_from_free_motion(double seconds, Guess guess) {
             group.mobility[group.pushed].inverse_inertia * group.bodies[group.pushed].outside_torque * seconds;
     }
     for (std::size_t i = 0; i < holds_.size(); ++i) group.rows[i].impulse = holds_[i].force * seconds;
-    group.solve_rows(guess);
+    group.solve_rows(unknowns);
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         const ContactRow& row = group.rows[i];
         holds_[i].force = row.impulse / seconds;
@@ -331,7 +331,7 @@ void LastingContact::correct_for_curves(double seconds) {
             matters || length_squared(glm::cross(slip, slip_of(row, missed))) > square(1e-4 * length_squared(slip));
     }
     group.result.work += static_cast<std::int64_t>(holds_.size());
-    if (matters) solve_from_free_motion(seconds, Guess::build_on);
+    if (matters) solve_from_free_motion(seconds, Unknowns::impulses);
 }
 
 void LastingContact::adopt_forces() {

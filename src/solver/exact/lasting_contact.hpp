@@ -44,7 +44,7 @@ private:
     double fit_to_step(double seconds) const;
     void solve_forces(double seconds);
     void aim_rows(double seconds);
-    void solve_from_free_motion(double seconds, Guess guess);
+    void solve_from_free_motion(double seconds, Unknowns unknowns);
     bool break_away();
     bool share_drag();
     void set_drag(ContactRow& row, const Hold& hold, double seconds) const;

@@ -27,7 +27,7 @@ bool part_overlaps(Group& group) {
         }
     }
     group.motions.assign(group.bodies.size(), {});
-    group.solve_rows();
+    group.solve_rows(Unknowns::displacements);
 
     // A wedge can turn a small overlap into a long way to go, which is then spread over more steps.
     double share = 1;

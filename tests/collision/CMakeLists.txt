@@ -1,0 +1,1 @@
+carom_tests(collision USES carom_collision)

@@ -1,0 +1,1 @@
+carom_tests(dynamics USES carom_dynamics)

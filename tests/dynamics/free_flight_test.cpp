@@ -1,0 +1,42 @@
+#include "dynamics/free_flight.hpp"
+
+#include "support/dice.hpp"
+
+#include <gtest/gtest.h>
+
+namespace carom {
+namespace {
+
+TEST(FreeFlight, ASymmetricTopPrecessesAtEulersRate) {
+    const Vec3 inertia(2, 2, 3);
+    BodyState state{.angular_velocity = {1, 0, 10}};
+    for (int i = 0; i < 120; ++i) tumble(state, inertia, 1.0 / 60);
+    const double turned = (3.0 - 2) / 2 * 10 * 2;
+    EXPECT_LT(glm::distance(glm::conjugate(state.orientation) * state.angular_velocity, Vec3(std::cos(turned), std::sin(turned), 10)), 1e-10);
+}
+
+TEST(FreeFlight, AnyBoxKeepsEnergyAndAngularMomentum) {
+    Dice dice(5);
+    for (int trial = 0; trial < 200; ++trial) {
+        const Vec3 inertia = solid_inertia(Shape::box({dice.spread(0.01, 3), dice.spread(0.01, 3), dice.spread(0.01, 3)}), 1);
+        const BodyState first{.orientation = dice.orientation(), .angular_velocity = dice.vector(dice.spread(0.1, 200))};
+        BodyState state = first;
+        for (int i = 0; i < 60; ++i) tumble(state, inertia, 1.0 / 60);
+        const Vec3 momentum = spin_momentum(inertia, first);
+        ASSERT_NEAR(kinetic_energy(1, inertia, state) / kinetic_energy(1, inertia, first), 1, 1e-6) << trial;
+        ASSERT_LT(glm::distance(spin_momentum(inertia, state), momentum), 1e-9 * glm::length(momentum)) << trial;
+    }
+}
+
+TEST(FreeFlight, TheStepDoesNotChangeATumble) {
+    const Vec3 inertia = solid_inertia(Shape::box({0.2, 1, 2}), 1);
+    BodyState coarse{.angular_velocity = {3, 8, 2}};
+    BodyState fine = coarse;
+    for (int i = 0; i < 20; ++i) tumble(coarse, inertia, 1.0 / 10);
+    for (int i = 0; i < 20000; ++i) tumble(fine, inertia, 1.0 / 10000);
+    EXPECT_LT(glm::length(glm::mat3_cast(coarse.orientation)[0] - glm::mat3_cast(fine.orientation)[0]), 1e-4);
+    EXPECT_LT(glm::distance(coarse.angular_velocity, fine.angular_velocity), 1e-3);
+}
+
+}  // namespace
+}  // namespace carom
