@@ -5,8 +5,14 @@
 namespace carom {
 namespace {
 
-constexpr double largest_turn = 0.05;  // rad a slice, of the part of the turn that has no closed form
-constexpr int most_slices = 256;
+// Of the part of the turn that has no closed form, in rad: the most for one slice, and for a set of three.
+constexpr double small_wobble = 0.015;
+constexpr double largest_wobble = 0.12;
+constexpr int most_sets = 64;
+
+// Yoshida's shares: three slices of these lengths, the middle one backwards, cancel each other's leading error.
+constexpr double outer_share = 1.3512071919596578;
+constexpr double inner_share = 1 - 2 * outer_share;
 
 // A turn about one of the body's own axes, as seen in those axes.
 void turn_about(int axis, double angle, Quat& orientation, Vec3& momentum) {
@@ -60,13 +66,21 @@ void tumble(BodyState& state, const Vec3& inertia, double seconds) {
     const Vec3 world_momentum = orientation * momentum;
     const double twice_energy = glm::dot(momentum, inverse * momentum);
     const double wobble = glm::length(momentum) * std::sqrt(std::abs(extra[first] * extra[second]) * square(seconds));
-    const int slices = static_cast<int>(std::min<double>(1 + wobble / largest_turn, most_slices));
-    const double h = seconds / slices;
-    for (int slice = 0; slice < slices; ++slice) {
-        turn_about(first, extra[first] * momentum[first] * (slice == 0 ? h / 2 : h), orientation, momentum);
+    double owed = 0;  // the half slice about the first axis that is left over from the slice before
+    const auto slice = [&](double h) {
+        turn_about(first, extra[first] * momentum[first] * (owed + h / 2), orientation, momentum);
         turn_about(second, extra[second] * momentum[second] * h, orientation, momentum);
+        owed = h / 2;
+    };
+    if (wobble <= small_wobble) {
+        slice(seconds);
+    } else {
+        const int sets = static_cast<int>(std::min<double>(most_sets, 1 + wobble / largest_wobble));
+        for (int set = 0; set < sets; ++set) {
+            for (const double share : {outer_share, inner_share, outer_share}) slice(share * seconds / sets);
+        }
     }
-    turn_about(first, extra[first] * momentum[first] * h / 2, orientation, momentum);
+    turn_about(first, extra[first] * momentum[first] * owed, orientation, momentum);
     restore_energy(twice_energy, inverse, orientation, momentum);
 
     state.orientation = glm::normalize(turn_by(world_momentum * (inverse[middle] * seconds)) * orientation);

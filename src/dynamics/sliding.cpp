@@ -66,7 +66,9 @@ Vec3 sliding_impulse(const Mat3& response, const Vec3& normal, const Vec3& wante
         (side > 0 ? at_outside : at_inside) = excess;
         last_side = side;
     }
-    return std::max(parts.x, 0.0) * normal + parts.y * t + parts.z * s;
+    const Vec3 friction = parts.y * t + parts.z * s;
+    return glm::length(friction) / mu > parts.x ? glm::length(friction) / mu * normal + friction
+                                                : parts.x * normal + friction;
 }
 
 }  // namespace carom

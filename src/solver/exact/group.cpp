@@ -211,6 +211,11 @@ BodyState state_after(const GroupBody& body, double seconds, bool closing_kick) 
     return state;
 }
 
+std::int64_t tumble_work(const GroupBody& body, double seconds) {
+    if (!body.turns || same_all_round(body.inertia)) return 0;
+    return static_cast<std::int64_t>(std::min(130.0, 2 + 16 * glm::length(body.now.angular_velocity) * seconds));
+}
+
 MovingShape shape_after(const GroupBody& body, double seconds) {
     MovingShape shape = body.now;
     if (!body.moves || seconds == 0) return shape;

@@ -123,6 +123,7 @@ double rough_gap(const GroupBody& a, const GroupBody& b, Vec3& normal);
 // after it, without which the angular velocity is that of half way.
 BodyState state_after(const GroupBody& body, double seconds, bool closing_kick);
 MovingShape shape_after(const GroupBody& body, double seconds);
+std::int64_t tumble_work(const GroupBody& body, double seconds);
 
 // If a ball closes only because it skims a round or an edge and will not dent it, the time until it has passed; else 0.
 double skimming_time(const ContactPoint& contact, const MovingShape& a, const MovingShape& b, double closing);

@@ -10,6 +10,7 @@ namespace {
 // Well inside the touching distance, so that the points that arrive together are found together.
 constexpr double arrival_gap = touching_distance / 16;
 constexpr double longest_turn = 0.3;  // rad between looks, over which a box's spin is taken as nearly steady
+constexpr double longest_search = 1;  // rad; each look tumbles a box from the start, so past this the group moves up
 constexpr int patient_looks = 12;
 
 // The first time at which gap − closing t − pressing t²/2 falls to zero.
@@ -39,6 +40,7 @@ public:
             if (look.gap < floor) return back_out(before, now, floor);
             if (look.arrived && (looks > 0 || pair_.clear)) return now;
             if (now >= horizon) break;
+            if (now * look.spin > longest_search) return now;
 
             // Where the safe steps crawl, take small unsafe ones: a dent is noticed at the next look.
             const bool crawls = looks >= patient_looks || look.arrived || look.blind;
@@ -55,6 +57,7 @@ private:
         double gap = infinity;
         double safe_step = infinity;
         double small_step = 0;
+        double spin = 0;
         bool arrived = false;
         bool blind = false;  // touching rim to rim, with no point to go by
     };
@@ -86,7 +89,8 @@ private:
     }
 
     Look look_at(double time) {
-        group_.result.work += 1 + (a_.is_box() ? 2 : 0) + (b_.is_box() ? 2 : 0);
+        group_.result.work +=
+            1 + (a_.is_box() ? 2 : 0) + (b_.is_box() ? 2 : 0) + tumble_work(a_, time) + tumble_work(b_, time);
         const MovingShape a = shape_after(a_, time);
         const MovingShape b = shape_after(b_, time);
         const Turning turn_a = turning_of(a_, a);
@@ -98,6 +102,7 @@ private:
         Look look;
         look.gap = find_points(a, b);
         look.blind = points_.empty() && look.gap < infinity;
+        look.spin = spin;
         if (spin > 0) look.safe_step = longest_turn / spin;
         const double span = std::min(look.safe_step, group_.settings->time_step);
         const double speed = glm::length(a.velocity - b.velocity) + glm::length(acceleration) * span;

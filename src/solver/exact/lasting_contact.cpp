@@ -381,6 +381,7 @@ void LastingContact::advance(Group& group, double seconds) {
             start + body.now.velocity * (seconds / 2);  // a parabola keeps within its three control points
         const Vec3 midway_velocity = body.now.velocity + body.acceleration * (seconds / 2);
         const BodyState end = state_after(body, seconds, false);
+        group.result.work += tumble_work(body, seconds);
         Bounds& path = group.result.paths[i];
         path = {glm::min(path.lower, glm::min(bend, end.position)), glm::max(path.upper, glm::max(bend, end.position))};
         if (points_of_body_[i] > 0 || i == group.pushed) {
