@@ -7,6 +7,9 @@
 
 #include <SDL.h>
 #include <imgui.h>
+#ifdef CAROM_CHECKS_LEAKS
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include <algorithm>
 #include <fstream>
@@ -260,7 +263,7 @@ void Monkey::print_summary() const {
     const auto used = std::ranges::count_if(controls_used_, [](const auto& entry) { return entry.second > 0; });
     std::cout << hands_.frames() << " frames, " << used << " different controls";
     for (const auto& [kind, count] : counts_) std::cout << ", " << kind << ' ' << count;
-    std::cout << '\n';
+    std::cout << '\n' << std::flush;
 }
 
 }  // namespace
@@ -284,6 +287,10 @@ int main(int argc, char** argv) try {
         }
         std::cout << "monkey: passed " << actions << " actions: ";
         monkey.print_summary();
+#ifdef CAROM_CHECKS_LEAKS
+        // Now, and not at exit: once the OpenGL driver is unloaded, all that it kept would count as leaked.
+        __lsan_do_leak_check();
+#endif
     }
     std::filesystem::remove_all(cage.folder);
     return 0;

@@ -71,7 +71,7 @@ void draw_plot_grid(ImDrawList& list, const PlotView& view, const PlotAxis& valu
     const float left = view.time.low_pixel;
     const float right = view.time.high_pixel;
     const float half_line = font_size(Font::small) / 2;
-    for (const AxisMark& mark : axis_marks(values, px(19))) {
+    for (const AxisMark& mark : axis_marks(values, px(16))) {
         const float y = std::round(values.pixel(mark.value));
         list.AddRectFilled({left, y}, {right, y + 1}, mark.value == 0 ? with_opacity(colors.muted, 0.6F) : colors.line);
         const float x = left - px(5) - text_size(mark.text, Font::small).x;
