@@ -16,6 +16,7 @@ if(NOT TARGET carom)
     return()
 endif()
 
+add_dependencies(carom carom_api)  # so that a build of the program alone can be installed
 install(TARGETS carom RUNTIME COMPONENT program)
 install(DIRECTORY shaders assets scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/carom COMPONENT program
     PATTERN carom.desktop EXCLUDE)

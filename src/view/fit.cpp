@@ -148,6 +148,8 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
     Extremes seen = at_the_start(scene);
     const bool small = scene.bodies.size() <= most_bodies_run_ahead;
     if (small) run_ahead(scene, seen);
+    // Arrows reach into the floor, and the legend lies along the bottom.
+    seen.bounds.lower.y -= 0.18 * (seen.bounds.upper.y - seen.bounds.lower.y);
 
     // The scales come from a view of one fixed shape, so that they are the same in any window and any picture.
     const Lens lens = lens_of(camera_for(scene, seen.bounds, {1280, 720}), {1280, 720});

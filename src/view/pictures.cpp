@@ -3,6 +3,7 @@
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
+#include "view/camera.hpp"
 #include "view/clip_writer.hpp"
 #include "view/session_sight.hpp"
 
@@ -45,6 +46,18 @@ void check_clip(const PictureRequest& request) {
                         most_clip_frames));
 }
 
+// A scene's own camera leaves room for all that will happen, which a thumbnail cannot spare.
+void move_in_on(Look& look, const Sight& sight) {
+    Bounds bounds = subject_bounds(sight.models, sight.states);
+    for (const PathView& trail : sight.trails) {
+        for (const Vec3& point : trail.points) bounds = merged(bounds, {point, point});
+    }
+    CameraPose close = look.camera;
+    frame_bounds(close, bounds, look.size);
+    close.distance = std::max(close.distance, 0.5 * look.camera.distance);
+    if (close.distance < look.camera.distance) look.camera = close;
+}
+
 // The bodies at one flash of a strobe.
 struct Flash {
     std::vector<BodyState> states;
@@ -84,10 +97,10 @@ void check_request(const PictureRequest& request) {
 }
 
 Vec2 picture_view_size(int width, int height) {
-    // Below about half of this, lettering that went on shrinking could not be read.
+    // In a small picture the lettering shrinks less than the rest, so that it can still be read.
     constexpr double points_high = 600;
     const double side = std::min(width, height);
-    return Vec2(width, height) / std::max(side / points_high, std::min(side / 400, 0.9));
+    return Vec2(width, height) / std::max(side / points_high, std::min(side / 400, 0.78));
 }
 
 bool move_towards(Session& session, double time) {
@@ -269,7 +282,7 @@ double PictureJob::progress() const {
 
 Frame thumbnail_frame(const Scene& scene, Theme theme, int width, int height) {
     constexpr std::size_t most_body_steps = 30'000;
-    constexpr double points_high = 260;  // few, so that arrows are bold
+    constexpr double points_high = 300;  // few, so that arrows are bold
     const Vec2 size = Vec2(width, height) * (points_high / height);
     const SceneFit fit = fit_scene(scene, size);
     const std::size_t most_steps = std::min<std::size_t>(most_body_steps / (scene.bodies.size() + 1), 600);
@@ -279,9 +292,13 @@ Frame thumbnail_frame(const Scene& scene, Theme theme, int width, int height) {
     Session session(scene);
     session.set_prediction_seconds(0);
     while (!move_towards(session, moment)) continue;
+    Look look{fit.camera, size, theme, scene.shown, fit.scales, false};
+    look.shown.contact_points = look.shown.normals = look.shown.tangents = false;
     SessionSight sights;
+    const Sight sight = sights.gather(session, look.shown, {}, {}, 0.6);
+    move_in_on(look, sight);
     SceneFrame built;
-    build_frame(sights.gather(session, scene.shown), {fit.camera, size, theme, scene.shown, fit.scales, false}, built);
+    build_frame(sight, look, built);
     for (Arrow& arrow : built.frame.arrows) arrow.label.clear();
     return std::move(built.frame);
 }
