@@ -8,10 +8,7 @@
 namespace carom {
 namespace {
 
-// Keyframes are placed by the time spent stepping, which is what a seek has to spend again. Where they lie never
-// changes a result.
-constexpr double least_keyframe_work = 0.004;
-constexpr double work_per_keyframe_cost = 40;
+constexpr double work_per_keyframe_byte = 50e-9;  // s; some fifty times what copying it takes
 
 constexpr std::size_t latest_kept = 512;
 
@@ -108,12 +105,10 @@ void Playback::consider_keyframe() {
     const Keyframe* last = run_.history.keyframe_before({.step = step});
     if (last && last->at.step == step) {
         work_ = 0;
-    } else if (step == wanted_keyframe_ ||
-               work_ > std::max(least_keyframe_work, work_per_keyframe_cost * keyframe_cost_)) {
-        const auto started = WallClock::now();
+    } else if (step == wanted_keyframe_ || work_ > keyframe_work_) {
         Keyframe keyframe{step_end(), world_.snapshot(), measurer_, std::exchange(work_, 0)};
-        // The machine may have been busy, so believe a rise only slowly.
-        keyframe_cost_ = std::min(seconds_since(started), 2 * keyframe_cost_ + least_keyframe_work / 100);
+        keyframe_work_ = std::max(least_keyframe_work,
+                                  work_per_keyframe_byte * static_cast<double>(snapshot_bytes(*keyframe.snapshot)));
         run_.history.add(std::move(keyframe));
     }
 }

@@ -17,6 +17,10 @@ inline double seconds_since(WallClock::time_point start) {
 // Times this close are the same instant.
 inline constexpr double same_instant = 1e-9;
 
+// Keyframes are placed by the seconds spent stepping, which is what a seek has to spend again. Where they lie never
+// changes a result.
+inline constexpr double least_keyframe_work = 0.004;
+
 // Inside a step, the world is already at the step's end. On a boundary, the commands of that step have been applied.
 class Playback {
 public:
@@ -87,8 +91,8 @@ private:
     std::vector<NumberedImpact> latest_impacts_;
     std::vector<Sample> latest_samples_;
 
-    double work_ = 0;           // seconds of stepping since the last keyframe
-    double keyframe_cost_ = 0;  // seconds to make one
+    double work_ = 0;                             // seconds of stepping since the last keyframe
+    double keyframe_work_ = least_keyframe_work;  // before the next is due
     std::uint64_t wanted_keyframe_ = UINT64_MAX;
 };
 

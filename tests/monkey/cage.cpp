@@ -49,6 +49,7 @@ Cage build_cage(std::size_t most_bodies) {
     setenv("CAROM_DATA_DIR", (folder / "data").c_str(), 1);
     setenv("CAROM_STATUS_FILE", cage.status_file.c_str(), 1);
     setenv("SDL_VIDEODRIVER", "offscreen", 1);  // which also keeps it from the desktop's clipboard
+    setenv("LP_NO_RAST", "1", 1);  // filling pixels in software would take most of the time, and tries none of our code
     fs::current_path(cage.saves);
     return cage;
 }

@@ -12,10 +12,7 @@
 namespace carom {
 
 void Hands::frame() {
-    // Filling pixels in software would take most of the time, and tries none of Carom's code.
-    constexpr std::uint64_t frames_a_picture = 50;
     constexpr std::uint64_t frames_a_tick = 30;
-    (frames_ % frames_a_picture == 0 ? glDisable : glEnable)(GL_RASTERIZER_DISCARD);
     application_.frame(1.0 / 30);
     if (const GLenum error = glGetError(); error != GL_NO_ERROR)
         throw std::runtime_error("OpenGL error " + std::to_string(error));
