@@ -16,7 +16,7 @@ namespace {
 // In the order of Menu.
 constexpr std::array<const char*, 6> menu_titles{"Other", "Scene", "Edit", "Run", "View", "Help"};
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 11> mouse_uses{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 12> mouse_uses{{
     {"Grab and throw", "Drag a body"},
     {"Nearer or farther", "Scroll while holding"},
     {"Place a body", "Drag it while paused"},
@@ -24,6 +24,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 11> mouse_us
     {"Take a drag back", "Esc"},
     {"Inspect an impact", "Click its arrow"},
     {"Select", "Click; Ctrl+click adds"},
+    {"A body's own values", "Double-click it"},
     {"Orbit", "Drag the background"},
     {"Orbit from anywhere", "Right drag"},
     {"Pan", "Middle or Shift+drag"},
@@ -42,6 +43,25 @@ bool has_key(std::string_view keys, const KeyPress& press) {
 }
 
 bool is_enabled(const Action& action) { return !action.enabled || action.enabled(); }
+
+// ImGui does the opening, unseen; the row is drawn here to match the other items.
+void draw_submenu(const Action& action) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 from = ImGui::GetCursorScreenPos();
+    const float right = from.x + width_or_rest(-1);
+    const bool enabled = is_enabled(action);
+    ImGui::PushStyleColor(ImGuiCol_Text, 0U);
+    const bool is_open = ImGui::BeginMenu(action.label.c_str(), enabled);
+    ImGui::PopStyleColor();
+    if (is_open) {
+        action.submenu();
+        ImGui::EndMenu();
+    }
+    name_control(action.label);
+    const float opacity = enabled ? 1 : ImGui::GetStyle().DisabledAlpha;
+    draw_text(list, from, with_opacity(ui_colors().text, opacity), action.label);
+    draw_icon(list, Icon::right, {right - px(3), from.y + px(8)}, px(13), with_opacity(ui_colors().muted, opacity));
+}
 
 void draw_help_row(std::string_view what, std::string_view how, bool is_key) {
     const UiColors& colors = ui_colors();
@@ -98,14 +118,7 @@ void ActionList::draw_items(Menu menu) const {
         if (previous != nullptr && previous->order / 10 != action.order / 10) ImGui::Separator();
         previous = &action;
         if (action.submenu) {
-            ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(4)});
-            const bool is_open = ImGui::BeginMenu(action.label.c_str(), is_enabled(action));
-            ImGui::PopStyleVar();
-            if (is_open) {
-                action.submenu();
-                ImGui::EndMenu();
-            }
-            name_control(action.label);
+            draw_submenu(action);
         } else if (menu_item(action.label, first_key(action.key), action.checked && action.checked(), is_enabled(action))) {
             action.run();
         }

@@ -65,7 +65,7 @@ bool draw_message(const Message& message, ImVec2& corner, float most_width, floa
     bool stays = is_error || seconds_left(message) > 0;
     if (is_error) {
         ImGui::SetCursorPos({size.x - px(30), px(6)});
-        stays = !icon_button(Icon::close, "Close message", "Close");
+        stays = !icon_button(Icon::close, "Close message", "Close (Esc)");
     }
     ImGui::EndChild();
     return stays;

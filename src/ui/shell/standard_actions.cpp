@@ -61,7 +61,7 @@ std::vector<Action> standard_actions(Workspace& workspace) {
     actions.insert(
         actions.end(),
         {
-            {Menu::scene, 90, "Quit", "Ctrl+Q", [&] { request_quit(workspace); }},
+        {Menu::scene, 90, "Quit", "Ctrl+Q", [&] { request_quit(workspace); }},
             {Menu::view, 10, "Frame the selection", "F", [&] { frame_selection(workspace); }},
             {Menu::view, 11, "The scene's own view", "Home", [&] { camera = workspace.fit.camera; }},
             {.menu = Menu::view,
@@ -81,7 +81,7 @@ std::vector<Action> standard_actions(Workspace& workspace) {
              [&] { preferences.ui_scale = stop_above(scale_stops, workspace.view.scale); }},
             {Menu::view, 53, "Smaller", "Ctrl+-|Ctrl+Keypad -",
              [&] { preferences.ui_scale = stop_below(scale_stops, workspace.view.scale); }},
-            {Menu::none, 50, "Size as the display", "Ctrl+0", [&] { preferences.ui_scale = 0; }},
+            {Menu::view, 54, "Size as the display", "Ctrl+0", [&] { preferences.ui_scale = 0; }},
         });
     return actions;
 }

@@ -118,7 +118,7 @@ void Viewport::draw_buttons() {
 
 std::string_view Viewport::usual_hint() const {
     if (!workspace_.session.playing()) {
-        return "Paused: Space plays · drag a body to place it · drag its arrow to aim it · F1 for all keys";
+        return "Paused: Space plays · drag a body to place it · click an arrow to inspect it · F1 for all keys";
     }
     return workspace_.camera.side_view
                ? "Drag a body to throw it · drag the background to pan · scroll to zoom · F1 for all keys"

@@ -31,6 +31,7 @@ private:
         std::optional<std::uint64_t> impact;
         std::optional<BodyPair> contact;
         double age = 0;
+        bool is_double = false;
     };
 
     struct Picture {

@@ -1,8 +1,8 @@
 #include "ui/viewport/viewport.hpp"
 
+#include "text/numbers.hpp"
+#include "ui/widgets.hpp"
 #include "view/camera.hpp"
-
-#include <imgui.h>
 
 #include <algorithm>
 #include <utility>
@@ -14,6 +14,13 @@ constexpr double least_drag = 4;        // points; less is a click
 constexpr double longest_click = 0.25;  // s; a body that is pressed for longer is caught
 constexpr double knob_reach = 11;       // points
 constexpr double small_body = 9;        // points of radius, below which a near miss still takes a body
+
+std::string about_body(const Session& session, BodyId id) {
+    const World& world = session.world();
+    return elide(world.labels()[id].name, px(160), Font::small) + ": " + rounded_text(world.models()[id].mass, 3) + " kg, " +
+           rounded_text(std::round(glm::length(session.states()[id].velocity) * 1000) / 1000, 3) + " m/s · " +
+           (session.playing() ? "drag to throw it" : "drag to place it · click to aim it") + " · double-click for its values";
+}
 
 }  // namespace
 
@@ -88,6 +95,7 @@ void Viewport::hover(const Press& under) {
         workspace_.hint = "Click to see the forces at this contact";
     } else if (under.body != no_body && session.world().models()[under.body].moves()) {
         hovered_ = under.body;
+        workspace_.hint = about_body(session, under.body);
     } else {
         return;
     }
@@ -103,6 +111,7 @@ void Viewport::click(const Pointer& pointer) {
         toggle_selected(workspace_, press_.body);
     } else if (press_.knob || press_.body != no_body) {
         select_body(workspace_, press_.knob ? press_.knob->body : press_.body);
+        if (press_.is_double) show_panel(workspace_, "Body");
     } else {
         workspace_.selection.clear();
         workspace_.selected_impact.reset();
@@ -169,6 +178,10 @@ void Viewport::end_gesture() {
 }
 
 void Viewport::escape() {
+    if (gesture_ == Gesture::none && !workspace_.messages.empty() && workspace_.messages.back().tone == Tone::error) {
+        workspace_.messages.pop_back();
+        return;
+    }
     if (gesture_ == Gesture::none) {
         press_ = {};
         click({});
@@ -245,6 +258,7 @@ void Viewport::use_mouse(bool is_over, double seconds) {
         hover(under);
         if (pointer.pressed) {
             press_ = under;
+            press_.is_double = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
             gesture_ = Gesture::undecided;
         }
     }
