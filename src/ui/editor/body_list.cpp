@@ -28,8 +28,8 @@ public:
     }
 
     std::vector<Action> actions() override {
-        return {{Menu::edit, 20, "Add a sphere", "", [this] { add(ShapeKind::sphere); }},
-                {Menu::edit, 21, "Add a box", "", [this] { add(ShapeKind::box); }},
+        return {{Menu::edit, 20, "Add a sphere", "B", [this] { add(ShapeKind::sphere); }},
+                {Menu::edit, 21, "Add a box", "Shift+B", [this] { add(ShapeKind::box); }},
                 {Menu::edit, 22, "Add a plane", "", [this] { add(ShapeKind::plane); }},
                 {Menu::edit, 23, "Add a group…", "Ctrl+G", [this] { group_dialog_.open(workspace_); }}};
     }
