@@ -15,7 +15,7 @@ struct Coin {
 };
 
 constexpr float restitution = 0.7F;
-constexpr float friction = 0.1F;
+constexpr float friction = 0.15F;
 
 void bounce(Coin& coin) {
     const float normal_mass = coin.mass;
@@ -48,7 +48,7 @@ void log_impact(const Coin& before, const Coin& after) {
 int main() {
     constexpr float dt = 1.0F / 240;
     Coin coin;
-    for (int step = 0; step < 640; ++step) {
+    for (int step = 0; step < 480; ++step) {
         coin.vy -= 9.81F * dt;
         coin.x += coin.vx * dt;
         coin.y += coin.vy * dt;

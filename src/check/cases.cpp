@@ -179,9 +179,9 @@ std::vector<ImpactCase> impact_cases() {
         plank_case("turned-plank", "A plank turned in 3D: its inertia tensor must be in world axes.", {0.4, 0.7, 0.6},
                    corner, {1, -4, 0.5}, still, {0.5, 0, 0}),
         boxes_case("boxes-grip", "Two turned, spinning boxes that grip.", {0.3, 0, 1.5}),
-        boxes_case("boxes-slide", "The same, sliding: friction does not lie along the first slip.", {0.6, 0, 0.15}),
+        boxes_case("boxes-slide", "The same, sliding: friction does not lie along the first slip.", {0.6, 0, 0.08}),
         plank_case("kane", "Kane's paradox: the full rebound would add energy, so e is lowered.", {0, 0, 0.8}, end,
-                   {-3, -2, 0}, still, {1, 0, 1}),
+                   {1, -2, 0}, still, {1, 0, 1}),
     };
 }
 

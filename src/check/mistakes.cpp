@@ -18,7 +18,7 @@ constexpr std::array<MistakeText, mistake_count> mistake_texts{{
     {"body-inertia", "The inertia tensor is not turned into world axes",
      "I⁻¹ = R I_body⁻¹ Rᵀ, where R turns the body's axes into the world's"},
     {"no-angular-term", "The denominator leaves out the inertia terms",
-     "k_n = 1/m_a + 1/m_b + (r_a × n)·I_a⁻¹(r_a × n) + (r_b × n)·I_b⁻¹(r_b × n), and k_t likewise with t"},
+     "k_n = 1/m_a + 1/m_b + (r_a × n)·I_a⁻¹(r_a × n) + (r_b × n)·I_b⁻¹(r_b × n); and k_t likewise with t"},
     {"missing-one-plus-e", "e is used in place of 1 + e", "j_n = (1 + e)(v_ab·n) / k_n"},
     {"lever-arm", "r is measured from the origin, or from the other body",
      "r_a = point − position_a, r_b = point − position_b"},
@@ -26,7 +26,7 @@ constexpr std::array<MistakeText, mistake_count> mistake_texts{{
      "ω_a′ = ω_a − I_a⁻¹(r_a × J), ω_b′ = ω_b + I_b⁻¹(r_b × J)"},
     {"one-sided", "One body gets no impulse, or both get the same sign", "v_a′ = v_a − J/m_a, v_b′ = v_b + J/m_b"},
     {"zero-slip", "The tangent is made by normalising a zero vector",
-     "if |slip| > 1e-6, t = slip/|slip|; otherwise j_t = 0"},
+     "t = slip/|slip| only if |slip| > 1e-6, and otherwise j_t = 0"},
 }};
 
 using Variants = std::vector<MistakeVariant>;

@@ -24,6 +24,14 @@ std::string side_by_side(const std::string& name, const Vec3& theirs, const Vec3
                        text(glm::length(right) < 1e-12 ? Vec3(0) : right, digits));
 }
 
+// A formula is never broken: each of its statements has a line.
+std::string formula_lines(Mistake mistake) {
+    std::string lines = std::string("    ").append(text_of(mistake).formula);
+    for (std::size_t at = lines.find("; "); at != std::string::npos; at = lines.find("; "))
+        lines.replace(at, 2, "\n    ");
+    return lines + '\n';
+}
+
 std::string record_text(const LoggedImpact& record, const Verdict& verdict, std::size_t index) {
     std::string out = fmt::format("Record {}, line {}: {} → {} is wrong\n", index + 1, record.line,
                                   printable(record.names[0]), printable(record.names[1]));
@@ -36,8 +44,7 @@ std::string record_text(const LoggedImpact& record, const Verdict& verdict, std:
     for (const BrokenRule& broken : verdict.broken)
         out += wrapped_text(fmt::format("Broken rule: {}: {}", broken.rule, broken.how), "  ");
     out += wrapped_text(fmt::format("Likely mistake: {}. {}", verdict.mistake_name(), verdict.diagnosis), "  ");
-    if (!verdict.mistakes.empty())
-        out += wrapped_text(fmt::format("Correct: {}", text_of(verdict.mistakes.front()).formula), "  ");
+    if (!verdict.mistakes.empty()) out += "  The right formula:\n" + formula_lines(verdict.mistakes.front());
     return out + '\n';
 }
 
@@ -77,7 +84,7 @@ std::string report_text(std::span<const LoggedImpact> log, const LogVerdict& ver
     if (verdict.wrong > 1 && !verdict.suspects.empty()) {
         const MistakeText& text = text_of(verdict.suspects.front().mistake);
         out += wrapped_text(fmt::format("Mend {} first. {}.", text.name, text.what), "") +
-               wrapped_text(text.formula, "  ");
+               formula_lines(verdict.suspects.front().mistake);
     }
     return out;
 }

@@ -97,6 +97,7 @@ public:
                 if (out_.records[i].mistakes.empty()) add_fit(i, Mistake::square_cone, true);
             });
         }
+        reopen_lucky_records();
         for_each_to_diagnose([&](std::size_t i) { rank(i); });
         for (std::size_t i = 0; i < out_.records.size(); ++i) {
             if (out_.records[i].finding == Finding::wrong) describe(i);
@@ -172,6 +173,28 @@ private:
         if (comparisons_[i].reproduces({Method::coupled_unlowered, {}})) return;
         for (std::size_t m = 0; m + 1 < mistake_count; ++m)
             add_fit(i, static_cast<Mistake>(m), breaks(out_.records[i], "cone"));
+    }
+
+    // Too much friction along the first tangent can look like a rare but sound way of mixing the slips before and
+    // after. Where the same engine's other records show the mistake, it is the likelier reading.
+    void reopen_lucky_records() {
+        std::map<std::pair<const MistakeVariant*, Method>, EngineModel> seen;
+        for (const std::map<Mistake, Fit>& fits : fits_) {
+            for (const auto& [mistake, fit] : fits) seen.try_emplace({fit.variant, fit.model.method}, fit.model);
+        }
+        for (std::size_t i = 0; i < out_.records.size() && !seen.empty(); ++i) {
+            const Comparison& comparison = comparisons_[i];
+            if (out_.records[i].finding != Finding::normal_then_friction ||
+                comparison.sound_method() < Method::tangent_before)
+                continue;
+            const bool is_explained = std::any_of(seen.begin(), seen.end(), [&](const auto& entry) {
+                return comparison.reproduces(entry.second) && !comparison.reproduces({entry.second.method, {}});
+            });
+            if (!is_explained) continue;
+            out_.records[i].finding = Finding::wrong;
+            out_.records[i].broken = broken_rules(comparison);
+            find_fits(i);
+        }
     }
 
     // How many right records this form of a mistake would have got wrong.

@@ -226,7 +226,7 @@ Expression::Expression(Math name, const MathValue& value)
     : Expression(Node{.op = Op::named, .name = std::move(name), .value = value}) {}
 
 MathValue Expression::value() const {
-    const double noise = 1e-13 * uncancelled(*node_);
+    const double noise = 1e-11 * uncancelled(*node_);
     return each_part(calculate(*node_, all_digits), [&](double x) { return std::abs(x) < noise ? 0 : x; });
 }
 

@@ -80,7 +80,9 @@ bool holds_sign(const Math& math) {
 std::string fraction_text(const Math& top, const Math& bottom) {
     const bool long_bottom = bottom.kind == Math::Kind::row || bottom.kind == Math::Kind::fraction;
     const bool spaced = long_bottom || top.kind == Math::Kind::row;
-    return (holds_sign(top) ? "(" + math_text(top) + ")" : math_text(top)) + (spaced ? " / " : "/") +
+    const bool is_cross = top.kind == Math::Kind::row && top.parts.size() == 3 && top.parts[1].text == "×" &&
+                          (top.parts[0].is_vector || top.parts[0].kind == Math::Kind::column);
+    return (holds_sign(top) || is_cross ? "(" + math_text(top) + ")" : math_text(top)) + (spaced ? " / " : "/") +
            (long_bottom ? "(" + math_text(bottom) + ")" : math_text(bottom));
 }
 

@@ -1,5 +1,6 @@
 #include "ui/editor/editor.hpp"
 #include "ui/files/file_parts.hpp"
+#include "ui/inspector/inspector.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/part.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -13,6 +14,7 @@ void add_parts(Workspace& workspace) {
                             make_gallery, make_lesson_panel, make_scene_keeper, make_file_browser}) {
         workspace.parts.push_back(make(workspace));
     }
+    workspace.parts.push_back(make_inspector(workspace));
     workspace.parts.push_back(make_physics_panel(workspace));
     workspace.parts.push_back(make_speed_panel(workspace));
 }

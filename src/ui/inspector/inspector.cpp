@@ -1,0 +1,299 @@
+#include "ui/inspector/inspector.hpp"
+
+#include "check/cases.hpp"
+#include "explain/expression.hpp"
+#include "explain/record_json.hpp"
+#include "session/session.hpp"
+#include "text/files.hpp"
+#include "ui/files/file_browser.hpp"
+#include "ui/imgui_compat.hpp"
+#include "ui/inspector/log_view.hpp"
+#include "ui/status.hpp"
+#include "ui/widgets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace carom {
+namespace {
+
+constexpr std::size_t most_contact_points_listed = 64;
+
+// Finding the strongest contacts of a pile takes too long to do in every frame.
+constexpr std::size_t most_bodies_with_contacts_listed = 500;
+
+ImU32 verdict_color(FrictionState state) {
+    return state == FrictionState::grip    ? ui_colors().good
+           : state == FrictionState::slide ? ui_colors().warning
+                                           : ui_colors().muted;
+}
+
+class Inspector final : public Part {
+public:
+    explicit Inspector(Workspace& workspace) : workspace_(workspace), session_(workspace.session), log_(workspace) {}
+
+    std::vector<Panel> panels() override {
+        return {{"Impacts", Place::right, 20, [this] { draw(); }}};
+    }
+
+    std::vector<Action> actions() override {
+        return {
+            {.menu = Menu::scene, .order = 60, .label = "Check an engine's log…", .run = [this] { ask_for_log(); }}};
+    }
+
+    void update() override { log_.update(); }
+    void scene_opened() override { log_.scene_opened(); }
+    void add_to_sight(Sight& sight) override { log_.add_to_sight(sight); }
+
+    bool open_other_file(const std::filesystem::path& file) override {
+        try {
+            if (!std::filesystem::is_regular_file(file) || !looks_like_impact_log(read_text_file(file))) return false;
+        } catch (const std::runtime_error&) {
+            return false;  // reading it as a scene tells why
+        }
+        log_.open(file);
+        return true;
+    }
+
+    void report(Status& status) const override {
+        log_.report(status);
+        status.text("inspector.shows", heading_);
+        if (heading_.empty()) return;
+        status.text("inspector.title", board_.working().title);
+        status.text("inspector.verdict", board_.working().verdict);
+        status.number("inspector.normal", board_.working().cone.applied.normal);
+        status.number("inspector.overflow", board_.overflow());
+        status.text("inspector.lit", lit_label_);
+    }
+
+private:
+    std::span<const BodyLabel> labels() const { return session_.world().labels(); }
+
+    void ask_for_log() {
+        browse_for_file(workspace_, {.title = "Check an engine's log",
+                                     .extensions = {".jsonl", ".json", ".csv", ".ndjson", ".txt"},
+                                     .chosen = [this](const std::filesystem::path& file) {
+                                         const std::string text = read_text_file(file);
+                                         if (!looks_like_impact_log(text))
+                                             read_impact_log(text, path_text(file));  // throws the reason
+                                         request_open(workspace_, file);
+                                     }});
+    }
+
+    void draw() {
+        const NumberedImpact* impact =
+            workspace_.selected_impact ? session_.impact(*workspace_.selected_impact) : nullptr;
+        heading_.clear();
+        if (impact != nullptr) {
+            draw_impact(NumberedImpact(*impact));
+        } else if (workspace_.selected_contact) {
+            draw_contact(*workspace_.selected_contact);
+        } else if (log_.is_open()) {
+            log_.draw();
+        } else {
+            draw_lists();
+        }
+    }
+
+    void go_to_impact(std::uint64_t number) {
+        session_.seek_impact(number);
+        select_impact(workspace_, number);
+    }
+
+    void draw_lists() {
+        segments("What to list", list_, {"Impacts", "Lasting contacts"});
+        if (list_ == 1) {
+            draw_contact_list();
+        } else if (session_.impacts().empty()) {
+            note(
+                "No impacts yet. Let the scene run, or throw something: every impact is listed here, and a click works "
+                "it out line by line.");
+        } else {
+            note("Click one to go to its instant and see it worked out.");
+            if (begin_child("impacts", {0, 0})) draw_impact_list();
+            ImGui::EndChild();
+        }
+    }
+
+    void draw_impact_list() {
+        const std::span<const NumberedImpact> impacts = session_.impacts();
+        const bool follows = session_.playing() && ImGui::GetScrollY() >= ImGui::GetScrollMaxY() - row_height() &&
+                             !ImGui::IsWindowHovered();
+        std::optional<std::uint64_t> clicked;
+        ImGuiListClipper clipper;
+        clipper.Begin(static_cast<int>(impacts.size()), row_height());
+        while (clipper.Step()) {
+            for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+                const NumberedImpact& impact = impacts[i];
+                const ImpactRecord& record = impact.record;
+                const std::string detail = fmt::format("{:.2f} s · {}{:.3g} N·s", record.time, record.exact ? "" : "≈",
+                                                       glm::length(record.solution.impulse));
+                const std::string text = fmt::format("{}  {}", impact.number, impact_title(record, labels()));
+                if (row(text, impact.number == session_.impacts_passed(), detail, verdict_color(record.solution.state)))
+                    clicked = impact.number;
+                name_control(fmt::format("impact row {}", impact.number));
+                if (ImGui::IsItemHovered())
+                    workspace_.lit.push_back({Quantity::total_impulse, record.point, record.solution.impulse, "J"});
+            }
+        }
+        if (follows) ImGui::SetScrollY(static_cast<float>(impacts.size()) * row_height());
+        if (clicked) go_to_impact(*clicked);
+    }
+
+    void draw_contact_list() {
+        const World& world = session_.world();
+        const bool of_selection = world.body_count() > most_bodies_with_contacts_listed;
+        std::vector<ContactRecord> points;
+        if (!of_selection) points = world.strongest_contacts(most_contact_points_listed);
+        if (of_selection && !workspace_.selection.empty()) points = world.contacts_of(workspace_.selection.back());
+        note(of_selection     ? "The contacts of the selected body."
+             : points.empty() ? "Nothing rests, slides or rolls on anything just now."
+                              : "Click one to see its forces, and how near it is to slipping.");
+        std::map<BodyPair, std::vector<ContactRecord>> pairs;
+        for (const ContactRecord& point : points) pairs.try_emplace({point.a, point.b});
+        for (auto& [pair, own] : pairs) own = points_of(pair);
+        if (begin_child("contacts", {0, 0})) {
+            for (const auto& [pair, own] : pairs) {
+                if (own.empty()) continue;
+                const ContactRecord whole = whole_contact(own);
+                ImGui::PushID(static_cast<int>(pair.a * 65599 + pair.b));
+                const std::string text = body_name(labels(), pair.a) + " → " + body_name(labels(), pair.b);
+                if (row(text, false, value_text(glm::length(whole.force)) + " N", verdict_color(whole.state)))
+                    select_contact(workspace_, pair);
+                if (ImGui::IsItemHovered()) workspace_.lit.push_back({Quantity::force, whole.point, whole.force, "F"});
+                ImGui::PopID();
+            }
+        }
+        ImGui::EndChild();
+    }
+
+    std::vector<ContactRecord> points_of(const BodyPair& pair) const {
+        if (!session_.exists(pair.a) || !session_.exists(pair.b)) return {};
+        const bool from_a = session_.world().models()[pair.a].moves();
+        const BodyId other = from_a ? pair.b : pair.a;
+        std::vector<ContactRecord> points = session_.world().contacts_of(from_a ? pair.a : pair.b);
+        std::erase_if(points, [&](const ContactRecord& point) { return point.a != other && point.b != other; });
+        return points;
+    }
+
+    void draw_back_button() {
+        if (!button(log_.is_open() ? "Log" : "List", log_.is_open() ? "Back to the engine's log" : "Back to the list"))
+            return;
+        list_ = workspace_.selected_contact ? 1 : 0;
+        workspace_.selected_impact.reset();
+        workspace_.selected_contact.reset();
+        request_frame(workspace_);
+    }
+
+    void copy_working(bool as_latex) {
+        ImGui::SetClipboardText((as_latex ? working_latex : working_text)(board_.working(), heading_).c_str());
+        tell(workspace_, as_latex ? "Copied as LaTeX" : "Copied as text");
+    }
+
+    void export_case(const NumberedImpact& impact) {
+        const std::string name = fmt::format("impact-{}", impact.number);
+        browse_for_file(workspace_, {.title = "Export the impact as a test case",
+                                     .writing = true,
+                                     .extensions = {".jsonl", ".json"},
+                                     .name = name + ".jsonl",
+                                     .chosen = [this, line = case_line(impact.record, labels(), name, heading_)](
+                                                   const std::filesystem::path& file) {
+                                         save_atomically(file, line);
+                                         tell(workspace_, "Exported " + path_text(file.filename()));
+                                     }});
+    }
+
+    // At the right of the toolbar. In a narrow panel they take a line of their own.
+    void draw_ways_out(const NumberedImpact* impact) {
+        const float width = px(impact != nullptr ? 160 : 108);
+        ImGui::SameLine();
+        if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
+        if (button("Copy", "Copy the working as text", px(50))) copy_working(false);
+        ImGui::SameLine(0, px(2));
+        if (button("LaTeX", "Copy the working as LaTeX", px(56))) copy_working(true);
+        if (impact == nullptr) return;
+        ImGui::SameLine(0, px(2));
+        if (button("Case", "Export this impact with its answer and intermediate values, to test another engine",
+                   px(50)))
+            export_case(*impact);
+    }
+
+    void draw_board() {
+        const Working& working = board_.working();
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const float width = ImGui::GetContentRegionAvail().x;
+        const float tag = text_size(working.verdict, Font::bold).x + px(16);
+        const ImU32 color = verdict_color(working.cone.state);
+        ImDrawList& list = *ImGui::GetWindowDrawList();
+        draw_text(list, corner, ui_colors().muted, heading_, Font::small);
+        draw_text(list, {corner.x, corner.y + px(14)}, 0, elide(working.title, width - tag - px(8), Font::title),
+                  Font::title);
+        list.AddRectFilled({corner.x + width - tag, corner.y + px(13)}, {corner.x + width, corner.y + px(35)},
+                           with_opacity(color, 0.17F), px(11));
+        draw_text(list, {corner.x + width - tag + px(8), corner.y + px(16)}, color, working.verdict, Font::bold);
+        ImGui::Dummy({width, px(35)});
+        if (begin_child(working.cone.of_forces ? "contact" : "impact", {0, 0}, false,
+                        ImGuiWindowFlags_AlwaysVerticalScrollbar))
+            board_.draw(workspace_);
+        ImGui::EndChild();
+        lit_label_ = workspace_.lit.empty() ? "" : workspace_.lit.back().label;
+    }
+
+    void draw_impact(const NumberedImpact& impact) {
+        heading_ = fmt::format("Impact {} at {:.4g} s", impact.number, impact.record.time);
+        if (std::string line = impact_line(impact.record, labels()); line != worked_line_) {
+            worked_line_ = std::move(line);
+            board_.show(work_out(impact.record, labels()));
+        }
+        const std::span<const NumberedImpact> all = session_.impacts();
+        const auto here = std::partition_point(
+            all.begin(), all.end(), [&](const NumberedImpact& other) { return other.number < impact.number; });
+        std::optional<std::uint64_t> next;
+        draw_back_button();
+        ImGui::SameLine();
+        ImGui::BeginDisabled(here == all.begin());
+        if (icon_button(Icon::left, "Earlier impact", "The impact before this one")) next = (here - 1)->number;
+        ImGui::EndDisabled();
+        ImGui::SameLine(0, px(2));
+        ImGui::BeginDisabled(all.end() - here < 2);
+        if (icon_button(Icon::right, "Later impact", "The impact after this one")) next = (here + 1)->number;
+        ImGui::EndDisabled();
+        ImGui::SameLine(0, px(2));
+        ImGui::BeginDisabled(session_.impact_at_cursor() == impact.number);
+        if (icon_button(Icon::pin, "Go to its instant", "Stop the scene at the instant of this impact"))
+            next = impact.number;
+        ImGui::EndDisabled();
+        draw_ways_out(&impact);
+        draw_board();
+        if (next) go_to_impact(*next);
+    }
+
+    void draw_contact(BodyPair pair) {
+        const std::vector<ContactRecord> points = points_of(pair);
+        draw_back_button();
+        if (points.empty()) return note("These two bodies are not pressing on each other just now.");
+        heading_ = fmt::format("Lasting contact at {:.2f} s", session_.time());
+        worked_line_.clear();
+        board_.show(work_out(points, labels()));
+        draw_ways_out(nullptr);
+        draw_board();
+    }
+
+    Workspace& workspace_;
+    Session& session_;
+    LogView log_;
+    BoardView board_;
+    std::string worked_line_;  // the record that the board was made from
+    std::string heading_;
+    std::string lit_label_;
+    int list_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Part> make_inspector(Workspace& workspace) { return std::make_unique<Inspector>(workspace); }
+
+}  // namespace carom

@@ -1,0 +1,259 @@
+#include "ui/inspector/log_view.hpp"
+
+#include "check/log_scene.hpp"
+#include "explain/board_writer.hpp"
+#include "session/session.hpp"
+#include "text/files.hpp"
+#include "ui/imgui_compat.hpp"
+#include "ui/status.hpp"
+#include "ui/widgets.hpp"
+#include "view/camera.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+// The record is shown this many steps after its impact, by when the two outcomes have drawn apart.
+constexpr int steps_shown = 30;
+
+struct Framing {
+    double size = 0;  // of the larger body
+    Bounds bounds;
+    double seconds = 0;
+};
+
+Framing framing_of(const Scene& right, const std::optional<Scene>& theirs, const Vec3& point) {
+    Framing framing{.bounds = {point, point}};
+    double speed = 1e-9;
+    const auto each_body = [&](const auto& visit) {
+        for (const Scene* scene : {&right, theirs ? &*theirs : &right}) {
+            for (const BodyDef& body : scene->bodies) {
+                if (body.model.moves()) visit(body);
+            }
+        }
+    };
+    each_body([&](const BodyDef& body) {
+        const double radius = body.model.shape.outer_radius();
+        framing.size = std::max(framing.size, radius);
+        speed =
+            std::max(speed, glm::length(body.state.velocity) + radius * glm::length(body.state.angular_velocity) / 2);
+    });
+    framing.seconds = std::clamp(5 * framing.size / speed, 0.003, 1.0);
+    each_body([&](const BodyDef& body) {
+        for (const Vec3& place : {body.state.position, body.state.position + framing.seconds * body.state.velocity}) {
+            framing.bounds = merged(framing.bounds, {place - 1.5 * framing.size, place + 1.5 * framing.size});
+        }
+    });
+    return framing;
+}
+
+Math logged_math(const Vec3& value, Term term) {
+    if (!std::isfinite(length_squared(value))) return math_leaf(Math::Kind::word, "NaN or infinite");
+    return value_math(glm::length(value) < 1e-12 ? Vec3(0) : value, term);
+}
+
+std::string verdict_word(const Verdict& verdict) {
+    if (verdict.finding == Finding::approximate) return "not judged";
+    return verdict.ok() ? "right" : verdict.finding == Finding::spoilt ? "spoilt" : std::string(verdict.mistake_name());
+}
+
+// The corrected formulas are plain text, with _ before a subscript.
+Math formula_math(std::string_view text) {
+    std::vector<Math> parts;
+    while (!text.empty()) {
+        const std::size_t word_end = std::min(text.find(' '), text.size() - 1) + 1;
+        const std::size_t low = std::min(text.find('_'), word_end);
+        const std::size_t end =
+            low == word_end ? low : std::min(text.size(), text.find_first_not_of("abdnoty12", low + 1));
+        parts.push_back(math_leaf(Math::Kind::number, std::string(text.substr(0, low))));
+        if (low < end) parts.back().sub = text.substr(low + 1, end - low - 1);
+        text.remove_prefix(end);
+    }
+    return math_around(Math::Kind::row, std::move(parts));
+}
+
+}  // namespace
+
+void LogView::stop_checking() {
+    is_stopping_ = true;
+    checking_ = {};  // waits for the thread
+    is_stopping_ = false;
+}
+
+void LogView::open(const std::filesystem::path& file) {
+    stop_checking();
+    checking_name_ = path_text(file.filename());
+    checking_ = std::async(std::launch::async, [this, file] {
+        CheckedLog log{path_text(file.filename()), read_impact_log(read_text_file(file), path_text(file))};
+        log.verdict = check_log(log.records, [this] {
+            if (is_stopping_) throw InputError("stopped");
+        });
+        return log;
+    });
+    request_frame(workspace_);
+}
+
+void LogView::update() {
+    if (next_index_) show_record(*next_index_);
+    if (!checking_.valid()) return;
+    if (checking_.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) {
+        workspace_.hint = "Checking " + checking_name_ + "…";
+        return request_frame(workspace_, 0.05);
+    }
+    try {
+        log_ = checking_.get();
+    } catch (const InputError& error) {
+        return tell_error(workspace_, "Cannot open " + checking_name_, error.what());
+    }
+    const std::vector<Verdict>& verdicts = log_.verdict.records;
+    const auto wrong =
+        std::find_if(verdicts.begin(), verdicts.end(), [](const Verdict& verdict) { return !verdict.ok(); });
+    page_ = 0;
+    show_record(wrong == verdicts.end() ? 0 : wrong - verdicts.begin());
+}
+
+void LogView::scene_opened() {
+    if (is_opening_record_) return;
+    log_ = {};
+    next_index_.reset();
+}
+
+void LogView::go_to(std::size_t index) {
+    next_index_ = index;
+    request_frame(workspace_);
+}
+
+void LogView::show_record(std::size_t index) {
+    next_index_.reset();
+    index_ = index;
+    const LoggedImpact& record = log_.records[index];
+    const Verdict& verdict = log_.verdict.records[index];
+    Velocities logged = verdict.right;
+    for (std::size_t i = 0; i < 4; ++i) logged[i] = record.is_logged[i] ? record.after[i] : logged[i];
+    Scene scene = scene_after(record, verdict.right).value_or(Scene());
+    std::optional<Scene> theirs = scene_after(record, logged);
+    right_ = right_record(facing_closing(record.given));
+    board_.show(work_out(right_, std::array<BodyLabel, 2>{{{record.names[0]}, {record.names[1]}}}));
+
+    const Framing framing = framing_of(scene, theirs, right_.point);
+    scene.name = fmt::format("{}, record {}", log_.name, index + 1);
+    scene.settings.time_step = framing.seconds / steps_shown;
+    scene.camera = {
+        .yaw = record.is_flat ? 0.0 : 25.0, .pitch = record.is_flat ? 0.0 : 20.0, .side_view = record.is_flat};
+    if (framing.size > 0) frame_bounds(*scene.camera, framing.bounds, workspace_.view.size);
+    scene.shown.trails = true;
+    if (const double impulse = glm::length(right_.solution.impulse); impulse > 0 && framing.size > 0) {
+        scene.shown.impulse_scale = round_number_below(3 * framing.size / impulse);
+    }
+    if (theirs) theirs->settings = scene.settings;
+
+    is_opening_record_ = true;
+    open_scene(workspace_, std::move(scene));
+    is_opening_record_ = false;
+    has_ghost_ = theirs.has_value();
+    if (theirs) workspace_.session.set_ghost(std::move(*theirs), "your engine");
+    workspace_.session.pause();
+    for (int step = 0; step < steps_shown; ++step) workspace_.session.step_forward();
+    show_panel(workspace_, "Impacts");
+}
+
+void LogView::add_to_sight(Sight& sight) const {
+    if (is_open() && sight.selected_impact == nullptr && sight.models.size() >= 2) sight.selected_impact = &right_;
+}
+
+void LogView::draw_toolbar() {
+    const std::vector<Verdict>& verdicts = log_.verdict.records;
+    const auto is_wrong = [](const Verdict& verdict) { return !verdict.ok(); };
+    ImGui::BeginDisabled(index_ == 0);
+    if (icon_button(Icon::left, "Previous record", "The record before")) go_to(index_ - 1);
+    ImGui::EndDisabled();
+    ImGui::SameLine(0, px(2));
+    ImGui::BeginDisabled(index_ + 1 == verdicts.size());
+    if (icon_button(Icon::right, "Next record", "The record after")) go_to(index_ + 1);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    ImGui::AlignTextToFramePadding();
+    label(elide(fmt::format("Record {} of {}", index_ + 1, verdicts.size()), ImGui::GetContentRegionAvail().x - px(100),
+                Font::bold),
+          0, Font::bold);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(92));
+    auto next = std::find_if(verdicts.begin() + static_cast<std::ptrdiff_t>(index_) + 1, verdicts.end(), is_wrong);
+    if (next == verdicts.end()) next = std::find_if(verdicts.begin(), verdicts.end(), is_wrong);
+    ImGui::BeginDisabled(next == verdicts.end());
+    if (button("Next wrong", "Go to the next record that is wrong", px(92))) go_to(next - verdicts.begin());
+    ImGui::EndDisabled();
+    segments("Log page", page_, {"Verdict", "Working", "All records"});
+}
+
+void LogView::draw_verdict() {
+    const UiColors& colors = ui_colors();
+    const LoggedImpact& record = log_.records[index_];
+    const Verdict& verdict = log_.verdict.records[index_];
+    paragraph(verdict_word(verdict), verdict.ok() ? colors.good : colors.error, Font::title);
+    note(fmt::format("{} → {}, line {} of {}", record.names[0], record.names[1], record.line, log_.name));
+    paragraph(verdict.finding == Finding::wrong ? verdict.diagnosis : verdict.message);
+    if (!verdict.mistakes.empty()) {
+        heading("The right formula");
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const float width = ImGui::GetContentRegionAvail().x;
+        const MathBox box = set_math(formula_math(text_of(verdict.mistakes.front()).formula), width - px(16));
+        ImGui::Dummy({width, box.height() + px(14)});
+        ImGui::GetWindowDrawList()->AddRectFilled(corner, ImGui::GetItemRectMax(), colors.card, px(6));
+        draw_math(box, {corner.x + px(8), corner.y + px(7)}, Term::none);
+    }
+    draw_pair_heading("Result", has_ghost_ ? "yours: the ghost" : "yours", "right");
+    constexpr std::array<std::string_view, 4> symbols{"v_a′", "ω_a′", "v_b′", "ω_b′"};
+    for (std::size_t i = 0; i < 4; ++i) {
+        if (!record.is_logged[i]) continue;
+        const Term term = i % 2 == 0 ? Term::velocity_a_after : Term::spin_a_after;
+        draw_value_pair({symbol_math(symbols[i], "", term, true), i % 2 == 0 ? "m/s" : "rad/s",
+                         logged_math(record.after[i], Term::none), logged_math(verdict.right[i], term)},
+                        Term::none);
+    }
+    if (!verdict.broken.empty()) heading(verdict.broken.size() == 1 ? "The broken rule" : "The broken rules");
+    for (const BrokenRule& broken : verdict.broken)
+        callout(fmt::format("{}: {}.", broken.rule, broken.how), colors.error);
+    if (log_.records.size() < 2) return;
+    heading("All records together");
+    note(log_.verdict.summary);
+}
+
+void LogView::draw_all_records() {
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(log_.records.size()), row_height());
+    while (clipper.Step()) {
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+            const auto index = static_cast<std::size_t>(i);
+            const LoggedImpact& record = log_.records[index];
+            const Verdict& verdict = log_.verdict.records[index];
+            const std::string text = fmt::format("{}  {} → {}", i + 1, record.names[0], record.names[1]);
+            if (row(text, index == index_, verdict_word(verdict), verdict.ok() ? ui_colors().good : ui_colors().error))
+                go_to(index);
+        }
+    }
+}
+
+void LogView::draw() {
+    draw_toolbar();
+    ImGui::PushID(page_);
+    if (begin_child("log", {0, 0})) {
+        if (page_ == 0) draw_verdict();
+        if (page_ == 1) board_.draw(workspace_);
+        if (page_ == 2) draw_all_records();
+    }
+    ImGui::EndChild();
+    ImGui::PopID();
+}
+
+void LogView::report(Status& status) const {
+    if (!is_open()) return;
+    status.number("log.record", static_cast<double>(index_ + 1));
+    status.text("log.verdict", verdict_word(log_.verdict.records[index_]));
+    status.flag("log.ghost", workspace_.session.ghost().has_value());
+}
+
+}  // namespace carom

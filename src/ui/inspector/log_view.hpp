@@ -1,0 +1,59 @@
+// Another engine's log in the window: each record as a scene, with their outcome as a ghost beside the right one.
+#pragma once
+
+#include "check/verdict.hpp"
+#include "ui/inspector/board_view.hpp"
+
+#include <atomic>
+#include <future>
+
+namespace carom {
+
+class Status;
+
+class LogView {
+public:
+    explicit LogView(Workspace& workspace) : workspace_(workspace) {}
+    LogView(const LogView&) = delete;
+    LogView& operator=(const LogView&) = delete;
+    ~LogView() { stop_checking(); }
+
+    // Reads and checks it on another thread. A bad log is told of, and leaves the open scene as it is.
+    void open(const std::filesystem::path& file);
+    void update();
+    void scene_opened();
+
+    bool is_open() const { return !log_.records.empty(); }
+    void draw();
+    void add_to_sight(Sight& sight) const;
+    void report(Status& status) const;
+
+private:
+    struct CheckedLog {
+        std::string name;
+        std::vector<LoggedImpact> records;
+        LogVerdict verdict;
+    };
+
+    void stop_checking();
+    void go_to(std::size_t index);
+    void show_record(std::size_t index);
+    void draw_toolbar();
+    void draw_verdict();
+    void draw_all_records();
+
+    Workspace& workspace_;
+    std::atomic<bool> is_stopping_ = false;
+    std::future<CheckedLog> checking_;
+    std::string checking_name_;
+    CheckedLog log_;
+    std::size_t index_ = 0;
+    std::optional<std::size_t> next_index_;
+    bool is_opening_record_ = false;
+    bool has_ghost_ = false;
+    int page_ = 0;
+    ImpactRecord right_;
+    BoardView board_;
+};
+
+}  // namespace carom

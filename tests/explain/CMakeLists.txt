@@ -1,0 +1,1 @@
+carom_tests(explain USES carom_explain)
