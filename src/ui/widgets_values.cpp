@@ -236,9 +236,10 @@ Edited slider(const SliderSpec& spec, double& value) {
     if (!spec.left_caption.empty() || !spec.right_caption.empty()) {
         const float below = ImGui::GetCursorScreenPos().y + font_size(Font::small) / 2;
         ImGui::Dummy({width, font_size(Font::small)});
-        draw_text_at(from.x, below, colors.muted, spec.left_caption, Font::small);
-        draw_text_at(from.x + (width - text_size(spec.middle_caption, Font::small).x) / 2, below, colors.muted,
-                     spec.middle_caption, Font::small);
+        const float middle = text_size(spec.middle_caption, Font::small).x;
+        const float room = middle > 0 ? (width - middle) / 2 - px(6) : width;
+        draw_text_at(from.x, below, colors.muted, elide(spec.left_caption, room, Font::small), Font::small);
+        draw_text_at(from.x + (width - middle) / 2, below, colors.muted, spec.middle_caption, Font::small);
         draw_text_at(from.x + width - text_size(spec.right_caption, Font::small).x, below, colors.muted,
                      spec.right_caption, Font::small);
     }

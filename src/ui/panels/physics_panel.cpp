@@ -110,35 +110,38 @@ private:
             settings_ = with_preset(settings_, static_cast<Preset>(chosen));
             apply(true, "Choose a preset");
         }
-        tooltip(preset ? preset_info(*preset).summary : "These values match no preset. Choose one to set f, μ and rotation.");
+        tooltip(preset ? preset_info(*preset).summary
+                       : "These values match no preset. Choose one to set f, μ and rotation.");
         ImGui::SameLine(0, px(10));
-        apply(checkbox("Rotation", settings_.rotation, "Off: nothing spins, as if every moment of inertia were infinite."),
+        apply(checkbox("Rotation", settings_.rotation,
+                       "Off: nothing spins, as if every moment of inertia were infinite."),
               "Switch rotation");
     }
 
     void draw_law() {
         SceneSurface& contact = settings_.contact;
-        apply(slider({.number = within_limits(limits::e, "Restitution",
-                                              "The share of the closing speed that comes back. 0 is dead, 1 is elastic."),
-                      .symbol = "e"},
-                     contact.e),
-              "Change e");
+        apply(
+            slider({.number = within_limits(limits::e, "Restitution",
+                                            "The share of the closing speed that comes back. 0 is dead, 1 is elastic."),
+                    .symbol = "e"},
+                   contact.e),
+            "Change e");
         note_own_values(0, "e");
 
-        apply(slider({.number = within_limits(limits::f, "Friction, as slip kept",
+        apply(slider({.number = within_limits(limits::f, "Friction: slip kept",
                                               "The share of the sliding velocity that is left afterwards. 1 slides "
                                               "freely, 0 grips, and below 0 it springs back like a superball.\n"
                                               "A larger f means less friction. It is not Coulomb's μ."),
                       .from = -1,
                       .symbol = "f",
-                      .left_caption = "−1 springs back",
+                      .left_caption = "−1 reverses",
                       .right_caption = "1 slides",
                       .middle_caption = "0 grips"},
                      contact.f),
               "Change f");
         note_own_values(1, "f");
 
-        apply(slider({.number = within_limits(limits::mu, contact.f >= 1 ? "Limit (idle at f = 1)" : "Friction limit",
+        apply(slider({.number = within_limits(limits::mu, contact.f >= 1 ? "Limit, idle at f = 1" : "Friction limit",
                                               "Coulomb's coefficient: friction can use at most μ times the normal "
                                               "impulse or force. The far right is unlimited."),
                       .to = 2,
@@ -178,20 +181,22 @@ private:
                       .step = 0.001},
                      contact.rolling),
               "Change rolling resistance");
-        apply(number_field(within_limits(limits::rest_speed, "Rest speed",
-                                         "Bodies that close more slowly than this make lasting contact, not an impact."),
-                           settings_.rest_speed),
-              "Change the rest speed");
+        apply(
+            number_field(within_limits(limits::rest_speed, "Rest speed",
+                                       "Bodies that close more slowly than this make lasting contact, not an impact."),
+                         settings_.rest_speed),
+            "Change the rest speed");
     }
 
     void draw_simulation() {
         apply(vector_field(within_limits(limits::gravity, "Gravity", "The acceleration of free fall; y is up."),
                            settings_.gravity),
               "Change gravity");
-        apply(number_field(within_limits(limits::time_step, "Time step",
-                                         "Impacts happen at their true time whatever the step. Type 1/240 if you like."),
-                           settings_.time_step),
-              "Change the time step");
+        apply(
+            number_field(within_limits(limits::time_step, "Time step",
+                                       "Impacts happen at their true time whatever the step. Type 1/240 if you like."),
+                         settings_.time_step),
+            "Change the time step");
         apply(checkbox("Bodies at rest may sleep", settings_.sleep,
                        "A sleeping body costs no time, and wakes when it is touched or a setting changes."),
               "Switch sleep");

@@ -20,7 +20,7 @@ double layout_value(const Workspace& workspace, const std::string& key, double o
 
 PanelLayout::PanelLayout(Workspace& workspace, std::vector<Panel> panels)
     : workspace_(workspace),
-      docks_{{{Place::left, "left", 280, 240, 0.3},
+      docks_{{{Place::left, "left", 280, 260, 0.3},
               {Place::bottom, "bottom", 164, 110, 0.55},
               {Place::right, "right", 364, 280, 0.45}}} {
     std::stable_sort(panels.begin(), panels.end(), [](const Panel& a, const Panel& b) { return a.order < b.order; });
