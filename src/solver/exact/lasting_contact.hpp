@@ -11,6 +11,10 @@
 
 namespace carom {
 
+inline bool drags(const Coefficients& law) { return law.f > 0 && !law.frictionless(); }
+
+inline Vec3 slip_of(const ContactRow& row, const Vec3& velocity) { return across(velocity, row.normal); }
+
 class LastingContact {
 public:
     void begin_step() { stops_timed_ = 0; }
@@ -33,6 +37,7 @@ private:
         Vec3 velocity{0};  // v_ab at the start
         bool holding = false;
         bool hops = false;
+        double gap_to_close = 0;
         bool loaded = false;
         Vec3 force{0};
         double share = 1;  // of its body's drag

@@ -1,0 +1,136 @@
+// Moves a group through one interval, and closes its lasting contacts at the end of it.
+#include "solver/exact/lasting_contact.hpp"
+
+namespace carom {
+
+void LastingContact::keep_loads() {
+    Group& group = *group_;
+    for (GroupPair& pair : group.pairs) pair.bears_weight = pair.engaged = false;
+    group.loads.clear();
+    for (std::size_t i = 0; i < holds_.size(); ++i) {
+        const Hold& hold = holds_[i];
+        if (group.rows[i].resists_rolling && holds_[i - 1].loaded) group.loads.back().rolling_torque = hold.force;
+        const int pair = group.points[hold.point].pair;
+        group.pairs[pair].engaged = true;
+        if (!hold.loaded) continue;
+        group.pairs[pair].bears_weight = true;
+        group.loads.push_back({pair, hold.arrived.point, hold.force});
+    }
+}
+
+void LastingContact::advance(Group& group, double seconds) {
+    group_ = &group;
+    shapes_.resize(group.bodies.size());
+    halfway_.assign(group.bodies.size(), {});
+    for (std::size_t i = 0; i < group.bodies.size(); ++i) {
+        if (points_of_body_[i] > 0) shapes_[i] = group.bodies[i].now;
+    }
+    for (int i = 0; i < group.member_count; ++i) {
+        GroupBody& body = group.bodies[i];
+        const Vec3 start = body.now.position;
+        const Vec3 bend =
+            start + body.now.velocity * (seconds / 2);  // a parabola keeps within its three control points
+        const Vec3 midway_velocity = body.now.velocity + body.acceleration * (seconds / 2);
+        const BodyState end = state_after(body, seconds, false);
+        group.result.work += tumble_work(body, seconds);
+        Bounds& path = group.result.paths[i];
+        path = {glm::min(path.lower, glm::min(bend, end.position)), glm::max(path.upper, glm::max(bend, end.position))};
+        if (points_of_body_[i] > 0 || i == group.pushed) {
+            halfway_[i] = {midway_velocity,
+                           body.now.angular_velocity + group.mobility[i].inverse_inertia * body.torque * (seconds / 2)};
+        }
+        const Vec3 spin_before = body.now.angular_velocity;
+        body.now.position = end.position;
+        body.now.velocity = end.velocity;
+        body.now.angular_velocity = end.angular_velocity;
+        group.set_orientation(i, end.orientation);
+        if (points_of_body_[i] > 0) body.now.velocity = midway_velocity + body.outside_acceleration * (seconds / 2);
+        if (i != group.pushed) continue;
+        body.now.angular_velocity += group.mobility[i].inverse_inertia * body.outside_torque * (seconds / 2);
+        const Vec3 mean_spin =
+            (spin_before + halfway_[i].angular + end.angular_velocity + body.now.angular_velocity) / 4.0;
+        group.result.energy.added_by_user +=
+            body.mass * glm::dot(body.outside_acceleration - group.settings->gravity, end.position - start) +
+            glm::dot(body.outside_torque, mean_spin) * seconds;
+        body.disturbed = true;
+    }
+    group.result.work += 1 + group.member_count / 2;
+    if (!holds_.empty()) finish_forces(seconds);
+    keep_loads();
+}
+
+// Gives the second half of each force, where the bodies now are, so that no contact is left closing.
+void LastingContact::finish_forces(double seconds) {
+    Group& group = *group_;
+
+    for (std::size_t i = 0; i < holds_.size(); ++i) {
+        ContactRow& row = group.rows[i];
+        Hold& hold = holds_[i];
+        const GroupPair& pair = group.pairs[group.points[hold.point].pair];
+        const Vec3 impulse = hold.force * (seconds / 2);
+        book(hold, row, impulse, hold.velocity, row.relative_velocity(halfway_[row.a], halfway_[row.b]));
+
+        hold.arrived = follow_contact_point(hold.arrived, shapes_[row.a], shapes_[row.b], group.bodies[row.a].now,
+                                            group.bodies[row.b].now);
+        const ContactRow planned = row;
+        row = group.row_at(pair, hold.arrived);
+        row.resists_rolling = planned.resists_rolling;
+        row.mu = planned.mu;
+        row.impulse = impulse;
+        if (planned.drag < infinity) {
+            set_drag(row, hold, seconds);
+            row.drag /= 2;
+        }
+        // A point that has lifted off is free until it lands.
+        if (row.resists_rolling || hold.arrived.gap <= (hold.loaded ? pair.loaded_reach() : pair.reach())) continue;
+        row.target += 1e3 * (1 + glm::length(hold.velocity)) * row.normal;
+        hold.loaded = false;
+    }
+    group.read_motions();
+    for (int i = 0; i < group.member_count; ++i) halfway_[i].angular = group.motions[i].angular;
+    group.solve_rows();
+    group.write_motions();
+
+    for (std::size_t i = 0; i < holds_.size(); ++i) {
+        const ContactRow& row = group.rows[i];
+        book(holds_[i], row, row.impulse, row.relative_velocity(halfway_[row.a], halfway_[row.b]),
+             group.row_velocity(row));
+    }
+    group.result.work += static_cast<std::int64_t>(holds_.size());
+}
+
+// A normal force does no work unless it catches a hop. What it seems to do otherwise is error, left for the ledger to
+// show.
+void LastingContact::book(const Hold& hold, const ContactRow& row, const Vec3& impulse, const Vec3& before,
+                          const Vec3& after) {
+    EnergyFlow flow;
+    book_impulse(flow, impulse, row.resists_rolling ? Vec3(0) : row.normal, before, after);
+    if (!hold.hops) flow.lost_to_restitution = 0;
+    group_->result.energy += flow;
+}
+
+void LastingContact::record_contacts(Group& group) const {
+    for (const Hold& hold : holds_) {
+        if (!hold.loaded) continue;
+        const GroupPair& pair = group.pairs[group.points[hold.point].pair];
+        const ContactPoint& contact = hold.arrived;
+        const GroupBody& a = group.bodies[pair.a];
+        const GroupBody& b = group.bodies[pair.b];
+        const Vec3 slip = across(a.now.velocity_at(contact.point) - b.now.velocity_at(contact.point), contact.normal);
+        const bool holds = length_squared(slip) < square(holding_speed);
+        const Vec3& planned_normal = group.points[hold.point].contact.normal;
+        const Vec3 force =
+            planned_normal == contact.normal ? hold.force : Quat(planned_normal, contact.normal) * hold.force;
+        const FrictionState state = holds ? FrictionState::grip : FrictionState::slide;
+        group.result.contacts.push_back({.a = a.id,
+                                         .b = b.id,
+                                         .point = contact.point,
+                                         .normal = contact.normal,
+                                         .force = force,
+                                         .slip = slip,
+                                         .limit = holds && !drags(pair.law) ? pair.law.mu_static : pair.law.mu,
+                                         .state = pair.law.frictionless() ? FrictionState::frictionless : state});
+    }
+}
+
+}  // namespace carom
