@@ -12,7 +12,8 @@ constexpr std::size_t most_path_points = 4000;
 constexpr std::size_t most_impact_points = 24;
 
 // Seconds of wall time. A stale prediction still gets a moment, or a drag would never show any paths.
-constexpr double longest_prediction = 0.6;
+constexpr double longest_prediction = 3;
+constexpr double longest_hopeless_prediction = 0.5;  // one that would not finish within the longest
 constexpr double longest_stale_prediction = 0.03;
 
 void extend(BodyPath& path, const Vec3& point) {
@@ -84,7 +85,9 @@ Prediction predict(PredictionJob job, const std::atomic<bool>& stale) {
             add_positions(prediction.paths, world.states());
             last_point = world.time();
         }
-        if (seconds_since(started) > (stale ? longest_stale_prediction : longest_prediction)) break;
+        const double spent = seconds_since(started);
+        const bool is_hopeless = spent * (job.end - job.begin) > longest_prediction * (world.time() - job.begin);
+        if ((stale && spent > longest_stale_prediction) || (is_hopeless && spent > longest_hopeless_prediction)) break;
     }
     add_positions(prediction.paths, world.states());
     drop_still_bodies(prediction.paths);

@@ -156,6 +156,7 @@ const Prediction& Session::prediction() const { return parts_->predictor.predict
 void Session::pin_ghost() {
     parts_->let_go();
     parts_->show_ghost(parts_->playback.run(), "Pinned run");
+    parts_->ghost_throws_are_latest = true;
 }
 
 void Session::set_ghost(Scene scene, std::string label) {
@@ -168,6 +169,7 @@ void Session::Parts::show_ghost(RecordedRun run, std::string label) {
     ghost.emplace(std::move(run), options.threads, ghost_bytes());
     ghost->watch(playback.watched());
     ghost_label = std::move(label);
+    ghost_throws_are_latest = false;
     move_ghost(wall_seconds);
 }
 

@@ -251,7 +251,10 @@ std::vector<BodyId> Session::edit_bodies(std::span<const BodyEdit> edits, Target
     if (changes.empty()) return added;
     if (!playing()) parts.let_go();
     parts.command(label, parts.gesture, shared_changes(std::move(changes)), moves_bodies);
-    if (is_work) parts.marks.moment = parts.fresh_number();
+    if (is_work) {
+        parts.marks.moment = parts.fresh_number();
+        parts.ghost_throws_are_latest = false;
+    }
     return added;
 }
 
@@ -292,6 +295,7 @@ void Session::move_hand(const Hand& hand) {
     if (seeking() || !exists(hand.body)) return;
     if (parts.hand_gesture == 0) parts.hand_gesture = parts.fresh_number();
     parts.held_body = hand.body;
+    parts.ghost_throws_are_latest = false;
     parts.command(throw_label, parts.hand_gesture, hand, false);
 }
 
@@ -315,7 +319,11 @@ void Session::replay() {
     Parts& parts = *parts_;
     if (parts.must_wait("Replay", [this] { replay(); })) return;
     parts.let_go();
-    const RecordedRun& run = parts.playback.run();
+
+    // Changing a value in the past, or restarting, drops throws that a fair comparison needs. The ghost still has them.
+    const bool follows_ghost = parts.ghost && parts.ghost_throws_are_latest &&
+                               parts.ghost->run().start->bodies.size() == scene().bodies.size();
+    const RecordedRun& run = follows_ghost ? parts.ghost->run() : parts.playback.run();
     if (run.origin || run.commands.size() == 0) {
         restart();
         return;

@@ -47,7 +47,7 @@ struct Session::Parts {
     void play_on(double real_seconds);
     void move_ghost(double wall_seconds);
     void predict();
-    bool wants_prediction() const { return !playing && !goal && prediction_seconds > 0; }
+    bool wants_prediction() const;
     void touch();
 
     // session.cpp
@@ -96,6 +96,7 @@ struct Session::Parts {
     std::optional<Playback> ghost;
     std::string ghost_label;
     bool ghost_behind = false;
+    bool ghost_throws_are_latest = false;  // it was pinned from this run, and nothing was thrown or edited since
     double prediction_seconds = 3;
     Predictor predictor;
     Predictor ghost_predictor;

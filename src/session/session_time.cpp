@@ -12,6 +12,9 @@ namespace {
 constexpr double play_slice = 0.025;
 constexpr double seek_slice = 0.05;
 
+// A copy of a larger world would take much memory, and get only a few steps ahead.
+constexpr std::size_t most_predicted_bodies = 20'000;
+
 constexpr double longest_frame = 0.25;     // s; a longer wait is not caught up
 constexpr double search_reach = 60;        // s of the run
 constexpr double longest_search = 3;       // s of wall time
@@ -96,6 +99,10 @@ void Session::Parts::move_ghost(double wall_seconds) {
     ghost->head_for(wanted);
     ghost_behind = !ghost->advance(wanted, wall_seconds);
     touch();
+}
+
+bool Session::Parts::wants_prediction() const {
+    return !playing && !goal && prediction_seconds > 0 && playback.world().body_count() <= most_predicted_bodies;
 }
 
 void Session::Parts::predict() {

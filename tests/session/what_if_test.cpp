@@ -95,6 +95,19 @@ TEST(WhatIf, TheGhostKeepsTheOldValuesAndTheCursorsTime) {
     EXPECT_FALSE(session.ghost());
 }
 
+TEST(WhatIf, ReplayRepeatsTheGhostsThrowsThoughTheValueWasChangedBeforeThem) {
+    Quiet session(drop(2, 0.5));
+    play_until(session, 0.2);
+    session.set_state(1, {.position = {0, 3, 0}, .velocity = {2, 0, 0}}, Target::moment, "Aim");
+    session.pin_ghost();
+    seek(session, 0.1);
+    set_e(session, 0.9);
+    session.replay();
+    play_until(session, 0.7);
+    EXPECT_EQ(session.settings().contact.e, 0.9);
+    EXPECT_NEAR(session.states()[1].position.x, 2 * 0.5, 1e-9);
+}
+
 TEST(WhatIf, AGhostMayComeFromAnotherScene) {
     Quiet session(drop(2, 0.5));
     session.set_ghost(cradle(), "Their outcome");
