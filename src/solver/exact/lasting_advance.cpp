@@ -22,41 +22,49 @@ void LastingContact::advance(Group& group, double seconds) {
     group_ = &group;
     shapes_.resize(group.bodies.size());
     halfway_.assign(group.bodies.size(), {});
+    turned_.assign(group.bodies.size(), {});
     for (std::size_t i = 0; i < group.bodies.size(); ++i) {
         if (points_of_body_[i] > 0) shapes_[i] = group.bodies[i].now;
     }
-    for (int i = 0; i < group.member_count; ++i) {
-        GroupBody& body = group.bodies[i];
-        const Vec3 start = body.now.position;
-        const Vec3 bend =
-            start + body.now.velocity * (seconds / 2);  // a parabola keeps within its three control points
-        const Vec3 midway_velocity = body.now.velocity + body.acceleration * (seconds / 2);
-        const BodyState end = state_after(body, seconds, false);
-        group.result.work += tumble_work(body, seconds);
-        Bounds& path = group.result.paths[i];
-        path = {glm::min(path.lower, glm::min(bend, end.position)), glm::max(path.upper, glm::max(bend, end.position))};
-        if (points_of_body_[i] > 0 || i == group.pushed) {
-            halfway_[i] = {midway_velocity,
-                           body.now.angular_velocity + group.mobility[i].inverse_inertia * body.torque * (seconds / 2)};
-        }
-        const Vec3 spin_before = body.now.angular_velocity;
-        body.now.position = end.position;
-        body.now.velocity = end.velocity;
-        body.now.angular_velocity = end.angular_velocity;
-        group.set_orientation(i, end.orientation);
-        if (points_of_body_[i] > 0) body.now.velocity = midway_velocity + body.outside_acceleration * (seconds / 2);
-        if (i != group.pushed) continue;
-        body.now.angular_velocity += group.mobility[i].inverse_inertia * body.outside_torque * (seconds / 2);
-        const Vec3 mean_spin =
-            (spin_before + halfway_[i].angular + end.angular_velocity + body.now.angular_velocity) / 4.0;
-        group.result.energy.added_by_user +=
-            body.mass * glm::dot(body.outside_acceleration - group.settings->gravity, end.position - start) +
-            glm::dot(body.outside_torque, mean_spin) * seconds;
-        body.disturbed = true;
-    }
+    const BodyState held_before = group.pushed >= 0 ? group.bodies[group.pushed].state() : BodyState{};
+    for (int i = 0; i < group.member_count; ++i) move_body(i, seconds);
     group.result.work += 1 + group.member_count / 2;
     if (!holds_.empty()) finish_forces(seconds);
     keep_loads();
+    if (group.pushed < 0) return;
+
+    GroupBody& held = group.bodies[group.pushed];
+    const Vec3 force = held.mass * (held.outside_acceleration - group.settings->gravity);
+    const Vec3 mean_spin = (held_before.angular_velocity + halfway_[group.pushed].angular +
+                            turned_[group.pushed].angular + held.now.angular_velocity) /
+                           4.0;
+    group.result.energy.added_by_user +=
+        glm::dot(force, held.now.position - held_before.position) + glm::dot(held.outside_torque, mean_spin) * seconds;
+    held.disturbed = true;
+}
+
+// Leaves out the second half of the contact forces.
+void LastingContact::move_body(int index, double seconds) {
+    Group& group = *group_;
+    GroupBody& body = group.bodies[index];
+    const double half = seconds / 2;
+    const BodyState end = state_after(body, seconds, false);
+    group.result.work += tumble_work(body, seconds);
+
+    // A parabola keeps within its three control points.
+    const Vec3 bend = body.now.position + body.now.velocity * half;
+    Bounds& path = group.result.paths[index];
+    path = {glm::min(path.lower, glm::min(bend, end.position)), glm::max(path.upper, glm::max(bend, end.position))};
+
+    const Mat3& inverse_inertia = group.mobility[index].inverse_inertia;
+    halfway_[index] = {body.now.velocity + body.acceleration * half,
+                       body.now.angular_velocity + inverse_inertia * body.torque * half};
+    turned_[index] = {halfway_[index].linear, end.angular_velocity};
+    group.set_orientation(index, end.orientation);
+    body.now.position = end.position;
+    body.now.velocity =
+        points_of_body_[index] > 0 ? halfway_[index].linear + body.outside_acceleration * half : end.velocity;
+    body.now.angular_velocity = end.angular_velocity + inverse_inertia * body.outside_torque * half;
 }
 
 // Gives the second half of each force, where the bodies now are, so that no contact is left closing.
@@ -87,13 +95,13 @@ void LastingContact::finish_forces(double seconds) {
         hold.loaded = false;
     }
     group.read_motions();
-    for (int i = 0; i < group.member_count; ++i) halfway_[i].angular = group.motions[i].angular;
+
     group.solve_rows();
     group.write_motions();
 
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         const ContactRow& row = group.rows[i];
-        book(holds_[i], row, row.impulse, row.relative_velocity(halfway_[row.a], halfway_[row.b]),
+        book(holds_[i], row, row.impulse, row.relative_velocity(turned_[row.a], turned_[row.b]),
              group.row_velocity(row));
     }
     group.result.work += static_cast<std::int64_t>(holds_.size());

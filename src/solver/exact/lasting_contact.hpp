@@ -57,6 +57,7 @@ private:
     void correct_for_curves(double seconds);
     void adopt_forces();
     void keep_loads();
+    void move_body(int index, double seconds);
     void finish_forces(double seconds);
     void book(const Hold& hold, const ContactRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after);
 
@@ -66,7 +67,8 @@ private:
     std::vector<MovingShape> shapes_;  // by body
     std::vector<int> points_of_body_;
     std::vector<double> load_of_body_;
-    std::vector<Motion> halfway_;
+    std::vector<Motion> halfway_;  // after the first half of the forces
+    std::vector<Motion> turned_;   // the same, once the body has tumbled
     std::vector<std::size_t> stopping_;
 };
 
