@@ -6,7 +6,8 @@ include(GNUInstallDirs)
 get_property(physics_targets GLOBAL PROPERTY CAROM_PHYSICS_TARGETS)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/carom)
 write_basic_package_version_file(caromConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(TARGETS ${physics_targets} EXPORT caromTargets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/carom COMPONENT library)
+install(TARGETS ${physics_targets} EXPORT caromTargets
+    ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/carom COMPONENT library)
 install(EXPORT caromTargets NAMESPACE carom:: DESTINATION ${package_folder} COMPONENT library)
 install(FILES cmake/caromConfig.cmake ${PROJECT_BINARY_DIR}/caromConfigVersion.cmake
     DESTINATION ${package_folder} COMPONENT library)
@@ -24,7 +25,8 @@ install(FILES assets/carom.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applicat
 install(FILES assets/carom.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps COMPONENT program)
 install(FILES README.md TYPE DOC COMPONENT program OPTIONAL)
 install(DIRECTORY docs TYPE DOC COMPONENT program PATTERN carom.1 EXCLUDE)
-file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/carom.1.gz PATHS ${PROJECT_SOURCE_DIR}/docs/carom.1 FORMAT raw COMPRESSION GZip)
+file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/carom.1.gz PATHS ${PROJECT_SOURCE_DIR}/docs/carom.1
+    FORMAT raw COMPRESSION GZip)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS docs/carom.1)
 install(FILES ${PROJECT_BINARY_DIR}/carom.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
 

@@ -159,7 +159,7 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
     // Where little happens by itself, the scales suit a throw across the view.
     const double throw_speed = gravity > 0 ? std::sqrt(gravity * height) : height / 2;
     const double speed = small && seen.speed > 0.02 * throw_speed ? seen.speed : std::max(seen.speed, throw_speed);
-    const double impulse = seen.impulse > 0 ? seen.impulse : (small ? 1.5 : 3) * typical.mass * speed;
+    const double impulse = seen.impulse > 0 ? seen.impulse : 1.5 * typical.mass * speed;
     const double spin = std::max(seen.spin, 0.1 * speed / typical.radius);
     const double force =
         typical.mass * (gravity > 0 ? gravity : speed) * std::cbrt(static_cast<double>(scene.bodies.size()) + 1);

@@ -1,7 +1,8 @@
 # Uses Carom from outside, in the `way` that is named.
 
 function(run)
-    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${scratch} RESULT_VARIABLE status OUTPUT_VARIABLE out ERROR_VARIABLE out)
+    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${scratch}
+        RESULT_VARIABLE status OUTPUT_VARIABLE out ERROR_VARIABLE out)
     if(NOT status EQUAL 0)
         message(FATAL_ERROR "${ARGN}\nended with ${status}:\n${out}")
     endif()
