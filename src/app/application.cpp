@@ -12,16 +12,16 @@
 #include <glad/gl.h>
 
 #include <algorithm>
-#include <utility>
 #include <cstdio>
 #include <fstream>
 #include <thread>
+#include <utility>
 
 namespace carom {
 namespace {
 
-constexpr int frames_to_settle = 3;    // ImGui sizes some things by what they held in the frame before
-constexpr double tooltip_wait = 0.55;  // s after the last input at which a tooltip may be due
+constexpr int frames_to_settle = 3;     // ImGui sizes some things by what they held in the frame before
+constexpr double tooltip_wait = 0.55;   // s after the last input at which a tooltip may be due
 constexpr double longest_frame = 0.25;  // s of wall time that one frame may catch up
 
 struct ImGuiLifetime {
@@ -43,7 +43,8 @@ std::optional<WindowSize> remembered_size(const Preferences& preferences) {
     const auto width = preferences.layout.find("window_width");
     const auto height = preferences.layout.find("window_height");
     if (width == preferences.layout.end() || height == preferences.layout.end()) return std::nullopt;
-    if (!(width->second > 0 && width->second < 16384 && height->second > 0 && height->second < 16384)) return std::nullopt;
+    if (!(width->second > 0 && width->second < 16384 && height->second > 0 && height->second < 16384))
+        return std::nullopt;
     return WindowSize{static_cast<int>(width->second), static_cast<int>(height->second)};
 }
 
@@ -92,7 +93,8 @@ void Application::Parts::apply_look() {
     // Larger than this, the panels would leave no room for the scene.
     const double most = std::max(1.0, std::floor(std::min(size.width / 960.0, size.height / 540.0) * 4) / 4);
     workspace.view.scale = std::clamp(wanted, 0.5, std::min(most, 4.0));
-    const float density = static_cast<float>(std::max(1, display.pixels().width)) / static_cast<float>(std::max(1, size.width));
+    const float density =
+        static_cast<float>(std::max(1, display.pixels().width)) / static_cast<float>(std::max(1, size.width));
     fonts_changed |= apply_theme(workspace.theme(), static_cast<float>(workspace.view.scale), std::max(1.0F, density));
 }
 
@@ -128,7 +130,8 @@ void Application::Parts::write_status() {
     status.number("frame", frames_drawn);
     status.number("frames_owed", frames_owed + (events.empty() ? 0 : 1));
     status.number("button_releases", events.releases_taken());
-    status.vector("mouse", {input.mouse.x, input.mouse.y, input.buttons[0] + 2 * input.buttons[1] + 4 * input.buttons[2]});
+    status.vector("mouse",
+                  {input.mouse.x, input.mouse.y, input.buttons[0] + 2 * input.buttons[1] + 4 * input.buttons[2]});
     status.vector("window", {display.size().width, display.size().height, 0});
     status.text("title", title);
     shell->report(status);
@@ -145,7 +148,8 @@ void Application::Parts::keep_preferences() {
     Preferences kept = workspace.preferences;
     if (options.scale == kept.ui_scale) kept.ui_scale = loaded.preferences.ui_scale;
     if (options.light_theme == kept.light_theme) kept.light_theme = loaded.preferences.light_theme;
-    const bool is_ordinary = (SDL_GetWindowFlags(display.window()) & (SDL_WINDOW_MAXIMIZED | SDL_WINDOW_FULLSCREEN)) == 0;
+    const bool is_ordinary =
+        (SDL_GetWindowFlags(display.window()) & (SDL_WINDOW_MAXIMIZED | SDL_WINDOW_FULLSCREEN)) == 0;
     if (is_ordinary && !options.size) {
         kept.layout["window_width"] = workspace.preferences.layout["window_width"] = display.size().width;
         kept.layout["window_height"] = workspace.preferences.layout["window_height"] = display.size().height;
@@ -230,7 +234,8 @@ void Application::run(bool (*stop)()) {
         if (app.events.empty() && clock_seconds() < asked) continue;
 
         // Where swapping does not wait for the screen, this keeps the loop from drawing frames that nobody sees.
-        std::this_thread::sleep_for(std::chrono::duration<double>(last_frame + 0.9 * app.display.frame_seconds() - clock_seconds()));
+        std::this_thread::sleep_for(
+            std::chrono::duration<double>(last_frame + 0.9 * app.display.frame_seconds() - clock_seconds()));
         const double elapsed = clock_seconds() - last_frame;
         last_frame += elapsed;
         if (was_playing) smooth(workspace.profile.interval, 1000 * elapsed);

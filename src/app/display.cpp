@@ -123,6 +123,8 @@ void Display::look_at_screen() {
 
 bool Display::is_fullscreen() const { return (SDL_GetWindowFlags(window_) & SDL_WINDOW_FULLSCREEN) != 0; }
 
-void Display::toggle_fullscreen() { SDL_SetWindowFullscreen(window_, is_fullscreen() ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP); }
+void Display::toggle_fullscreen() {
+    SDL_SetWindowFullscreen(window_, is_fullscreen() ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
 
 }  // namespace carom

@@ -16,7 +16,9 @@ double sdl_seconds() {
     return static_cast<double>(SDL_GetPerformanceCounter()) / static_cast<double>(SDL_GetPerformanceFrequency());
 }
 
-bool is_button_event(const SDL_Event& event) { return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP; }
+bool is_button_event(const SDL_Event& event) {
+    return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
+}
 
 // With a Cyrillic or Greek layout, Ctrl+S is still the key at the place of S; in French, the digits need Shift.
 int latin_key(const SDL_Keysym& key) {
@@ -44,7 +46,8 @@ void EventQueue::collect(double seconds) {
     const std::size_t first = waiting_.size();
     SDL_Event event;
     const bool waits = seconds > 0 && waiting_.empty();
-    int found = waits ? SDL_WaitEventTimeout(&event, static_cast<int>(std::ceil(seconds * 1000))) : SDL_PollEvent(&event);
+    int found =
+        waits ? SDL_WaitEventTimeout(&event, static_cast<int>(std::ceil(seconds * 1000))) : SDL_PollEvent(&event);
     if (waits) last_collected_ = sdl_seconds();
     for (; found != 0; found = SDL_PollEvent(&event)) {
         if (const std::optional<double> time = native_mouse_time(event)) native_time_ = time;
@@ -55,7 +58,8 @@ void EventQueue::collect(double seconds) {
     const double now = sdl_seconds();
     const double span = std::min(now - last_collected_, 1.0);
     for (std::size_t i = first; i < waiting_.size() && !native_time_; ++i) {
-        waiting_[i].time = now - span * static_cast<double>(waiting_.size() - 1 - i) / static_cast<double>(waiting_.size() - first);
+        waiting_[i].time =
+            now - span * static_cast<double>(waiting_.size() - 1 - i) / static_cast<double>(waiting_.size() - first);
     }
     last_collected_ = now;
 }

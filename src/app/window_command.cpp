@@ -7,7 +7,6 @@
 #include "text/numbers.hpp"
 #include "text/words.hpp"
 
-
 namespace carom {
 namespace {
 

@@ -102,7 +102,9 @@ void bake_fonts([[maybe_unused]] float density) {
 
 bool fonts_load_on_demand() { return IMGUI_VERSION_NUM >= 19200 && (ImGui::GetIO().BackendFlags != 0); }
 
-bool is_typing() { return ImGui::GetActiveID() != 0 && ImGui::GetCurrentContext()->InputTextState.ID == ImGui::GetActiveID(); }
+bool is_typing() {
+    return ImGui::GetActiveID() != 0 && ImGui::GetCurrentContext()->InputTextState.ID == ImGui::GetActiveID();
+}
 
 void close_popups() { ImGui::ClosePopupsOverWindow(nullptr, true); }
 

@@ -22,7 +22,8 @@ std::vector<MouseSample> stroke(const Vec3& velocity, double seconds, double rat
 }
 
 Vec3 thrown_by(const std::vector<MouseSample>& path, double wait = 0) {
-    return recent_velocity(path, path.back().time + wait, drag_plane_through(seen_from_above, {0, 1, 0}), seen_from_above);
+    return recent_velocity(path, path.back().time + wait, drag_plane_through(seen_from_above, {0, 1, 0}),
+                           seen_from_above);
 }
 
 TEST(Drag, AThrowHasTheHandsVelocityAtAnyRateOfSampling) {
@@ -84,7 +85,8 @@ TEST(Placing, StopsAtThinWallsAndFloorsAndSlidesAlongThem) {
 
 TEST(Placing, RestsAgainstAMovingBodyButCanPassIt) {
     const Session session(room_with(Shape::sphere(0.25)));
-    EXPECT_LT(glm::distance(slide_body(session, 0, {-2, 0.5, 0}, {-5, 1.1, 0}, Vec3(0)).position, Vec3(-5, 1.25, 0)), 1e-8);
+    EXPECT_LT(glm::distance(slide_body(session, 0, {-2, 0.5, 0}, {-5, 1.1, 0}, Vec3(0)).position, Vec3(-5, 1.25, 0)),
+              1e-8);
     EXPECT_EQ(slide_body(session, 0, {-2, 0.5, 0}, {-8, 0.5, 0}, Vec3(0)).position, Vec3(-8, 0.5, 0));
 }
 

@@ -46,7 +46,7 @@ public:
     void release(int button = 1);
     void click(const Vec2& place);
     void click(const std::string& name) { click(find(name)); }
-    void drag(const Vec2& from, const Vec2& to, int button = 1);  // lets go at rest, so it throws nothing
+    void drag(const Vec2& from, const Vec2& to, int button = 1);   // lets go at rest, so it throws nothing
     void flick(const Vec2& from, const Vec2& to, double seconds);  // lets go at full speed
     void scroll(int notches);                                      // positive is up
     void key(const std::string& chord);                            // xdotool's names: "ctrl+s", "space", "Return"

@@ -10,14 +10,18 @@
 namespace carom {
 namespace {
 
-constexpr const char* dropped_ball = R"({"name": "Drop", "contact": {"e": 0.5}, "camera": {"target": [0, 1, 0], "distance": 6},
-  "bodies": [{"name": "floor", "shape": "plane"}, {"name": "%s##x", "shape": "sphere", "radius": 0.2, "position": [1, 1, 0]}]})";
+constexpr const char* dropped_ball = R"({
+  "name": "Drop", "contact": {"e": 0.5}, "camera": {"target": [0, 1, 0], "distance": 6},
+  "bodies": [{"name": "floor", "shape": "plane"},
+             {"name": "%s##x", "shape": "sphere", "radius": 0.2, "position": [1, 1, 0]}]})";
 
 bool mentions(const std::string& text, const std::string& words) { return text.find(words) != std::string::npos; }
 
 TEST(Window, SaysWhyItCannotOpenAndWhatStillWorks) {
     WindowDriver window;
-    EXPECT_EQ(window.run_to_end({}, {{"DISPLAY", ""}, {"SDL_VIDEODRIVER", ""}, {"XDG_RUNTIME_DIR", window.folder().string()}}), 2);
+    EXPECT_EQ(window.run_to_end(
+                  {}, {{"DISPLAY", ""}, {"SDL_VIDEODRIVER", ""}, {"XDG_RUNTIME_DIR", window.folder().string()}}),
+              2);
     EXPECT_PRED2(mentions, window.output(), "no display");
     EXPECT_PRED2(mentions, window.output(), "carom run");
 

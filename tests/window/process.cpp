@@ -26,7 +26,8 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const Enviro
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGTERM);  // even if the test is killed for taking too long
 #endif
-    for (const auto& [name, value] : changes) value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
+    for (const auto& [name, value] : changes)
+        value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
     const int output = open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);

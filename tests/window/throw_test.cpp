@@ -75,6 +75,24 @@ TEST(Window, TheHandCannotForceABodyThroughAWall) {
     EXPECT_NEAR(window.vector("ball.position").z, 0, 1e-9);
 }
 
+TEST(Window, TheWheelMovesAHeldBodyAwayAndEscapeTakesTheDragBack) {
+    WindowDriver window;
+    window.start({window.write_file("scene.json", R"({"gravity": [0, 0, 0],
+        "camera": {"target": [0, 0, 0], "yaw": 0, "pitch": 0, "distance": 8},
+        "bodies": [{"name": "ball", "shape": "sphere", "radius": 0.3}]})")});
+    window.move(window.find("body ball"));
+    window.press();
+    window.wait_for("gesture", "body");
+    window.scroll(5);
+    window.wait_until("the ball to move away", [&] { return window.vector("ball.position").z < -1; });
+    EXPECT_EQ(window.number("camera.distance"), 8);
+
+    window.key("Escape");
+    window.release();
+    window.wait_for("ball.position", "0 0 0");
+    EXPECT_EQ(window.vector("ball.velocity"), Vec3(0));
+}
+
 TEST(Window, WhilePausedADragPlacesAndAnArrowAims) {
     WindowDriver window;
     window.start({window.write_file("scene.json", ball_and_wall), "--paused"});

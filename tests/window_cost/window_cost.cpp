@@ -22,7 +22,8 @@ Scene ten_thousand_bodies() {
     scene.settings.contact.e = 0.2;
     scene.bodies.push_back({{"floor"}, {Shape::plane({0, 1, 0})}});
     for (const Vec3& inwards : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
-        scene.bodies.push_back({{"wall" + std::to_string(scene.bodies.size())}, {Shape::plane(inwards)}, {inwards * (-pitch * side / 2)}});
+        scene.bodies.push_back(
+            {{"wall" + std::to_string(scene.bodies.size())}, {Shape::plane(inwards)}, {inwards * (-pitch * side / 2)}});
     }
     for (int i = 0; i < 25 * side * side; ++i) {
         const Vec3 cell(glm::ivec3(i % side, i / (side * side), i / side % side));
@@ -62,8 +63,9 @@ void measure(const Scene& scene) {
         in_steps += processor_milliseconds() - middle;
     }
     const auto steps = static_cast<double>(bare.step_count());
-    std::printf("%zu bodies, %d frames, %.0f steps: %.2f ms a step bare, %.2f ms in the window, %+.1f%%\n", scene.bodies.size(),
-                ImGui::GetFrameCount(), steps, in_steps / steps, in_frames / steps, 100 * (in_frames / in_steps - 1));
+    std::printf("%zu bodies, %d frames, %.0f steps: %.2f ms a step bare, %.2f ms in the window, %+.1f%%\n",
+                scene.bodies.size(), ImGui::GetFrameCount(), steps, in_steps / steps, in_frames / steps,
+                100 * (in_frames / in_steps - 1));
 }
 
 }  // namespace

@@ -17,11 +17,14 @@ struct ShowSwitch {
 
 // In two columns, row by row.
 constexpr std::array<ShowSwitch, 10> show_switches{{
-    {&Shown::normals, Quantity::normal, "Normal", "n: the unit normal at each impact, from the first body to the second."},
+    {&Shown::normals, Quantity::normal, "Normal",
+     "n: the unit normal at each impact, from the first body to the second."},
     {&Shown::tangents, Quantity::tangent, "Tangent", "t: the direction in which the surfaces slip."},
     {&Shown::normal_impulse, Quantity::normal_impulse, "Bounce", "jₙ: the impulse along the normal, in N·s."},
-    {&Shown::tangential_impulse, Quantity::tangential_impulse, "Friction", "jₜ: the impulse across the normal, in N·s."},
-    {&Shown::total_impulse, Quantity::total_impulse, "Impulse", "J: the whole impulse that the solver applied, in N·s."},
+    {&Shown::tangential_impulse, Quantity::tangential_impulse, "Friction",
+     "jₜ: the impulse across the normal, in N·s."},
+    {&Shown::total_impulse, Quantity::total_impulse, "Impulse",
+     "J: the whole impulse that the solver applied, in N·s."},
     {&Shown::forces, Quantity::force, "Force", "The force at lasting contacts, in N. Click one to inspect it."},
     {&Shown::velocity, Quantity::velocity, "Velocity", "Each body's velocity, in m/s."},
     {&Shown::spin, Quantity::spin, "Spin", "Each body's angular velocity, in rad/s, by the right-hand rule."},

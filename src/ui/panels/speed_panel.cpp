@@ -73,13 +73,15 @@ private:
         draw_share("Exact groups", step_.exact, whole, "Small groups, with each impact at its true time.");
         draw_share("Bulk contacts", step_.bulk_contacts, whole, "Contact points in large groups.");
         draw_share("Bulk solver", step_.bulk_solve, whole, "Impulses and motion in large groups.");
-        const double rest = whole - step_.broad_phase - step_.grouping - step_.exact - step_.bulk_contacts - step_.bulk_solve;
+        const double rest =
+            whole - step_.broad_phase - step_.grouping - step_.exact - step_.bulk_contacts - step_.bulk_solve;
         draw_share("The rest", std::max(0.0, rest), whole, "Sleep, records and the energy ledger.");
 
         const FrameProfile& frame = workspace_.profile;
         const double work = frame.advance + frame.build + frame.panels + frame.draw;
         heading("One frame: " + milliseconds_text(work));
-        draw_share("Steps and history", frame.advance, work, "All the steps of one frame, and keeping them for rewind.");
+        draw_share("Steps and history", frame.advance, work,
+                   "All the steps of one frame, and keeping them for rewind.");
         draw_share("Building the view", frame.build, work, "From bodies and records to shapes and arrows.");
         draw_share("Panels", frame.panels, work, "Laying out the menus and panels.");
         draw_share("Drawing", frame.draw, work, "Calls to OpenGL. With a software driver, this includes its work.");

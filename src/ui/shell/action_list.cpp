@@ -7,8 +7,8 @@
 #include <SDL_keyboard.h>
 
 #include <algorithm>
-#include <utility>
 #include <array>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -71,7 +71,8 @@ void draw_help_row(std::string_view what, std::string_view how, bool is_key) {
     const float left = right - text_size(how, Font::small).x;
     const float y = from.y + px(11);
     if (is_key) {
-        ImGui::GetWindowDrawList()->AddRectFilled({left - px(6), y - px(9)}, {right + px(6), y + px(9)}, colors.field, px(4));
+        ImGui::GetWindowDrawList()->AddRectFilled({left - px(6), y - px(9)}, {right + px(6), y + px(9)}, colors.field,
+                                                  px(4));
     }
     draw_text_at(left, y, is_key ? colors.text : colors.muted, how, Font::small);
     draw_text_at(from.x, y, 0, elide(what, left - from.x - px(10)));
@@ -99,7 +100,8 @@ bool is_key(const KeyPress& press, std::string_view chord) {
 }
 
 ActionList::ActionList(std::vector<Action> actions) : actions_(std::move(actions)) {
-    std::stable_sort(actions_.begin(), actions_.end(), [](const Action& a, const Action& b) { return a.order < b.order; });
+    std::stable_sort(actions_.begin(), actions_.end(),
+                     [](const Action& a, const Action& b) { return a.order < b.order; });
 }
 
 void ActionList::press(const KeyPress& press) const {
@@ -119,7 +121,8 @@ void ActionList::draw_items(Menu menu) const {
         previous = &action;
         if (action.submenu) {
             draw_submenu(action);
-        } else if (menu_item(action.label, first_key(action.key), action.checked && action.checked(), is_enabled(action))) {
+        } else if (menu_item(action.label, first_key(action.key), action.checked && action.checked(),
+                             is_enabled(action))) {
             action.run();
         }
     }

@@ -39,9 +39,10 @@ bool draw_message(const Message& message, ImVec2& corner, float most_width, floa
     const Font font = is_error ? Font::bold : Font::body;
     const float margins = px(is_error ? 74 : 52);
     const float wrap = std::max(px(40), std::min(most_width - margins, 2 + std::max(text_size(message.title, font).x,
-                                                                                  text_size(message.detail).x)));
+                                                                                    text_size(message.detail).x)));
     const float detail = message.detail.empty() ? 0 : wrapped_height(message.detail, Font::body, wrap) + px(6);
-    const ImVec2 size{wrap + margins, std::min(most_height, wrapped_height(message.title, font, wrap) + detail + px(20))};
+    const ImVec2 size{wrap + margins,
+                      std::min(most_height, wrapped_height(message.title, font, wrap) + detail + px(20))};
     const ImVec2 from{std::floor(corner.x - size.x), std::floor(corner.y - size.y)};
     corner.y = from.y - px(6);
 
@@ -53,7 +54,8 @@ bool draw_message(const Message& message, ImVec2& corner, float most_width, floa
     const ImVec2 end{origin.x + std::floor(size.x), origin.y + std::floor(size.y)};
     list.AddRectFilled(origin, end, colors.card, px(7));
     draw_outline(list, origin, end, with_opacity(tone, 0.7F), px(7));
-    draw_icon(list, message.tone == Tone::info ? Icon::info : Icon::warning, {origin.x + px(20), origin.y + px(18)}, px(16), tone);
+    draw_icon(list, message.tone == Tone::info ? Icon::info : Icon::warning, {origin.x + px(20), origin.y + px(18)},
+              px(16), tone);
 
     ImGui::SetCursorPos({px(38), px(10)});
     ImGui::BeginGroup();
@@ -76,16 +78,18 @@ bool draw_message(const Message& message, ImVec2& corner, float most_width, floa
 std::vector<RunNotice> run_notices(const Session& session) {
     std::vector<RunNotice> notices;
     if (const std::optional<double> reached = session.slowed_to()) {
-        notices.push_back({fmt::format("Slower than {}: {}×", session.speed() == 1 ? "real time" : "asked", rounded_text(*reached, 2)),
+        notices.push_back({fmt::format("Slower than {}: {}×", session.speed() == 1 ? "real time" : "asked",
+                                       rounded_text(*reached, 2)),
                            "The scene is too heavy for this speed, so it runs more slowly. No step is skipped, and the "
                            "result is the same."});
     } else if (std::string status = session.status(); !status.empty()) {
         notices.push_back({std::move(status)});
     }
     if (const std::size_t count = session.world().profile().bulk_bodies; count > 0) {
-        notices.push_back({"Approximate", fmt::format("{} bodies are in groups too large to solve exactly. They follow "
-                                                      "the same e, f and μ, but their impacts are not at their true times.",
-                                                      count)});
+        notices.push_back(
+            {"Approximate", fmt::format("{} bodies are in groups too large to solve exactly. They follow "
+                                        "the same e, f and μ, but their impacts are not at their true times.",
+                                        count)});
     }
     return notices;
 }

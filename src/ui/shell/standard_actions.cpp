@@ -58,31 +58,33 @@ std::vector<Action> standard_actions(Workspace& workspace) {
     CameraPose& camera = workspace.camera;
     Preferences& preferences = workspace.preferences;
     std::vector<Action> actions = run_actions(workspace.session);
-    actions.insert(
-        actions.end(),
-        {
-        {Menu::scene, 90, "Quit", "Ctrl+Q", [&] { request_quit(workspace); }},
-            {Menu::view, 10, "Frame the selection", "F", [&] { frame_selection(workspace); }},
-            {Menu::view, 11, "The scene's own view", "Home", [&] { camera = workspace.fit.camera; }},
-            {.menu = Menu::view,
-             .order = 12,
-             .label = "Side view",
-             .key = "V",
-             .run = [&] { camera.side_view = !camera.side_view; },
-             .checked = [&] { return camera.side_view; }},
-            {.menu = Menu::view,
-             .order = 50,
-             .label = "Light theme",
-             .key = "Ctrl+T",
-             .run = [&] { preferences.light_theme = !preferences.light_theme; },
-             .checked = [&] { return preferences.light_theme; }},
-            {.menu = Menu::view, .order = 51, .label = "Size of everything", .submenu = [&] { draw_scale_menu(workspace); }},
-            {Menu::view, 52, "Larger", "Ctrl+=|Ctrl+Shift+=|Ctrl++|Ctrl+Keypad +",
-             [&] { preferences.ui_scale = stop_above(scale_stops, workspace.view.scale); }},
-            {Menu::view, 53, "Smaller", "Ctrl+-|Ctrl+Keypad -",
-             [&] { preferences.ui_scale = stop_below(scale_stops, workspace.view.scale); }},
-            {Menu::view, 54, "Size as the display", "Ctrl+0", [&] { preferences.ui_scale = 0; }},
-        });
+    actions.insert(actions.end(),
+                   {
+                       {Menu::scene, 90, "Quit", "Ctrl+Q", [&] { request_quit(workspace); }},
+                       {Menu::view, 10, "Frame the selection", "F", [&] { frame_selection(workspace); }},
+                       {Menu::view, 11, "The scene's own view", "Home", [&] { camera = workspace.fit.camera; }},
+                       {.menu = Menu::view,
+                        .order = 12,
+                        .label = "Side view",
+                        .key = "V",
+                        .run = [&] { camera.side_view = !camera.side_view; },
+                        .checked = [&] { return camera.side_view; }},
+                       {.menu = Menu::view,
+                        .order = 50,
+                        .label = "Light theme",
+                        .key = "Ctrl+T",
+                        .run = [&] { preferences.light_theme = !preferences.light_theme; },
+                        .checked = [&] { return preferences.light_theme; }},
+                       {.menu = Menu::view,
+                        .order = 51,
+                        .label = "Size of everything",
+                        .submenu = [&] { draw_scale_menu(workspace); }},
+                       {Menu::view, 52, "Larger", "Ctrl+=|Ctrl+Shift+=|Ctrl++|Ctrl+Keypad +",
+                        [&] { preferences.ui_scale = stop_above(scale_stops, workspace.view.scale); }},
+                       {Menu::view, 53, "Smaller", "Ctrl+-|Ctrl+Keypad -",
+                        [&] { preferences.ui_scale = stop_below(scale_stops, workspace.view.scale); }},
+                       {Menu::view, 54, "Size as the display", "Ctrl+0", [&] { preferences.ui_scale = 0; }},
+                   });
     return actions;
 }
 

@@ -24,7 +24,8 @@ std::vector<PlacedShape> floors_for(const Session& session, BodyId body, const V
     const std::span<const BodyModel> models = session.world().models();
     const PlacedShape own = place(models[body].shape, session.states()[body]);
     for (BodyId id = 0; id < models.size(); ++id) {
-        if (models[id].shape.kind != ShapeKind::plane || models[id].shape.normal.y < 0.5 || !session.exists(id)) continue;
+        if (models[id].shape.kind != ShapeKind::plane || models[id].shape.normal.y < 0.5 || !session.exists(id))
+            continue;
         const PlacedShape floor = place(models[id].shape, session.states()[id]);
         floors.push_back({floor.shape, held - floor.shape.normal * std::max(0.0, gap_between(floor, own).distance)});
     }
@@ -78,7 +79,8 @@ void BodyDrag::place() {
 
 void BodyDrag::release(std::span<const MouseSample> path) {
     if (!is_holding_) return;
-    // The same stroke gives the same throw in slow motion: a metre in a second of the hand is a metre in one of the run.
+    // The same stroke gives the same throw in slow motion: a metre in a second of the hand is a metre in one of the
+    // run.
     const Vec3 velocity = recent_velocity(path, path.back().time, plane_, workspace_.lens());
     workspace_.session.release_hand(clamped_to(velocity, limits::velocity));
 }

@@ -32,7 +32,8 @@ bool push_clear(PlacedShape& body, std::span<const PlacedShape> others, const Ve
 
 Gap gap_between(const PlacedShape& a, const PlacedShape& b) {
     const bool has_plane = a.shape.kind == ShapeKind::plane || b.shape.kind == ShapeKind::plane;
-    if (!has_plane && glm::distance(a.position, b.position) > a.shape.outer_radius() + b.shape.outer_radius()) return {};
+    if (!has_plane && glm::distance(a.position, b.position) > a.shape.outer_radius() + b.shape.outer_radius())
+        return {};
     ContactPoints points;
     const double least = find_contact_points({a}, {b}, 0, points);
     Gap gap;
@@ -43,7 +44,8 @@ Gap gap_between(const PlacedShape& a, const PlacedShape& b) {
     return gap;
 }
 
-Placement slide_body(const Session& session, BodyId body, const Vec3& from, const Vec3& wanted, const Vec3& fixed_axis) {
+Placement slide_body(const Session& session, BodyId body, const Vec3& from, const Vec3& wanted,
+                     const Vec3& fixed_axis) {
     const std::span<const BodyModel> models = session.world().models();
     const std::span<const BodyState> states = session.states();
     PlacedShape own = place(models[body].shape, states[body]);
@@ -53,7 +55,8 @@ Placement slide_body(const Session& session, BodyId body, const Vec3& from, cons
     std::vector<PlacedShape> everything;
     for (BodyId id = 0; id < models.size(); ++id) {
         const Shape& shape = models[id].shape;
-        const bool is_near = shape.kind == ShapeKind::plane || glm::distance(states[id].position, wanted) < reach + shape.outer_radius();
+        const bool is_near =
+            shape.kind == ShapeKind::plane || glm::distance(states[id].position, wanted) < reach + shape.outer_radius();
         if (id == body || !is_near || !session.exists(id)) continue;
         everything.push_back(place(shape, states[id]));
         if (!models[id].moves()) walls.push_back(everything.back());
@@ -75,10 +78,11 @@ Placement slide_body(const Session& session, BodyId body, const Vec3& from, cons
     Placement placed{own.position, own.position};
     const bool has_room = push_clear(own, everything, fixed_axis);
     const Vec3 shift = own.position - placed.unblocked;
-    const bool crosses_wall = shift != Vec3(0) && std::any_of(walls.begin(), walls.end(), [&](const PlacedShape& wall) {
-        const std::optional<RayHit> hit = cast_ray({placed.unblocked, glm::normalize(shift)}, wall);
-        return hit && hit->distance < glm::length(shift);
-    });
+    const bool crosses_wall =
+        shift != Vec3(0) && std::any_of(walls.begin(), walls.end(), [&](const PlacedShape& wall) {
+            const std::optional<RayHit> hit = cast_ray({placed.unblocked, glm::normalize(shift)}, wall);
+            return hit && hit->distance < glm::length(shift);
+        });
     if (has_room && !crosses_wall) placed.position = own.position;
     return placed;
 }

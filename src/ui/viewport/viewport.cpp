@@ -28,7 +28,8 @@ void add_hand(Frame& frame, const BodyDrag& drag) {
 
 // Draws the plate for a row of icon buttons, and puts the cursor on it.
 void begin_button_plate(ImVec2 from, float buttons) {
-    const ImVec2 to{from.x + buttons * (ImGui::GetFrameHeight() + px(2)) + px(4), from.y + ImGui::GetFrameHeight() + px(6)};
+    const ImVec2 to{from.x + buttons * (ImGui::GetFrameHeight() + px(2)) + px(4),
+                    from.y + ImGui::GetFrameHeight() + px(6)};
     ImGui::GetWindowDrawList()->AddRectFilled(from, to, with_opacity(ui_colors().panel, 0.92F), px(7));
     draw_outline(*ImGui::GetWindowDrawList(), from, to, ui_colors().line, px(7));
     ImGui::SetCursorScreenPos({from.x + px(3), from.y + px(3)});
@@ -43,14 +44,17 @@ void Viewport::show_picture() {
     const Vec2 pixels = glm::max(glm::round(view.size * view.scale * density), 1.0);
     // Moving the mouse over the panels need not draw the same scene again.
     if (!picture_.is_final || pixels != picture_.pixels || frame != picture_.frame) {
-        const bool in_motion = workspace_.session.playing() || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
-        picture_.texture = workspace_.renderer->draw(frame, static_cast<int>(pixels.x), static_cast<int>(pixels.y), in_motion);
+        const bool in_motion =
+            workspace_.session.playing() || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
+        picture_.texture =
+            workspace_.renderer->draw(frame, static_cast<int>(pixels.x), static_cast<int>(pixels.y), in_motion);
         picture_.pixels = pixels;
         picture_.is_final = !in_motion;
         if (picture_.is_final) picture_.frame = frame;
         workspace_.profile.draw_calls = workspace_.renderer->draw_calls();
     }
-    draw_texture(*ImGui::GetWindowDrawList(), picture_.texture, screen_point(view, Vec2(0)), screen_point(view, view.size));
+    draw_texture(*ImGui::GetWindowDrawList(), picture_.texture, screen_point(view, Vec2(0)),
+                 screen_point(view, view.size));
 }
 
 void Viewport::draw_scene() {
@@ -111,14 +115,15 @@ void Viewport::draw_buttons() {
     const float right = screen_point(workspace_.view, workspace_.view.size).x;
     begin_button_plate({right - px(18) - 2 * ImGui::GetFrameHeight(), corner.y + px(10)}, 2);
     bool& side_view = workspace_.camera.side_view;
-    side_view ^= icon_button(Icon::side_view, "Side view", "Side view: no perspective, and drags stay in its plane (V)", side_view);
+    side_view ^= icon_button(Icon::side_view, "Side view", "Side view: no perspective, and drags stay in its plane (V)",
+                             side_view);
     ImGui::SameLine(0, px(2));
     if (icon_button(Icon::frame, "Frame", "Frame the selection, or everything (F)")) frame_selection(workspace_);
 }
 
 std::string_view Viewport::usual_hint() const {
     if (!workspace_.session.playing()) {
-        return "Paused: Space plays · drag a body to place it · click an arrow to inspect it · F1 for all keys";
+        return "Paused: Space plays · N stops on the next impact · drag a body to place it · F1 for all keys";
     }
     return workspace_.camera.side_view
                ? "Drag a body to throw it · drag the background to pan · scroll to zoom · F1 for all keys"
@@ -130,8 +135,9 @@ void Viewport::draw(std::span<const MouseSample> mouse, double seconds) {
     for (const MouseSample& sample : mouse) path_.push_back({sample.time, workspace_.view.to_view(sample.place)});
     while (path_.size() > 2 && path_[1].time < path_.back().time - mouse_memory) path_.erase(path_.begin());
 
-    overlappable_button("scene", ImGui::GetWindowSize(),
-                        ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    overlappable_button(
+        "scene", ImGui::GetWindowSize(),
+        ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
     name_control("view");
     use_mouse(is_item_uncovered(), seconds);
     draw_scene();

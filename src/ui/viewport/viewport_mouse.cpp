@@ -14,12 +14,14 @@ constexpr double least_drag = 4;        // points; less is a click
 constexpr double longest_click = 0.25;  // s; a body that is pressed for longer is caught
 constexpr double knob_reach = 11;       // points
 constexpr double small_body = 9;        // points of radius, below which a near miss still takes a body
+constexpr std::size_t crowd = 1000;     // bodies
 
 std::string about_body(const Session& session, BodyId id) {
     const World& world = session.world();
-    return elide(world.labels()[id].name, px(160), Font::small) + ": " + rounded_text(world.models()[id].mass, 3) + " kg, " +
-           rounded_text(std::round(glm::length(session.states()[id].velocity) * 1000) / 1000, 3) + " m/s · " +
-           (session.playing() ? "drag to throw it" : "drag to place it · click to aim it") + " · double-click for its values";
+    return elide(world.labels()[id].name, px(160), Font::small) + ": " + rounded_text(world.models()[id].mass, 3) +
+           " kg, " + rounded_text(std::round(glm::length(session.states()[id].velocity) * 1000) / 1000, 3) + " m/s · " +
+           (session.playing() ? "drag to throw it" : "drag to place it · click to aim it") +
+           " · double-click for its values";
 }
 
 }  // namespace
@@ -32,11 +34,12 @@ std::optional<BodyHit> Viewport::body_under(const Vec2& place) const {
     std::optional<BodyHit> hit = session.pick(ray);
     for (int pane = 0; pane < 8 && hit && std::find(glass.begin(), glass.end(), hit->body) != glass.end(); ++pane) {
         // A ray that starts inside a body misses it.
-        ray.origin = hit->hit.point - hit->hit.normal * (session.world().models()[hit->body].shape.inner_radius() / 100);
+        ray.origin =
+            hit->hit.point - hit->hit.normal * (session.world().models()[hit->body].shape.inner_radius() / 100);
         hit = session.pick(ray);
     }
     const std::span<const BodyModel> models = session.world().models();
-    if ((hit && models[hit->body].moves()) || models.size() > 1000) return hit;
+    if ((hit && models[hit->body].moves()) || models.size() > crowd) return hit;
 
     double nearest = small_body;
     const double farthest = hit ? lens.depth_of(hit->hit.point) + lens.distance / 20 : infinity;
@@ -59,7 +62,8 @@ Viewport::Press Viewport::look_under(const Vec2& place) const {
         const BodyState& state = session.states()[hit->body];
         under.body = hit->body;
         // In the side view, a pull on the near surface would turn the body out of the picture's plane.
-        under.point = lens.perspective ? hit->hit.point : state.position + across(hit->hit.point - state.position, lens.forward);
+        under.point =
+            lens.perspective ? hit->hit.point : state.position + across(hit->hit.point - state.position, lens.forward);
         under.local_point = glm::inverse(state.orientation) * (under.point - state.position);
     }
     if (knob_ && session.exists(knob_->body) && !session.playing()) {
@@ -78,7 +82,8 @@ Viewport::Press Viewport::look_under(const Vec2& place) const {
     }
     const auto owner = static_cast<BodyId>(arrow->index);
     // Where the arrow lies over its own body, a drag is meant for the body.
-    if (arrow->kind == ArrowSource::Kind::velocity && !session.playing() && session.exists(owner) && under.body != owner) {
+    if (arrow->kind == ArrowSource::Kind::velocity && !session.playing() && session.exists(owner) &&
+        under.body != owner) {
         under.knob = aim_knob(workspace_, owner);
     }
     return under;
@@ -124,7 +129,8 @@ void Viewport::decide(const Pointer& pointer, double seconds) {
     const bool on_body = session.exists(press_.body) && session.world().models()[press_.body].moves();
     const bool has_moved = glm::distance(pointer.place, press_.place) > least_drag;
     if (!pointer.pressed) press_.age += std::min(seconds, longest_click / 3);
-    const bool is_caught = on_body && session.playing() && !pointer.shift && !pointer.ctrl && press_.age > longest_click;
+    const bool is_caught =
+        on_body && session.playing() && !pointer.shift && !pointer.ctrl && press_.age > longest_click;
     if (!has_moved && !(is_caught && pointer.down)) {
         if (!pointer.down) click(pointer);
         return;
@@ -189,7 +195,8 @@ void Viewport::escape() {
     }
     if (drag_ && drag_->is_holding()) workspace_.session.release_hand();
     workspace_.session.cancel_gesture();
-    if (gesture_ == Gesture::part) part_in_charge_->use_pointer({.place = last_place_, .ray = ray_through(workspace_.lens(), last_place_)});
+    if (gesture_ == Gesture::part)
+        part_in_charge_->use_pointer({.place = last_place_, .ray = ray_through(workspace_.lens(), last_place_)});
     end_gesture();
     gesture_ = Gesture::cancelled;
 }
@@ -234,19 +241,21 @@ void Viewport::move_camera(const Pointer& pointer, bool is_over) {
 
 void Viewport::use_mouse(bool is_over, double seconds) {
     const ImGuiIO& io = ImGui::GetIO();
-    Pointer pointer{.place = ImGui::IsMousePosValid() ? workspace_.view.to_view({io.MousePos.x, io.MousePos.y}) : last_place_,
-                    .pressed = is_over && ImGui::IsMouseClicked(ImGuiMouseButton_Left),
-                    .down = ImGui::IsMouseDown(ImGuiMouseButton_Left),
-                    .shift = io.KeyShift,
-                    .ctrl = io.KeyCtrl,
-                    .alt = io.KeyAlt};
+    Pointer pointer{
+        .place = ImGui::IsMousePosValid() ? workspace_.view.to_view({io.MousePos.x, io.MousePos.y}) : last_place_,
+        .pressed = is_over && ImGui::IsMouseClicked(ImGuiMouseButton_Left),
+        .down = ImGui::IsMouseDown(ImGuiMouseButton_Left),
+        .shift = io.KeyShift,
+        .ctrl = io.KeyCtrl,
+        .alt = io.KeyAlt};
     pointer.ray = ray_through(workspace_.lens(), pointer.place);
     if (path_.empty()) path_.push_back({0, pointer.place});
     hovered_ = no_body;
     is_over_knob_ = false;
 
     // Under a scene that was opened or undone meanwhile, the id would name some other body.
-    const bool ids_changed = std::exchange(id_revision_, workspace_.session.id_revision()) != workspace_.session.id_revision();
+    const bool ids_changed =
+        std::exchange(id_revision_, workspace_.session.id_revision()) != workspace_.session.id_revision();
     if (ids_changed && (gesture_ == Gesture::body || gesture_ == Gesture::aim || gesture_ == Gesture::undecided)) {
         if (drag_ && drag_->is_holding()) workspace_.session.release_hand();
         end_gesture();
@@ -254,7 +263,11 @@ void Viewport::use_mouse(bool is_over, double seconds) {
     if (gesture_ != Gesture::none) {
         continue_gesture(pointer, seconds);
     } else if (is_over && !offer_to_parts(pointer)) {
-        const Press under = look_under(pointer.place);
+        // In a running crowd, what passes under a resting mouse is not worth a search in every frame.
+        const Session& session = workspace_.session;
+        const bool is_idle = pointer.place == last_place_ && !pointer.pressed;
+        const bool skips = is_idle && session.playing() && session.states().size() > crowd;
+        const Press under = skips ? Press{} : look_under(pointer.place);
         hover(under);
         if (pointer.pressed) {
             press_ = under;
