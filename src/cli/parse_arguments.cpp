@@ -35,9 +35,21 @@ void store_option(const CliOption& option, const std::string& text) {
     }
 }
 
+// CLI11 indents each line of an option's help, but does not break a long one.
+std::string wrapped_help(std::string text) {
+    constexpr std::size_t width = 74;
+    for (std::size_t start = 0; text.size() - start > width;) {
+        const std::size_t space = text.rfind(' ', start + width);
+        if (space == std::string::npos || space < start) break;
+        text[space] = '\n';
+        start = space + 1;
+    }
+    return text;
+}
+
 void declare_option(CLI::App& app, const CliOption& option) {
     if (const auto* flag = std::get_if<bool*>(&option.target)) {
-        app.add_flag(option.name, **flag, option.help);
+        app.add_flag(option.name, **flag, wrapped_help(option.help));
         return;
     }
     const auto store_all = [&option](const CLI::results_t& texts) {
@@ -46,7 +58,7 @@ void declare_option(CLI::App& app, const CliOption& option) {
         for (const std::string& text : texts) store_option(option, text);
         return true;
     };
-    app.add_option(option.name, CLI::callback_t(store_all), option.help)
+    app.add_option(option.name, CLI::callback_t(store_all), wrapped_help(option.help))
         ->type_name(option.name.starts_with('-') ? option.value_name : "")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->required(option.required);

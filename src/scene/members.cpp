@@ -191,6 +191,13 @@ void read_lesson(Lesson& lesson, const Json& object) {
     });
 }
 
+ShapeKind shape_kind_from(const Json& value) {
+    constexpr std::array<OtherWord, 6> hints{{{"ball", "sphere"}, {"cube", "box"}, {"block", "box"}, {"cuboid", "box"}, {"floor", "plane"}, {"ground", "plane"}}};
+    if (const std::string hint = key_meant(value.text(), hints); hint != value.text())
+ value.fail(fmt::format("unknown shape {}; did you mean {}?", in_quotes(value.text()), in_quotes(hint)));
+    return static_cast<ShapeKind>(value.word_among(shape_names, "shape"));
+}
+
 Shape default_shape(ShapeKind kind) {
     if (kind == ShapeKind::plane) return Shape::plane({0, 1, 0});
     return kind == ShapeKind::box ? Shape::box(Vec3(1)) : Shape::sphere(0.5);
@@ -256,7 +263,7 @@ void read_body_member(BodyDef& body, BodyKey key, const Json& value) {
             if (const Problem problem = problem_with_name(body.label.name)) value.fail(*problem);
             break;
         case BodyKey::shape: {
-            const auto kind = static_cast<ShapeKind>(value.word_among(shape_names, "shape"));
+            const ShapeKind kind = shape_kind_from(value);
             if (kind != model.shape.kind) model.shape = default_shape(kind);
             break;
         }

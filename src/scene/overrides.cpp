@@ -70,6 +70,7 @@ template <class Target, class Key, std::size_t Count>
 void set_member(Target& target, const std::array<std::string_view, Count>& keys,
                 void (*read)(Target&, Key, const Json&), const std::string& text, const std::optional<int>& axis) {
     const JsonDocument document = JsonDocument::parse(text, "", 0);
+    if (!key_of(*document.root().begin(), keys)) throw InputError("a comment cannot be set");
     for_each_member<Key>(document.root(), keys, [&](Key key, const Json& value) {
         if (!axis) return read(target, key, value);
         const std::string whole = member_text(value.key(), with_component(vector_at(target, key), *axis, value));

@@ -35,6 +35,9 @@ void watch_for_peak(const Watch& watch, std::span<double> own, const World& worl
         const bool in_flight = gravity > 0 && -rise <= gravity * world.settings().time_step;
         own[slot_result] = state.position.y + (in_flight ? rise * rise / (2 * gravity) : 0);
     }
+    // A body that lands and stays down has bounced to no height, which is an answer too.
+    const bool landed = own[slot_last_value] < -1e-9 && std::abs(rise) <= 1e-9;
+    if (landed && own[slot_events] < watch.ordinal) own[slot_result] = state.position.y;
     own[slot_last_value] = rise;
 }
 

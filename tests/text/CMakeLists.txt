@@ -1,0 +1,1 @@
+carom_tests(text USES carom_text)
