@@ -47,6 +47,8 @@ int run_scene(const RunArguments& arguments) {
     const int threads = thread_count(arguments.scene);
     Scene scene = load_scene(arguments.scene);
     const std::int64_t steps = steps_to_run(arguments.duration, scene);
+    // Opening the first file empties it, which would be a pity if the second then failed.
+    if (!arguments.impacts.empty()) check_writable(path_from_text(arguments.impacts));
     const auto csv = output_if_named(arguments.csv);
     const auto impacts = output_if_named(arguments.impacts);
 

@@ -114,7 +114,7 @@ void save_atomically(const fs::path& path, std::string_view bytes) {
     }
 
     // Renaming would get past a file's write protection, so ask first.
-    if (fs::exists(old) && !Stream(open_stream(path, "ab"))) throw OutputError(path_text(path), errno);
+    if (fs::exists(old)) check_writable(path);
 
     const fs::path target = final_target(path);
     const fs::path draft = target.parent_path() / fmt::format(".carom-{:08x}.tmp", std::random_device()());
@@ -130,6 +130,14 @@ void save_atomically(const fs::path& path, std::string_view bytes) {
     if (failure == 0) return;
     fs::remove(draft, error);
     throw OutputError(path_text(path), failure);
+}
+
+void check_writable(const fs::path& path) {
+    std::error_code error;
+    const fs::file_status old = fs::status(path, error);
+    if (path == "-" || fs::is_other(old)) return;  // opening a pipe would be seen at its other end
+    if (!Stream(open_stream(path, "ab"))) throw OutputError(path_text(path), errno);
+    if (old.type() == fs::file_type::not_found) fs::remove(final_target(path), error);
 }
 
 bool same_file(const fs::path& a, const fs::path& b) {

@@ -23,6 +23,9 @@ std::string read_text_file(const std::filesystem::path& path);
 // Whatever happens, the file holds either all of its old bytes or all of the new. Throws OutputError.
 void save_atomically(const std::filesystem::path& path, std::string_view bytes);
 
+// Throws the OutputError that writing would, but changes nothing.
+void check_writable(const std::filesystem::path& path);
+
 // Whether writing to one would overwrite the other, through any link or spelling. Neither need exist.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 

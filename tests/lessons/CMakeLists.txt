@@ -1,0 +1,1 @@
+carom_tests(lessons USES carom_scene)

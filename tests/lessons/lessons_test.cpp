@@ -1,0 +1,203 @@
+// Runs every shipped scene. Its formulas must agree with its measurements, and both with what is worked out here.
+#include "scene/catalog.hpp"
+#include "scene/presets.hpp"
+#include "scene/readouts.hpp"
+#include "scene/scene_file.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+#include <set>
+
+namespace carom {
+namespace {
+
+constexpr const char* shipped_scenes = CAROM_SOURCE_DIR "/scenes";
+constexpr double earth_g = 9.81;
+
+Scene shipped_scene(const std::string& name, const std::vector<std::string>& changes = {}) {
+    Scene scene = read_scene(std::filesystem::path(shipped_scenes) / (name + ".json"));
+    for (const std::string& change : changes) apply_override(scene, change);
+    return scene;
+}
+
+struct StatedResult {
+    std::size_t readout = 0;
+    double value = 0;
+};
+
+// The rod of Kane's paradox, in the plane of its motion. Its rebound is cut to just keep the energy.
+double kanes_lowered_e() {
+    const double half_diagonal = 0.1 / std::numbers::sqrt2;
+    const double x = (0.7 - half_diagonal) / std::numbers::sqrt2;
+    const double y = (0.7 + half_diagonal) / std::numbers::sqrt2;
+    const double inertia = (1.4 * 1.4 + 0.1 * 0.1) / 12;
+    const double slip_share = 2.6 / std::sqrt(2 * earth_g * (1.7 - y));
+    return std::sqrt(1 + ((inertia + x * x) * square(slip_share) - 2 * x * y * slip_share) / (inertia + y * y));
+}
+
+// Half a period of the spin about the middle axis: Euler's equations leave an integral, here by the midpoint rule.
+double time_between_flips() {
+    const double least = 2 * (0.2 * 0.2 + 0.9 * 0.9) / 12;
+    const double middle = 2 * (1.5 * 1.5 + 0.2 * 0.2) / 12;
+    const double most = 2 * (1.5 * 1.5 + 0.9 * 0.9) / 12;
+    constexpr int slices = 2000;
+    double time = 0;
+    for (int i = 0; i < slices; ++i) {
+        const double lost = 5 * std::sin(std::numbers::pi * (i + 0.5) / slices);  // √(5² − ω_z²)
+        const double wx = std::sqrt(0.1 * 0.1 + middle * (most - middle) / (least * (most - least)) * square(lost));
+        const double wy = std::sqrt(middle * (middle - least) / (most * (most - least))) * lost;
+        time += lost * std::numbers::pi / slices * middle / ((most - least) * wx * wy);
+    }
+    return time;
+}
+
+std::map<std::string, std::vector<StatedResult>> stated_results() {
+    const double slope = std::numbers::pi / 6;
+    const double gentle_slope = std::numbers::pi / 18;
+    const double plank_inertia = 2 * (0.16 * 0.16 + 2.4 * 2.4) / 12;
+    return {
+        {"playground", {{0, 0}}},
+        {"head-on", {{0, 1.8 * 3 * 0.75}, {1, 0.45}, {2, 2.85}}},
+        {"glancing-hit", {{0, 1.8 * std::cos(slope)}, {2, 90}}},
+        {"what-f-does", {{0, 2.4}, {1, 1.2}, {2, 0}}},
+        {"bounce-heights", {{0, 2 * 0.09}, {1, 2 * 0.36}, {2, 2 * 0.81}, {3, 2 * 0.5625}, {4, 2 * square(0.5625)}}},
+        {"off-centre-hit", {{0, 1.8 * 2 / (1 / 0.6 + 0.5 + 0.81 / plank_inertia)}}},
+        {"grip-or-slide", {{0, 1.7 * 2 / 7}, {1, 0.2 * 1.7 * std::sqrt(2 * earth_g * 0.3)}}},
+        {"four-presets", {{0, 0}, {1, 2.6}, {2, 2.6 * 5 / 7}, {3, 2.6 * 3.2 / 7}}},
+        {"superball", {{0, 4.5 * 3.2 / 7}}},
+        {"slide-to-roll", {{0, 2.1 * 5 / 7}, {2, 5 * 2.1 * 2.1 / 7}}},
+        {"backspin", {{0, 9 / (2 * 0.2 * earth_g)}, {1, (5 * 3 - 2 * 0.3 * 36) / 7}}},
+        {"slope", {{0, earth_g * (0.5 - 0.3 * std::cos(slope))}, {1, earth_g * (0.5 - 0.55 * std::cos(slope))}, {2, 0}}},
+        {"solid-and-hollow", {{0, earth_g * std::sin(gentle_slope) * 5 / 7}, {1, earth_g * std::sin(gentle_slope) * 3 / 5}}},
+        {"newtons-cradle", {{0, 1.5}}},
+        {"stacked-balls", {{1, 0.6 * square(1.9 * 1.9 / 1.1 - 1)}}},
+        {"billiard-break", {{0, std::sqrt(25 - 2 * 0.2 * earth_g * (1.36 - 0.0572))}}},
+        {"counting-pi", {{0, 314}}},
+        {"flipping-box", {{0, time_between_flips()}}},
+        {"kanes-paradox", {{1, kanes_lowered_e()}, {2, 0}}},
+        {"dominoes", {{0, 12}, {1, glm::degrees(std::acos(0.25))}}},
+        {"brick-wall", {{0, (4.5 - 0.38 - 0.15) / 6.5}}},
+        {"ball-pit", {{0, 15 * 14 * 15}, {1, 3150 * 4 * std::numbers::pi / 3 * std::pow(0.12, 3) / (0.6 * 25)}}}};
+}
+
+// Gives how many readouts had both a formula and a measurement.
+int expect_agreement(const Scene& scene, const std::vector<ReadoutValue>& values) {
+    int compared = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const ReadoutValue& value = values[i];
+        const Readout& readout = scene.lesson.readouts[i];
+        EXPECT_EQ(value.problem, "") << readout.label;
+        if (!value.formula || !value.measured) continue;
+        EXPECT_TRUE(value.agrees) << readout.label << ": " << *value.formula << " against " << *value.measured;
+        ++compared;
+    }
+    return compared;
+}
+
+std::vector<std::string> shipped_names() {
+    std::vector<std::string> names;
+    for (const SceneEntry& entry : list_scenes(shipped_scenes)) names.push_back(entry.path.stem().string());
+    return names;
+}
+
+class ShippedScene : public testing::TestWithParam<std::string> {};
+
+TEST_P(ShippedScene, GivesItsStatedResult) {
+    const Scene scene = shipped_scene(GetParam());
+    const std::vector<ReadoutValue> values = measure_lesson(scene);
+    const auto& readouts = scene.lesson.readouts;
+    const auto has_both = [](const Readout& readout) { return !readout.formula.empty() && !readout.measured.empty(); };
+    EXPECT_EQ(expect_agreement(scene, values), std::count_if(readouts.begin(), readouts.end(), has_both));
+
+    const auto all_stated = stated_results();
+    for (const StatedResult& stated : all_stated.at(GetParam())) {
+        const ReadoutValue& value = values.at(stated.readout);
+        EXPECT_NEAR(value.formula.value_or(NAN), stated.value, 1e-6) << readouts[stated.readout].label;
+        EXPECT_TRUE(value.agrees) << readouts[stated.readout].label;
+    }
+}
+
+std::string case_name(const testing::TestParamInfo<std::string>& info) {
+    std::string name = info.param;
+    std::replace(name.begin(), name.end(), '-', '_');
+    return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Lessons, ShippedScene, testing::ValuesIn(shipped_names()), case_name);
+
+TEST(Lessons, FormACourseThatCoversEveryPreset) {
+    std::set<std::optional<Preset>> used;
+    double number = 0;
+    for (const std::string& name : shipped_names()) {
+        const Scene scene = shipped_scene(name);
+        EXPECT_EQ(scene.lesson.number, number++) << name;
+        EXPECT_TRUE(scene.camera && !scene.description.empty() && scene.lesson.things_to_try.size() >= 2) << name;
+        used.insert(preset_of(scene.settings));
+    }
+    for (const PresetInfo& preset : presets()) EXPECT_TRUE(used.contains(preset.preset)) << preset.title;
+}
+
+// A formula may say that it does not apply, but it must never be wrong.
+TEST(Lessons, FormulasFollowTheSliders) {
+    const std::vector<std::string> changes{"e=0.35", "e=1", "f=-0.5", "f=0", "f=0.4", "f=1", "mu=0", "mu=0.06", "mu=0.9",
+                                           "mu=unlimited", "rotation=false", "rotation=true", "mu_static=0.95", "rolling=0.03"};
+    for (const std::string& name : shipped_names()) {
+        const Scene usual = shipped_scene(name);
+        if (usual.bodies.size() > 9) continue;
+        int compared = 0;
+        for (const std::string& change : changes) {
+            SCOPED_TRACE(testing::Message() << name << " with " << change);
+            const Scene scene = shipped_scene(name, {change});
+            compared += expect_agreement(scene, measure_lesson(scene));
+        }
+        EXPECT_GE(compared, 8) << name;
+    }
+}
+
+struct Suggestion {
+    std::string lesson;
+    std::vector<std::string> changes;
+    std::string measured;
+    double value = 0;
+};
+
+TEST(Lessons, WhatTheySuggestComesOutAsTheySay) {
+    const std::vector<Suggestion> suggestions{
+        {"head-on", {"e=0"}, "red.vx - blue.vx", 0},
+        {"head-on", {"e=1", "red.mass=1"}, "red.vx", -1.2},
+        {"what-f-does", {"f=-0.5"}, "after(gold, 1, gold.vx)", -1.2},
+        {"off-centre-hit", {"ball.position.z=0.4"}, "abs(after(1, plank.vx - 1.2 * plank.wy)) < 0.01", 1},
+        {"grip-or-slide", {}, "after(steep, 1, grips) - after(shallow, 1, grips)", 1},
+        {"grip-or-slide", {"mu=0.04"}, "after(steep, 1, grips)", 0},
+        {"four-presets", {}, "after(red, 2, red.vx) > 2 * after(red, 1, red.vx)", 1},
+        {"superball", {}, "ball.vx < 0 and ball.x < start(ball.x)", 1},
+        {"superball", {"e=1", "f=-1"}, "after(ball, 3, ball.vx) / 4.5", -333.0 / 343},
+        {"superball", {"f=0"}, "after(ball, 2, ball.vx) > 0", 1},
+        {"backspin", {"ball.angular_velocity.z=25"}, "ball.speed + ball.spin", 0},
+        {"slope", {"mu=0.58"}, "gold.x - start(gold.x)", 0},
+        {"slope", {"mu=0.57"}, "gold.speed > 0.05", 1},
+        {"slope", {"mu_static=0.6"}, "gold.speed", 0},
+        {"solid-and-hollow", {"mu=0"}, "solid.x - hollow.x", 0},
+        {"solid-and-hollow", {"mu=0.06"}, "abs(solid.speed - 0.3 * solid.spin) + (hollow.speed > 0.31 * hollow.spin)", 1},
+        {"newtons-cradle", {}, "red.speed + ball1.speed + ball2.speed + ball3.speed + impact_count", 4},
+        {"stacked-balls", {"e=1", "small.mass=0.2"}, "after(small, 1, big.vy)", 0},
+        {"counting-pi", {"heavy.mass=1"}, "impact_count", 3},
+        {"counting-pi", {"heavy.mass=100"}, "impact_count", 31},
+        {"counting-pi", {"heavy.mass=1e6"}, "impact_count", 3141},
+        {"flipping-box", {"box.angular_velocity=5,0,0.1"}, "lowest(box.own_wx) > 4.9", 1},
+        {"flipping-box", {"box.angular_velocity=0.1,5,0"}, "lowest(box.own_wy) > 4.9", 1},
+        {"kanes-paradox", {"e=0.8"}, "after(1, e_used)", 0.8},
+        {"kanes-paradox", {"mu=0"}, "after(1, e_used)", 1}};
+    for (const Suggestion& suggestion : suggestions) {
+        Scene scene = shipped_scene(suggestion.lesson, suggestion.changes);
+        scene.lesson.readouts = {{.measured = suggestion.measured}};
+        EXPECT_NEAR(measure_lesson(scene).at(0).measured.value_or(NAN), suggestion.value, 1e-5)
+            << suggestion.lesson << ": " << suggestion.measured;
+    }
+}
+
+}  // namespace
+}  // namespace carom
