@@ -29,7 +29,7 @@ WindowSize window_size_from(const std::string& text) {
 }
 
 ApplicationOptions options_from(const WindowArguments& arguments) {
-    ApplicationOptions options{.scene = path_from_text(arguments.scene.path),
+    ApplicationOptions options{.scene = scene_path(arguments.scene.path),
                                .scale = arguments.scale,
                                .paused = arguments.paused,
                                .threads = thread_count(arguments.scene)};

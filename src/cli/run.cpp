@@ -89,12 +89,11 @@ int run_scene(const RunArguments& arguments) {
 
 CliCommand run_command() {
     const auto arguments = std::make_shared<RunArguments>();
-    CliCommand command{
-        .name = "run",
-        .summary = "Simulate a scene and print how it ends",
-        .examples = {"carom run scenes/bounce-heights.json --set contact.e=0.8",
-                     "carom run scenes/billiard-break.json --seconds 2 --csv paths.csv --impacts hits.jsonl"},
-        .run = [arguments] { return run_scene(*arguments); }};
+    CliCommand command{.name = "run",
+                       .summary = "Simulate a scene and print how it ends",
+                       .examples = {"carom run bounce-heights --set contact.e=0.8",
+                                    "carom run billiard-break --seconds 2 --csv paths.csv --impacts hits.jsonl"},
+                       .run = [arguments] { return run_scene(*arguments); }};
     add_options(command, arguments->duration);
     add_options(command, arguments->scene);
     command.options.push_back({"--json", "", "Print the result as one JSON object", &arguments->json});

@@ -1,5 +1,6 @@
 #include "cli/scene_arguments.hpp"
 
+#include "render/data_files.hpp"
 #include "scene/limits.hpp"
 #include "scene/readouts.hpp"
 #include "scene/scene_file.hpp"
@@ -11,7 +12,9 @@
 namespace carom {
 
 void add_options(CliCommand& command, SceneArguments& arguments) {
-    command.options.push_back({"SCENE", "", "A scene file, or - for standard input", &arguments.path, true});
+    command.options.push_back({"SCENE", "",
+                               "A scene file, the name of a shipped one such as superball, or - for standard input",
+                               &arguments.path, true});
     command.options.push_back({"--set", "KEY=VALUE",
                                "Change a value of the scene, such as contact.e=0.8 or ball.mass=2",
                                &arguments.overrides});
@@ -25,8 +28,17 @@ void add_options(CliCommand& command, DurationArguments& arguments) {
     command.options.push_back({"--steps", "N", "The same as a number of steps", &arguments.steps});
 }
 
+std::filesystem::path scene_path(const std::string& name) {
+    std::error_code error;
+    std::filesystem::path own = path_from_text(name);
+    if (name.empty() || name.find_first_of("./\\") != std::string::npos || std::filesystem::exists(own, error))
+        return own;
+    std::filesystem::path shipped = scenes_folder() / path_from_text(name + ".json");
+    return std::filesystem::exists(shipped, error) ? shipped : own;
+}
+
 Scene load_scene(const SceneArguments& arguments) {
-    Scene scene = read_scene(path_from_text(arguments.path));
+    Scene scene = read_scene(scene_path(arguments.path));
     for (const std::string& assignment : arguments.overrides) apply_override(scene, assignment);
     if (arguments.overrides.empty()) return scene;
     if (const Problem problem = problem_with_crowding(scene.bodies)) throw InputError({arguments.path}, *problem);
@@ -55,9 +67,10 @@ void check_outputs(const std::string& input, const std::vector<std::string>& out
     const auto clash = [](const std::string& a, const std::string& b) {
         return !a.empty() && a != "-" && b != "-" && same_file(path_from_text(a), path_from_text(b));
     };
+    const std::string source = input == "-" ? "/dev/stdin" : path_text(scene_path(input));
     for (auto output = outputs.begin(); output != outputs.end(); ++output) {
         if (output->empty()) continue;
-        if (clash(input, *output)) throw InputError({*output}, "this is the input, and would be overwritten");
+        if (clash(source, *output)) throw InputError({*output}, "this is the input, and would be overwritten");
         for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
             if (clash(*earlier, *output) || (*earlier == "-" && *output == "-"))
                 throw InputError({*output == "-" ? "standard output" : *output}, "two outputs cannot both go here");

@@ -5,6 +5,7 @@
 #include "scene/scene.hpp"
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ struct DurationArguments {
 
 void add_options(CliCommand& command, SceneArguments& arguments);     // SCENE, --set, --threads
 void add_options(CliCommand& command, DurationArguments& arguments);  // --seconds, --steps
+
+// The file of that name; or, for a bare word that names no file, the shipped scene if there is one.
+std::filesystem::path scene_path(const std::string& name);
 
 // All of these throw InputError.
 

@@ -174,9 +174,9 @@ CliCommand sweep_command() {
     CliCommand command{
         .name = "sweep",
         .summary = "Run a scene over many values, and write a CSV row for each run",
-        .examples = {"carom sweep scenes/bounce-heights.json --vary contact.e=0:1:21 --result "
+        .examples = {"carom sweep bounce-heights --vary contact.e=0:1:21 --result "
                      "'height=peak(gold,1)-gold.radius'",
-                     "carom sweep scenes/head-on.json --vary contact.e=0:1:5 --vary red.mass=1,2,10 --csv table.csv"},
+                     "carom sweep head-on --vary contact.e=0:1:5 --vary red.mass=1,2,10 --csv table.csv"},
         .run = [arguments] { return sweep_scene(*arguments); }};
     command.options = {
         {"--vary", "KEY=VALUES",

@@ -192,9 +192,14 @@ void read_lesson(Lesson& lesson, const Json& object) {
 }
 
 ShapeKind shape_kind_from(const Json& value) {
-    constexpr std::array<OtherWord, 6> hints{{{"ball", "sphere"}, {"cube", "box"}, {"block", "box"}, {"cuboid", "box"}, {"floor", "plane"}, {"ground", "plane"}}};
+    constexpr std::array<OtherWord, 6> hints{{{"ball", "sphere"},
+                                              {"cube", "box"},
+                                              {"block", "box"},
+                                              {"cuboid", "box"},
+                                              {"floor", "plane"},
+                                              {"ground", "plane"}}};
     if (const std::string hint = key_meant(value.text(), hints); hint != value.text())
- value.fail(fmt::format("unknown shape {}; did you mean {}?", in_quotes(value.text()), in_quotes(hint)));
+        value.fail(fmt::format("unknown shape {}; did you mean {}?", in_quotes(value.text()), in_quotes(hint)));
     return static_cast<ShapeKind>(value.word_among(shape_names, "shape"));
 }
 
@@ -265,6 +270,7 @@ void read_body_member(BodyDef& body, BodyKey key, const Json& value) {
         case BodyKey::shape: {
             const ShapeKind kind = shape_kind_from(value);
             if (kind != model.shape.kind) model.shape = default_shape(kind);
+            if (kind == ShapeKind::plane) state.orientation = BodyState().orientation;
             break;
         }
         case BodyKey::radius:

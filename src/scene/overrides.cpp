@@ -124,10 +124,10 @@ void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
     const std::string_view owner = key.substr(0, dot);
     const std::string member = member_text(key.substr(dot + 1), value);
     if (axis && same_word(key, "camera.target")) {
- const JsonDocument part = JsonDocument::parse(member, "", 0);
- const Vec3 target = scene.camera.value_or(CameraPose()).target;
- return set_by_key(scene, key, with_component(target, *axis, *part.root().begin()));
- }
+        const JsonDocument part = JsonDocument::parse(member, "", 0);
+        const Vec3 target = scene.camera.value_or(CameraPose()).target;
+        return set_by_key(scene, key, with_component(target, *axis, *part.root().begin()));
+    }
     if (is_among(owner, groups)) return set_in_scene(member_text(owner, member), axis);
 
     std::size_t index = 0;

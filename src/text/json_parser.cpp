@@ -80,7 +80,7 @@ private:
             const char c = rest_[0];
             if (c == ' ' || (c >= '\t' && c <= '\r')) {
                 skip_character();
-            } else if (c == '#' || take("//")) {
+            } else if (c == '#' || take("//") || take("```")) {  // the last is a fence pasted from Markdown
                 rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
             } else if (take("/*")) {
                 if (rest_.find("*/") == std::string_view::npos) fail("this comment has no closing */");

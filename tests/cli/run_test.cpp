@@ -50,16 +50,26 @@ TEST_F(CommandLine, RunWritesStatesAndImpacts) {
     EXPECT_NEAR(impact.root().at("j_n").number(), 1.5 * 2 * 10, 1e-6);
 }
 
+TEST_F(CommandLine, AShippedSceneIsFoundByNameUnlessAFileHasIt) {
+    EXPECT_TRUE(mentions(shell("carom run head-on").out, {"Head-on hit: 2.5 s"}));
+    EXPECT_TRUE(refuses("carom run head-on.json", {"No such file"}));
+    EXPECT_TRUE(mentions(shell("cp drop.json head-on && carom run head-on").out, {"head-on: 5 s"}));
+}
+
 TEST_F(CommandLine, NamesStayText) {
-    put("odd.json", R"({"bodies": [{"name": "=1+1", "shape": "box"}, {"name": "a,\"b\"", "shape": "box", "position": [3, 0, 0]},
+    put("odd.json",
+        R"({"bodies": [{"name": "=1+1", "shape": "box"}, {"name": "a,\"b\"", "shape": "box", "position": [3, 0, 0]},
                                    {"name": "%s##x{}", "shape": "box", "position": [6, 0, 0]}]})");
-    EXPECT_TRUE(mentions(shell("carom run odd.json --steps 0 --csv -").out, {"\n0,'=1+1,", "\n0,\"a,\"\"b\"\"\",", "\n0,%s##x{},"}));
+    EXPECT_TRUE(mentions(shell("carom run odd.json --steps 0 --csv -").out,
+                         {"\n0,'=1+1,", "\n0,\"a,\"\"b\"\"\",", "\n0,%s##x{},"}));
     EXPECT_TRUE(mentions(shell("carom run odd.json --steps 0 --json").out, {R"("=1+1")", R"("a,\"b\"")"}));
-    EXPECT_TRUE(mentions(shell("carom run odd.json --steps 0 --set '=1+1.position.y=7'").out, {"\n=1+1 ", "[0, 7, 0]", "\n%s##x{} "}));
+    EXPECT_TRUE(mentions(shell("carom run odd.json --steps 0 --set '=1+1.position.y=7'").out,
+                         {"\n=1+1 ", "[0, 7, 0]", "\n%s##x{} "}));
 }
 
 TEST_F(CommandLine, RunSaysWhenImpactsWereApproximateAndThreadsChangeNothing) {
-    put("crowd.json", R"({"bodies": [{"shape": "plane"}, {"shape": "sphere", "position": [0, 0.6, 0], "velocity": [0, -3, 0],
+    put("crowd.json",
+        R"({"bodies": [{"shape": "plane"}, {"shape": "sphere", "position": [0, 0.6, 0], "velocity": [0, -3, 0],
         "repeat": {"count": [10, 6, 10], "step": [1.01, 1.01, 1.01], "jitter": 0.004}}]})");
     EXPECT_TRUE(mentions(shell("carom run crowd.json --steps 8 --threads 1 --csv one.csv").out, {"approximate"}));
     shell("carom run crowd.json --steps 8 --threads 3 --csv three.csv --impacts hits.jsonl");
@@ -67,10 +77,12 @@ TEST_F(CommandLine, RunSaysWhenImpactsWereApproximateAndThreadsChangeNothing) {
 }
 
 TEST_F(CommandLine, RunPrintsALessonsReadouts) {
-    const std::string lesson = R"(carom run drop.json --set 'lesson.readouts=[{label: Rebound, unit: "m/s", formula: "10 * e",
-                                  measured: "after(1, ball.vy)"}]')";
+    const std::string lesson =
+        R"sh(carom run drop.json --set 'lesson.readouts=[{label: Rebound, unit: "m/s", formula: "10 * e",
+                                  measured: "after(1, ball.vy)"}]')sh";
     EXPECT_TRUE(mentions(shell(lesson).out, {"Rebound   5 m/s     5 m/s      agrees"}));
-    EXPECT_TRUE(mentions(shell(lesson + " --json --steps 1").out, {R"("formula": 5, "measured": null, "agrees": false)"}));
+    EXPECT_TRUE(
+        mentions(shell(lesson + " --json --steps 1").out, {R"("formula": 5, "measured": null, "agrees": false)"}));
 }
 
 TEST_F(CommandLine, BadInputAndUsageGiveStatus2) {
@@ -94,6 +106,7 @@ TEST_F(CommandLine, NoOutputOverwritesTheSceneOrAnother) {
     const std::string scene = get("drop.json");
     put("kept.csv", "kept");
     EXPECT_TRUE(refuses("carom run drop.json --csv ./drop.json", {"overwritten"}));
+    EXPECT_TRUE(refuses("carom run - --csv drop.json < drop.json", {"overwritten"}));
     EXPECT_TRUE(refuses("ln -s drop.json link && carom run drop.json --impacts link", {"overwritten"}));
     EXPECT_TRUE(refuses("carom sweep drop.json --vary e=0,1 --csv drop.json", {"overwritten"}));
     EXPECT_TRUE(refuses("carom run drop.json --csv a --impacts ./a", {"two outputs"}));
@@ -115,7 +128,8 @@ TEST_F(CommandLine, OutputThatCannotBeWrittenIsReported) {
 }
 
 TEST_F(CommandLine, AClosedPipeEndsTheRun) {
-    for (const std::string command : {"run drop.json --steps 1e12 --csv -", "sweep drop.json --vary e=0:1:999 --vary f=0:1:999"}) {
+    for (const std::string command :
+         {"run drop.json --steps 1e12 --csv -", "sweep drop.json --vary e=0:1:999 --vary f=0:1:999"}) {
         const ShellResult result = shell("{ carom " + command + "; echo \"status $?\" >&2; } | head -n 1");
         EXPECT_TRUE(mentions(result.err, {"Broken pipe", "status 141"}));
     }
@@ -123,9 +137,10 @@ TEST_F(CommandLine, AClosedPipeEndsTheRun) {
 
 TEST_F(CommandLine, CtrlCEndsTheRunAndLeavesWholeRows) {
     for (const std::string command : {"run drop.json", "sweep drop.json --vary e=0,1"}) {
-        const ShellResult result = shell("rm -f a.csv; \"$CAROM\" " + command +
-                                         " --steps 1e12 --csv a.csv &\n"
-                                         "while [ ! -s a.csv ] && kill -0 $!; do sleep 0.02; done; kill -INT $!; wait $!");
+        const ShellResult result =
+            shell("rm -f a.csv; \"$CAROM\" " + command +
+                  " --steps 1e12 --csv a.csv &\n"
+                  "while [ ! -s a.csv ] && kill -0 $!; do sleep 0.02; done; kill -INT $!; wait $!");
         EXPECT_EQ(result.status, 130);
         EXPECT_EQ(result.err, "carom: interrupted\n");
         EXPECT_TRUE(get("a.csv").ends_with('\n'));

@@ -36,7 +36,8 @@ class CommandLine : public testing::Test {
 protected:
     // The ball falls 5 m in 1 s, and lands at 10 m/s.
     CommandLine() {
-        put("drop.json", R"({"gravity": [0, -10, 0], "time_step": 0.03125, "bodies": [{"name": "floor", "shape": "plane"},
+        put("drop.json",
+            R"({"gravity": [0, -10, 0], "time_step": 0.03125, "bodies": [{"name": "floor", "shape": "plane"},
             {"name": "ball", "shape": "sphere", "radius": 1, "mass": 2, "position": [0, 6, 0]}]})");
         setenv("CAROM", CAROM_PROGRAM, 1);
         setenv("FOLDER", folder_.path().c_str(), 1);

@@ -11,7 +11,8 @@ namespace carom {
 namespace {
 
 TEST_F(CommandLine, ASweepOfEOverADroppedBallGivesESquared) {
-    const ShellResult result = shell("carom sweep drop.json --vary contact.e=0:1:21 --result 'share=(peak(ball,1)-1)/5'");
+    const ShellResult result =
+        shell("carom sweep drop.json --vary contact.e=0:1:21 --result 'share=(peak(ball,1)-1)/5'");
     EXPECT_EQ(result.err, "");
     const auto rows = split_text(result.out, '\n');
     ASSERT_EQ(rows.size(), 22U);
@@ -53,7 +54,8 @@ TEST_F(CommandLine, EachRowOfASweepEqualsARunWithSet) {
             return cell_number(rows[i], std::find(header.begin(), header.end(), name) - header.begin());
         };
         const std::string alone = "--json --set contact.e=" + cells[0] + " --set time_step=" + cells[1];
-        const JsonDocument run = JsonDocument::parse(shell(std::string("carom run").append(common).append(alone)).out, "run");
+        const JsonDocument run =
+            JsonDocument::parse(shell(std::string("carom run").append(common).append(alone)).out, "run");
         const Json ball = *run.root().at("bodies").begin();
         EXPECT_EQ(ball.at("position").vec3(), Vec3(cell("ball.x"), cell("ball.y"), cell("ball.z")));
         EXPECT_EQ(ball.at("angular_velocity").vec3().z, cell("ball.wz"));

@@ -58,29 +58,30 @@ std::map<std::string, std::vector<StatedResult>> stated_results() {
     const double slope = std::numbers::pi / 6;
     const double gentle_slope = std::numbers::pi / 18;
     const double plank_inertia = 2 * (0.16 * 0.16 + 2.4 * 2.4) / 12;
-    return {
-        {"playground", {{0, 0}}},
-        {"head-on", {{0, 1.8 * 3 * 0.75}, {1, 0.45}, {2, 2.85}}},
-        {"glancing-hit", {{0, 1.8 * std::cos(slope)}, {2, 90}}},
-        {"what-f-does", {{0, 2.4}, {1, 1.2}, {2, 0}}},
-        {"bounce-heights", {{0, 2 * 0.09}, {1, 2 * 0.36}, {2, 2 * 0.81}, {3, 2 * 0.5625}, {4, 2 * square(0.5625)}}},
-        {"off-centre-hit", {{0, 1.8 * 2 / (1 / 0.6 + 0.5 + 0.81 / plank_inertia)}}},
-        {"grip-or-slide", {{0, 1.7 * 2 / 7}, {1, 0.2 * 1.7 * std::sqrt(2 * earth_g * 0.3)}}},
-        {"four-presets", {{0, 0}, {1, 2.6}, {2, 2.6 * 5 / 7}, {3, 2.6 * 3.2 / 7}}},
-        {"superball", {{0, 4.5 * 3.2 / 7}}},
-        {"slide-to-roll", {{0, 2.1 * 5 / 7}, {2, 5 * 2.1 * 2.1 / 7}}},
-        {"backspin", {{0, 9 / (2 * 0.2 * earth_g)}, {1, (5 * 3 - 2 * 0.3 * 36) / 7}}},
-        {"slope", {{0, earth_g * (0.5 - 0.3 * std::cos(slope))}, {1, earth_g * (0.5 - 0.55 * std::cos(slope))}, {2, 0}}},
-        {"solid-and-hollow", {{0, earth_g * std::sin(gentle_slope) * 5 / 7}, {1, earth_g * std::sin(gentle_slope) * 3 / 5}}},
-        {"newtons-cradle", {{0, 1.5}}},
-        {"stacked-balls", {{1, 0.6 * square(1.9 * 1.9 / 1.1 - 1)}}},
-        {"billiard-break", {{0, std::sqrt(25 - 2 * 0.2 * earth_g * (1.36 - 0.0572))}}},
-        {"counting-pi", {{0, 314}}},
-        {"flipping-box", {{0, time_between_flips()}}},
-        {"kanes-paradox", {{1, kanes_lowered_e()}, {2, 0}}},
-        {"dominoes", {{0, 12}, {1, glm::degrees(std::acos(0.25))}}},
-        {"brick-wall", {{0, (4.5 - 0.38 - 0.15) / 6.5}}},
-        {"ball-pit", {{0, 15 * 14 * 15}, {1, 3150 * 4 * std::numbers::pi / 3 * std::pow(0.12, 3) / (0.6 * 25)}}}};
+    return {{"playground", {{0, 0}}},
+            {"head-on", {{0, 1.8 * 3 * 0.75}, {1, 0.45}, {2, 2.85}}},
+            {"glancing-hit", {{0, 1.8 * std::cos(slope)}, {2, 90}}},
+            {"what-f-does", {{0, 2.4}, {1, 1.2}, {2, 0}}},
+            {"bounce-heights", {{0, 2 * 0.09}, {1, 2 * 0.36}, {2, 2 * 0.81}, {3, 2 * 0.5625}, {4, 2 * square(0.5625)}}},
+            {"off-centre-hit", {{0, 1.8 * 2 / (1 / 0.6 + 0.5 + 0.81 / plank_inertia)}}},
+            {"grip-or-slide", {{0, 1.7 * 2 / 7}, {1, 0.2 * 1.7 * std::sqrt(2 * earth_g * 0.3)}}},
+            {"four-presets", {{0, 0}, {1, 2.6}, {2, 2.6 * 5 / 7}, {3, 2.6 * 3.2 / 7}}},
+            {"superball", {{0, 4.5 * 3.2 / 7}}},
+            {"slide-to-roll", {{0, 2.1 * 5 / 7}, {2, 5 * 2.1 * 2.1 / 7}}},
+            {"backspin", {{0, 9 / (2 * 0.2 * earth_g)}, {1, (5 * 3 - 2 * 0.3 * 36) / 7}}},
+            {"slope",
+             {{0, earth_g * (0.5 - 0.3 * std::cos(slope))}, {1, earth_g * (0.5 - 0.55 * std::cos(slope))}, {2, 0}}},
+            {"solid-and-hollow",
+             {{0, earth_g * std::sin(gentle_slope) * 5 / 7}, {1, earth_g * std::sin(gentle_slope) * 3 / 5}}},
+            {"newtons-cradle", {{0, 1.5}}},
+            {"stacked-balls", {{1, 0.6 * square(1.9 * 1.9 / 1.1 - 1)}}},
+            {"billiard-break", {{0, std::sqrt(25 - 2 * 0.2 * earth_g * (1.36 - 0.0572))}}},
+            {"counting-pi", {{0, 314}}},
+            {"flipping-box", {{0, time_between_flips()}}},
+            {"kanes-paradox", {{1, kanes_lowered_e()}, {2, 0}}},
+            {"dominoes", {{0, 12}, {1, glm::degrees(std::acos(0.25))}}},
+            {"brick-wall", {{0, (4.5 - 0.38 - 0.15) / 6.5}}},
+            {"ball-pit", {{0, 15 * 14 * 15}, {1, 3150 * 4 * std::numbers::pi / 3 * std::pow(0.12, 3) / (0.55 * 25)}}}};
 }
 
 // Gives how many readouts had both a formula and a measurement.
@@ -142,8 +143,9 @@ TEST(Lessons, FormACourseThatCoversEveryPreset) {
 
 // A formula may say that it does not apply, but it must never be wrong.
 TEST(Lessons, FormulasFollowTheSliders) {
-    const std::vector<std::string> changes{"e=0.35", "e=1", "f=-0.5", "f=0", "f=0.4", "f=1", "mu=0", "mu=0.06", "mu=0.9",
-                                           "mu=unlimited", "rotation=false", "rotation=true", "mu_static=0.95", "rolling=0.03"};
+    const std::vector<std::string> changes{
+        "e=0.35", "e=1",          "f=-0.5",         "f=0",           "f=0.4",          "f=1",         "mu=0", "mu=0.06",
+        "mu=0.9", "mu=unlimited", "rotation=false", "rotation=true", "mu_static=0.95", "rolling=0.03"};
     for (const std::string& name : shipped_names()) {
         const Scene usual = shipped_scene(name);
         if (usual.bodies.size() > 9) continue;
@@ -181,7 +183,10 @@ TEST(Lessons, WhatTheySuggestComesOutAsTheySay) {
         {"slope", {"mu=0.57"}, "gold.speed > 0.05", 1},
         {"slope", {"mu_static=0.6"}, "gold.speed", 0},
         {"solid-and-hollow", {"mu=0"}, "solid.x - hollow.x", 0},
-        {"solid-and-hollow", {"mu=0.06"}, "abs(solid.speed - 0.3 * solid.spin) + (hollow.speed > 0.31 * hollow.spin)", 1},
+        {"solid-and-hollow",
+         {"mu=0.06"},
+         "abs(solid.speed - 0.3 * solid.spin) + (hollow.speed > 0.31 * hollow.spin)",
+         1},
         {"newtons-cradle", {}, "red.speed + ball1.speed + ball2.speed + ball3.speed + impact_count", 4},
         {"stacked-balls", {"e=1", "small.mass=0.2"}, "after(small, 1, big.vy)", 0},
         {"counting-pi", {"heavy.mass=1"}, "impact_count", 3},

@@ -18,13 +18,16 @@ namespace {
 constexpr const char* sample_file = CAROM_SOURCE_DIR "/tests/scene/samples/version-1.json";
 
 std::string random_words(Dice& dice) {
-    constexpr auto pieces = word_list("=1+1", "a,\"b\"", "%s##x", "\\", "\n", "\t\x01", "球", "🎱", "//", "/*", "'", "“", " ");
+    constexpr auto pieces =
+        word_list("=1+1", "a,\"b\"", "%s##x", "\\", "\n", "\t\x01", "球", "🎱", "//", "/*", "'", "“", " ");
     std::string text;
     for (int count = dice.below(4); count > 0; --count) text += pieces[dice.below(pieces.size())];
     return text;
 }
 
-std::optional<double> sometimes(Dice& dice, double value) { return dice.chance(0.5) ? std::optional(value) : std::nullopt; }
+std::optional<double> sometimes(Dice& dice, double value) {
+    return dice.chance(0.5) ? std::optional(value) : std::nullopt;
+}
 
 double random_mu(Dice& dice) { return dice.chance(0.3) ? unlimited : dice.between(0, 2); }
 
@@ -55,11 +58,15 @@ Scene random_scene(Dice& dice) {
                       dice.between(0, 1),
                       dice.chance(0.5)};
     if (dice.chance(0.7))
-        scene.camera = {dice.vector(9), dice.between(-720, 720), dice.between(-90, 90), dice.spread(0.01, 1e4), dice.chance(0.5)};
+        scene.camera = {dice.vector(9), dice.between(-720, 720), dice.between(-90, 90), dice.spread(0.01, 1e4),
+                        dice.chance(0.5)};
     for (const auto on : show_switches) scene.shown.*on = dice.chance(0.5);
     for (const auto scale : show_scales) scene.shown.*scale = sometimes(dice, dice.spread(1e-6, 1e6));
-    scene.lesson = {sometimes(dice, dice.between(0, 9)), random_words(dice), {random_words(dice), random_words(dice)},
-                    sometimes(dice, dice.between(0, 9)), sometimes(dice, dice.between(0, 9))};
+    scene.lesson = {sometimes(dice, dice.between(0, 9)),
+                    random_words(dice),
+                    {random_words(dice), random_words(dice)},
+                    sometimes(dice, dice.between(0, 9)),
+                    sometimes(dice, dice.between(0, 9))};
     for (int i = dice.below(3); i > 0; --i) {
         scene.lesson.readouts.push_back({random_words(dice), random_words(dice), random_words(dice), random_words(dice),
                                          random_words(dice), sometimes(dice, dice.between(0, 1))});
@@ -120,7 +127,8 @@ TEST(Catalog, ListsLessonsByNumberAndThenOtherFilesByName) {
     save_atomically(folder.path() / "d.json", "{name: Second, lesson: {number: 2}, bodies: []}");
     save_atomically(folder.path() / "notes.txt", "");
     std::vector<std::string> names;
-    for (const SceneEntry& entry : list_scenes(folder.path())) names.push_back(entry.name + (entry.error.empty() ? "" : "!"));
+    for (const SceneEntry& entry : list_scenes(folder.path()))
+        names.push_back(entry.name + (entry.error.empty() ? "" : "!"));
     EXPECT_EQ(names, (std::vector<std::string>{"Second", "Tenth", "a", "b!"}));
     EXPECT_TRUE(list_scenes(folder.path() / "none").empty());
 }

@@ -38,10 +38,13 @@ TEST(Reader, FilesAsPeopleWriteThemLoadAsTheCleanOne) {
     const Scene clean = scene_of(R"({"rotation": false, "contact": {"e": 0.8, "mu": "unlimited"}, "bodies": [
         {"name": "球", "shape": "box", "size": [2, 2, 2], "angular_velocity": [0, -1, 0], "color": "#ff8800"}]})");
     const auto expect_same = [&](std::string_view text) { EXPECT_EQ(scene_of(text), clean) << text; };
-    expect_same("// mine\r\n{\"rotation\": false, /* why not */ \"contact\": {\"e\": 0.8, \"mu\": \"unlimited\",},\r\n"
-                "# old\r\n\"bodies\": [{\"name\": \"\\u7403\", \"shape\": \"box\", \"size\": [2, 2, 2,],\r\n"
-                "\"angular_velocity\": [0, -1, 0], \"color\": \"#ff8800\",},],}\r\n");
-    expect_same(R"({"Version": "1", "ROTATION": "False", "Contact": {"Restitution": "0.8", "MU": "Unlimited"}, "Bodies": [
+    expect_same(
+        "// mine\r\n{\"rotation\": false, /* why not */ \"contact\": {\"e\": 0.8, \"mu\": \"unlimited\",},\r\n"
+        "# old\r\n\"bodies\": [{\"name\": \"\\u7403\", \"shape\": \"box\", \"size\": [2, 2, 2,],\r\n"
+        "\"angular_velocity\": [0, -1, 0], \"color\": \"#ff8800\",},],}\r\n");
+    expect_same("```json\n" + scene_text(clean) + "```\n");
+    expect_same(
+        R"({"Version": "1", "ROTATION": "False", "Contact": {"Restitution": "0.8", "MU": "Unlimited"}, "Bodies": [
         {"Size": ["2", " 2 ", "2e0"], "Shape": "BOX", "Name": "球", "angularVelocity": [0, "-1", 0], "Colour": "#F80"}]})");
     expect_same(R"({'$schema': 'x', rotation: False, contact: {e: .8, “μ”: “unlimited”}, _comment: [1], bodies: [
         {name: '球', shape: box, size: 2, "Angular velocity": {x: 0, y: −1, z: +0}, color: 'ff8800', e: null}]})");
@@ -95,7 +98,8 @@ TEST(Reader, BadValuesAreRefusedWithPlaceAndCause) {
         {"shape: box, color: red", "#rrggbb"},
         {"shape: box, name: ''", "must not be empty"},
         {"mass: 1", "\"shape\" is missing"}};
-    for (const auto& [members, cause] : cases) EXPECT_TRUE(mentions(error_in_body(members), {"s.json:2: bodies[0]", cause}));
+    for (const auto& [members, cause] : cases)
+        EXPECT_TRUE(mentions(error_in_body(members), {"s.json:2: bodies[0]", cause}));
 
     EXPECT_TRUE(mentions(error_in_scene("{bodies: [{name: a, shape: box},\n{name: a, shape: box}]}"),
                          {"s.json:2: bodies[1].name", "duplicate name", "\"a\""}));
@@ -140,7 +144,8 @@ TEST(Presets, EachIsReachedFromEveryOtherAndKeepsE) {
 }
 
 TEST(Limits, AreWellAboveRealUse) {
-    EXPECT_EQ(scene_of("{bodies: [{shape: box, repeat: {count: [100, 20, 100], step: [1, 1, 1]}}]}").bodies.size(), 200'000U);
+    EXPECT_EQ(scene_of("{bodies: [{shape: box, repeat: {count: [100, 20, 100], step: [1, 1, 1]}}]}").bodies.size(),
+              200'000U);
     EXPECT_EQ(scene_of("{bodies: [{shape: box, repeat: {count: 250, step: [0, 0, 0]}}]}").bodies.size(), 250U);
 }
 

@@ -12,9 +12,11 @@ namespace {
 
 // It falls for 1 s, lands at 10 m/s, and is back at 2 s.
 Scene dropped_ball(const std::string& measured, const std::string& formula = "") {
-    Scene scene = parse_scene(R"({gravity: [0, -10, 0], contact: {e: 0.5, mu: 0}, time_step: 0.03, lesson: {seconds: 2.4},
+    Scene scene =
+        parse_scene(R"({gravity: [0, -10, 0], contact: {e: 0.5, mu: 0}, time_step: 0.03, lesson: {seconds: 2.4},
         bodies: [{name: floor, shape: plane}, {name: ball, shape: sphere, radius: 1, mass: 2, position: [0, 6, 0]},
-                 {name: "far box", shape: box, position: [9, 0.5, 0]}]})", "");
+                 {name: "far box", shape: box, position: [9, 0.5, 0]}]})",
+                    "");
     scene.lesson.readouts = {{.formula = formula, .measured = measured}};
     return scene;
 }
@@ -60,12 +62,21 @@ TEST(Expressions, WhatHasNotHappenedHasNoValue) {
 TEST(Expressions, SlipsAreNamed) {
     std::string doubling = "a = 1";
     for (int i = 0; i < 60; ++i) doubling += "; a = a + a";
-    const std::vector<std::pair<std::string, std::string>> cases{
-        {"bal.y", "\"ball\""},          {"ball.sped", "\"speed\""},       {"sqr(2)", "\"sqrt\""},
-        {"kinetc", "\"kinetic\""},      {"ball", "is a body"},            {"(1 + 2", "the end"},
-        {"2 pi", "an operator"},        {"j_n", "inside before()"},       {"each.y", "inside sum()"},
-        {"after(1, kinetic)", "totals"}, {"sum(sum(1))", "another total"}, {"peak(ball, 0)", "last"},
-        {"'ball", "closing quote"},     {std::string(500, '('), "deeply"}, {doubling, "too long"}};
+    const std::vector<std::pair<std::string, std::string>> cases{{"bal.y", "\"ball\""},
+                                                                 {"ball.sped", "\"speed\""},
+                                                                 {"sqr(2)", "\"sqrt\""},
+                                                                 {"kinetc", "\"kinetic\""},
+                                                                 {"ball", "is a body"},
+                                                                 {"(1 + 2", "the end"},
+                                                                 {"2 pi", "an operator"},
+                                                                 {"j_n", "inside before()"},
+                                                                 {"each.y", "inside sum()"},
+                                                                 {"after(1, kinetic)", "totals"},
+                                                                 {"sum(sum(1))", "another total"},
+                                                                 {"peak(ball, 0)", "last"},
+                                                                 {"'ball", "closing quote"},
+                                                                 {std::string(500, '('), "deeply"},
+                                                                 {doubling, "too long"}};
     for (const auto& [expression, cause] : cases) EXPECT_TRUE(mentions(readout_of(expression).problem, {cause}));
 }
 

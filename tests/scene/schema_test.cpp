@@ -17,7 +17,8 @@ namespace carom {
 namespace {
 
 Json schema_root() {
-    static const JsonDocument schema = JsonDocument::parse(read_text_file(CAROM_SOURCE_DIR "/docs/scene.schema.json"), "schema");
+    static const JsonDocument schema =
+        JsonDocument::parse(read_text_file(CAROM_SOURCE_DIR "/docs/scene.schema.json"), "schema");
     return schema.root();
 }
 
@@ -64,7 +65,8 @@ bool fits_rule(const Json& value, const Json& rule, const Json& schema) {
     if (word == "items") return holds_for_all(value, [&](Json item) { return fits_schema(item, rule); });
     if (word == "required") return holds_for_all(rule, [&](Json key) { return value.find(key.text()).has_value(); });
     if (word == "additionalProperties")
-        return holds_for_all(value, [&](Json member) { return schema.at("properties").find(member.key()).has_value(); });
+        return holds_for_all(value,
+                             [&](Json member) { return schema.at("properties").find(member.key()).has_value(); });
     if (word == "properties") {
         return holds_for_all(value, [&](Json member) {
             const auto own = rule.find(member.key());
@@ -81,7 +83,9 @@ bool fits_schema(const Json& value, const Json& schema) {
     return holds_for_all(schema, [&](Json rule) { return fits_rule(value, rule, schema); });
 }
 
-bool text_fits_schema(const std::string& text) { return fits_schema(JsonDocument::parse(text, "").root(), schema_root()); }
+bool text_fits_schema(const std::string& text) {
+    return fits_schema(JsonDocument::parse(text, "").root(), schema_root());
+}
 
 void expect_keys(const Json& object, std::span<const std::string_view> keys) {
     std::set<std::string_view> listed;
@@ -120,10 +124,12 @@ TEST(Schema, AgreesWithTheReaderOnRanges) {
     const auto expect_agreement = [](const std::string& text) {
         EXPECT_EQ(text_fits_schema(text), input_error_of([&] { parse_scene(text, ""); }) == "no error") << text;
     };
-    for (const double value : {-2e9, -2e6, -1.5, -1.0, 0.0, 1e-31, 1e-16, 1e-6, 1e-5, 1.0, 7.0, 11.0, 101.0, 2e6, 2e7, 2e9, 1e26, 1e41}) {
+    for (const double value :
+         {-2e9, -2e6, -1.5, -1.0, 0.0, 1e-31, 1e-16, 1e-6, 1e-5, 1.0, 7.0, 11.0, 101.0, 2e6, 2e7, 2e9, 1e26, 1e41}) {
         const std::string one = exact_text(value);
         const std::string three = fmt::format("[{0}, {0}, {0}]", one);
-        for (const char* key : {"time_step", "rest_speed", "version"}) expect_agreement(fmt::format("{{bodies: [], {}: {}}}", key, one));
+        for (const char* key : {"time_step", "rest_speed", "version"})
+            expect_agreement(fmt::format("{{bodies: [], {}: {}}}", key, one));
         expect_agreement(fmt::format("{{bodies: [], gravity: {}}}", three));
         for (const std::string_view shape : shape_names) {
             for (const char* key : {"radius", "e", "f", "mu", "mu_static", "rolling"})

@@ -23,7 +23,8 @@ std::string input_error_of(const Work& work) {
 
 inline testing::AssertionResult mentions(const std::string& text, std::initializer_list<std::string_view> parts) {
     for (const std::string_view part : parts) {
-        if (text.find(part) == std::string::npos) return testing::AssertionFailure() << "no " << part << " in: " << text;
+        if (text.find(part) == std::string::npos)
+            return testing::AssertionFailure() << "no " << part << " in: " << text;
     }
     return testing::AssertionSuccess();
 }

@@ -17,7 +17,8 @@ std::string syntax_error_in(std::string_view text) {
 
 TEST(Json, ValuesKnowTheirLineAndPath) {
     for (const std::string end : {"\n", "\r\n", "\r"}) {
-        const auto document = document_of("{ // one" + end + "/* two" + end + "*/ \"a\": [1," + end + "{\"b\": true}]}");
+        const auto document =
+            document_of("{ // one" + end + "/* two" + end + "*/ \"a\": [1," + end + "{\"b\": true}]}");
         const Json inner = *++document.root().at("a").begin();
         EXPECT_EQ(input_error_of([&] { inner.at("b").number(); }), "in.json:4: a[1].b: expected a number, not true");
     }
@@ -83,7 +84,11 @@ TEST(JsonWriter, AnyDoubleReadsBackToTheSameBits) {
 
 TEST(JsonWriter, WritesStrictJsonInBothLayouts) {
     JsonWriter json;
-    json.begin_object(JsonLayout::line_each).key("a\"").text("\x01\n\\μ").key("list").begin_array(JsonLayout::line_each);
+    json.begin_object(JsonLayout::line_each)
+        .key("a\"")
+        .text("\x01\n\\μ")
+        .key("list")
+        .begin_array(JsonLayout::line_each);
     json.vec3({1, 0.5, 100000}).number(infinity).number_or_unlimited(infinity).end();
     json.key("none").begin_array(JsonLayout::line_each).end().end();
     EXPECT_EQ(json.take(), R"({

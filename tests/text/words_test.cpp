@@ -62,12 +62,14 @@ TEST(Numbers, AreReadAsPeopleTypeThem) {
     EXPECT_EQ(parse_number("-1e999"), -infinity);
     EXPECT_EQ(parse_number("1e-999"), 0);
     EXPECT_EQ(parse_number("1" + std::string(400, '0')), infinity);
-    for (const char* bad : {"", "-", "--1", "+-1", "1,5", "1.2.3", "2 kg", "0x10", "1e"}) EXPECT_FALSE(parse_number(bad)) << bad;
+    for (const char* bad : {"", "-", "--1", "+-1", "1,5", "1.2.3", "2 kg", "0x10", "1e"})
+        EXPECT_FALSE(parse_number(bad)) << bad;
 }
 
 TEST(Csv, TextStaysText) {
     const auto cell = [](std::string_view text) { return CsvWriter().text(text).take(); };
-    for (const char* ordinary : {"ball", "b-1", "%s##x", "мяч 2", "it's", "'quoted'"}) EXPECT_EQ(cell(ordinary), ordinary);
+    for (const char* ordinary : {"ball", "b-1", "%s##x", "мяч 2", "it's", "'quoted'"})
+        EXPECT_EQ(cell(ordinary), ordinary);
     EXPECT_EQ(cell("a,\"b\""), "\"a,\"\"b\"\"\"");
     EXPECT_EQ(cell("two\nlines"), "\"two\nlines\"");
     EXPECT_EQ(cell("=1+1"), "'=1+1");
