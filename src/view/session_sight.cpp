@@ -5,7 +5,10 @@
 namespace carom {
 namespace {
 
-constexpr std::size_t most_impacts_gathered = 16 * most_impacts_drawn;
+constexpr std::size_t most_impacts_gathered = 5 * most_impacts_drawn;
+// In a storm of impacts, the older ones would lose to newer ones anyway.
+constexpr std::size_t bodies_in_a_storm = 1000;
+constexpr std::size_t most_impacts_ranked = 600;
 constexpr std::size_t most_bodies_with_own_contacts = 8;
 
 void mark_gone(const World& world, std::vector<std::uint8_t>& gone) {
@@ -23,7 +26,10 @@ void SessionSight::gather_impacts(const Session& session, std::span<const BodyId
     const BodyId watched = selected.empty() ? no_body : selected.front();
     const double now = session.time();
     std::vector<std::pair<double, const NumberedImpact*>> ranked;
-    for (const NumberedImpact& impact : session.recent_impacts(linger)) {
+    std::span<const NumberedImpact> recent = session.recent_impacts(linger);
+    if (session.states().size() > bodies_in_a_storm) recent = recent.last(std::min(recent.size(), most_impacts_ranked));
+    ranked.reserve(recent.size());
+    for (const NumberedImpact& impact : recent) {
         const ImpactRecord& record = impact.record;
         const double strength = glm::length(record.solution.impulse) * square(1 - (now - record.time) / linger);
         ranked.emplace_back(record.a.id == watched || record.b.id == watched ? 1e30 * strength : strength, &impact);
