@@ -1,0 +1,133 @@
+// Making and keeping scenes, in the real window.
+#include "scene/scene_file.hpp"
+#include "text/files.hpp"
+#include "window/driver.hpp"
+
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <fstream>
+
+namespace carom {
+namespace {
+
+std::string floating_ball(const std::string& name, int x = 0) {
+    return R"({"gravity": [0, 0, 0], "name": ")" + name + R"(", "bodies": [{"name": "ball", "shape": "sphere", "position": [)" +
+           std::to_string(x) + ", 0, 0]}]}";
+}
+
+// Leaves the run paused at its start, with the ball in the Body panel.
+void pick_ball_at_start(WindowDriver& window) {
+    window.key("space");
+    window.key("r");
+    window.click("Bodies tab");
+    window.click("ball");
+    window.wait_for("edit target", "start");
+}
+
+TEST(Editor, ASceneBuiltWithTheMouseIsTheSameAfterARestart) {
+    WindowDriver window;
+    window.start({window.write_file("first.json", floating_ball("First"))});
+    window.choose("Scene", "New");
+    window.click("Add sphere");
+    window.set_field("Mass", "2/3");
+    window.set_field("Velocity z", "3");
+    const Vec2 handle = window.find("move y");
+    window.drag(handle, handle - Vec2(0, 90));
+    const Vec3 lifted = window.vector("ball.position");
+    EXPECT_GT(lifted.y, 0.5);
+    EXPECT_NEAR(lifted.y * 10, std::round(lifted.y * 10), 1e-12) << "it snaps";
+
+    window.click("Add box");
+    window.set_field("Name", "%s##x");
+    window.click("Static");
+    window.click("Duplicate bodies");
+    window.key("ctrl+z");
+    window.key("ctrl+s");
+window.wait_for("browser folder", window.folder().string());
+    window.set_field("File name", "problem");
+    window.wait_for("unsaved", "0");
+    const std::string file = (window.folder() / "problem.json").string();
+    const Scene saved = read_scene(file);
+    ASSERT_EQ(saved.bodies.size(), 3U);
+    EXPECT_EQ(saved.bodies[1].model.mass, 2.0 / 3);
+    EXPECT_EQ(saved.bodies[1].state.position, lifted);
+    EXPECT_EQ(saved.bodies[1].state.velocity, Vec3(0, 0, 3));
+    EXPECT_TRUE(saved.bodies[2].label.name == "%s##x" && saved.bodies[2].model.is_static);
+    window.choose("Scene", "Quit");
+    EXPECT_EQ(window.wait_for_exit(), 0);
+
+    window.start({(window.folder() / "first.json").string()});
+    window.key("space");
+    window.choose("Scene", "Open recent");
+    window.click("problem.json");
+    window.wait_for("path", file);
+    window.key("ctrl+shift+s");
+    window.set_field("File name", "again");
+    window.wait_for("path", (window.folder() / "again.json").string());
+    EXPECT_EQ(read_text_file(window.folder() / "again.json"), read_text_file(file));
+}
+
+TEST(Editor, WorkIsOfferedBackAfterAKillAndAskedAboutOnExit) {
+    WindowDriver window;
+    const std::string file = window.write_file("scene.json", floating_ball("Kept"));
+    window.start({file});
+    pick_ball_at_start(window);
+    window.set_field("Position x", "1.25");
+    window.wait_for("work is copied", "1");
+    window.send_signal(SIGKILL);
+    window.wait_for_exit();
+    EXPECT_EQ(read_text_file(file), floating_ball("Kept"));
+
+    window.start({window.write_file("other.json", floating_ball("Other"))});
+    window.click("Restore");
+    window.wait_for("scene", "Kept");
+    EXPECT_EQ(window.vector("ball.position"), Vec3(1.25, 0, 0));
+    window.choose("Scene", "Quit");
+    window.click("Cancel");
+    EXPECT_EQ(window.text("unsaved"), "1");
+    window.choose("Scene", "Quit");
+    window.click("Save");
+    EXPECT_EQ(window.wait_for_exit(), 0);
+    EXPECT_EQ(read_scene(file).bodies[0].state.position, Vec3(1.25, 0, 0));
+    EXPECT_TRUE(std::filesystem::is_empty(window.folder() / "config" / "recovery"));
+}
+
+TEST(Editor, AFileChangedOutsideReloadsUnlessItIsBadOrWorkWouldBeLost) {
+    WindowDriver window;
+    window.start({window.write_file("scene.json", floating_ball("One"))});
+    window.write_file("scene.json", floating_ball("Two", 2));
+    window.wait_for("scene", "Two");
+
+    window.write_file("scene.json", R"({"bodies": [{"shape": "sphere", "mass": -1}]})");
+    window.wait_until("the cause", [&] { return window.text("message").find("mass") != std::string::npos; });
+    EXPECT_EQ(window.text("scene"), "Two");
+
+    pick_ball_at_start(window);
+    window.set_field("Position x", "7");
+    window.write_file("scene.json", floating_ball("Three"));
+    window.click("Keep mine");
+    EXPECT_EQ(window.vector("ball.position"), Vec3(7, 0, 0));
+}
+
+TEST(Editor, APictureIsSavedAtTheSizeTypedAndAFileIsReplacedOnlyWhenAsked) {
+    WindowDriver window;
+    window.start({window.write_file("scene.json", floating_ball("Portrait"))});
+    const std::string picture = window.write_file("Portrait.png", "old");
+    window.key("ctrl+p");
+    window.set_field("Width", "300");
+    window.set_field("Height", "500");
+    window.click("Save…");
+    window.click("Save");
+    window.find("Replace");
+    EXPECT_EQ(std::filesystem::file_size(picture), 3U);
+    window.click("Replace");
+    window.wait_until("the picture", [&] { return window.text("message").starts_with("Saved"); });
+
+    std::string header(24, ' ');
+    std::ifstream(picture, std::ios::binary).read(header.data(), std::ssize(header));
+    EXPECT_EQ(header.substr(16), std::string("\0\0\x01\x2c\0\0\x01\xf4", 8)) << "300 and 500, as a PNG gives them";
+}
+
+}  // namespace
+}  // namespace carom
