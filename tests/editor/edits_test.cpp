@@ -54,6 +54,13 @@ TEST_F(Editing, ANewBodyLiesOnTheFloorAndIsSelected) {
     EXPECT_EQ(start()[2].state.position.y, start()[2].model.shape.half.y);
 }
 
+TEST_F(Editing, TheCameraStepsBackOnlyForAGroupThatItCannotSee) {
+    add_body(workspace, ShapeKind::box);
+    EXPECT_TRUE(workspace.camera == CameraPose{});
+    ASSERT_TRUE(add_group(workspace, {Arrangement::stack, 60, 0, block_at({})}));
+    EXPECT_GT(project(workspace.lens(), start().back().state.position).value_or(Vec2(-1)).y, 0);
+}
+
 TEST_F(Editing, AHeapIsMadeNarrowEnoughForItsBin) {
     open_scene(workspace, {.bodies = {plane_facing({0, 1, 0}), plane_facing({1, 0, 0}, {-1, 0, 0}, "left"),
                                       plane_facing({-1, 0, 0}, {1, 0, 0}, "right")},

@@ -12,8 +12,8 @@ namespace carom {
 namespace {
 
 std::string floating_ball(const std::string& name, int x = 0) {
-    return R"({"gravity": [0, 0, 0], "name": ")" + name + R"(", "bodies": [{"name": "ball", "shape": "sphere", "position": [)" +
-           std::to_string(x) + ", 0, 0]}]}";
+    return R"({"gravity": [0, 0, 0], "name": ")" + name +
+           R"(", "bodies": [{"name": "ball", "shape": "sphere", "position": [)" + std::to_string(x) + ", 0, 0]}]}";
 }
 
 // Leaves the run paused at its start, with the ball in the Body panel.
@@ -44,7 +44,7 @@ TEST(Editor, ASceneBuiltWithTheMouseIsTheSameAfterARestart) {
     window.click("Duplicate bodies");
     window.key("ctrl+z");
     window.key("ctrl+s");
-window.wait_for("browser folder", window.folder().string());
+    window.wait_for("browser folder", window.folder().string());
     window.set_field("File name", "problem");
     window.wait_for("unsaved", "0");
     const std::string file = (window.folder() / "problem.json").string();
@@ -110,6 +110,28 @@ TEST(Editor, AFileChangedOutsideReloadsUnlessItIsBadOrWorkWouldBeLost) {
     EXPECT_EQ(window.vector("ball.position"), Vec3(7, 0, 0));
 }
 
+TEST(Editor, ALessonOpensFromTheGalleryAndBothItsColumnsFollowTheSlider) {
+    WindowDriver window;
+    window.start({window.write_file("scene.json", floating_ball("Mine"))});
+    window.key("ctrl+l");
+    window.wait_until("a thumbnail", [&] { return window.number("thumbnails") > 0; });
+    window.click("card head-on");
+    window.set_field("e value", "1");
+
+    // The first readout is the impulse, (1 + e) times the reduced mass and the closing speed.
+    const Scene lesson = read_scene(window.text("path"));
+    const BodyDef& a = lesson.bodies[lesson.bodies.size() - 2];
+    const BodyDef& b = lesson.bodies.back();
+    const double impulse =
+        2 * glm::distance(a.state.velocity, b.state.velocity) / (1 / a.model.mass + 1 / b.model.mass);
+    window.wait_until("both columns", [&] {
+        return window.has("measured 0") && std::abs(window.number("measured 0") - impulse) < 1e-9 &&
+               std::abs(window.number("formula 0") - impulse) < 1e-9;
+    });
+    window.key("Next");
+    EXPECT_GT(read_scene(window.text("path")).lesson.number, lesson.lesson.number);
+}
+
 TEST(Editor, APictureIsSavedAtTheSizeTypedAndAFileIsReplacedOnlyWhenAsked) {
     WindowDriver window;
     window.start({window.write_file("scene.json", floating_ball("Portrait"))});
@@ -122,7 +144,7 @@ TEST(Editor, APictureIsSavedAtTheSizeTypedAndAFileIsReplacedOnlyWhenAsked) {
     window.find("Replace");
     EXPECT_EQ(std::filesystem::file_size(picture), 3U);
     window.click("Replace");
-    window.wait_until("the picture", [&] { return window.text("message").starts_with("Saved"); });
+    window.wait_until("the picture", [&] { return std::filesystem::file_size(picture) != 3; });
 
     std::string header(24, ' ');
     std::ifstream(picture, std::ios::binary).read(header.data(), std::ssize(header));

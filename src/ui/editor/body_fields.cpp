@@ -104,7 +104,9 @@ void draw_shape_fields(Workspace& workspace, const BodyDef& body) {
     draw_size_field(workspace, body.model.shape);
     double mass = body.model.mass;
     ImGui::BeginDisabled(body.model.is_static);
-    if (column_field(field_within(limits::mass, "Mass", "Fractions such as 1/3 may be typed in any field"), mass)) {
+    if (column_field(
+            field_within(limits::mass, "Mass", "The body's mass. Any field also takes a fraction such as 1/3."),
+            mass)) {
         change_selected(workspace, "Change mass", [&](BodyDef& each) {
             if (each.model.shape.kind != ShapeKind::plane) each.model.mass = mass;
         });

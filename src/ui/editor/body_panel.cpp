@@ -42,8 +42,9 @@ private:
         if (workspace_.selection.size() == 1) {
             draw_name(id, body.label.name);
         } else {
-            note(std::to_string(workspace_.selection.size()) + " bodies are selected. These are the values of " +
-                 in_quotes(body.label.name) + "; what you change goes for all.");
+            note(std::to_string(workspace_.selection.size()) +
+                 " bodies are selected, and a change goes for all. These are the values of " +
+                 in_quotes(body.label.name));
         }
         if (!is_a_plane) draw_shape_fields(workspace_, body);
         draw_material_fields(workspace_, id, body);

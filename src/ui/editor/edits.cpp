@@ -4,6 +4,7 @@
 #include "scene/names.hpp"
 #include "text/words.hpp"
 #include "ui/editor/handles.hpp"
+#include "view/camera.hpp"
 
 #include <algorithm>
 
@@ -42,6 +43,18 @@ bool has_room_for(Workspace& workspace, std::size_t more) {
            refuse_edit(workspace, "a scene holds at most " + std::to_string(limits::bodies) + " bodies");
 }
 
+// Steps back from new bodies that would be out of sight, or all around the eye.
+void bring_into_view(Workspace& workspace, const Bounds& bounds) {
+    const Lens lens = workspace.lens();
+    const Vec3 middle = (bounds.lower + bounds.upper) / 2.0;
+    const Vec2 seen = project(lens, middle).value_or(Vec2(-1));
+    const bool is_in_sight = seen.x > 0 && seen.y > 0 && seen.x < lens.size.x && seen.y < lens.size.y;
+    if (is_in_sight && glm::distance(bounds.lower, bounds.upper) * lens.zoom < 1.2 * glm::length(lens.size)) return;
+    const Vec3 room(lens.distance / 10);
+    frame_bounds(workspace.camera,
+                 {glm::min(bounds.lower, lens.target - room), glm::max(bounds.upper, lens.target + room)}, lens.size);
+}
+
 bool insert_bodies(Workspace& workspace, std::vector<BodyDef> bodies, std::string_view verb) {
     Session& session = workspace.session;
     const auto is_plane_model = [](const BodyModel& model) { return model.shape.kind == ShapeKind::plane; };
@@ -56,6 +69,7 @@ bool insert_bodies(Workspace& workspace, std::vector<BodyDef> bodies, std::strin
     }
     if (!has_room_for(workspace, bodies.size()) || !are_valid_bodies(workspace, bodies)) return false;
 
+    if (!is_plane_model(bodies.front().model)) bring_into_view(workspace, tight_bounds(bodies));
     const std::string label = counted_label(verb, bodies.size(), bodies.front().label.name);
     std::vector<BodyEdit> edits;
     edits.reserve(bodies.size());

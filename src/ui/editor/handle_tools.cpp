@@ -123,7 +123,7 @@ public:
         handles_.clear();
         if (!is_followed_) drag_.reset();  // the view has cancelled it
         if (!is_editing()) return;
-        handles_ = handles_of(tool_, bodies(), workspace_.lens());
+        handles_ = handles_of(tool_, bodies().size() > 1 ? corners_ : bodies_, workspace_.lens());
         for (const Handle& handle : handles_) {
             const bool is_dragged = drag_ && drag_->handle.name == handle.name;
             if (!drag_ || is_dragged) draw_handle(handle, workspace_, is_dragged || handle.name == lit_);
@@ -174,6 +174,11 @@ private:
             gathered_at_ = session_.revision();
             gathered_ = workspace_.selection;
             bodies_ = selected_bodies(workspace_);
+            corners_.clear();
+            if (bodies_.size() > 1) {
+                const Bounds bounds = tight_bounds(bodies_);
+                corners_ = {{.state = {.position = bounds.lower}}, {.state = {.position = bounds.upper}}};
+            }
         }
         return bodies_;
     }
@@ -252,6 +257,7 @@ private:
     std::optional<Drag> drag_;
     bool is_followed_ = false;  // whether this frame has carried the drag on
     std::vector<BodyDef> bodies_;
+    std::vector<BodyDef> corners_;  // two stand-ins for many bodies, with the same middle
     std::vector<BodyId> gathered_;
     std::uint64_t gathered_at_ = 0;
 };

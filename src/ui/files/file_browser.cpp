@@ -173,6 +173,10 @@ private:
         const bool entered = entered_in_field();
         ImGui::SameLine();
         if (!button("Create", "Make the folder and go into it", -1) && !entered) return;
+        if (trim_spaces(name).empty()) {
+            problem_ = "Type a name for the folder.";
+            return;
+        }
         try {
             const fs::path folder = typed_path(folder_, name);
             make_folders(folder);

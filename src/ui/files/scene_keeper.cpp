@@ -58,7 +58,8 @@ public:
         const bool was_current = document_.copy_is_current();
         document_.keep_copy();
         changed_on_disk_ = document_.changed_on_disk() || changed_on_disk_;
-        if (changed_on_disk_ || was_current != document_.copy_is_current()) request_frame(workspace_);
+        const bool has_news = changed_on_disk_ || (!left_behind_.empty() && !question_.is_open());
+        if (has_news || was_current != document_.copy_is_current()) request_frame(workspace_);
     }
 
     bool before_open(const fs::path& file) override {
