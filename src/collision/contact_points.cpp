@@ -16,7 +16,7 @@ ContactPoint ball_point(const PlacedShape& ball, const Vec3& normal, double cent
 ContactPoint ball_on_ball(const PlacedShape& a, const PlacedShape& b) {
     const Vec3 offset = b.position - a.position;
     const double distance = glm::length(offset);
-    ContactPoint contact = ball_point(a, distance > 0 ? offset / distance : Vec3(0, 1, 0), distance - b.shape.radius());
+    ContactPoint contact = ball_point(a, distance > 0 ? offset / distance : Vec3(1, 0, 0), distance - b.shape.radius());
     contact.curve_radius = a.shape.radius() + b.shape.radius();
     return contact;
 }

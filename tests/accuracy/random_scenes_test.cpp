@@ -88,12 +88,24 @@ TEST(RandomScenes, TheLedgerBalances) {
     }
 }
 
+TEST(RandomScenes, TheLedgerBalancesWhenALooseStackSettles) {
+    for (int seed = 1; seed <= 30; ++seed) {
+        Dice dice(seed);
+        Rig rig = on_earth({.e = dice.between(0, 0.7)}, {ground()});
+        const double gap = dice.spread(3e-4, 0.05);
+        for (int i = 0; i < 3; ++i)
+            rig.bodies.push_back(block(Vec3(0.5), {dice.between(-0.03, 0.03), 0.25 + 0.5 * i + gap * (i + 1), 0}));
+        EXPECT_LT(simulate(rig, 2).worst_ledger_error, 1e-3) << seed;
+    }
+}
+
 // A closed room whose size, speeds, masses and coefficients are each drawn from many orders of magnitude.
 Rig extreme_room(Dice& dice, double room) {
     Rig rig = in_space({.e = dice.chance(0.3) ? dice.below(2) : dice.between(0, 1),
                         .f = dice.chance(0.6) ? dice.below(3) - 1 : dice.between(-1, 1),
                         .mu = dice.chance(0.2) ? unlimited : dice.spread(1e-3, 100),
-                        .rolling = dice.chance(0.2) ? dice.spread(1e-3, 1) : 0}, {});
+                        .rolling = dice.chance(0.2) ? dice.spread(1e-3, 1) : 0},
+                       {});
     if (dice.chance(0.7)) rig.settings.gravity = dice.direction() * dice.spread(0.1, 300);
     if (dice.chance(0.3)) rig.settings.rest_speed = 0;
     rig.settings.rotation = dice.chance(0.85);
@@ -102,8 +114,11 @@ Rig extreme_room(Dice& dice, double room) {
     for (int i = 0, count = 1 + dice.below(6); i < count; ++i) {
         const double size = room * dice.spread(0.02, 0.5);
         Piece body = any_body(dice, size, dice.vector(0.5 * room));
-        if (body.model.shape.kind == ShapeKind::box && dice.chance(0.3)) body.model.shape.half.x *= dice.spread(0.01, 1);
-        rig.bodies.push_back(body.weighing(dice.spread(1e-4, 1e5)).moving(dice.vector(speed)).spinning(dice.vector(dice.spread(0.1, 300))));
+        if (body.model.shape.kind == ShapeKind::box && dice.chance(0.3))
+            body.model.shape.half.x *= dice.spread(0.01, 1);
+        rig.bodies.push_back(body.weighing(dice.spread(1e-4, 1e5))
+                                 .moving(dice.vector(speed))
+                                 .spinning(dice.vector(dice.spread(0.1, 300))));
     }
     const bool thin_walls = dice.chance(0.5);
     for (int i = 0; i < 6; ++i) {
@@ -123,10 +138,14 @@ TEST_P(ExtremeScenes, StayFiniteAndInsideTheirWalls) {
         const Rig rig = extreme_room(dice, room);
         const Outcome out = simulate(rig, 20 * rig.settings.time_step);
         for (std::size_t i = 0; i + 6 < rig.bodies.size(); ++i) {
-            EXPECT_LT(worst_along(out.tracks[i], [](const Moment& m) {
-                          const Vec3 away = glm::abs(m.position);
-                          return std::max({away.x, away.y, away.z}) + 0 * glm::length(m.position + m.velocity + m.angular_velocity);
-                      }), room) << "seed " << seed;
+            EXPECT_LT(worst_along(out.tracks[i],
+                                  [](const Moment& m) {
+                                      const Vec3 away = glm::abs(m.position);
+                                      return std::max({away.x, away.y, away.z}) +
+                                             0 * glm::length(m.position + m.velocity + m.angular_velocity);
+                                  }),
+                      room)
+                << "seed " << seed;
         }
         EXPECT_TRUE(std::isfinite(out.ledger.numerical_error())) << "seed " << seed;
     }

@@ -135,7 +135,7 @@ double Group::still_speed() const { return std::clamp(2 * touching_distance / se
 // It grows as the chatter goes on, but never so far that an impact is lost.
 double Group::hop_speed(const GroupPair& pair) const {
     const double speed =
-        0.02 * pair.size / std::max(settings->time_step, 1.0 / 60) * std::min(0.1 * (1 + settlings), 1.0);
+        0.02 * pair.size / std::max(settings->time_step, 1.0 / 60) * std::min(0.02 * (1 + square(settlings)), 1.0);
     return std::max(still_speed(), std::min(speed, 0.7 * settings->rest_speed));
 }
 

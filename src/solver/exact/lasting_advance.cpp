@@ -70,13 +70,18 @@ void LastingContact::move_body(int index, double seconds) {
 // Gives the second half of each force, where the bodies now are, so that no contact is left closing.
 void LastingContact::finish_forces(double seconds) {
     Group& group = *group_;
+    // Catching a hop makes the two halves unequal. Their work then also depends on what gravity adds to v_ab in each.
+    const auto fall = [&](const ContactRow& row) {
+        if (!any_hops_ || row.resists_rolling) return Vec3(0);
+        return (group.bodies[row.a].outside_acceleration - group.bodies[row.b].outside_acceleration) * (seconds / 2);
+    };
 
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         ContactRow& row = group.rows[i];
         Hold& hold = holds_[i];
         const GroupPair& pair = group.pairs[group.points[hold.point].pair];
         const Vec3 impulse = hold.force * (seconds / 2);
-        book(hold, row, impulse, hold.velocity, row.relative_velocity(halfway_[row.a], halfway_[row.b]));
+        book(row, impulse, hold.velocity - fall(row), row.relative_velocity(halfway_[row.a], halfway_[row.b]));
 
         hold.arrived = follow_contact_point(hold.arrived, shapes_[row.a], shapes_[row.b], group.bodies[row.a].now,
                                             group.bodies[row.b].now);
@@ -101,19 +106,18 @@ void LastingContact::finish_forces(double seconds) {
 
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         const ContactRow& row = group.rows[i];
-        book(holds_[i], row, row.impulse, row.relative_velocity(turned_[row.a], turned_[row.b]),
-             group.row_velocity(row));
+        book(row, row.impulse, row.relative_velocity(turned_[row.a], turned_[row.b]),
+             group.row_velocity(row) + fall(row));
     }
     group.result.work += static_cast<std::int64_t>(holds_.size());
 }
 
-// A normal force does no work unless it catches a hop. What it seems to do otherwise is error, left for the ledger to
-// show.
-void LastingContact::book(const Hold& hold, const ContactRow& row, const Vec3& impulse, const Vec3& before,
-                          const Vec3& after) {
+// A normal force does no work unless a hop is being caught. What it seems to do otherwise is error, left for the ledger
+// to show.
+void LastingContact::book(const ContactRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after) {
     EnergyFlow flow;
     book_impulse(flow, impulse, row.resists_rolling ? Vec3(0) : row.normal, before, after);
-    if (!hold.hops) flow.lost_to_restitution = 0;
+    if (!any_hops_) flow.lost_to_restitution = 0;
     group_->result.energy += flow;
 }
 

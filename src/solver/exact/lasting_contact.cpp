@@ -11,6 +11,7 @@ namespace {
 constexpr double steady_turn = 0.03;    // rad that a touching box may turn under one set of forces
 constexpr double steady_travel = 0.03;  // share of its size that a body may travel over an edge or a round
 constexpr double most_intervals = 128;  // that those limits may cut a step into
+constexpr int most_timed_landings = 6;  // a step
 constexpr int most_timed_stops = 3;     // a step; further slides end at the end of an interval
 
 // The torque, for each newton of load, that slows a ball on level ground by rolling × g.
@@ -60,7 +61,7 @@ double LastingContact::plan(Group& group) {
         return group.remaining();
     }
     group.read_motions();
-    double seconds = fit_to_step(steady_time());
+    double seconds = fit_to_step(std::min(steady_time(), time_to_land()));
     solve_forces(seconds);
 
     // The forces may speed things up so much that they do not hold for so long.
@@ -87,6 +88,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
     Group& group = *group_;
     const double still = group.still_speed();
     holds_.clear();
+    any_hops_ = false;
     group.rows.clear();
     points_of_body_.assign(group.bodies.size(), 0);
     for (int index = 0; index < static_cast<int>(group.points.size()); ++index) {
@@ -116,6 +118,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
                           .force = load != nullptr ? load->force : Vec3(0),
                           .arrived = point.contact});
         group.rows.push_back(row);
+        any_hops_ = any_hops_ || holds_.back().hops || holds_.back().gap_to_close > 0;
 
         row.resists_rolling = true;
         row.mu = pair.law.rolling > 0 ? rolling_lever(group, pair) : 0;
@@ -143,6 +146,20 @@ double LastingContact::steady_time() const {
         const Vec3 travel = travel_velocity(point.contact, moving(pair.a), moving(pair.b));
         seconds = std::min(seconds, (point.contact.room + steady_travel * pair.size) / glm::length(travel));
     }
+    return seconds;
+}
+
+// A steady force that stops a hop just as it lands takes this long. Over a longer time it would let the corner dip.
+double LastingContact::time_to_land() {
+    const Group& group = *group_;
+    double seconds = infinity;
+    if (!any_hops_ || landings_timed_ >= most_timed_landings) return seconds;
+    for (const Hold& hold : holds_) {
+        const ContactPoint& contact = group.points[hold.point].contact;
+        const double closing = group.closing(group.points[hold.point]);
+        if (hold.hops && closing > group.still_speed()) seconds = std::min(seconds, 2 * contact.gap / closing);
+    }
+    if (seconds < group.remaining()) ++landings_timed_;
     return seconds;
 }
 

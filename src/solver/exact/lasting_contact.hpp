@@ -17,7 +17,7 @@ inline Vec3 slip_of(const ContactRow& row, const Vec3& velocity) { return across
 
 class LastingContact {
 public:
-    void begin_step() { stops_timed_ = 0; }
+    void begin_step() { stops_timed_ = landings_timed_ = 0; }
 
     // Sets the bodies' accelerations and torques, and returns for how long they hold.
     double plan(Group& group);
@@ -46,6 +46,7 @@ private:
 
     void choose_points(bool closing_ones_too);
     double steady_time() const;
+    double time_to_land();
     double fit_to_step(double seconds) const;
     void solve_forces(double seconds);
     void aim_rows(double seconds);
@@ -59,10 +60,12 @@ private:
     void keep_loads();
     void move_body(int index, double seconds);
     void finish_forces(double seconds);
-    void book(const Hold& hold, const ContactRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after);
+    void book(const ContactRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after);
 
     Group* group_ = nullptr;
     int stops_timed_ = 0;
+    int landings_timed_ = 0;
+    bool any_hops_ = false;
     std::vector<Hold> holds_;
     std::vector<MovingShape> shapes_;  // by body
     std::vector<int> points_of_body_;
