@@ -5,7 +5,7 @@ function(carom_wide_sources target)
     if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$" OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
         return()
     endif()
-    target_compile_definitions(${target} PRIVATE CAROM_X86_KERNELS)
+    target_compile_definitions(${target} PUBLIC $<BUILD_INTERFACE:CAROM_X86_KERNELS>)
 
     set(flags_8 -mavx2)
     set(flags_16 -mavx512f -mavx512dq -mavx512vl)

@@ -95,8 +95,13 @@ void SpatialOrder::sort_run(std::span<const Float3> points, std::size_t first, s
     const float width = std::max({upper.x - lower.x, upper.y - lower.y, upper.z - lower.z});
     if (!(width > 1 / largest_coordinate * curve_cells && width < largest_coordinate)) return;
 
-    const float scale = (curve_cells - 1) / width;
-    const auto cell = [&](float offset) { return spread_bits[static_cast<int>(std::max(0.0F, offset * scale))]; };
+    // The cells stay put while the points tremble, so that a pile at rest keeps its order. The odd shift keeps their
+    // walls off the round numbers where bodies tend to stand.
+    const float unit = std::ldexp(1.0F, std::ilogb(width * 1.03F));
+    const auto snapped = [&](float x) { return std::min((std::floor(x / unit - 0.3183F) + 0.3183F) * unit, x); };
+    lower = {snapped(lower.x), snapped(lower.y), snapped(lower.z)};
+    const float scale = curve_cells / (4 * unit);
+    const auto cell = [&](float offset) { return spread_bits[static_cast<int>(offset * scale) & (curve_cells - 1)]; };
     for (std::size_t i = first; i < end; ++i) {
         const Float3& p = points[order_[i]];
         const std::uint64_t place = cell(p.x - lower.x) << 2 | cell(p.z - lower.z) << 1 | cell(p.y - lower.y);

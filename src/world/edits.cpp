@@ -42,7 +42,7 @@ void wake_around(WorldState& world, BodyId id) {
 }  // namespace
 
 void change_settings(WorldState& world, const Settings& settings) {
-    Moment& now = world.now;
+    WorldMoment& now = world.now;
     if (settings == now.settings) return;
     if (settings.time_step != now.settings.time_step) {
         now.base_time = now.time();
@@ -62,7 +62,7 @@ void change_settings(WorldState& world, const Settings& settings) {
 }
 
 void change_body(WorldState& world, BodyId id, const BodyModel& model, const BodyState& state, bool exists) {
-    Moment& now = world.now;
+    WorldMoment& now = world.now;
     const BodyState allowed = allowed_state(state, model, now.settings);
     if (world.roster().exists[id] == exists && world.roster().models[id] == model && now.states[id] == allowed) return;
 
@@ -86,7 +86,7 @@ void change_hand(WorldState& world, const std::optional<Hand>& hand) {
 }
 
 void forget_edited_contacts(WorldState& world) {
-    Moment& now = world.now;
+    WorldMoment& now = world.now;
     if (!std::exchange(now.has_edits, false)) return;
     const auto is_void = [&](const auto& contact) {
         return now.status[contact.a].edited || now.status[contact.b].edited;

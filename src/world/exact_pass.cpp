@@ -67,7 +67,7 @@ std::span<BodyId> ExactPass::run(const ExactPassTask& task) {
 }
 
 void ExactPass::index_previous_contacts() {
-    const Moment& now = task_->world.now;
+    const WorldMoment& now = task_->world.now;
     first_contacts_.resize(now.states.size());
     for (std::size_t i = now.exact_contacts.size(); i-- > 0;)
         first_contacts_[now.exact_contacts[i].a] = static_cast<std::uint32_t>(i);
@@ -75,7 +75,7 @@ void ExactPass::index_previous_contacts() {
 
 void ExactPass::step_group(ExactGroup& group, std::size_t thread) {
     Worker& worker = workers_[thread];
-    Moment& now = task_->world.now;
+    WorldMoment& now = task_->world.now;
     const std::span<Member> members = members_of(group);
     const std::span<BodyPair> pairs(pairs_.data() + group.pairs.first, pairs_.data() + group.pairs.end);
     std::ranges::sort(pairs);
@@ -199,7 +199,7 @@ void ExactPass::find_meetings(std::uint32_t group, Worker& worker) const {
     }
 }
 
-void ExactPass::commit(Moment& now, std::vector<ImpactRecord>& impacts) {
+void ExactPass::commit(WorldMoment& now, std::vector<ImpactRecord>& impacts) {
     now.exact_contacts.clear();
     for (const ExactGroup& group : groups_) {
         if (!group.stands) continue;

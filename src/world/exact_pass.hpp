@@ -41,7 +41,7 @@ public:
     }
 
     // Replaces the world's exact contacts, adds to its ledger and its count, and appends the impacts in no order.
-    void commit(Moment& now, std::vector<ImpactRecord>& impacts);
+    void commit(WorldMoment& now, std::vector<ImpactRecord>& impacts);
 
 private:
     struct Member {

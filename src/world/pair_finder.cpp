@@ -1,6 +1,7 @@
 #include "world/pair_finder.hpp"
 
 #include "core/tolerances.hpp"
+#include "world/sleep.hpp"
 
 namespace carom {
 namespace {
@@ -77,7 +78,7 @@ void PairFinder::arrange(WorldState& world) {
 }
 
 void PairFinder::measure_block(const WorldState& world, const Push& push, const CrowdBlock& block) {
-    const Moment& now = world.now;
+    const WorldMoment& now = world.now;
     const double seconds = now.settings.time_step;
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
         const BodyId ahead = crowd_.ids[std::min(slot + prefetch_distance, block.slots.end - 1)];
@@ -165,8 +166,7 @@ void PairFinder::pair_block(const Surroundings& around, std::size_t index, Searc
         });
         if (around.sleepers.empty()) continue;
         around.sleepers.for_each_near_leaf(tree_, leaf, scratch, [&](std::uint32_t slot, const IndexedShape& sleeper) {
-            // Calm bodies wake nobody, or two neighbours would keep each other awake by turns.
-            if (!world.now.status[sleeper.id].asleep() || world.now.status[crowd_.ids[slot]].calm_seconds > 0) return;
+            if (!world.now.status[sleeper.id].asleep() || is_dozing(world.now.status[crowd_.ids[slot]])) return;
             if (may_touch(expected_sweep(world, slot), {sleeper.placed}))
                 reached_by_block_[index].push_back(sleeper.id);
         });

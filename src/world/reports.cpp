@@ -49,7 +49,7 @@ private:
 };
 
 template <class Contact>
-bool still_counts(const Moment& now, const Contact& contact) {
+bool still_counts(const WorldMoment& now, const Contact& contact) {
     return !now.has_edits || !(now.status[contact.a].edited || now.status[contact.b].edited);
 }
 
@@ -62,7 +62,7 @@ void sort_by_force(std::vector<ContactRecord>& records) {
 }  // namespace
 
 Totals add_up_totals(const WorldState& world) {
-    const Moment& now = world.now;
+    const WorldMoment& now = world.now;
     Vec3 moment(0);
     Vec3 momentum(0);
     Vec3 angular_momentum(0);
@@ -87,7 +87,7 @@ Totals add_up_totals(const WorldState& world) {
 }
 
 std::vector<ContactRecord> find_strongest_contacts(const WorldState& world, std::size_t most) {
-    const Moment& now = world.now;
+    const WorldMoment& now = world.now;
     Strongest strongest(most);
     const auto offer_exact = [&](std::span<const ContactRecord> contacts) {
         for (const ContactRecord& contact : contacts) {
@@ -124,7 +124,7 @@ std::vector<ContactRecord> find_strongest_contacts(const WorldState& world, std:
 }
 
 std::vector<ContactRecord> find_contacts_of(const WorldState& world, BodyId id) {
-    const Moment& now = world.now;
+    const WorldMoment& now = world.now;
     std::vector<ContactRecord> records;
     const auto is_wanted = [&](const auto& contact) {
         return (contact.a == id || contact.b == id) && still_counts(now, contact);

@@ -5,7 +5,6 @@
 namespace carom {
 namespace {
 
-constexpr float seconds_before_sleep = 0.5F;
 constexpr double most_calm_per_step = 0.1;  // s; several steps must agree, however long they are
 
 // A body that goes the exact way sleeps only when it is truly still, and not gathering speed however slowly.
@@ -14,19 +13,19 @@ constexpr double rounding_speed = 1e-13;
 
 // A pile in bulk never is. Its speeds are judged against √(g r), with which one of its bodies would topple: each
 // body's, the root mean square, and the mean velocity, which tells a pile that is creeping off from one that trembles.
-constexpr double calm_share = 0.03;
-constexpr double stirring_share = 0.1;  // of the calm speed
-constexpr double drift_share = 0.005;
+constexpr double calm_share = 0.08;
+constexpr double stirring_share = 0.06;  // of the calm speed
+constexpr double drift_share = 0.003;
 
 double calm_speed_in_bulk(const BodyTraits& traits, const Settings& settings) {
     return calm_share * std::sqrt(glm::length(settings.gravity) * traits.inner_radius) + still_speed;
 }
 
 void wake_group(WorldState& world, BodyId first) {
-    Moment& now = world.now;
+    WorldMoment& now = world.now;
     const std::shared_ptr<const SleepingGroup> group = std::move(now.sleeping_groups[first]);
     for (const BodyId id : group->members) {
-        // Not quite zero: it counts as calm, and so does not wake its own neighbours, until it really moves.
+        // Not quite zero: it counts as dozing, and so does not wake its own neighbours, until it really moves.
         now.status[id].calm_seconds = std::numeric_limits<float>::min();
         now.status[id].sleeps_with = no_body;
     }
@@ -45,7 +44,7 @@ StoredContacts strongest_first(const StoredContacts& stored) {
     sorted.contacts.reserve(order.size());
     for (const std::uint32_t i : order) {
         SolvedContact contact = stored.contacts[i];
-        contact.head.slip = {};
+        contact.shown.slip = {};
         sorted.add(stored.keys[i], contact);
     }
     return sorted;
@@ -87,7 +86,7 @@ bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& st
 }
 
 void SleepKeeper::put_to_sleep(WorldState& world, const Crowd& crowd, std::span<const std::uint32_t> labels) {
-    Moment& now = world.now;
+    WorldMoment& now = world.now;
     candidates_.assign(crowd.size(), {});
     for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
         Candidate& group = candidates_[labels[slot]];
@@ -128,7 +127,7 @@ void SleepKeeper::put_to_sleep(WorldState& world, const Crowd& crowd, std::span<
 }
 
 void SleepKeeper::hand_over_contacts(WorldState& world) {
-    Moment& now = world.now;
+    WorldMoment& now = world.now;
     const auto is_asleep = [&](const auto& contact) { return now.status[contact.a].asleep(); };
     const auto group_of = [&](const auto& contact) { return made_[now.status[contact.a].sleeps_with].get(); };
     for (const ContactRecord& contact : now.exact_contacts) {

@@ -6,6 +6,13 @@
 
 namespace carom {
 
+inline constexpr float seconds_before_sleep = 0.5F;
+
+// A body that is dozing off wakes nobody, or two neighbours would keep each other awake by turns.
+inline bool is_dozing(const BodyStatus& status) {
+    return status.calm_seconds > 0 && status.calm_seconds < seconds_before_sleep;
+}
+
 // Sorts the ids. Those of bodies that are awake are passed over.
 void wake_groups_of(WorldState& world, std::span<BodyId> ids);
 void wake_all(WorldState& world);

@@ -17,7 +17,7 @@ struct World::Parts {
 
 World::World(const Settings& settings, std::span<const BodyDef> bodies, int threads)
     : parts_(std::make_unique<Parts>(threads)) {
-    Moment& now = parts_->state.now;
+    WorldMoment& now = parts_->state.now;
     now.settings = settings;
     for (const BodyDef& body : bodies) add_body(body);
     now.flow = {};

@@ -17,7 +17,7 @@ std::size_t bytes_of(const Roster& roster) {
 }
 
 // Sleeping groups are counted in full, as any one snapshot may be the last to hold them.
-std::size_t bytes_of(const Moment& moment) {
+std::size_t bytes_of(const WorldMoment& moment) {
     std::size_t bytes = bytes_of(moment.states) + bytes_of(moment.status) + bytes_of(moment.sleeping_groups) +
                         bytes_of(moment.exact_contacts);
     for (const auto& group : moment.sleeping_groups) {

@@ -41,7 +41,7 @@ struct SleepingGroup {
 };
 
 // The part of a snapshot that is copied as it stands.
-struct Moment {
+struct WorldMoment {
     Settings settings;
     std::optional<Hand> hand;
     std::uint64_t step_count = 0;
@@ -65,14 +65,14 @@ struct Moment {
 class Snapshot {
 public:
     std::shared_ptr<const Roster> roster;
-    Moment moment;
+    WorldMoment moment;
     StoredContacts bulk_contacts;
     std::size_t bytes = 0;
 };
 
 class WorldState {
 public:
-    Moment now;
+    WorldMoment now;
     ContactCache bulk_contacts;
 
     std::shared_ptr<const Snapshot> snapshot() const;

@@ -85,7 +85,7 @@ void WorldStepper::hand_contacts_to_bulk(WorldState& world) {
 }
 
 void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recording& recording) {
-    Moment& now = world.now;
+    WorldMoment& now = world.now;
     if (profile_.bulk_bodies == 0) return world.bulk_contacts.reset(now.states.size(), 0);
     const BulkTask task{.settings = &now.settings,
                         .models = world.roster().models,

@@ -4,11 +4,11 @@ namespace carom {
 
 void describe_contact(const ContactKey& key, const SolvedContact& contact, const Vec3& position_of_a,
                       std::vector<ContactRecord>& records) {
-    const SolvedRow<float>& head = contact.head;
-    const Vec3 normal = glm::normalize(to_doubles(head.normal));
+    const SlipRow<float>& shown = contact.shown;
+    const Vec3 normal = glm::normalize(to_doubles(contact.head.normal));
     const Vec3 force_per_load =
         normal + across(to_doubles(contact.friction.force), normal) / double{contact.friction.load};
-    const FrictionState with_friction = head.grips != 0 ? FrictionState::grip : FrictionState::slide;
+    const FrictionState with_friction = shown.grips != 0 ? FrictionState::grip : FrictionState::slide;
     const auto describe = [&](const Float3& arm, double load) {
         if (!(load > 0)) return;
         records.push_back({.a = key.a,
@@ -16,9 +16,9 @@ void describe_contact(const ContactKey& key, const SolvedContact& contact, const
                            .point = position_of_a + to_doubles(arm),
                            .normal = normal,
                            .force = force_per_load * load + 0.0,
-                           .slip = to_doubles(head.slip) + 0.0,
-                           .limit = head.limit >= unlimited_in_bulk ? unlimited : head.limit,
-                           .state = head.limit > 0 ? with_friction : FrictionState::frictionless,
+                           .slip = to_doubles(shown.slip) + 0.0,
+                           .limit = shown.limit >= unlimited_in_bulk ? unlimited : shown.limit,
+                           .state = shown.limit > 0 ? with_friction : FrictionState::frictionless,
                            .exact = false});
     };
     for (const PointRow<float>& two : contact.points) {
@@ -79,7 +79,8 @@ void ContactCache::add(std::span<const ContactRecord> points, std::span<const Bo
         contact.friction.load += load;
         friction += across(points[i].force, points[i].normal);
     }
-    contact.head = {to_floats(first.normal * way), 0, to_floats(first.slip * way), 0};
+    contact.head = {to_floats(first.normal * way), first.state == FrictionState::grip ? 1.0F : 0,
+                    to_floats(friction * way), 0};
     contact.friction.force = to_floats(friction * way);
     add(key, contact);
 }

@@ -22,9 +22,9 @@ struct alignas(32) BulkMotion : MotionRow<float> {};
 template <class Number>
 struct SolvedRow {
     Triple<Number> normal;
-    Number limit;  // the μ in force
-    Triple<Number> slip;
-    Number grips;  // 1 or 0
+    Number holds;           // 1 or 0
+    Triple<Number> spring;  // the part of the friction that comes from how far it has given way
+    Number unused;
 };
 
 template <class Number>
@@ -35,11 +35,21 @@ struct FrictionRow {
     Number load;  // the sum of the normal forces
 };
 
+// Only for showing.
+template <class Number>
+struct SlipRow {
+    Triple<Number> slip;
+    Number limit;  // the μ in force
+    Triple<Number> unused;
+    Number grips;  // 1 or 0
+};
+
 // A contact as the last sub-step left it. Forces act on b.
-struct alignas(64) SolvedContact {
+struct alignas(32) SolvedContact {
     SolvedRow<float> head;
     FrictionRow<float> friction;
     PointRow<float> points[most_points / 2];
+    SlipRow<float> shown;
 };
 
 // A float for each lane of a pack.
@@ -72,7 +82,7 @@ struct Batch {
     const Manifold* manifolds[pack_size];
 };
 
-inline constexpr std::uint32_t patch_packs = 25;
+inline constexpr std::uint32_t patch_packs = 29;
 inline constexpr std::uint32_t point_packs = 10;
 inline constexpr std::uint32_t twist_packs = 9;
 inline constexpr std::uint32_t rolling_packs = 18;

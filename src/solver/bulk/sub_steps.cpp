@@ -17,7 +17,7 @@ constexpr double fall_per_radius = 1e-3;
 constexpr double spare_body_steps = 3000;
 constexpr double most_spare_sub_steps = 24;
 
-constexpr double contact_give = 0.04;
+constexpr double contact_give = 0.1;
 constexpr double overlap_recovered = 0.1;  // in a sub-step
 
 }  // namespace

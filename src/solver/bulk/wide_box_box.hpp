@@ -93,21 +93,27 @@ struct ChosenAxis {
     Wide gap;
 };
 
+struct ChosenAxes {
+    ChosenAxis face;
+    ChosenAxis edges;
+    Mask by_edges;
+};
+
 // The widest gap, but near a tie a's face before b's, a face before an edge, and an axis that is not closing before one
 // that is. The last keeps a sliding box from tripping on the side of the next tile.
-CAROM_INLINE ChosenAxis choose_axis(const BoxPair& boxes, Wide tolerance) {
-    ChosenAxis chosen{};
-    Wide best = wide(-huge);
+CAROM_INLINE ChosenAxes choose_axes(const BoxPair& boxes, Wide tolerance) {
+    ChosenAxis chosen[2] = {};
+    Wide best[2] = {wide(-huge), wide(-huge)};
     const Wide most_for_closing = 2 * tolerance;
-    const Wide handicaps[3] = {Wide{}, 0.1F * tolerance, 0.5F * tolerance};
     for_each_axis(boxes, [&](int axis, Wide gap, Wide closing) {
-        const Wide score =
-            gap - clamp(closing, Wide{}, most_for_closing) - handicaps[axis < first_edge_axis ? axis / 3 : 2];
-        const Mask better = score > best;
-        best = max(best, score);
-        chosen = {select(better, wide(static_cast<float>(axis)), chosen.index), select(better, gap, chosen.gap)};
+        const int kind = axis < first_edge_axis ? 0 : 1;
+        const Wide score = gap - clamp(closing, Wide{}, most_for_closing) - (axis < 3 ? Wide{} : 0.1F * tolerance);
+        const Mask better = score > best[kind];
+        best[kind] = max(best[kind], score);
+        chosen[kind] = {select(better, wide(static_cast<float>(axis)), chosen[kind].index),
+                        select(better, gap, chosen[kind].gap)};
     });
-    return chosen;
+    return {chosen[0], chosen[1], best[1] > best[0] + 0.1F * tolerance};
 }
 
 // Component or axis `index` + `shift`, where each lane has its own index from 0 to 2.
@@ -285,6 +291,23 @@ CAROM_INLINE EdgeContact edge_contact(const BoxPair& boxes, Wide axis) {
     return {normal, middle_a + along_a * clamp(place, -limit, limit)};
 }
 
+// Edges that cross where two faces are nearly flat on each other keep the faces' points, or the boxes would rock.
+CAROM_INLINE void use_edges(const BoxPair& boxes, const ChosenAxes& axes, Wide tolerance, WideManifold& manifold) {
+    const EdgeContact edge = edge_contact(boxes, axes.edges.index);
+    const Wide gap = axes.edges.gap;
+    const Wide cosine = dot(edge.normal, manifold.normal);
+    const Wide first_gap = manifold.points[0].gap;
+    const Mask flat = axes.by_edges & (cosine > 0.8F) & (manifold.point_count > 0) &
+                      (abs(first_gap * cosine - gap) < 2 * tolerance + 0.3F * abs(gap));
+    const Mask lone = axes.by_edges & ~flat;
+    for (WidePoint& point : manifold.points)
+        point.gap = select(flat, gap + (point.gap - first_gap) * cosine, point.gap);
+    WidePoint& first = manifold.points[0];
+    first = {select(lone, edge.arm + edge.normal * (0.5F * gap), first.arm), select(lone, gap, first.gap)};
+    manifold.normal = select(axes.by_edges, edge.normal, manifold.normal);
+    manifold.point_count = select(lone, wide(1), manifold.point_count);
+}
+
 CAROM_INLINE WideManifold box_manifold(const WidePair& pair) {
     BoxPair boxes = in_axes_of_a(pair);
     const Wide tolerance = pair.size * contact_tolerance;
@@ -293,17 +316,9 @@ CAROM_INLINE WideManifold box_manifold(const WidePair& pair) {
     const WideVec advance = only_if(time > 0, boxes.travel * time);
     boxes.offset -= advance;
 
-    const ChosenAxis axis = choose_axis(boxes, tolerance);
-    WideManifold manifold = face_manifold(boxes, axis, pair.slack, tolerance);
-    const Mask by_edges = axis.index > first_edge_axis - 0.5F;
-    if (any(by_edges)) {
-        const EdgeContact edge = edge_contact(boxes, axis.index);
-        manifold.normal = select(by_edges, edge.normal, manifold.normal);
-        manifold.point_count = select(by_edges, wide(1), manifold.point_count);
-        WidePoint& first = manifold.points[0];
-        first = {select(by_edges, edge.arm + edge.normal * (0.5F * axis.gap), first.arm),
-                 select(by_edges, axis.gap, first.gap)};
-    }
+    const ChosenAxes axes = choose_axes(boxes, tolerance);
+    WideManifold manifold = face_manifold(boxes, axes.face, pair.slack, tolerance);
+    if (any(axes.by_edges)) use_edges(boxes, axes, tolerance, manifold);
     const Wide closed = dot(advance, manifold.normal);
     for (WidePoint& point : manifold.points) {
         point = {from_own(pair.a.axes, point.arm), select(time > 0, positive_part(point.gap + closed), point.gap)};

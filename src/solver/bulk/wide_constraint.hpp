@@ -12,6 +12,11 @@ struct Levers {
     WideVec b;
 };
 
+struct PlaneValues {
+    Wide first;
+    Wide second;
+};
+
 // Two directions across the normal that are solved together.
 struct PlaneConstraint {
     Levers first;
@@ -30,6 +35,8 @@ struct PatchConstraint {
     PlaneConstraint friction;
     Wide mu;
     Wide slip_kept;
+    PlaneValues first_spring;  // the impulse of the spring across the normal, were the bodies where they began the step
+    PlaneValues spring;
 };
 
 struct PointConstraint {
@@ -111,6 +118,12 @@ struct MotionPair {
         b.angular += levers.b * impulse;
     }
 };
+
+CAROM_INLINE PlaneValues slip_of(const MotionPair& pair, const PlaneConstraint& plane, const WideVec& first,
+                                 const WideVec& second) {
+    return {dot(pair.linear(), first) + pair.angular(plane.first),
+            dot(pair.linear(), second) + pair.angular(plane.second)};
+}
 
 template <template <class> class Row, class RowOfSlot>
 CAROM_INLINE Row<Wide> gather_a(const Slice& slice, const RowOfSlot& row_of) {

@@ -31,8 +31,8 @@ CAROM_INLINE BulkImpact::Side struck_side(std::uint32_t slot, const MotionRow<Wi
 }
 
 // A dead impact would leave the bodies at rest a little apart. So whichever was heading for the other is moved on by
-// the share 1 − e of the gap. Returns their displacements.
-CAROM_INLINE MotionPair close_gap(const BulkBodies& bodies, const Slice& slice, const MotionPair& before, Mask hits) {
+// the share 1 − e of the gap.
+CAROM_INLINE void close_gap(const Slice& slice, const MotionPair& before, Mask hits, MotionPair& moved) {
     Wide gap = wide(huge);
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) gap = min(gap, slice.points[i].gap);
     const WideVec& normal = slice.patch.normal;
@@ -40,12 +40,9 @@ CAROM_INLINE MotionPair close_gap(const BulkBodies& bodies, const Slice& slice, 
     const Wide speed_b = positive_part(-dot(before.b.linear, normal));
     const Wide wanted = positive_part(gap) * (1 - slice.of(slice.batch.law->e));
     const Wide seconds = only_if(hits & (speed_a + speed_b > 1e-10F), wanted / (speed_a + speed_b));
-    MotionPair moved = gather_motions(slice, bodies.displacements);
     moved.a.linear += normal * (speed_a * seconds);
     moved.b.linear -= normal * (speed_b * seconds);
-    scatter_motions(slice, moved, bodies.displacements);
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) slice.points[i].gap -= (speed_a + speed_b) * seconds;
-    return moved;
 }
 
 [[gnu::noinline]] inline void strike(const BulkBodies& bodies, const Slice& slice, const SubStep& step, Mask candidates,
@@ -53,7 +50,8 @@ CAROM_INLINE MotionPair close_gap(const BulkBodies& bodies, const Slice& slice, 
     // An impact earlier in this pass may have moved one of the bodies.
     Wide old_gaps[most_points];
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) old_gaps[i] = slice.points[i].gap;
-    update_gaps(bodies, slice);
+    MotionPair moved = gather_motions(slice, bodies.displacements);
+    update_gaps(slice, moved);
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i)
         slice.points[i].gap = select(candidates, slice.points[i].gap, old_gaps[i]);
 
@@ -82,13 +80,10 @@ CAROM_INLINE MotionPair close_gap(const BulkBodies& bodies, const Slice& slice, 
     const WideVec other = cross(normal, tangent);
     PlaneConstraint plane = plane_constraint(agility.at(arm, contact.head.offset, tangent),
                                              agility.at(arm, contact.head.offset, other), agility.inverse_mass);
-    const auto slip_now = [&] {
-        return PlaneValues{dot(pair.linear(), tangent) + pair.angular(plane.first),
-                           dot(pair.linear(), other) + pair.angular(plane.second)};
-    };
+    const auto slip_now = [&] { return slip_of(pair, plane, tangent, other); };
     const PlaneValues slip = slip_now();
     const Wide limit = slice.of(law.mu) * pushed;
-    const PlaneValues rubbed = solve_plane(plane, pair, slip, slice.of(law.f), limit);
+    const auto [rubbed, slid] = solve_plane(plane, pair, slip, slice.of(law.f), limit);
     const WideVec across = tangent * rubbed.first + other * rubbed.second;
     pair.shove(across);
     const PlaneValues slip_after = slip_now();
@@ -96,13 +91,13 @@ CAROM_INLINE MotionPair close_gap(const BulkBodies& bodies, const Slice& slice, 
         tally.friction_loss, hits,
         (rubbed.first * (slip.first + slip_after.first) + rubbed.second * (slip.second + slip_after.second)) * 0.5F);
     scatter_motions(slice, pair, bodies.velocities);
-    const MotionPair moved = close_gap(bodies, slice, before, hits);
+    close_gap(slice, before, hits, moved);
+    scatter_motions(slice, moved, bodies.displacements);
 
     const std::uint32_t struck = bits(hits & slice.in_use());
     tally.impact_count += __builtin_popcount(struck);
     if (tally.record == nullptr) return;
     const WideVec impulse = normal * pushed + across;
-    const Mask slid = length(across * agility.inverse_mass) >= 0.999F * limit * agility.inverse_mass;
     for (std::uint32_t rest = struck; rest != 0; rest &= rest - 1) {
         const std::uint32_t lane = __builtin_ctz(rest);
         tally.record(

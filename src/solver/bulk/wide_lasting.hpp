@@ -27,54 +27,86 @@ CAROM_INLINE Wide solve_points(const Slice& slice, MotionPair& pair, const Chang
     return total;
 }
 
-struct PlaneValues {
-    Wide first;
-    Wide second;
+struct PlaneResult {
+    PlaneValues added;
+    Mask slides;
 };
 
-// Aims to leave the share `kept` of the two speeds, within a round limit. Returns the impulses added.
-CAROM_INLINE PlaneValues solve_plane(PlaneConstraint& plane, MotionPair& pair, const PlaneValues& speed, Wide kept,
-                                     Wide limit) {
-    const Wide lost = 1 - kept;
-    const Wide first = (plane.impulse_first + plane.mass_first * speed.first + plane.mass_mixed * speed.second) * lost;
-    const Wide second =
-        (plane.impulse_second + plane.mass_mixed * speed.first + plane.mass_second * speed.second) * lost;
+CAROM_INLINE PlaneValues impulse_for(const PlaneConstraint& plane, const PlaneValues& speed) {
+    return {plane.mass_first * speed.first + plane.mass_mixed * speed.second,
+            plane.mass_mixed * speed.first + plane.mass_second * speed.second};
+}
+
+// Aims to leave the share `kept` of the two speeds, within a round limit. That share of the impulse is the spring's.
+CAROM_INLINE PlaneResult solve_plane(PlaneConstraint& plane, MotionPair& pair, const PlaneValues& speed, Wide kept,
+                                     Wide limit, const PlaneValues* spring = nullptr) {
+    const PlaneValues to_stop = impulse_for(plane, speed);
+    Wide first = (plane.impulse_first + to_stop.first) * (1 - kept);
+    Wide second = (plane.impulse_second + to_stop.second) * (1 - kept);
+    if (spring != nullptr) {
+        first += spring->first * kept;
+        second += spring->second * kept;
+    }
     const Wide share = within_limit(first, second, limit, pair.inverse_mass());
     const PlaneValues more{first * share - plane.impulse_first, second * share - plane.impulse_second};
     plane.impulse_first = first * share;
     plane.impulse_second = second * share;
     pair.turn(plane.first, more.first);
     pair.turn(plane.second, more.second);
-    return more;
+    return {more, share < 1};
 }
 
-// Twist, rolling and sliding. Returns the energy that they take in this sub-step.
-CAROM_INLINE Wide solve_friction(const Slice& slice, MotionPair& pair, Wide total) {
-    PatchConstraint& patch = slice.patch;
+// Twist and rolling. Returns the energy that they take in this sub-step.
+CAROM_INLINE Wide solve_torques(const Slice& slice, MotionPair& pair, Wide total) {
     Wide loss{};
     if (slice.batch.point_count > 1) {
         TwistConstraint& twist = *slice.twist;
-        const Wide speed = pair.angular(twist.levers);
-        const Wide limit = patch.mu * total * twist.radius;
-        const Wide wanted = (twist.impulse + twist.mass * speed) * (1 - patch.slip_kept);
+        const Wide limit = slice.patch.mu * total * twist.radius;
+        const Wide wanted = (twist.impulse + twist.mass * pair.angular(twist.levers)) * (1 - slice.patch.slip_kept);
         const Wide impulse = clamp(wanted, -limit, limit);
         pair.turn(twist.levers, impulse - twist.impulse);
         twist.impulse = impulse;
-        loss += impulse * speed;
+        loss += impulse * pair.angular(twist.levers);
     }
     if (slice.batch.rolls) {
         PlaneConstraint& plane = slice.rolling->plane;
-        const PlaneValues speed{pair.angular(plane.first), pair.angular(plane.second)};
-        solve_plane(plane, pair, speed, Wide{}, slice.rolling->arm * total);
-        loss += plane.impulse_first * speed.first + plane.impulse_second * speed.second;
+        solve_plane(plane, pair, {pair.angular(plane.first), pair.angular(plane.second)}, Wide{},
+                    slice.rolling->arm * total);
+        loss += plane.impulse_first * pair.angular(plane.first) + plane.impulse_second * pair.angular(plane.second);
     }
+    return loss;
+}
+
+// A contact that holds is a spring across the normal too. Otherwise what each sub-step leaves unsolved would add up,
+// and a pile would creep for ever.
+CAROM_INLINE void solve_soft_friction(PatchConstraint& patch, MotionPair& pair, Wide total, const SubStep& step) {
+    const Mask drags = patch.slip_kept > 0;
+    const Wide limit = patch.mu * total;
+
+    // Sliding drags the spring's anchor along.
+    const Wide held =
+        only_if(~drags, within_limit(patch.spring.first, patch.spring.second, limit, pair.inverse_mass()));
+    const PlaneValues spring{patch.spring.first * held, patch.spring.second * held};
+    patch.first_spring.first += spring.first - patch.spring.first;
+    patch.first_spring.second += spring.second - patch.spring.second;
+
+    const WideVec other = cross(patch.normal, patch.tangent);
+    const PlaneValues slip = slip_of(pair, patch.friction, patch.tangent, other);
+    const PlaneValues more =
+        solve_plane(patch.friction, pair, slip, select(drags, patch.slip_kept, wide(step.give)), limit, &spring).added;
+    pair.shove(patch.tangent * more.first + other * more.second);
+}
+
+// Returns the energy that it takes in this sub-step.
+CAROM_INLINE Wide solve_rigid_friction(PatchConstraint& patch, MotionPair& pair, Wide total) {
     PlaneConstraint& friction = patch.friction;
     const WideVec other = cross(patch.normal, patch.tangent);
-    const PlaneValues slip{dot(pair.linear(), patch.tangent) + pair.angular(friction.first),
-                           dot(pair.linear(), other) + pair.angular(friction.second)};
-    const PlaneValues more = solve_plane(friction, pair, slip, patch.slip_kept, patch.mu * total);
+    const PlaneValues more =
+        solve_plane(friction, pair, slip_of(pair, friction, patch.tangent, other), patch.slip_kept, patch.mu * total)
+            .added;
     pair.shove(patch.tangent * more.first + other * more.second);
-    return loss + friction.impulse_first * slip.first + friction.impulse_second * slip.second;
+    const PlaneValues slip = slip_of(pair, friction, patch.tangent, other);
+    return friction.impulse_first * slip.first + friction.impulse_second * slip.second;
 }
 
 CAROM_INLINE void push_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step) {
@@ -85,12 +117,12 @@ CAROM_INLINE void push_slice(const BulkBodies& bodies, const Slice& slice, const
             point.mass * (closing - point.gap * step.recovery) * (1 - step.give) - point.impulse * step.give;
         return select(point.gap > 0, rigid, min(soft, point.mass * (closing + step.parting_speed)));
     });
-    solve_friction(slice, pair, total);
+    solve_torques(slice, pair, total);
+    solve_soft_friction(slice.patch, pair, total, step);
     scatter_motions(slice, pair, bodies.velocities);
 }
 
-CAROM_INLINE void update_gaps(const BulkBodies& bodies, const Slice& slice) {
-    const MotionPair moved = gather_motions(slice, bodies.displacements);
+CAROM_INLINE void update_gaps(const Slice& slice, const MotionPair& moved) {
     const Wide closed = dot(moved.linear(), slice.patch.normal);
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
         PointConstraint& point = slice.points[i];
@@ -99,12 +131,21 @@ CAROM_INLINE void update_gaps(const BulkBodies& bodies, const Slice& slice) {
 }
 
 CAROM_INLINE void relax_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step, Tally& tally) {
-    update_gaps(bodies, slice);
+    PatchConstraint& patch = slice.patch;
+    const MotionPair moved = gather_motions(slice, bodies.displacements);
+    update_gaps(slice, moved);
+    const PlaneValues slid = slip_of(moved, patch.friction, patch.tangent, cross(patch.normal, patch.tangent));
+    const PlaneValues pull = impulse_for(patch.friction, slid);
+    const float stiffness = step.recovery * (1 - step.give) / step.give;
+    patch.spring = {patch.first_spring.first + pull.first * stiffness,
+                    patch.first_spring.second + pull.second * stiffness};
+
     MotionPair pair = gather_motions(slice, bodies.velocities);
     const Wide total = solve_points(slice, pair, [&](const PointConstraint& point, Wide closing) {
         return point.mass * (closing - positive_part(point.gap) * step.per_second);
     });
-    slice.add(tally.lasting_friction_loss, total > 0, solve_friction(slice, pair, total));
+    const Wide loss = solve_torques(slice, pair, total);
+    slice.add(tally.lasting_friction_loss, total > 0, loss + solve_rigid_friction(patch, pair, total));
     scatter_motions(slice, pair, bodies.velocities);
 }
 

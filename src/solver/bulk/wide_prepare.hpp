@@ -35,17 +35,19 @@ struct Patch {
     Wide radius;
 };
 
-// Points count for less as they stand off, so that a box on its edge rubs at that edge.
-CAROM_INLINE Patch patch_of(const WideContact& contact, std::uint32_t count) {
+// The centre of pressure. Until there is any, points count for less as they stand off.
+CAROM_INLINE Patch patch_of(const WideContact& contact, std::uint32_t count, const Wide* forces, Wide total) {
     if (count == 1) return {contact.arms[0], Wide{}};
     Wide floor = contact.gaps[0];
     for (std::uint32_t i = 1; i < count; ++i) floor = min(floor, contact.gaps[i]);
     const Wide fading = 1 / (0.01F * contact.head.size + positive_part(-floor));
+    const Wide per_force = 100 * inverse_or_zero(total);
     Wide weights[most_points];
     Wide sum{};
     WideVec centre{};
     for (std::uint32_t i = 0; i < count; ++i) {
-        weights[i] = only_if(contact.has(i), positive_part(1 - (contact.gaps[i] - floor) * fading));
+        weights[i] =
+            only_if(contact.has(i), positive_part(1 - (contact.gaps[i] - floor) * fading)) + forces[i] * per_force;
         sum += weights[i];
         centre += contact.arms[i] * weights[i];
     }
@@ -92,16 +94,25 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
         sum.turn(levers, forces[i] * kept);
     }
 
-    const Patch patch = patch_of(contact, count);
+    const Patch patch = patch_of(contact, count, forces, old.load);
     const WideVec tangent = any_perpendicular(normal);
     const WideVec other = cross(normal, tangent);
     const BatchLaw& law = *slice.batch.law;
-    const Mask holds = dot(old_head.slip, old_head.slip) <= step.holding_speed * step.holding_speed;
-    slice.patch = {normal, tangent,
+    const PlaneValues spring{dot(old_head.spring, tangent) * kept, dot(old_head.spring, other) * kept};
+    slice.patch = {normal,
+                   tangent,
                    plane_constraint(agility.at(patch.centre, contact.head.offset, tangent),
                                     agility.at(patch.centre, contact.head.offset, other), agility.inverse_mass),
-                   select(holds & (old.load > 0), slice.of(law.mu_static), slice.of(law.mu)), slice.of(law.slip_kept)};
+                   select(old_head.holds > 0, slice.of(law.mu_static), slice.of(law.mu)),
+                   slice.of(law.slip_kept),
+                   spring,
+                   spring};
     PlaneConstraint& friction = slice.patch.friction;
+    if (const Mask may_hold = (old.load == 0) & (slice.of(law.mu_static) > slice.patch.mu); any(may_hold)) {
+        const PlaneValues slip = slip_of(gather_motions(slice, bodies.velocities), friction, tangent, other);
+        const Mask is_still = max(abs(slip.first), abs(slip.second)) < step.holding_speed;
+        slice.patch.mu = select(may_hold & is_still, slice.of(law.mu_static), slice.patch.mu);
+    }
     start_plane(friction, dot(old.force, tangent) * kept, dot(old.force, other) * kept, sum);
     sum.shove(normal * (old.load * kept) + tangent * friction.impulse_first + other * friction.impulse_second);
 
@@ -153,11 +164,16 @@ CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const
                          [&](std::uint32_t lane) { return &out[lane].friction; });
 
     const MotionPair pair = gather_motions(slice, bodies.velocities);
-    const WideVec slip = patch.tangent * (dot(pair.linear(), patch.tangent) + pair.angular(patch.friction.first)) +
-                         other * (dot(pair.linear(), other) + pair.angular(patch.friction.second));
+    const auto in_plane = [&](const PlaneValues& values) {
+        return patch.tangent * values.first + other * values.second;
+    };
+    const WideVec slip = in_plane(slip_of(pair, patch.friction, patch.tangent, other));
     const Mask grips = length(force * pair.inverse_mass()) < 0.999F * patch.mu * (total * pair.inverse_mass());
-    scatter<SolvedRow>({patch.normal, patch.mu, slip, only_if(grips, wide(1))},
+    const Mask holds = (grips & (patch.slip_kept == 0)) | (dot(slip, slip) < step.holding_speed * step.holding_speed);
+    scatter<SolvedRow>({patch.normal, only_if(holds, wide(1)), in_plane(patch.spring) * step.per_second, Wide{}},
                        [&](std::uint32_t lane) { return &out[lane].head; });
+    scatter<SlipRow>({slip, patch.mu, WideVec{}, only_if(grips, wide(1))},
+                     [&](std::uint32_t lane) { return &out[lane].shown; });
 }
 
 }  // namespace carom::CAROM_WIDE
