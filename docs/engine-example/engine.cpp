@@ -15,7 +15,7 @@ struct Coin {
 };
 
 constexpr float restitution = 0.7F;
-constexpr float friction = 0.15F;
+constexpr float friction = 0.2F;
 
 void bounce(Coin& coin) {
     const float normal_mass = coin.mass;

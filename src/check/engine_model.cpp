@@ -103,7 +103,9 @@ private:
         const bool shares = !faults_.shares_in_friction_only && !faults_.shares_at_the_end;
         const Velocities pushed = applied(before_, j_n * n_, shares);
         const Vec3 slip_before = across(seen_velocity(before_, true), n_);
-        const Vec3 slip_after = across(seen_velocity(pushed, true), n_);
+        const bool crossed = !faults_.cross_order_at_first_only;
+        const Vec3 slip_after =
+            slip_before + across(seen_velocity(pushed, crossed) - seen_velocity(before_, crossed), n_);
         const Vec3 slip = method_ == Method::slip_before ? slip_before : slip_after;
         const Vec3 to_remove = slip - given_.f * (method_ >= Method::aim_before ? slip_before : slip);
         const bool keeps_tangent = method_ == Method::tangent_before || method_ == Method::aim_and_tangent_before;

@@ -25,7 +25,8 @@ enum class Lever : std::uint8_t { own, from_origin, from_other };
 struct Faults {
     std::array<double, 2> cross_order{1, 1};  // −1 gives r × ω
     bool cross_order_in_friction_only = false;
-    bool pulls = false;  // it does not ask whether the bodies are closing
+    bool cross_order_at_first_only = false;  // the change that the normal impulse makes is added rightly
+    bool pulls = false;                      // it does not ask whether the bodies are closing
 
     bool friction_reversed = false;
     bool friction_unlimited = false;

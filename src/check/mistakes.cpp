@@ -79,6 +79,10 @@ void add_cross_order_variants(Variants& all) {
     add_velocity_variant(all, {Mistake::cross_order, "", [](Faults& f) { f.cross_order = {-1, -1}; }});
     add_velocity_variant(all, {Mistake::cross_order, "for a", [](Faults& f) { f.cross_order[0] = -1; }});
     add_velocity_variant(all, {Mistake::cross_order, "for b", [](Faults& f) { f.cross_order[1] = -1; }});
+    add_velocity_variant(all, {Mistake::cross_order, "", [](Faults& f) {
+                                   f.cross_order = {-1, -1};
+                                   f.cross_order_at_first_only = true;
+                               }});
     all.push_back({Mistake::cross_order, "in the friction step", [](Faults& f) {
                        f.cross_order = {-1, -1};
                        f.cross_order_in_friction_only = true;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace carom {
 namespace {
@@ -175,8 +176,8 @@ private:
             add_fit(i, static_cast<Mistake>(m), breaks(out_.records[i], "cone"));
     }
 
-    // Too much friction along the first tangent can look like a rare but sound way of mixing the slips before and
-    // after. Where the same engine's other records show the mistake, it is the likelier reading.
+    // A mistake can pass for a rare but sound way of mixing the slips before and after, or for bodies that part.
+    // Where the same engine's other records show that mistake, it is the likelier reading.
     void reopen_lucky_records() {
         std::map<std::pair<const MistakeVariant*, Method>, EngineModel> seen;
         for (const std::map<Mistake, Fit>& fits : fits_) {
@@ -184,15 +185,17 @@ private:
         }
         for (std::size_t i = 0; i < out_.records.size() && !seen.empty(); ++i) {
             const Comparison& comparison = comparisons_[i];
-            if (out_.records[i].finding != Finding::normal_then_friction ||
-                comparison.sound_method() < Method::tangent_before)
-                continue;
+            const Finding finding = out_.records[i].finding;
+            const bool is_mixed =
+                finding == Finding::normal_then_friction && comparison.sound_method() >= Method::tangent_before;
+            if (!is_mixed && finding != Finding::not_closing) continue;
             const bool is_explained = std::any_of(seen.begin(), seen.end(), [&](const auto& entry) {
                 return comparison.reproduces(entry.second) && !comparison.reproduces({entry.second.method, {}});
             });
             if (!is_explained) continue;
-            out_.records[i].finding = Finding::wrong;
-            out_.records[i].broken = broken_rules(comparison);
+            out_.records[i] = {.broken = broken_rules(comparison),
+                               .right = comparison.right(),
+                               .distance = share_of_change(comparison)};
             find_fits(i);
         }
     }
@@ -209,12 +212,16 @@ private:
         return entry->second;
     }
 
+    // First what explains most of the log, then what its right records allow, then the plainer form.
     void rank(std::size_t i) {
         std::vector<Mistake>& mistakes = out_.records[i].mistakes;
         if (mistakes.size() < 2) return;
         const auto doubt = [&](Mistake mistake) {
             const auto unexplained = out_.records.size() - explained_[static_cast<std::size_t>(mistake)];
-            return std::pair(unexplained, contradictions(fits_[i].at(mistake)));
+            const Fit& fit = fits_[i].at(mistake);
+            const std::string& where = fit.variant->where;
+            const auto qualifiers = where.empty() ? 0 : 1 + std::count(where.begin(), where.end(), ',');
+            return std::tuple(unexplained, contradictions(fit), qualifiers);
         };
         std::stable_sort(mistakes.begin(), mistakes.end(), [&](Mistake a, Mistake b) { return doubt(a) < doubt(b); });
     }
@@ -316,7 +323,7 @@ private:
         }
         if (whole.size() == 1) text += fmt::format(" {} explains {}.", whole[0], wrong == 1 ? "it" : "all of them");
         if (whole.size() > 1)
-            text += fmt::format(" Each of these explains {}: {}. The impacts of `carom cases` tell them apart.",
+            text += fmt::format(" Each of these explains {}: {}. The impacts of carom cases tell them apart.",
                                 wrong == 1 ? "it" : "all of them", listed(whole));
         if (!partial.empty()) text += fmt::format(" Fitting only some: {}.", listed(partial));
         const auto unknown = std::count_if(out_.records.begin(), out_.records.end(), [](const Verdict& v) {

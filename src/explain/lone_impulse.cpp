@@ -58,7 +58,8 @@ private:
     }
 
     LineSpec wanted(std::string_view name, std::string_view caption, const Expression& axis) const {
-        return {name, caption, "N·s", Term::wanted_impulse, glm::dot(solution_.grip_impulse, axis.vector())};
+        return {name, caption, "N·s", &axis == &k_.n ? Term::wanted_normal_impulse : Term::wanted_impulse,
+                glm::dot(solution_.grip_impulse, axis.vector())};
     }
 
     void write_verdict(const Expression& tangential, const Expression& normal) {

@@ -35,6 +35,7 @@ enum class Term : std::uint8_t {
     impulse_along_t,
     impulse_along_s,
     wanted_impulse,
+    wanted_normal_impulse,
     total_impulse,
     force,
     normal_force,

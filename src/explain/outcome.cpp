@@ -29,16 +29,12 @@ OtherImpulses other_impulses(const ImpactRecord& impact, const ImpactBody& body)
     return others;
 }
 
-// What a solver leaves of a velocity that should have come to nothing.
+// What a solver leaves of a sum that should have come to nothing.
 Vec3 without_residue(const Vec3& value, double scale) { return glm::length(value) <= 1e-9 * scale ? Vec3(0) : value; }
 
 BodyState state_after(const ImpactRecord& impact, const ImpactBody& body) {
-    const double speed = glm::length(impact.solution.impulse) / body.mass;
-    const double reach = std::sqrt(glm::length(body.inertia) / body.mass);
-    BodyState state = body.before;
-    state.velocity = without_residue(body.velocity_after, speed);
-    state.angular_velocity = impact.rotation ? without_residue(body.angular_velocity_after, speed / reach) : Vec3(0);
-    return state;
+    return {body.before.position, body.before.orientation, body.velocity_after,
+            impact.rotation ? body.angular_velocity_after : Vec3(0)};
 }
 
 // Gives the velocity of the body's contact point afterwards.

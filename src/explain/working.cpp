@@ -55,7 +55,7 @@ std::vector<std::string> notices_of(const ImpactRecord& impact) {
                                       others, others == 1 ? "is" : "are"));
     }
     if (supports > 0) {
-        notices.push_back(fmt::format("Supports: {} of lasting contact {} part, with e = 0.",
+        notices.push_back(fmt::format("Supports: {} of lasting contact {} part, without a bounce.",
                                       supports == 1 ? "1 point" : fmt::format("{} points", supports),
                                       supports == 1 ? "takes" : "take"));
     }
@@ -72,10 +72,28 @@ void place_impulses(BoardWriter& board, const ImpactRecord& impact, const Impact
     board.place(Term::impulse_along_t, impact.point, glm::dot(j, t) * t);
     board.place(Term::impulse_along_s, impact.point, across(friction, t));
     board.place(Term::wanted_impulse, impact.point, across(impact.solution.grip_impulse, impact.normal));
+    board.place(Term::wanted_normal_impulse, impact.point,
+                glm::dot(impact.solution.grip_impulse, impact.normal) * impact.normal);
     board.place(Term::velocity_a_after, impact.a.before.position, impact.a.velocity_after);
     board.place(Term::velocity_b_after, impact.b.before.position, impact.b.velocity_after);
     board.place(Term::spin_a_after, impact.a.before.position, impact.a.angular_velocity_after);
     board.place(Term::spin_b_after, impact.b.before.position, impact.b.angular_velocity_after);
+}
+
+// A body at rest is left with a speed such as 1e-18 by rounding, which would only clutter the board.
+ImpactRecord without_residues(ImpactRecord impact) {
+    for (ImpactBody* body : {&impact.a, &impact.b}) {
+        if (body->is_static) continue;
+        const double noise = 1e-9 * glm::length(impact.solution.relative_velocity);
+        const double reach = std::sqrt(glm::length(body->inertia) / body->mass);
+        for (Vec3* v : {&body->before.velocity, &body->velocity_after}) {
+            if (glm::length(*v) <= noise) *v = Vec3(0);
+        }
+        for (Vec3* spin : {&body->before.angular_velocity, &body->angular_velocity_after}) {
+            if (glm::length(*spin) * reach <= noise) *spin = Vec3(0);
+        }
+    }
+    return impact;
 }
 
 // A round in which only one point came to push is the law at that point, and can be shown as such.
@@ -127,7 +145,7 @@ std::string impact_title(const ImpactRecord& impact, std::span<const BodyLabel> 
 }
 
 Working work_out(const ImpactRecord& record, std::span<const BodyLabel> labels) {
-    const ImpactRecord impact = alone_if_it_was(record);
+    const ImpactRecord impact = alone_if_it_was(without_residues(record));
     const ImpactSolution& solution = impact.solution;
     const bool alone = impact.exact && !impact.round;
     const bool frictionless = solution.state == FrictionState::frictionless;

@@ -11,9 +11,9 @@ namespace carom {
 namespace {
 
 // In the order of Term, as arrows are labelled.
-constexpr std::array<std::string_view, 28> term_labels{
-    "",     "p",    "n",     "t",   "s",   "r_a", "r_b", "v_a", "v_b", "v′_a",   "v′_b", "ω_a", "ω_b", "ω′_a",
-    "ω′_b", "v_ab", "v′_ab", "v_n", "v_t", "j_n", "j_t", "j_t", "j_s", "wanted", "J",    "F",   "F_n", "F_t"};
+constexpr std::array<std::string_view, 29> term_labels{
+    "",     "p",     "n",   "t",   "s",   "r_a", "r_b", "v_a", "v_b",    "v′_a",   "v′_b", "ω_a", "ω_b", "ω′_a", "ω′_b",
+    "v_ab", "v′_ab", "v_n", "v_t", "j_n", "j_t", "j_t", "j_s", "wanted", "wanted", "J",    "F",   "F_n", "F_t"};
 static_assert(term_labels.size() == static_cast<std::size_t>(Term::friction_force) + 1);
 
 float board_margin() { return px(8); }
@@ -111,7 +111,7 @@ void BoardView::draw_line(const BoardLine& line, const MathBox& box) {
     ImGui::Dummy({px(10), px(12)});
     if (line.left.kind == Math::Kind::symbol) name_control("term " + math_text(line.left));
     ImGui::SetCursorScreenPos(corner);
-    ImGui::Dummy({size.x, size.y + px(2)});
+    ImGui::Dummy({size.x, size.y + px(4)});
 }
 
 void BoardView::draw_changes() {
@@ -145,10 +145,12 @@ void BoardView::draw(Workspace& workspace) {
 
     if (std::exchange(lit_, hovered_) != hovered_) request_frame(workspace);
     if (!meaning_.empty()) workspace.hint = meaning_;
+    // A lasting contact has no arrow of its own while forces are switched off.
+    const Term shown = lit_ == Term::none && working_.cone.of_forces ? Term::force : lit_;
     for (const TermVector& vector : working_.vectors) {
-        if (vector.term != lit_) continue;
+        if (vector.term != shown) continue;
         workspace.lit.push_back(
-            {quantity_of(lit_), vector.at, vector.value, std::string(term_labels[static_cast<std::size_t>(lit_)])});
+            {quantity_of(shown), vector.at, vector.value, std::string(term_labels[static_cast<std::size_t>(shown)])});
     }
 }
 

@@ -263,7 +263,7 @@ private:
         ImGui::EndDisabled();
         ImGui::SameLine(0, px(2));
         ImGui::BeginDisabled(session_.impact_at_cursor() == impact.number);
-        if (icon_button(Icon::pin, "Go to its instant", "Stop the scene at the instant of this impact"))
+        if (icon_button(Icon::frame, "Go to its instant", "Stop the scene at the instant of this impact"))
             next = impact.number;
         ImGui::EndDisabled();
         draw_ways_out(&impact);

@@ -60,19 +60,40 @@ std::string verdict_word(const Verdict& verdict) {
     return verdict.ok() ? "right" : verdict.finding == Finding::spoilt ? "spoilt" : std::string(verdict.mistake_name());
 }
 
-// The corrected formulas are plain text, with _ before a subscript.
-Math formula_math(std::string_view text) {
-    std::vector<Math> parts;
-    while (!text.empty()) {
+// From plain text with _ before a subscript. A line breaks at a space, but not inside brackets.
+MathBox set_plain(std::string_view text, float width, Font font) {
+    std::vector<Math> words(1);
+    for (int depth = 0; !text.empty();) {
         const std::size_t word_end = std::min(text.find(' '), text.size() - 1) + 1;
         const std::size_t low = std::min(text.find('_'), word_end);
         const std::size_t end =
             low == word_end ? low : std::min(text.size(), text.find_first_not_of("abdnoty12", low + 1));
-        parts.push_back(math_leaf(Math::Kind::number, std::string(text.substr(0, low))));
-        if (low < end) parts.back().sub = text.substr(low + 1, end - low - 1);
+        Math& piece = words.back().parts.emplace_back(math_leaf(Math::Kind::number, std::string(text.substr(0, low))));
+        if (low < end) piece.sub = text.substr(low + 1, end - low - 1);
+        for (const char c : piece.text) depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+        if (depth == 0 && low == word_end) words.emplace_back();
         text.remove_prefix(end);
     }
-    return math_around(Math::Kind::row, std::move(parts));
+    return set_math(math_around(Math::Kind::row, std::move(words)), width, font);
+}
+
+// Each statement on a line of its own.
+void draw_plain_card(std::string_view text, ImU32 color, Font font) {
+    const float width = ImGui::GetContentRegionAvail().x;
+    std::vector<MathBox> boxes;
+    float height = px(9);
+    while (!text.empty()) {
+        const std::string_view statement = text.substr(0, text.find("; "));
+        height += boxes.emplace_back(set_plain(statement, width - px(16), font)).height() + px(5);
+        text.remove_prefix(std::min(text.size(), statement.size() + 2));
+    }
+    ImGui::Dummy({width, height});
+    ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), color, px(6));
+    ImVec2 corner(ImGui::GetItemRectMin().x + px(8), ImGui::GetItemRectMin().y + px(7));
+    for (const MathBox& box : boxes) {
+        draw_math(box, corner, Term::none);
+        corner.y += box.height() + px(5);
+    }
 }
 
 }  // namespace
@@ -198,12 +219,7 @@ void LogView::draw_verdict() {
     paragraph(verdict.finding == Finding::wrong ? verdict.diagnosis : verdict.message);
     if (!verdict.mistakes.empty()) {
         heading("The right formula");
-        const ImVec2 corner = ImGui::GetCursorScreenPos();
-        const float width = ImGui::GetContentRegionAvail().x;
-        const MathBox box = set_math(formula_math(text_of(verdict.mistakes.front()).formula), width - px(16));
-        ImGui::Dummy({width, box.height() + px(14)});
-        ImGui::GetWindowDrawList()->AddRectFilled(corner, ImGui::GetItemRectMax(), colors.card, px(6));
-        draw_math(box, {corner.x + px(8), corner.y + px(7)}, Term::none);
+        draw_plain_card(text_of(verdict.mistakes.front()).formula, colors.card, Font::body);
     }
     draw_pair_heading("Result", has_ghost_ ? "yours: the ghost" : "yours", "right");
     constexpr std::array<std::string_view, 4> symbols{"v_a′", "ω_a′", "v_b′", "ω_b′"};
@@ -215,8 +231,9 @@ void LogView::draw_verdict() {
                         Term::none);
     }
     if (!verdict.broken.empty()) heading(verdict.broken.size() == 1 ? "The broken rule" : "The broken rules");
-    for (const BrokenRule& broken : verdict.broken)
-        callout(fmt::format("{}: {}.", broken.rule, broken.how), colors.error);
+    for (const BrokenRule& broken : verdict.broken) {
+        draw_plain_card(fmt::format("{}: {}", broken.rule, broken.how), with_opacity(colors.error, 0.13F), Font::small);
+    }
     if (log_.records.size() < 2) return;
     heading("All records together");
     note(log_.verdict.summary);

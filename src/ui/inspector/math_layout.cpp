@@ -50,6 +50,17 @@ MathBox script_box(const std::string& text, Term term) {
     return box;
 }
 
+// Without them, Inter's I reads as an l or a 1.
+MathBox with_serifs(MathBox letter, bool is_upright) {
+    const float width = letter.width + px(2);
+    const float lean = is_upright ? 0 : px(1);
+    MathBox box;
+    put_box(box, std::move(letter), px(1), 0);
+    put_box(box, stroke_box(MarkKind::rule, width, px(5), -px(4)), lean, 0);
+    put_box(box, stroke_box(MarkKind::rule, width, -px(4), px(5)), -lean / 2, 0);
+    return box;
+}
+
 MathBox with_spot(MathBox box, const Math& math) {
     if (math.term == Term::none && math.meaning.empty()) return box;
     box.marks.push_back({.kind = MarkKind::spot,
@@ -139,6 +150,7 @@ private:
                                : is_function  ? Font::body
                                               : Font::italic,
                                math.term);
+        if (math.text == "I") box = with_serifs(std::move(box), math.is_vector);
         const float x = box.width + px(0.5F);
         if (!math.sub.empty()) put_box(box, script_box(math.sub, math.term), x, px(4.5F));
         if (!math.sup.empty())
@@ -320,6 +332,7 @@ Quantity quantity_of(Term term) {
         case Term::spin_b:
         case Term::spin_a_after:
         case Term::spin_b_after: return Quantity::spin;
+        case Term::wanted_normal_impulse:
         case Term::normal_impulse: return Quantity::normal_impulse;
         case Term::tangential_impulse:
         case Term::impulse_along_t:
