@@ -20,7 +20,8 @@ double outside_box(const PlacedShape& box, const Vec3& point) {
 
 TEST(ContactPoints, AlignedCubesShareFourCorners) {
     ContactPoints points;
-    EXPECT_EQ(find_contact_points(put(Shape::box(Vec3(1)), {0, 0, 0}), put(Shape::box(Vec3(1)), {0, 1, 0}), 1e-7, points), 0);
+    EXPECT_EQ(
+        find_contact_points(put(Shape::box(Vec3(1)), {0, 0, 0}), put(Shape::box(Vec3(1)), {0, 1, 0}), 1e-7, points), 0);
     ASSERT_EQ(points.size(), 4);
     for (const ContactPoint& contact : points) {
         EXPECT_EQ(contact.normal, Vec3(0, 1, 0));
@@ -30,7 +31,8 @@ TEST(ContactPoints, AlignedCubesShareFourCorners) {
 
 TEST(ContactPoints, ACubeTurnedOnAnotherMakesAnOctagon) {
     ContactPoints points;
-    find_contact_points(put(Shape::box(Vec3(1)), {0, 0, 0}), put(Shape::box(Vec3(1)), {0, 1, 0}, turn_by({0, std::atan(1.0), 0})), 1e-7, points);
+    find_contact_points(put(Shape::box(Vec3(1)), {0, 0, 0}),
+                        put(Shape::box(Vec3(1)), {0, 1, 0}, turn_by({0, std::atan(1.0), 0})), 1e-7, points);
     ASSERT_EQ(points.size(), 8);
     for (const ContactPoint& contact : points) {
         EXPECT_NEAR(std::hypot(contact.point.x, contact.point.z), 0.5 / std::cos(std::atan(1.0) / 2), 1e-12);
@@ -50,7 +52,9 @@ TEST(ContactPoints, ABallsGapIsItsDistanceFromABox) {
 TEST(ContactPoints, BoxesBroughtToTouchMeetOnBothSurfaces) {
     Dice dice(4);
     for (int trial = 0; trial < 500; ++trial) {
-        const auto any_box = [&] { return Shape::box({dice.spread(0.1, 2), dice.spread(0.1, 2), dice.spread(0.1, 2)}); };
+        const auto any_box = [&] {
+            return Shape::box({dice.spread(0.1, 2), dice.spread(0.1, 2), dice.spread(0.1, 2)});
+        };
         const Shape first = any_box();
         const MovingShape a = put(first, Vec3(0), dice.orientation());
         const Shape second = any_box();

@@ -31,13 +31,17 @@ struct RandomImpact {
 Striker random_striker(Dice& dice) {
     const double mass = dice.spread(0.01, 100);
     const Vec3 size{dice.spread(0.1, 2), dice.spread(0.1, 2), dice.spread(0.1, 2)};
-    return {mass, solid_inertia(Shape::box(size), mass), {dice.vector(0.7), dice.orientation(), dice.vector(5), dice.vector(8)}};
+    return {mass,
+            solid_inertia(Shape::box(size), mass),
+            {dice.vector(0.7), dice.orientation(), dice.vector(5), dice.vector(8)}};
 }
 
 RandomImpact random_impact(Dice& dice, const Coefficients& law) {
     RandomImpact hit{random_striker(dice), random_striker(dice), dice.vector(0.2), dice.direction(), law};
     if (glm::dot(hit.before(), hit.normal) < 0) hit.normal = -hit.normal;
-    const auto side = [&](const Striker& body) { return impact_side(body.mass, body.inertia, body.state, hit.point, true); };
+    const auto side = [&](const Striker& body) {
+        return impact_side(body.mass, body.inertia, body.state, hit.point, true);
+    };
     hit.solution = solve_impact(side(hit.a), side(hit.b), hit.normal, law);
     const auto struck = [&](Striker body, const Vec3& impulse) {
         const ImpactSide after = after_impulse(side(body), impulse);
@@ -72,9 +76,12 @@ double kinetic_of(const Striker& body) { return kinetic_energy(body.mass, body.i
 
 TEST(ContactLaw, KeepsMomentumAndAngularMomentum) {
     for (const RandomImpact& hit : any_impacts()) {
-        ASSERT_LT(glm::distance(momentum_of(hit.a) + momentum_of(hit.b), momentum_of(hit.a_after) + momentum_of(hit.b_after)), 1e-10);
+        ASSERT_LT(
+            glm::distance(momentum_of(hit.a) + momentum_of(hit.b), momentum_of(hit.a_after) + momentum_of(hit.b_after)),
+            1e-10);
         ASSERT_LT(glm::distance(angular_momentum_of(hit.a) + angular_momentum_of(hit.b),
-                                angular_momentum_of(hit.a_after) + angular_momentum_of(hit.b_after)), 1e-9);
+                                angular_momentum_of(hit.a_after) + angular_momentum_of(hit.b_after)),
+                  1e-9);
     }
 }
 
@@ -88,7 +95,8 @@ TEST(ContactLaw, StaysInsideTheCone) {
 
 TEST(ContactLaw, AddsNoEnergy) {
     for (const RandomImpact& hit : any_impacts()) {
-        ASSERT_LE(kinetic_of(hit.a_after) + kinetic_of(hit.b_after), (kinetic_of(hit.a) + kinetic_of(hit.b)) * (1 + 1e-11));
+        ASSERT_LE(kinetic_of(hit.a_after) + kinetic_of(hit.b_after),
+                  (kinetic_of(hit.a) + kinetic_of(hit.b)) * (1 + 1e-11));
     }
 }
 
@@ -116,7 +124,8 @@ TEST(ContactLaw, LowersEJustUntilNoEnergyIsAdded) {
         const RandomImpact hit = random_impact(dice, {.e = 1, .f = 0, .mu = 1});
         if (hit.solution.e_used == 1) continue;
         ++lowered;
-        ASSERT_NEAR((kinetic_of(hit.a_after) + kinetic_of(hit.b_after)) / (kinetic_of(hit.a) + kinetic_of(hit.b)), 1, 1e-9);
+        ASSERT_NEAR((kinetic_of(hit.a_after) + kinetic_of(hit.b_after)) / (kinetic_of(hit.a) + kinetic_of(hit.b)), 1,
+                    1e-9);
     }
     EXPECT_GT(lowered, 0);
 }

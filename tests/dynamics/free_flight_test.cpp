@@ -12,14 +12,18 @@ TEST(FreeFlight, ASymmetricTopPrecessesAtEulersRate) {
     BodyState state{.angular_velocity = {1, 0, 10}};
     for (int i = 0; i < 120; ++i) tumble(state, inertia, 1.0 / 60);
     const double turned = (3.0 - 2) / 2 * 10 * 2;
-    EXPECT_LT(glm::distance(glm::conjugate(state.orientation) * state.angular_velocity, Vec3(std::cos(turned), std::sin(turned), 10)), 1e-10);
+    EXPECT_LT(glm::distance(glm::conjugate(state.orientation) * state.angular_velocity,
+                            Vec3(std::cos(turned), std::sin(turned), 10)),
+              1e-10);
 }
 
 TEST(FreeFlight, AnyBoxKeepsEnergyAndAngularMomentum) {
     Dice dice(5);
     for (int trial = 0; trial < 200; ++trial) {
-        const Vec3 inertia = solid_inertia(Shape::box({dice.spread(0.01, 3), dice.spread(0.01, 3), dice.spread(0.01, 3)}), 1);
-        const BodyState first{.orientation = dice.orientation(), .angular_velocity = dice.vector(dice.spread(0.1, 200))};
+        const Vec3 inertia =
+            solid_inertia(Shape::box({dice.spread(0.01, 3), dice.spread(0.01, 3), dice.spread(0.01, 3)}), 1);
+        const BodyState first{.orientation = dice.orientation(),
+                              .angular_velocity = dice.vector(dice.spread(0.1, 200))};
         BodyState state = first;
         for (int i = 0; i < 60; ++i) tumble(state, inertia, 1.0 / 60);
         const Vec3 momentum = spin_momentum(inertia, first);

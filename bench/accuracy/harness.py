@@ -1,0 +1,169 @@
+"""Runs a simulator from outside, through `PROGRAM run SCENE --steps N --csv FILE`, and scores cases."""
+
+import argparse
+import csv
+import json
+import math
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+G = 9.81
+Vec = list[float]
+
+
+def add(a: Vec, b: Vec) -> Vec:
+    return [x + y for x, y in zip(a, b)]
+
+
+def sub(a: Vec, b: Vec) -> Vec:
+    return [x - y for x, y in zip(a, b)]
+
+
+def scale(s: float, a: Vec) -> Vec:
+    return [s * x for x in a]
+
+
+def dot(a: Vec, b: Vec) -> float:
+    return sum(x * y for x, y in zip(a, b))
+
+
+def cross(a: Vec, b: Vec) -> Vec:
+    return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+
+
+def norm(a: Vec) -> float:
+    return math.sqrt(dot(a, a))
+
+
+def rotate(q: Vec, v: Vec) -> Vec:
+    t = scale(2, cross(q[1:], v))
+    return add(add(v, scale(q[0], t)), cross(q[1:], t))
+
+
+def apply_tensor(q: Vec, moments: Vec, v: Vec) -> Vec:
+    """Multiplies v by the tensor that is diagonal in the axes of a body turned by q."""
+    local = rotate([q[0], -q[1], -q[2], -q[3]], v)
+    return rotate(q, [m * x for m, x in zip(moments, local)])
+
+
+def box_inertia(mass: float, size: Vec) -> Vec:
+    x, y, z = (s * s for s in size)
+    return [mass * (y + z) / 12, mass * (x + z) / 12, mass * (x + y) / 12]
+
+
+def bounce_height(height: float, e: float, t: float) -> float:
+    """Height at time t of a body dropped from rest."""
+    speed = math.sqrt(2 * G * height)
+    if t < speed / G:
+        return height - G * t * t / 2
+    t -= speed / G
+    while speed > 1e-6:
+        speed *= e
+        if t < 2 * speed / G:
+            return speed * t - G * t * t / 2
+        t -= 2 * speed / G
+    return 0
+
+
+@dataclass
+class State:
+    t: float
+    x: Vec
+    q: Vec
+    v: Vec
+    w: Vec
+
+    def kinetic(self, mass: float, inertia: Vec) -> float:
+        return (mass * dot(self.v, self.v) + dot(self.w, apply_tensor(self.q, inertia, self.w))) / 2
+
+
+Tracks = dict[str, list[State]]
+Run = Callable[[dict, float], Tracks]
+FLOOR = {"name": "floor", "shape": "plane"}
+
+
+def sphere(name: str, radius: float, position: Vec, **rest: Any) -> dict:
+    return {"name": name, "shape": "sphere", "radius": radius, "position": position, **rest}
+
+
+def box(name: str, size: Vec, position: Vec, **rest: Any) -> dict:
+    return {"name": name, "shape": "box", "size": size, "position": position, **rest}
+
+
+def scene(bodies: list[dict], e: float = 0, f: float = 0, mu: float | str = 0, **rest: Any) -> dict:
+    return {"version": 1, "contact": {"e": e, "f": f, "mu": mu}, "bodies": bodies, **rest}
+
+
+def in_space(bodies: list[dict], **rest: Any) -> dict:
+    return scene(bodies, gravity=[0, 0, 0], **rest)
+
+
+def simulate(program: str, description: dict, seconds: float, keep: Path | None = None) -> Tracks:
+    steps = round(seconds / description.get("time_step", 1 / 60))
+    tracks: Tracks = defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder:
+        path, out = keep or Path(folder, "scene.json"), Path(folder, "out.csv")
+        path.write_text(json.dumps(description))
+        command = [program, "run", str(path), "--steps", str(steps), "--csv", str(out)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=50, check=False)
+        if done.returncode:
+            raise RuntimeError(f"exit {done.returncode}: {done.stderr.strip()[-120:]}")
+        with out.open(encoding="utf-8-sig") as file:
+            for row in csv.DictReader(file):
+                n = [float(row[k]) for k in "t x y z qw qx qy qz vx vy vz wx wy wz".split()]
+                if not all(map(math.isfinite, n)):
+                    raise RuntimeError("a number is not finite")
+                tracks[row["body"]].append(State(n[0], n[1:4], n[4:8], n[8:11], n[11:14]))
+    moving = [b["name"] for b in description["bodies"] if b["shape"] != "plane" and not b.get("static")]
+    if any(len(tracks[name]) != steps + 1 for name in moving):
+        raise RuntimeError("the CSV does not have a row per body and step")
+    step = description.get("time_step", 1 / 60)
+    if any(abs(s.t - i * step) > step / 100 for track in tracks.values() for i, s in enumerate(track)):
+        raise RuntimeError("the CSV's t is not the step's time")
+    return dict(tracks)
+
+
+CASES: list[tuple[str, float, Callable[[Run], float]]] = []
+
+
+def case(group: str, tolerance: float) -> Callable:
+    """Registers a function that returns an error, which must be at most the tolerance."""
+
+    def register(function: Callable[[Run], float]) -> Callable[[Run], float]:
+        CASES.append((group, tolerance, function))
+        return function
+
+    return register
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Scores a simulator against answers known in closed form.")
+    parser.add_argument("program")
+    parser.add_argument("only", nargs="*", help="groups or case names")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep each case's last scene")
+    args = parser.parse_args()
+    chosen = [c for c in CASES if not args.only or {c[0], c[2].__name__} & set(args.only)]
+    if not chosen:
+        parser.error("no such group or case")
+    if args.keep:
+        args.keep.mkdir(parents=True, exist_ok=True)
+    failed = []
+    for group, tolerance, function in chosen:
+        name = function.__name__
+        keep = args.keep and args.keep / f"{name}.json"
+        try:
+            error, note = function(partial(simulate, args.program, keep=keep)), ""
+        except (RuntimeError, OSError, KeyError, ValueError, subprocess.TimeoutExpired) as problem:
+            error, note = math.inf, str(problem)
+        holds = error <= tolerance
+        failed += [] if holds else [name]
+        print(f"{'ok  ' if holds else 'FAIL'} {group:8}{name:32} error {error:9.2e}  allowed {tolerance:7.0e}  {note}")
+    print(f"{len(chosen) - len(failed)} of {len(chosen)} hold", *failed[:6])
+    sys.exit(bool(failed))
