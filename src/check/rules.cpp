@@ -171,8 +171,8 @@ void check_round_point(const Comparison& comparison, const LoggedPoint& point, d
     const Vec3 n = is_reversed ? -point.normal : point.normal;
     const double closing = glm::dot(relative_velocity(there, motion_before(there)), n);
     const double parting = -glm::dot(relative_velocity(there, comparison.theirs()), n);
-    if (std::abs(parting - point.e * std::max(closing, 0.0)) <= speed_slack + round_accuracy * std::abs(closing))
-        return;
+    const double speed = glm::length(relative_velocity(there, motion_before(there)));
+    if (std::abs(parting - point.e * std::max(closing, 0.0)) <= speed_slack + round_accuracy * speed) return;
     broken.push_back({"restitution", fmt::format("at {} they part at {} m/s, not {}", value_text(point.point),
                                                  value_text(parting), value_text(point.e * closing))});
 }

@@ -85,7 +85,7 @@ private:
 
     // The slip that friction is asked to remove along t.
     Expression write_slip_to_remove() {
-        const Expression left =
+        Expression left =
             board_.derive({"u_t", "The slip that this push alone would leave", "m/s"}, k_.v_t - k_.k_nt * j_0_);
         if (k_.f.scalar() == 0) return left;
         return board_.derive({"d_t", "The slip to remove, so that the share f is kept", "m/s"},

@@ -27,7 +27,7 @@ std::vector<std::string> steps_of(const BoardLine& line, std::string (*write)(co
 }
 
 std::string line_text(const BoardLine& line) {
-    const std::string caption = line.caption.empty() ? "" : wrapped_text(printable(line.caption), "  ");
+    std::string caption = line.caption.empty() ? "" : wrapped_text(printable(line.caption), "  ");
     if (line.left.empty()) return caption;
     const std::string left = "    " + math_text(line.left);
     std::string on_one_line = left;
