@@ -17,8 +17,9 @@ constexpr const char* ball_and_box = R"({
 // Returns the ball's velocity just before it meets the box.
 Vec3 throw_ball_at_box(WindowDriver& window) {
     const Vec2 ball = window.find("body ball");
-    // A machine that stalls in the middle of the stroke makes it a drag that ends at rest, which is no throw.
-    for (int attempt = 0; attempt < 4 && window.vector("ball.velocity") == Vec3(0); ++attempt) {
+    // A machine that stalls in the middle of the stroke makes it a feeble throw, or none.
+    const auto is_thrown = [&] { return window.number("impacts") > 0 || window.vector("ball.velocity").x > 0.5; };
+    for (int attempt = 0; attempt < 4 && !is_thrown(); ++attempt) {
         if (attempt > 0) window.key("r");
         window.flick(ball, ball + Vec2(1.2 * window.number("pixels_per_metre"), 0), 0.3);
     }

@@ -193,8 +193,8 @@ void Viewport::escape() {
         click({});
         return;
     }
-    if (drag_ && drag_->is_holding()) workspace_.session.release_hand();
     workspace_.session.cancel_gesture();
+    workspace_.session.release_hand();
     if (gesture_ == Gesture::part)
         part_in_charge_->use_pointer({.place = last_place_, .ray = ray_through(workspace_.lens(), last_place_)});
     end_gesture();
