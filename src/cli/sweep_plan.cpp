@@ -36,6 +36,7 @@ std::vector<std::string> split_outside_brackets(std::string_view text, char sepa
 
 void append_range(std::vector<std::string>& values, const std::vector<std::string>& parts) {
     std::vector<double> numbers;
+    numbers.reserve(parts.size());
     for (const std::string& part : parts) numbers.push_back(parse_number(part).value_or(infinity));
     if (numbers.size() != 3 || !std::isfinite(numbers[1] - numbers[0]))
         throw InputError("a range is FIRST:LAST:COUNT, such as 0:1:21");

@@ -14,7 +14,7 @@ namespace {
 // By bits, since −0 equals 0 and yet must come back as it was.
 template <class Vector>
 bool is_default_value(const Vector& value, const Vector& usual) {
-    using Bits = std::array<std::uint64_t, sizeof(Vector) / sizeof(double)>;
+    using Bits = std::array<unsigned char, sizeof(Vector)>;
     return std::bit_cast<Bits>(value) == std::bit_cast<Bits>(usual);
 }
 

@@ -75,7 +75,7 @@ std::map<std::string, std::vector<StatedResult>> stated_results() {
              {{0, earth_g * std::sin(gentle_slope) * 5 / 7}, {1, earth_g * std::sin(gentle_slope) * 3 / 5}}},
             {"newtons-cradle", {{0, 1.5}}},
             {"stacked-balls", {{1, 0.6 * square(1.9 * 1.9 / 1.1 - 1)}}},
-            {"billiard-break", {{0, std::sqrt(25 - 2 * 0.2 * earth_g * (1.36 - 0.0572))}}},
+            {"billiard-break", {{0, std::sqrt(49 - 2 * 0.2 * earth_g * (1.36 - 0.0572))}}},
             {"counting-pi", {{0, 314}}},
             {"flipping-box", {{0, time_between_flips()}}},
             {"kanes-paradox", {{1, kanes_lowered_e()}, {2, 0}}},

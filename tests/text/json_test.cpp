@@ -3,6 +3,8 @@
 #include "support/errors.hpp"
 #include "text/json_writer.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <random>
 
@@ -17,8 +19,7 @@ std::string syntax_error_in(std::string_view text) {
 
 TEST(Json, ValuesKnowTheirLineAndPath) {
     for (const std::string end : {"\n", "\r\n", "\r"}) {
-        const auto document =
-            document_of("{ // one" + end + "/* two" + end + "*/ \"a\": [1," + end + "{\"b\": true}]}");
+        const auto document = document_of(fmt::format("{{ // one{0}/* two{0}*/ \"a\": [1,{0}{{\"b\": true}}]}}", end));
         const Json inner = *++document.root().at("a").begin();
         EXPECT_EQ(input_error_of([&] { inner.at("b").number(); }), "in.json:4: a[1].b: expected a number, not true");
     }
