@@ -24,21 +24,6 @@ constexpr int frames_to_settle = 3;     // ImGui sizes some things by what they 
 constexpr double tooltip_wait = 0.55;   // s after the last input at which a tooltip may be due
 constexpr double longest_frame = 0.25;  // s of wall time that one frame may catch up
 
-struct ImGuiLifetime {
-    explicit ImGuiLifetime(const Display& display) {
-        ImGui::CreateContext();
-        ImGui::GetIO().IniFilename = nullptr;
-        ImGui::GetIO().LogFilename = nullptr;
-        start_backends(display.window(), display.context());
-    }
-    ImGuiLifetime(const ImGuiLifetime&) = delete;
-    ImGuiLifetime& operator=(const ImGuiLifetime&) = delete;
-    ~ImGuiLifetime() {
-        stop_backends();
-        ImGui::DestroyContext();
-    }
-};
-
 std::optional<WindowSize> remembered_size(const Preferences& preferences) {
     const auto width = preferences.layout.find("window_width");
     const auto height = preferences.layout.find("window_height");
@@ -53,6 +38,21 @@ double clock_seconds() {
 }
 
 }  // namespace
+
+struct ImGuiLifetime {
+    explicit ImGuiLifetime(const Display& display) {
+        ImGui::CreateContext();
+        ImGui::GetIO().IniFilename = nullptr;
+        ImGui::GetIO().LogFilename = nullptr;
+        start_backends(display.window(), display.context());
+    }
+    ImGuiLifetime(const ImGuiLifetime&) = delete;
+    ImGuiLifetime& operator=(const ImGuiLifetime&) = delete;
+    ~ImGuiLifetime() {
+        stop_backends();
+        ImGui::DestroyContext();
+    }
+};
 
 struct Application::Parts {
     explicit Parts(const ApplicationOptions& given)
