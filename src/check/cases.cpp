@@ -57,7 +57,7 @@ ImpactCase boxes_case(std::string_view name, std::string_view about, const Coeff
     const Quat brick_turn = crate_turn * turn_by({0.3, 0.5, -0.4});
     const GivenBody brick =
         solid_body(Shape::box({0.8, 0.3, 0.4}), 2,
-                   {point - brick_turn * Vec3(0.4, 0.15, 0.2), brick_turn, {4, 1.5, -0.5}, {1, -2, 3}});
+                   {point - brick_turn * Vec3(0.4, 0.15, 0.2), brick_turn, {4, 3, 1.5}, {1, -2, 3}});
     const GivenBody crate =
         solid_body(Shape::box({1, 1.4, 0.8}), 5,
                    {point - crate_turn * Vec3(-0.5, 0.4, 0.2), crate_turn, {-1, 0, 0.5}, {0.5, 1, -1}});
@@ -179,7 +179,7 @@ std::vector<ImpactCase> impact_cases() {
         plank_case("turned-plank", "A plank turned in 3D: its inertia tensor must be in world axes.", {0.4, 0.7, 0.6},
                    corner, {1, -4, 0.5}, still, {0.5, 0, 0}),
         boxes_case("boxes-grip", "Two turned, spinning boxes that grip.", {0.3, 0, 1.5}),
-        boxes_case("boxes-slide", "The same, sliding: friction does not lie along the first slip.", {0.6, 0, 0.08}),
+        boxes_case("boxes-slide", "The same, sliding: friction does not lie along the first slip.", {0.6, 0, 0.1}),
         plank_case("kane", "Kane's paradox: the full rebound would add energy, so e is lowered.", {0, 0, 0.8}, end,
                    {1, -2, 0}, still, {1, 0, 1}),
     };

@@ -37,8 +37,10 @@ std::string refusal_of(const std::string& text) {
 
 TEST(LogReader, TakesJsonInEveryWrapping) {
     const std::string one(gripping_ball);
-    for (const std::string& text : {one + one, "[" + one + "," + one + "]", "{\"impacts\": [" + one + "," + one + "]}",
-                                    "// two\n" + one + "\r\n" + one}) {
+    const std::string list = "[" + one + "," + one + "]";
+    const std::vector<std::string> texts{one + one, list, "{\"impacts\": " + list + "}",
+                                         "// two\n" + one + "\r\n" + one};
+    for (const std::string& text : texts) {
         EXPECT_EQ(read_impact_log(text, "log").size(), 2U);
         EXPECT_TRUE(looks_like_impact_log(text));
         expect_right(text);
@@ -86,10 +88,13 @@ TEST(LogReader, TakesCsvAsSpreadsheetsSaveIt) {
 }
 
 TEST(LogReader, TakesNanAsEveryLanguagePrintsIt) {
-    for (const std::string nan : {"nan", "-nan", "NaN", "-nan(ind)", "1.#QNAN", "-1.#IND00", "null", "\"NaN\""}) {
-        const std::string line = ball_with(R"([7, -4, 0], "velocity_after": [5, 2, 0])",
-                                           R"([0, -4, 0], "velocity_after": [)" + nan + "," + nan + ", " + nan + "]");
-        const LogVerdict verdict = check_log(read_impact_log(line + ball_with("[7,", "[" + nan + ","), "log"));
+    const std::string log =
+        ball_with(R"([7, -4, 0], "velocity_after": [5, 2, 0])", R"([0, -4, 0], "velocity_after": [?,?, ?])") +
+        ball_with("[7,", "[?,");
+    for (const char* nan : {"nan", "-nan", "NaN", "-nan(ind)", "1.#QNAN", "-1.#IND00", "null", "\"NaN\""}) {
+        std::string text;
+        for (const char c : log) c == '?' ? text.append(nan) : text.append(1, c);
+        const LogVerdict verdict = check_log(read_impact_log(text, "log"));
         EXPECT_EQ(verdict.records.at(0).mistake_name(), "zero-slip") << nan;
         EXPECT_EQ(verdict.records.at(1).finding, Finding::spoilt) << nan;
     }

@@ -273,6 +273,15 @@ TEST(Check, AcceptsCaromsOwnImpactsAndCases) {
     EXPECT_EQ(check_log({&tampered, 1}).wrong, 1U);
 }
 
+TEST(Check, CasesDoWhatTheirNamesSay) {
+    for (const ImpactCase& one : impact_cases()) {
+        const ImpactSolution solution = right_record(one.given).solution;
+        EXPECT_GT(glm::dot(solution.impulse, one.given.normal), 0) << one.name;
+        EXPECT_EQ(solution.state == FrictionState::slide, one.name.ends_with("slide")) << one.name;
+        EXPECT_EQ(solution.e_used < one.given.e, one.name == "kane") << one.name;
+    }
+}
+
 TEST(Check, FindsTheBugOfTheExampleEngine) {
     const LogVerdict faulty = check_text(read_text_file(ENGINE_LOGS "/example_engine.jsonl"));
     ASSERT_FALSE(faulty.suspects.empty());

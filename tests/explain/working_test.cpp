@@ -39,8 +39,8 @@ ImpactRecord random_impact(Dice& dice) {
     ImpactRecord impact{.point = plane * dice.vector(dice.chance(0.1) ? 1e4 : 3),
                         .normal = glm::normalize(plane * dice.direction())};
     impact.law = {dice.chance(0.3) ? 1 : dice.between(0, 1),
-                  dice.chance(0.5) ? 0 : std::min(1.0, dice.between(-1, 1.4)),
-                  dice.chance(0.2) ? unlimited : std::max(0.0, dice.between(-0.1, 1.5))};
+                  dice.chance(0.5) ? 0 : std::min(1.0, dice.between(-1, 1.4)), std::max(0.0, dice.between(-0.1, 1.5))};
+    if (dice.chance(0.2)) impact.law.mu = unlimited;
     impact.rotation = dice.chance(0.9);
     for (ImpactBody* body : {&impact.a, &impact.b}) {
         const Vec3 central = (body == &impact.a ? size : -size) * impact.normal;
