@@ -1,6 +1,8 @@
 // What must hold in any scene.
 #include "accuracy/rig.hpp"
 
+#include <algorithm>
+
 namespace carom {
 namespace {
 
@@ -97,6 +99,41 @@ TEST(RandomScenes, TheLedgerBalancesWhenALooseStackSettles) {
             rig.bodies.push_back(block(Vec3(0.5), {dice.between(-0.03, 0.03), 0.25 + 0.5 * i + gap * (i + 1), 0}));
         EXPECT_LT(simulate(rig, 2).worst_ledger_error, 1e-3) << seed;
     }
+}
+
+void expect_round_obeys_the_law(const ImpactRound& round) {
+    const auto velocity = [&](BodyId id, const Vec3& point, bool after) {
+        const ImpactBody& body = *std::ranges::find(round.bodies, id, &ImpactBody::id);
+        if (!after) return body.before.velocity_at(point);
+        return body.velocity_after + glm::cross(body.angular_velocity_after, point - body.before.position);
+    };
+    for (const ImpactPoint& at : round.points) {
+        const auto closing = [&](bool after) {
+            return glm::dot(velocity(at.a, at.point, after) - velocity(at.b, at.point, after), at.normal);
+        };
+        EXPECT_NEAR(closing(true), -at.e_used * closing(false), 1e-4);
+        EXPECT_LE(glm::length(across(at.impulse, at.normal)) / at.law.mu, glm::dot(at.impulse, at.normal) * (1 + 1e-9));
+    }
+}
+
+TEST(RandomScenes, EveryPointOfARoundReboundsInsideItsCone) {
+    int rounds = 0;
+    for (int seed = 1; seed <= 40; ++seed) {
+        Dice dice(seed);
+        Rig rig = bodies_dropped(dice, 4);
+        if (seed % 2 == 0) rig.settings.contact.mu = unlimited;
+        for (const double side : {-1.0, 1.0}) rig.bodies.push_back(wall({side, 0, 0}, {-0.7 * side, 0, 0}));
+        World world(rig.settings, rig.bodies);
+        for (int step = 0; step < 120; ++step) {
+            world.step();
+            for (const ImpactRecord& impact : world.impacts()) {
+                if (!impact.exact || !impact.round) continue;
+                ++rounds;
+                expect_round_obeys_the_law(*impact.round);
+            }
+        }
+    }
+    EXPECT_GT(rounds, 0);
 }
 
 // A closed room whose size, speeds, masses and coefficients are each drawn from many orders of magnitude.

@@ -10,10 +10,11 @@ namespace {
 
 constexpr double largest_mu = 1e4;  // stands for unlimited
 constexpr double relative_tolerance = 1e-11;
+constexpr double rough_share = 1e-5;     // of the speeds; an answer that is further out says so
 constexpr double first_stiffness = 1e4;  // in units of a row's own mass
 constexpr double greatest_stiffness = 1e10;
 constexpr double greatest_leverage = 100;  // an impulse this many times all the momentum in play means a jam
-constexpr int most_proximal_steps = 40;
+constexpr int most_proximal_steps = 30;
 constexpr int most_newton_steps = 10;
 
 inline void give(const ContactRow& row, const Vec3& impulse, std::vector<Motion>& momenta) {
@@ -30,7 +31,7 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
     cluster_ = &cluster;
     budget_ = budget;
     work_ = 0;
-    cluster.jammed = false;
+    cluster.verdict = {};
     prepare();
     if (solve_lone_point()) {
         measure();
@@ -43,17 +44,46 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
         error = measure();
     }
     shape_matrix();
-    if (iterate(error) || unknowns == Unknowns::displacements) return work_;
-
-    cluster.jammed = true;
-    for (ContactRow& row : cluster.rows) {
-        row.target = std::max(0.0, glm::dot(row.target, row.normal)) * row.normal;
-        row.impulse = Vec3(0);
+    Ending ending = iterate(error);
+    const bool must_meet_targets = unknowns != Unknowns::displacements;
+    if (must_meet_targets && ending == Ending::stalled) ending = raise_friction_by_stages();
+    if (must_meet_targets && ending == Ending::ran_away) {
+        cluster.verdict.jammed = true;
+        for (ContactRow& row : cluster.rows) row.target = std::max(0.0, glm::dot(row.target, row.normal)) * row.normal;
+        sane_impulse_ = infinity;
+        raise_friction_by_stages();
     }
-    newton_steps_ = 0;
-    sane_impulse_ = infinity;
-    iterate(measure());
+    cluster.verdict.rough = measure() > rough_share / relative_tolerance * tolerance_;
     return work_;
+}
+
+// A very large μ can leave Newton's method with no foothold. Each stage starts from the answer for a smaller one, and
+// the last that could be reached stands.
+ClusterSolver::Ending ClusterSolver::raise_friction_by_stages() {
+    std::vector<ContactRow>& rows = cluster_->rows;
+    double greatest = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        states_[i].mu = rows[i].mu;
+        states_[i].reached = rows[i].impulse = Vec3(0);
+        greatest = std::max(greatest, rows[i].mu);
+    }
+    Ending ending = Ending::solved;
+    for (int stage = 0; ending == Ending::solved; ++stage) {
+        const double limit = 0.5 * (1 << (2 * stage));
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            if (!rows[i].resists_rolling) rows[i].mu = std::min(states_[i].mu, limit);
+        }
+        newton_steps_ = 0;
+        ending = iterate(measure());
+        if (ending != Ending::solved && stage > 0) break;
+        for (std::size_t i = 0; i < rows.size(); ++i) states_[i].reached = rows[i].impulse;
+        if (limit >= std::min(greatest, largest_mu)) break;
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        rows[i].mu = states_[i].mu;
+        rows[i].impulse = states_[i].reached;
+    }
+    return ending;
 }
 
 void ClusterSolver::prepare() {
@@ -118,7 +148,7 @@ bool ClusterSolver::solve_lone_point() {
 double ClusterSolver::good_enough() const {
     double tolerance = tolerance_;
     for (int step = 4; step <= std::min(newton_steps_, 16); step += 3) tolerance *= 10;
-    return tolerance * std::max(1.0, square(square(newton_steps_ / 20.0)));
+    return tolerance * std::clamp(square(square(newton_steps_ / 20.0)), 1.0, 100.0);
 }
 
 void ClusterSolver::shape_matrix() {
@@ -142,8 +172,8 @@ bool ClusterSolver::runs_away() const {
     });
 }
 
-// Leaves the best impulses found, and returns false if they are not to be trusted.
-bool ClusterSolver::iterate(double error) {
+// If it stalls, it leaves the best impulses found.
+ClusterSolver::Ending ClusterSolver::iterate(double error) {
     Cluster& cluster = *cluster_;
     double least_error = infinity;
     double stiffness = first_stiffness;
@@ -152,8 +182,8 @@ bool ClusterSolver::iterate(double error) {
             least_error = error;
             for (std::size_t i = 0; i < states_.size(); ++i) states_[i].best = cluster.rows[i].impulse;
         }
-        if (runs_away()) return false;
-        if (error <= good_enough()) return true;
+        if (runs_away()) return Ending::ran_away;
+        if (error <= good_enough()) return Ending::solved;
         if (step == most_proximal_steps || work_ > budget_) break;
         if (proximal_step(stiffness, error)) {
             for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].trial;
@@ -165,8 +195,7 @@ bool ClusterSolver::iterate(double error) {
         error = measure();
     }
     for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].best;
-    measure();
-    return false;
+    return Ending::stalled;
 }
 
 bool ClusterSolver::proximal_step(double stiffness, double error) {

@@ -19,15 +19,20 @@ enum class Unknowns : std::uint8_t {
     displacements,  // targets that cannot all be met are met as nearly as can be
 };
 
+struct SolveVerdict {
+    // Friction can wedge bodies so that no finite impulse meets the targets. They are then replaced by rest, which
+    // can always be met.
+    bool jammed = false;
+    bool rough = false;  // the impulses are allowed ones, but miss the targets
+};
+
 // The last body is static, and is never a row's body a.
 struct Cluster {
     std::vector<Mobility> bodies;
     std::vector<Motion> motions;
     std::vector<ContactRow> rows;
 
-    // Friction can wedge bodies so that no finite impulse meets the targets. They are then replaced by rest, which
-    // can always be met, and this is set.
-    bool jammed = false;
+    SolveVerdict verdict;
 };
 
 class ClusterSolver {
@@ -35,6 +40,8 @@ public:
     std::int64_t solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget);
 
 private:
+    enum class Ending : std::uint8_t { solved, stalled, ran_away };
+
     struct RowState {
         double mass = 0;  // the scale between its velocities and its impulses
         Vec3 missed{0};   // v_ab − target under the accepted impulses
@@ -44,13 +51,16 @@ private:
         Vec3 pull{0};     // the tangential spring's impulse, before the cone
         bool slides = false;
         Vec3 best{0};
+        double mu = 0;    // its own, while friction is raised by stages,
+        Vec3 reached{0};  // and its impulse at the last stage solved
     };
 
     void prepare();
     double measure();
     bool solve_lone_point();
     void shape_matrix();
-    bool iterate(double error);
+    Ending iterate(double error);
+    Ending raise_friction_by_stages();
     bool runs_away() const;
     bool proximal_step(double stiffness, double error);
     void stretch_springs(double stiffness, bool first);

@@ -44,7 +44,7 @@ void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, s
 
 std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Motion> motions,
                                   std::span<ContactRow> rows, Unknowns unknowns, std::int64_t budget) {
-    jammed_ = false;
+    verdict_ = {};
     list_rows_by_body(bodies, rows);
     place_.assign(bodies.size(), not_gathered);
     auto work = static_cast<std::int64_t>(1 + bodies.size() / 16);
@@ -69,7 +69,7 @@ std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Mo
         }
 
         work += cluster_solver_.solve(cluster_, unknowns, budget - work);
-        jammed_ = jammed_ || cluster_.jammed;
+        verdict_ = {verdict_.jammed || cluster_.verdict.jammed, verdict_.rough || cluster_.verdict.rough};
         for (const int body : cluster_bodies_) motions[body] = cluster_.motions[place_of(body)];
         for (std::size_t i = 0; i < cluster_rows_.size(); ++i) {
             rows[cluster_rows_[i]].impulse = cluster_.rows[i].impulse;

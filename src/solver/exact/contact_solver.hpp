@@ -16,7 +16,7 @@ public:
     std::int64_t solve(std::span<const Mobility> bodies, std::span<Motion> motions, std::span<ContactRow> rows,
                        Unknowns unknowns, std::int64_t budget);
 
-    bool jammed() const { return jammed_; }  // whether any cluster of the last solve did
+    const SolveVerdict& verdict() const { return verdict_; }  // on the worst cluster of the last solve
 
 private:
     void list_rows_by_body(std::span<const Mobility> bodies, std::span<const ContactRow> rows);
@@ -27,7 +27,7 @@ private:
     std::vector<int> place_;  // by body: its place in its cluster, once gathered
     std::vector<int> cluster_bodies_;
     std::vector<int> cluster_rows_;
-    bool jammed_ = false;
+    SolveVerdict verdict_;
     Cluster cluster_;
     ClusterSolver cluster_solver_;
 };

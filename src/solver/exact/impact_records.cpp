@@ -33,6 +33,7 @@ public:
             if (!round) round = describe_round();
             ImpactRecord& record = group_.result.impacts.emplace_back(describe_pair(first, last));
             record.ended_chain = end_chain && record.law.e > 0;
+            record.exact = !group_.solver.verdict().rough;
             record.round = round;
         }
     }

@@ -218,7 +218,7 @@ void ImpactRounds::solve_together(std::span<Part> parts, bool end_chain) {
     // As at one point, e is lowered just until the round adds no energy.
     double share = 1;
     double excess = try_restitution(parts, share);
-    if (excess > 0 && !group.solver.jammed()) {
+    if (excess > 0 && !group.solver.verdict().jammed) {
         double unsafe = 1;
         double at_unsafe = excess;
         double at_share = try_restitution(parts, share = 0);
@@ -229,14 +229,14 @@ void ImpactRounds::solve_together(std::span<Part> parts, bool end_chain) {
             const double part = guesses % 3 == 2 ? 0.5 : (-at_share - close_enough / 2) / (at_unsafe - at_share);
             tried = std::sqrt(square(share) + part * (square(unsafe) - square(share)));
             const double added = try_restitution(parts, tried);
-            if (group.solver.jammed()) break;
+            if (group.solver.verdict().jammed) break;
             (added > 0 ? unsafe : share) = tried;
             (added > 0 ? at_unsafe : at_share) = added;
         }
         excess = tried == share ? at_share : try_restitution(parts, share);
     }
-    if (group.solver.jammed()) share = 0;
-    if (excess > 0 && !group.solver.jammed()) {
+    if (group.solver.verdict().jammed) share = 0;
+    if (excess > 0 && !group.solver.verdict().jammed) {
         // Even with e = 0 the slips aimed at cannot all be had. Gripping can only take energy away.
         for (std::size_t i = 0; i < parts.size(); ++i) group.rows[i].target = parts[i].slip_aimed_at = Vec3(0);
         group.read_motions();
