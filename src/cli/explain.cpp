@@ -89,7 +89,7 @@ void explain_contacts(const ExplainArguments& arguments, World& world, std::int6
         world.step({.impacts = false});
     }
     const std::string heading = "Contact at " + rounded_text(world.time()) + " s";
-    std::map<BodyPair, std::vector<ContactRecord>> pairs;
+    std::map<std::pair<BodyId, BodyId>, std::vector<ContactRecord>> pairs;
     for (const ContactRecord& point : world.strongest_contacts(SIZE_MAX)) pairs[{point.a, point.b}].push_back(point);
     if (pairs.empty())
         throw InputError({arguments.scene.path, 0, ""},

@@ -151,11 +151,12 @@ private:
         note(of_selection     ? "The contacts of the selected body."
              : points.empty() ? "Nothing rests, slides or rolls on anything just now."
                               : "Click one to see its forces, and how near it is to slipping.");
-        std::map<BodyPair, std::vector<ContactRecord>> pairs;
+        std::map<std::pair<BodyId, BodyId>, std::vector<ContactRecord>> pairs;
         for (const ContactRecord& point : points) pairs.try_emplace({point.a, point.b});
-        for (auto& [pair, own] : pairs) own = points_of(pair);
+        for (auto& [pair, own] : pairs) own = points_of({pair.first, pair.second});
         if (begin_child("contacts", {0, 0})) {
-            for (const auto& [pair, own] : pairs) {
+            for (const auto& [ids, own] : pairs) {
+                const BodyPair pair{ids.first, ids.second};
                 if (own.empty()) continue;
                 const ContactRecord whole = whole_contact(own);
                 ImGui::PushID(static_cast<int>(pair.a * 65599 + pair.b));
