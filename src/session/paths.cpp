@@ -116,7 +116,7 @@ std::vector<BodyPath> trails_of(const Playback& playback, double seconds) {
     };
     const std::span<const Sample> latest = playback.latest_samples();
     add_samples(playback.run().history.samples(),
-                std::min(playback.time(), latest.empty() ? infinity : latest[0].time));
+                latest.empty() ? playback.time() : std::min(playback.time(), latest[0].time));
     add_samples(latest, playback.time());
     for (; impact != impacts.end(); ++impact) add_corners(paths, impact->record);
     add_positions(paths, playback.states());

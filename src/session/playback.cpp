@@ -27,7 +27,8 @@ Playback::Playback(RecordedRun run, int threads, std::size_t history_bytes)
 
 SeekGoal Playback::here() const {
     if (on_impact_) return {.step = world_.step_count(), .impact = passed_};
-    return {.step = world_.step_count(), .time = inside_ ? time_ : infinity};
+    if (inside_) return {.step = world_.step_count(), .time = time_};
+    return {.step = world_.step_count()};
 }
 
 bool Playback::is_past(const SeekGoal& goal) const {

@@ -9,10 +9,15 @@ namespace {
 
 constexpr float tick_reach = 4;  // points
 
+double impact_time(const NumberedImpact& impact) { return impact.record.time; }
+
+std::span<const NumberedImpact> impacts_from(std::span<const NumberedImpact> impacts, double from) {
+    return {std::ranges::lower_bound(impacts, from, {}, impact_time), impacts.end()};
+}
+
 std::span<const NumberedImpact> impacts_between(std::span<const NumberedImpact> impacts, double from, double to) {
-    const auto time_of = [](const NumberedImpact& impact) { return impact.record.time; };
-    const auto first = std::ranges::lower_bound(impacts, from, {}, time_of);
-    return {first, std::ranges::upper_bound(first, impacts.end(), to, {}, time_of)};
+    impacts = impacts_from(impacts, from);
+    return {impacts.begin(), std::ranges::upper_bound(impacts, to, {}, impact_time)};
 }
 
 std::string_view mark_name(ActionKind kind) {
@@ -44,7 +49,7 @@ void draw_track(const Workspace& workspace, const TrackView& view, std::span<con
         const float x = std::floor(time.pixel(record.time));
         list.AddRectFilled({x, view.top + px(record.exact ? 3.0F : 7.0F)}, {x + width, view.bottom - px(6)},
                            record.exact ? tick : with_opacity(tick, 0.55F));
-        rest = impacts_between(rest.subspan(1), time.value(x + 2 * width), time.high);
+        rest = impacts_from(rest.subspan(1), time.value(x + 2 * width));
     }
     for (const ActionMark& mark : marks) {
         if (mark.end < time.low || mark.begin > time.high) continue;
