@@ -50,7 +50,7 @@ private:
     BulkBlock seams_;
     std::vector<IndexRange> stages_;
     std::vector<IndexRange> tasks_;
-    std::vector<std::uint32_t> colours_;
+    std::vector<std::uint64_t> colours_;
     BatchLaw scene_law_{};
 };
 

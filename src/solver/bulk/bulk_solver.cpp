@@ -209,7 +209,8 @@ private:
             for (std::uint32_t pack = block.packs.first; pack < block.packs.end; ++pack) {
                 BodyEnd ends[pack_size];
                 std::uint32_t members = task_->members->packs()[pack];
-                if (members != 0) kernels_->finish_bodies(bodies_, pack, ends);
+                if (members != 0)
+                    kernels_->finish_bodies(bodies_, pack, static_cast<float>(task_->settings->time_step), ends);
                 for (; members != 0; members &= members - 1) {
                     const auto lane = static_cast<std::uint32_t>(std::countr_zero(members));
                     move_body(pack * pack_size + lane, ends[lane], sums, scratch_[thread]);

@@ -7,14 +7,15 @@
 namespace carom {
 namespace {
 
-constexpr std::uint32_t colour_count = 32;
+constexpr std::uint32_t colour_count = 64;
 
 // Within a colour, contacts with many points come first, so that a batch's lanes have about as many each.
 constexpr std::uint32_t overflow_bin = colour_count * most_points;
 constexpr std::uint32_t dropped_bin = overflow_bin + 1;
 
-// Two bodies that each have this many contacts already are in a heap, and will part without one more.
-constexpr int heaped_contacts = 28;
+// When the colours run out, it is usually for one large body with many small ones on it. If the smaller body too has
+// this many contacts, they are in a heap, and can do without one more.
+constexpr int heaped_contacts = 10;
 
 // Grows with room to spare and never shrinks, so that a steady step neither allocates nor clears.
 template <class Item>
@@ -36,27 +37,26 @@ void Schedule::clear() {
     runs_.clear();
 }
 
-void Schedule::add(std::span<const BulkContact> contacts, bool against_static, std::uint32_t* colours) {
+void Schedule::add(std::span<const BulkContact> contacts, bool against_static, std::uint64_t* colours) {
     if (contacts.empty()) return;
     make_room_for(bins_, contacts.size());
     make_room_for(sorted_, contacts.size());
     std::array<std::uint32_t, dropped_bin + 2> starts{};
-    std::uint8_t* bins = bins_.data();
+    std::uint16_t* bins = bins_.data();
     for (std::size_t i = 0; i < contacts.size(); ++i) {
         const BulkContact& contact = contacts[i];
-        std::uint32_t& of_a = colours[contact.a];
-        std::uint32_t& of_b = colours[against_static ? contact.a : contact.b];
+        std::uint64_t& of_a = colours[contact.a];
+        std::uint64_t& of_b = colours[against_static ? contact.a : contact.b];
         const auto colour = static_cast<std::uint32_t>(std::countr_one(of_a | of_b));
         std::uint32_t bin = colour * most_points + (most_points - contact.point_count);
         if (colour < colour_count) {
-            of_a |= 1U << colour;
-            of_b |= 1U << colour;
+            of_a |= std::uint64_t{1} << colour;
+            of_b |= std::uint64_t{1} << colour;
         } else {
-            const bool heaped =
-                !against_static && std::min(std::popcount(of_a), std::popcount(of_b)) >= heaped_contacts;
-            bin = heaped ? dropped_bin : overflow_bin;
+            bin = against_static || std::popcount(of_a) < heaped_contacts ? overflow_bin : dropped_bin;
+            of_a |= of_a + 1;  // it counts as one more
         }
-        bins[i] = static_cast<std::uint8_t>(bin);
+        bins[i] = static_cast<std::uint16_t>(bin);
         ++starts[bin + 1];
     }
     for (std::size_t bin = 1; bin < starts.size(); ++bin) starts[bin] += starts[bin - 1];

@@ -20,7 +20,7 @@ public:
     void clear();
 
     // Appends batches. `colours` has a mask for each slot, which must be zero for the contacts' bodies.
-    void add(std::span<const BulkContact> contacts, bool against_static, std::uint32_t* colours);
+    void add(std::span<const BulkContact> contacts, bool against_static, std::uint64_t* colours);
 
     // Gives each batch its memory, once it is known which of them roll.
     void place_rows();
@@ -35,7 +35,7 @@ private:
     void add_batch(std::span<const BulkContact> contacts, bool against_static);
     void add_overflow(std::span<const BulkContact> contacts, bool against_static);
 
-    std::vector<std::uint8_t> bins_;
+    std::vector<std::uint16_t> bins_;
     std::vector<BulkContact> sorted_;
     std::vector<Batch> batches_;
     std::size_t batch_count_ = 0;

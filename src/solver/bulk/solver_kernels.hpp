@@ -196,7 +196,7 @@ struct SolverKernels {
 
     // Writes pack_size contacts, and each one's deepest overlap as a share of the smaller body's inner radius.
     void (*save)(const BulkBodies&, const Batch&, const SubStep&, SolvedContact* out, Pack& overlaps);
-    void (*finish_bodies)(const BulkBodies&, std::uint32_t pack, BodyEnd* out);
+    void (*finish_bodies)(const BulkBodies&, std::uint32_t pack, float seconds, BodyEnd* out);
 
     template <int Lanes>
     static const SolverKernels& with_lanes();

@@ -147,12 +147,15 @@ CAROM_INLINE WideVec tumbled(const WideVec& spin, const WideVec& agility, const 
     return only_if(dot(after, after) > tiny, omega * sqrt(dot(spin, spin) / dot(after, after)));
 }
 
-[[gnu::flatten]] inline void finish_bodies(const BulkBodies& bodies, std::uint32_t pack, BodyEnd* out) {
+[[gnu::flatten]] inline void finish_bodies(const BulkBodies& bodies, std::uint32_t pack, float seconds, BodyEnd* out) {
     for_each_run(bodies, {pack, pack + 1}, [&](std::uint32_t slot, BodyLanes&) {
         const MotionRow<Wide> motion = load_motions(bodies.velocities + slot);
         const MotionRow<Wide> moved = load_motions(bodies.displacements + slot);
         const auto start = gather<TurnRow>([&](std::uint32_t lane) { return &bodies.colliders[slot + lane].turn; });
-        const WideTurn turn = turn_by(moved.angular * start.agility);
+        const WideVec rotation = moved.angular * start.agility;
+        const WideVec wobble =
+            tumbled(motion.angular, start.agility, turn_by(rotation)) - motion.angular * start.agility;
+        const WideTurn turn = turn_by(rotation + wobble * (seconds / 2));
         const WideVec own = tumbled(motion.angular, start.agility, turn);
         const WideVec angular_velocity = rotate(start.w, start.axis, rotate(turn.w, turn.axis, own));
 

@@ -14,11 +14,12 @@ CAROM_INLINE Wide weigh_points(const Slice& slice, const MotionPair& pair, const
     const Wide under_load = select(slice.of(slice.batch.law->e) > 0, wide(step.rattling_speed), wide(huge));
     const Wide least = select(total > 0, under_load, wide(step.impact_speed));
     const Wide linear = dot(pair.linear(), slice.patch.normal);
+    const float horizon = 1.01F * step.seconds;  // so that rounding lets none slip through
     Wide sum{};
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
         const PointConstraint& point = slice.points[i];
         const Wide closing = linear + pair.angular(point.levers);
-        weights[i] = only_if((closing > least) & (point.gap < (closing + step.gravity_speed) * step.seconds), closing);
+        weights[i] = only_if((closing > least) & (point.gap < (closing + step.gravity_speed) * horizon), closing);
         sum += weights[i];
     }
     return sum;

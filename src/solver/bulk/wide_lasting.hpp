@@ -142,7 +142,9 @@ CAROM_INLINE void relax_slice(const BulkBodies& bodies, const Slice& slice, cons
 
     MotionPair pair = gather_motions(slice, bodies.velocities);
     const Wide total = solve_points(slice, pair, [&](const PointConstraint& point, Wide closing) {
-        return point.mass * (closing - positive_part(point.gap) * step.per_second);
+        // A point that has yet to touch is left for the next sub-step, which may find an impact there.
+        return only_if((point.gap <= 0) | (point.impulse > 0),
+                       point.mass * (closing - positive_part(point.gap) * step.per_second));
     });
     const Wide loss = solve_torques(slice, pair, total);
     slice.add(tally.lasting_friction_loss, total > 0, loss + solve_rigid_friction(patch, pair, total));

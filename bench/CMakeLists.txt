@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+add_executable(carom_race race.cpp race_scenes.cpp race_quality.cpp timed_run.cpp)
+target_link_libraries(carom_race PRIVATE carom_scene nlohmann_json::nlohmann_json)
+carom_compile_options(carom_race)
+target_include_directories(carom_race PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -1,0 +1,1 @@
+carom_tests(world USES carom_world)

@@ -1,0 +1,233 @@
+// The contact law in bulk, against closed forms. The bulk solver is given bodies that a world would take exactly.
+#include "core/tolerances.hpp"
+#include "solver/bulk/bulk_solver.hpp"
+#include "world/crowds.hpp"
+#include "world/edits.hpp"
+#include "world/pair_finder.hpp"
+
+namespace carom {
+namespace {
+
+class InBulk {
+public:
+    InBulk(const Settings& settings, Bodies bodies) {
+        // Bystanders, so that it takes as few sub-steps as a great pile does.
+        for (int i = 0; i < 800; ++i) bodies.push_back(ball_at({-500 - i, 1e4, 0}, 0.3));
+        world_.now.settings = settings;
+        for (const BodyDef& body : bodies) change_body(world_, world_.add_empty_place(), body.model, body.state, true);
+        for (BodyStatus& status : world_.now.status) status.approximate = true;
+    }
+
+    InBulk& run(double seconds) {
+        for (long step = std::lround(seconds / world_.now.settings.time_step); step > 0; --step) {
+            pairs_.find(world_, {});
+            SlotSet all;
+            all.reset(pairs_.crowd().pack_count());
+            for (std::uint32_t slot = 0; slot < pairs_.crowd().size(); ++slot) all.add(slot);
+            const BulkTask task{&world_.now.settings,
+                                world_.roster().models,
+                                world_.traits(),
+                                world_.now.states,
+                                world_.has_own_surfaces(),
+                                &world_.scenery(),
+                                &pairs_.crowd(),
+                                &all,
+                                &world_.bulk_contacts,
+                                {},
+                                0,
+                                SIZE_MAX};
+            solver_.find_contacts(task);
+            const BulkResult& result = solver_.solve(task);
+            energy += result.energy;
+            impacts.insert(impacts.end(), result.impacts.begin(), result.impacts.end());
+        }
+        return *this;
+    }
+
+    BodyState operator[](BodyId id) const { return world_.now.states[id]; }
+
+    EnergyFlow energy;
+    std::vector<ImpactRecord> impacts;
+
+private:
+    WorldState world_;
+    ThreadPool pool_{1};
+    PairFinder pairs_{pool_};
+    BulkSolver solver_{pool_};
+};
+
+const Vec3 weightless(0);
+const Vec3 crate{1, 0.4, 1};
+
+Bodies on_floor(const BodyDef& body) { return {plane_at(Vec3(0)), body}; }
+
+TEST(BulkLaw, HeadOnImpactFollowsE) {
+    for (const double e : {0.0, 0.6, 1.0}) {
+        Bodies bodies{ball_at({-1, 0, 0}, 0.5, {3, 0, 0}), ball_at({0.6, 0, 0}, 0.5, {-1, 0, 0})};
+        bodies[0].model.mass = 2;
+        bodies[1].model.mass = 5;
+        InBulk bulk(with_law({.e = e}, weightless), bodies);
+        bulk.run(0.3);
+        const double j = (1 + e) * 4 / (1.0 / 2 + 1.0 / 5);
+        EXPECT_NEAR(bulk[0].velocity.x, 3 - j / 2, 1e-5);
+        EXPECT_NEAR(bulk[1].velocity.x, -1 + j / 5, 1e-5);
+        EXPECT_NEAR(bulk.energy.lost_to_restitution, j * 4 * (1 - e) / 2, 1e-4);
+        ASSERT_EQ(bulk.impacts.size(), 1U);
+        EXPECT_FALSE(bulk.impacts[0].exact);
+        EXPECT_NEAR(bulk.impacts[0].solution.impulse.x, j, 1e-4);
+        EXPECT_NEAR(bulk.impacts[0].a.velocity_after.x, 3 - j / 2, 1e-5);
+        if (e == 0) {
+            EXPECT_NEAR(bulk[1].position.x - bulk[0].position.x, 1, 1e-3);
+        }
+    }
+}
+
+TEST(BulkLaw, BounceKeepsTheShareFOfItsSlipWithinTheCone) {
+    const double radius = 0.2;
+    for (const double f : {-0.8, 0.0, 0.35, 1.0}) {
+        for (const double mu : {0.05, unlimited}) {
+            InBulk bulk(with_law({.e = 0.7, .f = f, .mu = mu}, weightless),
+                        on_floor(ball_at({0, 0.5, 0}, radius, {3, -5, 4})));
+            bulk.run(0.2);
+            const double j_t = std::min((1 - f) * 5 * 2 / 7, mu * 1.7 * 5);
+            EXPECT_LT(glm::distance(bulk[1].velocity, Vec3(3, 3.5, 4) - j_t * Vec3(0.6, 0, 0.8)), 1e-4)
+                << f << " " << mu;
+            EXPECT_NEAR(glm::length(bulk[1].angular_velocity) * radius, 2.5 * j_t, 1e-4);
+        }
+    }
+}
+
+TEST(BulkLaw, WithoutRotationNothingSpins) {
+    Settings settings = with_law({.e = 0.8, .f = 0.35, .mu = unlimited}, weightless);
+    settings.rotation = false;
+    InBulk bulk(settings, on_floor(box_at({0, 0.5, 0}, crate, {2, -3, 0})));
+    bulk.run(0.3);
+    EXPECT_LT(glm::distance(bulk[1].velocity, Vec3(0.7, 2.4, 0)), 1e-5);
+    EXPECT_EQ(bulk[1].angular_velocity, Vec3(0));
+}
+
+TEST(BulkLaw, BodiesSetTheirOwnNumbers) {
+    Bodies bodies{plane_at(Vec3(0)), ball_at({0, 0.5, 0}, 0.3, {5, -4, 0}), ball_at({0, 0.5, 5}, 0.3, {5, -4, 0})};
+    bodies[0].model.surface = {.e = 0.6};
+    bodies[1].model.surface = {.e = 0.9, .mu = 2};
+    bodies[1].model.own_inertia = Vec3(0.06);
+    InBulk bulk(with_law({.e = 0.1, .mu = 0}, weightless), bodies);
+    bulk.run(0.2);
+    EXPECT_LT(glm::distance(bulk[1].velocity, Vec3(3, 2.4, 0)), 1e-4);
+    EXPECT_LT(glm::distance(bulk[2].velocity, Vec3(5, 2.4, 0)), 1e-4);
+}
+
+TEST(BulkLaw, FlatLandingHasNoSpin) {
+    InBulk bulk(with_law({.e = 0.6}), on_floor(box_at({0, 2.2, 0}, crate)));
+    bulk.run(std::sqrt(4 / earth_gravity) * 1.6);
+    EXPECT_NEAR(bulk[1].position.y - 0.2, 2 * 0.36, 0.02);
+    EXPECT_LT(glm::length(bulk[1].angular_velocity), 1e-4);
+}
+
+TEST(BulkLaw, SlidingBoxStopsWhereCoulombSaysInAnyDirection) {
+    for (const double angle : {0.0, 0.4, 0.8}) {
+        const Vec3 way(std::cos(angle), 0, std::sin(angle));
+        InBulk bulk(with_law({.mu = 0.4}), on_floor(box_at({0, 0.2, 0}, crate, 5.0 * way)));
+        bulk.run(1.6);
+        EXPECT_LT(glm::distance(bulk[1].position, Vec3(0, 0.2, 0) + way * 25.0 / (0.8 * earth_gravity)), 0.02);
+        EXPECT_NEAR(bulk.energy.lost_to_friction, 12.5, 0.15);
+    }
+}
+
+TEST(BulkLaw, SlidingBallRollsAtFiveSevenths) {
+    InBulk bulk(with_law({.mu = 0.2}), on_floor(ball_at({0, 0.3, 0}, 0.3, {7, 0, 0})));
+    bulk.run(1.5);
+    EXPECT_NEAR(bulk[1].velocity.x, 5, 1e-3);
+    EXPECT_NEAR(bulk[1].angular_velocity.z * 0.3, -5, 1e-2);
+}
+
+TEST(BulkLaw, SlopeHoldsUpToMuStaticWithoutCreepAndThenSlidesWithMu) {
+    const SceneSurface law{.mu = 0.3, .mu_static = 0.5};
+    InBulk holding(with_law(law, gravity_on_slope(0.47)), on_floor(box_at({0, 0.2, 0}, crate)));
+    const double settled = holding.run(1)[1].position.x;
+    EXPECT_LT(settled, 1e-3);
+    EXPECT_NEAR(holding.run(4)[1].position.x, settled, 1e-6);
+
+    const Vec3 steeper = gravity_on_slope(0.55);
+    InBulk sliding(with_law(law, steeper), on_floor(box_at({0, 0.2, 0}, crate)));
+    const double early = sliding.run(0.5)[1].velocity.x;
+    EXPECT_NEAR(sliding.run(1)[1].velocity.x - early, steeper.x + 0.3 * steeper.y, 1e-2);
+}
+
+TEST(BulkLaw, DragKeepsTheShareFEachSecond) {
+    Settings settings = with_law({.f = 0.5, .mu = unlimited});
+    settings.rotation = false;
+    InBulk bulk(settings, on_floor(box_at({0, 0.2, 0}, crate, {4, 0, 0})));
+    EXPECT_NEAR(bulk.run(2)[1].velocity.x, 1, 0.01);
+}
+
+TEST(BulkLaw, RollingSlowsABallByRollingTimesG) {
+    BodyDef ball = ball_at({0, 0.3, 0}, 0.3, {3, 0, 0});
+    ball.state.angular_velocity.z = -10;
+    InBulk bulk(with_law({.rolling = 0.1}), on_floor(ball));
+    EXPECT_NEAR(bulk.run(2)[1].velocity.x, 3 - 0.2 * earth_gravity, 0.01);
+    EXPECT_NEAR(bulk.run(2)[1].velocity.x, 0, 1e-4);
+}
+
+TEST(BulkLaw, FrictionResistsTwisting) {
+    BodyDef box = box_at({0, 0.2, 0}, crate);
+    box.state.angular_velocity.y = 10;
+    InBulk bulk(with_law({.mu = 0.3}), on_floor(box));
+    const double slowing = 0.3 * earth_gravity * std::sqrt(0.5) / box.model.inertia().y;  // rubbing at the corners
+    EXPECT_NEAR(bulk.run(0.5)[1].angular_velocity.y, 10 - slowing / 2, 0.1 * slowing / 2);
+}
+
+TEST(BulkLaw, SeamsDoNotTrip) {
+    Bodies bodies{box_at({0, 0.25, 1}, Vec3(0.5), {4, 0, 0}), ball_at({0, 0.25, -1}, 0.25, {4, 0, 0})};
+    for (int i = 0; i < 10; ++i) bodies.push_back(slab_at({i, -0.5, 0}, {1, 1, 4}));
+    InBulk bulk(with_law({.mu = 0}), bodies);
+    bulk.run(2);
+    for (const BodyId id : {0, 1}) EXPECT_LT(glm::distance(bulk[id].velocity, Vec3(4, 0, 0)), 0.02) << id;
+}
+
+TEST(BulkLaw, FastBodiesHitWhatIsInTheirWayAndNothingElse) {
+    Bodies bodies{ball_at({-7, 0, 0}, 0.2, {300, 0, 0}), box_at({0, 0, 0}, {0.01, 1, 1}),
+                  box_at({-7, 0, 3}, Vec3(0.4), {300, 0, 0}), ball_at({0, 0.5, 3}, 0.25),
+                  box_at({2, 0, 3.5}, Vec3(0.5))};
+    InBulk bulk(with_law({.e = 0.5}, weightless), bodies);
+    bulk.run(0.1);
+    EXPECT_NEAR(bulk[1].velocity.x, 225, 0.01);
+    EXPECT_EQ(bulk[2].velocity, Vec3(300, 0, 0));
+}
+
+TEST(BulkLaw, EdgeMeetsEdgeAlongTheirCommonNormal) {
+    Bodies bodies{box_at({0, 0, 0}, Vec3(1)), box_at({0, 2, 0}, Vec3(1), {0, -2, 0})};
+    bodies[0].state.orientation = turn_by({std::atan(1.0), 0, 0});
+    bodies[1].state.orientation = turn_by({0, 0, std::atan(1.0)});
+    InBulk bulk(with_law({.e = 1}, weightless), bodies);
+    bulk.run(0.5);
+    EXPECT_LT(glm::distance(bulk[0].velocity, Vec3(0, -2, 0)), 1e-4);
+    EXPECT_NEAR(bulk[1].position.y, std::sqrt(2.0), 0.01);
+}
+
+TEST(BulkLaw, FlightIsAParabolaAndATumbleKeepsItsEnergy) {
+    BodyDef box = box_at(Vec3(0), {0.4, 1, 2}, {3, 10, 0});
+    box.state.angular_velocity = {0.5, 4, 0.5};
+    InBulk bulk(with_law({}), {box});
+    const BodyState end = bulk.run(2)[0];
+    const Vec3 inertia = box.model.inertia();
+    EXPECT_LT(glm::distance(end.position, Vec3(6, 20 - 2 * earth_gravity, 0)), 1e-3);
+    const Vec3 momentum = spin_momentum(inertia, box.state);
+    EXPECT_NEAR(
+        glm::dot(spin_momentum(inertia, end), end.angular_velocity) / glm::dot(momentum, box.state.angular_velocity), 1,
+        1e-4);
+    EXPECT_LT(glm::distance(spin_momentum(inertia, end), momentum), 0.05 * glm::length(momentum));
+}
+
+TEST(BulkLaw, OverlapsPartGently) {
+    InBulk bulk(with_law({.e = 1}, weightless),
+                {ball_at(Vec3(0), 0.5), ball_at(Vec3(0), 0.5), box_at({9, 0, 0}, Vec3(1)), box_at({9, 0, 0}, Vec3(1))});
+    bulk.run(2);
+    for (const BodyId id : {0, 2}) {
+        EXPECT_GT(glm::distance(bulk[id].position, bulk[id + 1].position), 0.99);
+        EXPECT_LT(glm::distance(bulk[id].velocity, bulk[id + 1].velocity), parting_speed);
+    }
+}
+
+}  // namespace
+}  // namespace carom
