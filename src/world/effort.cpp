@@ -11,11 +11,20 @@ constexpr double small_scene = 400;  // bodies awake
 constexpr double least_allowance = 1500;
 constexpr double allowance_per_body = 1.5;
 
-// The credit, in steps' worth of allowance.
-constexpr double burst_body_steps = 600;
-constexpr double least_burst = 10;
-constexpr double longest_burst = 150;
-constexpr double least_credit = 1000;
+constexpr double steady_share = 0.6;  // of the allowance, for more than an experiment's worth of bodies
+
+// The credit of all bodies together. A handful may take seconds over one step, as blocks that count π do. Up to a
+// classroom experiment's worth, being exact comes before keeping up.
+constexpr double handful = 4;
+constexpr double credit_of_handful = 30'000'000;
+constexpr double experiment = 36;
+constexpr double credit_of_experiment = 3'000'000;
+constexpr double credit_in_steps = 2;  // of the allowance, for more bodies
+
+// In a large scene that would leave each body next to nothing.
+constexpr double credit_of_large_scene = 100'000;
+constexpr double least_credit = 150;  // of one body
+constexpr double most_credit_in_large_scene = 3000;
 
 constexpr int always_admitted = 8;  // a cost class: groups of a few pairs are always tried
 constexpr int cost_classes = 64;
@@ -23,7 +32,7 @@ constexpr int cost_classes = 64;
 constexpr std::uint16_t first_wait = 8;  // steps
 constexpr std::uint8_t most_doublings = 6;
 constexpr std::uint16_t wait_after_pile = 30;
-constexpr float retry_steps = 3;
+constexpr float retry_steps = 2;
 
 // A guess at a step's work, as the least power of two above it.
 int cost_class(const GroupSize& size) {
@@ -63,11 +72,13 @@ void Effort::plan(const Grouping& groups) {
         costliest_class_ = index;
     }
     admitted = std::max(admitted, 1.0);
-    const double share = allowance / admitted;
-    credit_limit_ = std::max(
-        share * std::clamp(burst_body_steps / admitted, least_burst, is_large_scene_ ? least_burst : longest_burst),
-        least_credit);
-    repayment_ = static_cast<float>(share / credit_limit_);
+    const bool is_experiment = !is_large_scene_ && admitted <= experiment;
+    const double credit =
+        is_experiment ? std::max(credit_of_handful * std::min(square(handful / admitted), 1.0), credit_of_experiment)
+                      : credit_in_steps * allowance;
+    credit_limit_ = std::max(credit / admitted,
+                             std::clamp(credit_of_large_scene / admitted, least_credit, most_credit_in_large_scene));
+    repayment_ = static_cast<float>((is_experiment ? 1 : steady_share) * allowance / admitted / credit_limit_);
 }
 
 bool Effort::admits(const GroupSize& size) const { return cost_class(size) <= costliest_class_; }

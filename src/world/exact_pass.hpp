@@ -71,7 +71,7 @@ private:
         BodyPair pair;
         BodyId other;
 
-        friend auto operator<=>(const Meeting&, const Meeting&) = default;
+        friend auto operator<=>(const Meeting&, const Meeting&) = default;  // NOLINT(modernize-use-nullptr)
     };
 
     struct alignas(64) Worker {

@@ -8,6 +8,17 @@
 namespace carom {
 namespace {
 
+constexpr double least_turn = 1e-15;  // rad
+
+// Rounding leaves most balls of a gas with a spin too slight to turn them, which is not worth a sine.
+void fly_alone(BodyState& state, const Vec3& inertia, const Settings& settings) {
+    const Vec3 spin = state.angular_velocity;
+    const bool turns = length_squared(spin * settings.time_step) > square(least_turn);
+    if (!turns) state.angular_velocity = Vec3(0);
+    fly(state, inertia, settings.gravity, settings.time_step);
+    if (!turns) state.angular_velocity = spin;
+}
+
 Push push_of_hand(const WorldState& world) {
     const std::optional<Hand>& hand = world.now.hand;
     if (!hand || hand->body >= world.now.states.size() || !world.moves(hand->body)) return {};
@@ -126,7 +137,7 @@ bool WorldStepper::finish_block(WorldState& world, const CrowdBlock& block, Body
             start =
                 way == ExactPass::in_bulk ? to_doubles(place.position) + to_doubles(place.remainder) : state.position;
         if (way == ExactPass::in_flight) {
-            fly(state, world.traits()[id].inertia, settings.gravity, settings.time_step);
+            fly_alone(state, world.traits()[id].inertia, settings);
         } else if (way != ExactPass::in_bulk) {
             state = exact_.end_state(slot);
         }

@@ -127,13 +127,25 @@ private:
         push_ = {slot, to_floats(push.force / task_->traits[push.body].mass), to_floats(push.torque)};
     }
 
+    // Last step's contacts lie all over memory, so they are asked for a batch ahead.
     void prepare_batches(BatchSpan batches) const {
-        for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
-            const SolvedContact* previous[pack_size];
+        const SolvedContact* previous[2][pack_size];
+        const auto look_up = [&](const Batch* batch) {
+            if (batch == batches.end) return;
             for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
-                previous[lane] = task_->cache->find(task_->crowd->ids[batch->a[lane]], id_of_b(*batch, lane));
+                const SolvedContact* found =
+                    task_->cache->find(task_->crowd->ids[batch->a[lane]], id_of_b(*batch, lane));
+                previous[(batch - batches.first) % 2][lane] = found;
+                __builtin_prefetch(&found->head);
+                __builtin_prefetch(&found->friction);
+                __builtin_prefetch(batch->point_count > 1 ? &found->points[1] : &batch->manifolds[lane]->points[0]);
+                __builtin_prefetch(batch->manifolds[lane]);
             }
-            kernels_->prepare(bodies_, *batch, previous, step_);
+        };
+        look_up(batches.first);
+        for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
+            look_up(batch + 1);
+            kernels_->prepare(bodies_, *batch, previous[(batch - batches.first) % 2], step_);
         }
     }
 
@@ -190,6 +202,10 @@ private:
         for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
             const auto first =
                 block.first_place + static_cast<std::uint32_t>(batch - block.schedule.all().first) * pack_size;
+            for (std::uint32_t lane = 0; lane < pack_size && batch + 1 != batches.end; ++lane) {
+                __builtin_prefetch(batch[1].manifolds[lane]);
+                __builtin_prefetch(batch[1].manifolds[lane]->points);
+            }
             Pack overlaps;
             kernels_->save(bodies_, *batch, step_, cache.place(first), overlaps);
             for (std::uint32_t lane = 0; lane < batch->count; ++lane) {
@@ -209,8 +225,14 @@ private:
             for (std::uint32_t pack = block.packs.first; pack < block.packs.end; ++pack) {
                 BodyEnd ends[pack_size];
                 std::uint32_t members = task_->members->packs()[pack];
-                if (members != 0)
-                    kernels_->finish_bodies(bodies_, pack, static_cast<float>(task_->settings->time_step), ends);
+                if (members == 0) continue;
+                for (std::uint32_t slot = pack * pack_size;
+                     slot < std::min((pack + 1) * pack_size, task_->crowd->size()); ++slot) {
+                    const BodyState& state = task_->states[task_->crowd->ids[slot]];
+                    __builtin_prefetch(&state.position);
+                    __builtin_prefetch(&state.angular_velocity);
+                }
+                kernels_->finish_bodies(bodies_, pack, static_cast<float>(task_->settings->time_step), ends);
                 for (; members != 0; members &= members - 1) {
                     const auto lane = static_cast<std::uint32_t>(std::countr_zero(members));
                     move_body(pack * pack_size + lane, ends[lane], sums, scratch_[thread]);
