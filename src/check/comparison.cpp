@@ -50,6 +50,10 @@ Comparison::Comparison(const LoggedImpact& record)
     if (!is_near(right_)) tolerances_ = tolerances_of({});
 }
 
+Vec3 Comparison::their_impulse() const {
+    return impulse_shown(given_, theirs_, given_.bodies[0].mass <= given_.bodies[1].mass ? 0 : 1);
+}
+
 double Comparison::misfit(const Velocities& motion) const {
     double worst = 0;
     for (std::size_t i = 0; i < 4; ++i) {
@@ -143,46 +147,84 @@ std::vector<Vec3> Comparison::usual_axes() const {
     return axes;
 }
 
-Vec3 Comparison::best_axis(EngineModel model) const {
+// The misfit has several dips as the axis turns, and the deepest may lie between two coarse steps.
+std::vector<Vec3> Comparison::best_axes(EngineModel model) const {
+    constexpr std::size_t coarse_steps = 90;
+    constexpr std::size_t most_dips = 4;
+    constexpr double coarse_step = std::numbers::pi / coarse_steps;
     const Vec3 first = any_perpendicular(given_.normal);
     const auto axis_at = [&](double angle) {
         return std::cos(angle) * first + std::sin(angle) * glm::cross(given_.normal, first);
     };
-    double best = 0;
-    double least = infinity;
+    using Attempt = std::pair<double, double>;  // the misfit, and the angle
     const auto attempt = [&](double angle) {
         model.faults.square_axis = axis_at(angle);
-        const double off = misfit(run_engine(model, given_));
-        if (off < least) best = angle;
-        least = std::min(least, off);
+        return Attempt(misfit(run_engine(model, given_)), angle);
     };
-    constexpr int coarse_steps = 90;
-    double step = std::numbers::pi / coarse_steps;
-    for (int i = 0; i < coarse_steps; ++i) attempt(i * step);
-    for (int halving = 0; halving < 26; ++halving) {
-        step /= 2;
-        for (const double angle : {best - step, best + step}) attempt(angle);
+    std::array<Attempt, coarse_steps> coarse;
+    for (std::size_t i = 0; i < coarse_steps; ++i) coarse[i] = attempt(static_cast<double>(i) * coarse_step);
+    std::vector<Attempt> dips;
+    for (std::size_t i = 0; i < coarse_steps; ++i) {
+        if (coarse[i] < coarse[(i + 1) % coarse_steps] && coarse[i] < coarse[(i + coarse_steps - 1) % coarse_steps])
+            dips.push_back(coarse[i]);
     }
-    return axis_at(best);
+    std::sort(dips.begin(), dips.end());
+    dips.resize(std::min(dips.size(), most_dips));
+
+    // Friction beyond the cone lies on a side of the square, which leaves two angles.
+    const Vec3 impulse = their_impulse();
+    const double reach = given_.mu * glm::dot(impulse, given_.normal) / glm::length(across(impulse, given_.normal));
+    if (reach > 0 && reach < 1) {
+        const double along = std::atan2(glm::dot(impulse, glm::cross(given_.normal, first)), glm::dot(impulse, first));
+        for (const double side : {-1.0, 1.0}) {
+            const double angle = along + side * std::acos(reach);
+            dips.push_back(std::min(attempt(angle), attempt(angle + std::numbers::pi / 2)));
+        }
+    }
+    std::vector<Vec3> axes;
+    for (Attempt best : dips) {
+        for (int halving = 1; halving <= 26; ++halving) {
+            const double step = std::ldexp(coarse_step, -halving);
+            best = std::min({best, attempt(best.second - step), attempt(best.second + step)});
+        }
+        axes.push_back(axis_at(best.second));
+    }
+    return axes;
+}
+
+bool Comparison::find_square_axis(EngineModel& model, bool any_axes) const {
+    const auto any_fits = [&](const std::vector<Vec3>& axes) {
+        return std::any_of(axes.begin(), axes.end(), [&](const Vec3& axis) {
+            model.faults.square_axis = axis;
+            return reproduces(model);
+        });
+    };
+    return !record_->is_flat && (any_fits(usual_axes()) || (any_axes && any_fits(best_axes(model))));
 }
 
 std::optional<Fit> Comparison::fit(Mistake mistake, bool any_axes) const {
-    const bool is_square = mistake == Mistake::square_cone;
-    if (is_square && record_->is_flat) return std::nullopt;
-    const std::vector<Vec3> axes = is_square ? usual_axes() : std::vector{Vec3(0)};
     for (const MistakeVariant& variant : mistake_variants()) {
         if (variant.mistake != mistake) continue;
         Fit fit{&variant, {}};
         variant.make(fit.model.faults);
         for (const Method method : methods()) {
             fit.model.method = method;
-            for (std::size_t i = 0; i < axes.size() + (is_square && any_axes ? 1 : 0); ++i) {
-                fit.model.faults.square_axis = i < axes.size() ? axes[i] : best_axis(fit.model);
-                if (reproduces(fit.model)) return fit;
-            }
+            if (mistake == Mistake::square_cone ? find_square_axis(fit.model, any_axes) : reproduces(fit.model))
+                return fit;
         }
     }
     return std::nullopt;
+}
+
+bool Comparison::fits_round_cone_on_two_axes() const {
+    using Square = Faults::Square;
+    for (const Square square : {Square::both_axes, Square::each_axis, Square::in_turn}) {
+        for (const Method method : {Method::slip_after, Method::slip_before}) {
+            EngineModel model{method, {.square = square, .square_made_round = true}};
+            if (find_square_axis(model, square != Square::both_axes)) return true;
+        }
+    }
+    return false;
 }
 
 std::optional<std::array<Mistake, 2>> Comparison::fit_pair() const {

@@ -22,6 +22,8 @@ public:
     const Velocities& theirs() const { return theirs_; }  // what was not logged is as it should be
     const Tolerances& tolerances() const { return tolerances_; }
 
+    Vec3 their_impulse() const;  // on b, as the lighter body shows it
+
     bool is_near(const Velocities& motion) const { return misfit(motion) <= 1; }
     bool reproduces(const EngineModel& model) const;
 
@@ -31,6 +33,9 @@ public:
     // A square cone's axes are the engine's own. The usual ones are always tried, and with `any_axes` all others.
     std::optional<Fit> fit(Mistake mistake, bool any_axes) const;
 
+    // Whether friction on two tangent axes, limited together, gives their numbers: a square cone, once it is mended.
+    bool fits_round_cone_on_two_axes() const;
+
     // Two mistakes that give their numbers together.
     std::optional<std::array<Mistake, 2>> fit_pair() const;
 
@@ -39,7 +44,8 @@ private:
     Tolerances tolerances_of(const EngineModel& model) const;
     std::vector<Method> methods() const;
     std::vector<Vec3> usual_axes() const;
-    Vec3 best_axis(EngineModel model) const;
+    std::vector<Vec3> best_axes(EngineModel model) const;
+    bool find_square_axis(EngineModel& model, bool any_axes) const;
     bool within_reach(const EngineModel& model, double tolerances, double share) const;
 
     const LoggedImpact* record_;

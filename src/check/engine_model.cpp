@@ -34,13 +34,16 @@ public:
         if (glm::dot(v, n_) <= 0) return before_;
         const Vec3 impulse = is_coupled(method_) ? solve_together(v) : solve_in_turn(v);
         const Vec3 normal_part = glm::dot(impulse, n_) * n_;
-        return applied(applied(before_, normal_part, !faults_.shares_in_friction_only), impulse - normal_part, true);
+        return applied(applied(before_, normal_part, !faults_.shares_in_friction_only), impulse - normal_part,
+                       !faults_.shares_in_normal_only);
     }
 
 private:
     Vec3 lever(int body, Lever kind) const {
         if (kind == Lever::from_origin) return given_.point;
-        return given_.point - given_.bodies[kind == Lever::own ? body : 1 - body].state.position;
+        const Vec3& centre = given_.bodies[kind == Lever::from_other ? 1 - body : body].state.position;
+        if (kind == Lever::centre) return centre;
+        return kind == Lever::reversed ? centre - given_.point : given_.point - centre;
     }
 
     Mat3 tensor(int body, Faults::Tensor kind) const {
@@ -48,6 +51,8 @@ private:
         const Mat3 own = given_.bodies[body].inverse_inertia();
         if (kind == Faults::Tensor::body) return own;
         const Mat3 axes = given_.bodies[body].axes();
+        if (kind == Faults::Tensor::turned_out) return axes * own;
+        if (kind == Faults::Tensor::turned_in) return own * glm::transpose(axes);
         return kind == Faults::Tensor::world ? axes * own * glm::transpose(axes) : glm::transpose(axes) * own * axes;
     }
 
@@ -96,6 +101,24 @@ private:
         return out;
     }
 
+    Vec3 friction_on_two_axes(const Vec3& slip, double limit) const {
+        const auto removed_by = [&](const Vec3& impulse) { return -seen_velocity(applied({}, impulse, true), true); };
+        const double each_limit = faults_.square_made_round ? infinity : limit;
+        Vec3 friction(0);
+        if (faults_.square == Faults::Square::both_axes) {
+            const auto [u, w] = square_axes();
+            friction = glm::inverse(Mat3(across(removed_by(u), n_), across(removed_by(w), n_), n_)) * slip;
+            friction = friction.x * u + friction.y * w;
+        } else {
+            for (const Vec3& axis : square_axes()) {
+                const Vec3 left = faults_.square == Faults::Square::in_turn ? slip - removed_by(friction) : slip;
+                friction += std::clamp(glm::dot(left, axis) / tangent_response(axis), -each_limit, each_limit) * axis;
+            }
+        }
+        if (!faults_.square_made_round) return inside_square(friction, limit);
+        return glm::length(friction) > limit ? limit * glm::normalize(friction) : friction;
+    }
+
     Vec3 solve_in_turn(const Vec3& v) const {
         const double rebound = faults_.rebound == Faults::Rebound::whole ? 1 + given_.e : given_.e;
         const double j_n = rebound * glm::dot(v, n_) / response(n_, faults_.no_inertia_in_normal);
@@ -116,16 +139,10 @@ private:
         const double wanted = glm::dot(to_remove, t) / tangent_response(t);
 
         Vec3 friction = (faults_.friction_unlimited ? wanted : std::clamp(wanted, -limit, limit)) * t;
+        if (faults_.limits_from_above_only) friction = std::min(wanted, std::copysign(limit, j_n)) * t;
         if (faults_.full_friction != Faults::Full::no) friction = limit * t;
         if (faults_.square == Faults::Square::one_tangent) friction = inside_square(wanted * t, limit);
-        if (faults_.square > Faults::Square::one_tangent) {
-            friction = Vec3(0);
-            for (const Vec3& axis : square_axes()) {
-                const Vec3 so_far = faults_.square == Faults::Square::in_turn ? friction : Vec3(0);
-                const Vec3 left = to_remove + seen_velocity(applied({}, so_far, true), true);
-                friction += std::clamp(glm::dot(left, axis) / tangent_response(axis), -limit, limit) * axis;
-            }
-        }
+        if (faults_.square > Faults::Square::one_tangent) friction = friction_on_two_axes(to_remove, limit);
         return j_n * n_ + (faults_.friction_reversed ? -friction : friction);
     }
 

@@ -19,7 +19,7 @@ enum class Method : std::uint8_t {
 
 inline bool is_coupled(Method method) { return method <= Method::coupled_unlowered; }
 
-enum class Lever : std::uint8_t { own, from_origin, from_other };
+enum class Lever : std::uint8_t { own, from_origin, from_other, centre, reversed };
 
 // All at their defaults is a right engine. Pairs are for a and b.
 struct Faults {
@@ -30,12 +30,14 @@ struct Faults {
 
     bool friction_reversed = false;
     bool friction_unlimited = false;
+    bool limits_from_above_only = false;  // min(j_t, μ j_n), which differs once a mass has come out negative
     enum class Full : std::uint8_t { no, along_slip, along_friction, with_rebound } full_friction = Full::no;
     bool normal_mass_for_tangent = false;
-    enum class Square : std::uint8_t { no, one_tangent, each_axis, in_turn } square = Square::no;
+    enum class Square : std::uint8_t { no, one_tangent, each_axis, in_turn, both_axes } square = Square::no;
+    bool square_made_round = false;  // the two axes are limited together, which mends it
     Vec3 square_axis{0};
 
-    enum class Tensor : std::uint8_t { world, body, turned_back };
+    enum class Tensor : std::uint8_t { world, body, turned_back, turned_out, turned_in };
     Tensor tensor_in_masses = Tensor::world;
     Tensor tensor_in_update = Tensor::world;
     bool no_inertia_in_normal = false;
@@ -50,6 +52,7 @@ struct Faults {
     std::array<double, 2> velocity_share{1, 1};  // of the change that each body should get
     std::array<double, 2> spin_share{1, 1};
     bool shares_in_friction_only = false;
+    bool shares_in_normal_only = false;
     bool shares_at_the_end = false;  // friction still sees the right velocities
 };
 

@@ -9,6 +9,8 @@
 namespace carom {
 namespace {
 
+class CsvRows;
+
 class LogBuilder {
 public:
     explicit LogBuilder(std::string file) : file_(std::move(file)) {}
@@ -27,6 +29,7 @@ private:
         for (const Vec3& result : records_.back().after) has_nan_ = has_nan_ || !std::isfinite(length_squared(result));
     }
 
+    std::vector<std::string> find_header(CsvRows& rows);
     void add_json(Json value);
     void flatten(Json value, const std::string& path, LogRow& row);
 
@@ -124,19 +127,22 @@ void LogBuilder::read_json(std::string_view text) {
     add_json(document.root());
 }
 
+// A comment, or the fence of a Markdown code block.
+bool is_remark(std::string_view line) { return line.starts_with('#') || line.starts_with("```"); }
+
 class CsvRows {
 public:
-    CsvRows(std::string_view text, const std::string& file) : text_(text), file_(file) {
-        while (text_.starts_with('#') || text_.starts_with("sep=") || text_.starts_with('\n') ||
-               text_.starts_with('\r')) {
-            text_.remove_prefix(std::min(text_.size(), text_.find_first_of("\r\n")));
-            take_line_end();
-        }
+    CsvRows(std::string_view text, const std::string& file) : text_(text), file_(file) {}
+
+    // Whichever separator this row has most of holds for those after it.
+    std::vector<std::string> next_as_header() {
         const std::string_view header = text_.substr(0, text_.find_first_of("\r\n"));
+        separator_ = ',';
         for (const char other : {';', '\t'}) {
             if (std::count(header.begin(), header.end(), other) > std::count(header.begin(), header.end(), separator_))
                 separator_ = other;
         }
+        return next();
     }
 
     bool at_end() const { return text_.empty(); }
@@ -186,22 +192,31 @@ std::string with_decimal_point(const std::string& cell) {
     return parse_number(changed) ? changed : cell;
 }
 
+// A title, or whatever the engine printed as it started, may stand above it. numpy.savetxt makes it a comment.
+std::vector<std::string> LogBuilder::find_header(CsvRows& rows) {
+    constexpr int most_lines_above = 100;
+    while (!rows.at_end() && rows.line() <= most_lines_above) {
+        std::vector<std::string> names = rows.next_as_header();
+        const auto has = [&](LogField field) {
+            return std::any_of(names.begin(), names.end(),
+                               [&](const std::string& name) { return keys_.find(name).field == field; });
+        };
+        if (has(LogField::normal) && (has(LogField::e) || has(LogField::velocity_after))) return names;
+    }
+    throw InputError({file_, 1, ""},
+                     "expected JSON, or a CSV header with columns such as point_x, normal_x, e, mu, a_mass and "
+                     "a_velocity_x; no row names both the normal and e");
+}
+
 void LogBuilder::read_csv(std::string_view text) {
     CsvRows rows(text, file_);
-    const int header_line = rows.line();
-    const std::vector<std::string> header = rows.next();
-    if (std::none_of(header.begin(), header.end(),
-                     [&](const std::string& name) { return keys_.find(name).field == LogField::normal; })) {
-        throw InputError({file_, header_line, ""},
-                         "expected JSON, or a CSV header with columns such as point_x, normal_x, e, mu, a_mass and "
-                         "a_velocity_x; there is none for the normal");
-    }
+    const std::vector<std::string> header = find_header(rows);
     while (!rows.at_end()) {
         LogRow row(file_, rows.line());
         std::vector<std::string> cells = rows.next();
         const bool is_blank =
             std::all_of(cells.begin(), cells.end(), [](const std::string& cell) { return cell.empty(); });
-        if (is_blank || cells == header || (cells[0].starts_with('#') && cells.size() != header.size())) continue;
+        if (is_blank || cells == header || (is_remark(cells[0]) && cells.size() != header.size())) continue;
         while (cells.size() > header.size() && cells.back().empty()) cells.pop_back();
         if (cells.size() > header.size() || cells.size() + (header.back().empty() ? 1 : 0) < header.size()) {
             row.fail("has " + std::to_string(cells.size()) + " cells, but the header names " +
@@ -214,6 +229,7 @@ void LogBuilder::read_csv(std::string_view text) {
 }
 
 bool starts_as_json(std::string_view text) {
+    while (is_remark(text)) text = trim_spaces(text.substr(std::min(text.size(), text.find_first_of("\r\n"))));
     return text.starts_with('{') || text.starts_with('[') || text.starts_with('/');
 }
 

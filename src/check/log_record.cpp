@@ -21,6 +21,31 @@ struct Uncertain {
     Value spread{};
 };
 
+// A marble's moment is 0 at four decimals. If the body turns all the same, its impulse and its change of spin tell
+// the moment, which is believed so long as it is below `most` and would have been printed as 0.
+void recover_lost_moments(LoggedImpact& record, std::size_t body, double most) {
+    GivenBody& own = record.given.bodies[body];
+    GivenBody& spread = record.given_spread.bodies[body];
+    const Mat3 to_own = glm::transpose(own.axes());
+    const Vec3 turn = glm::abs(to_own * (record.after[2 * body + 1] - own.state.angular_velocity));
+    const double turn_off = 2 * record.after_spread[2 * body + 1];
+    if (!record.is_logged[2 * body + 1] || !(glm::length(turn) > 2 * turn_off)) return;
+    const Vec3 arm = record.given.point - own.state.position;
+    const Vec3 impulse = impulse_shown(record.given, record.after, body);
+    const Vec3 twist = glm::abs(to_own * glm::cross(arm, impulse));
+    const double arm_off =
+        glm::length(record.given_spread.point + spread.state.position) + glm::length(arm) * spread.mass / own.mass;
+    const double twist_off =
+        glm::length(impulse) * arm_off + 2 * glm::length(arm) * own.mass * record.after_spread[2 * body];
+    for (int i = 0; i < 3; ++i) {
+        const double highest = std::min(most, (twist[i] + twist_off) / std::max(turn[i] - turn_off, 0.0));
+        const double lowest = std::max(0.02 * highest, (twist[i] - twist_off) / (turn[i] + turn_off));
+        if (std::isfinite(own.moments[i]) || !(lowest < highest)) continue;
+        own.moments[i] = (highest + lowest) / 2;
+        spread.moments[i] = (highest - lowest) / 2;
+    }
+}
+
 class RowReader {
 public:
     RowReader(const LogRow& row, bool follows_nan) : row_(row), follows_nan_(follows_nan) {
@@ -334,6 +359,9 @@ private:
         if (out_.given.rotation) require(body, LogField::position);
         read_result(body, LogField::velocity_after);
         if (out_.given.rotation) read_result(body, LogField::spin_after);
+        for (const LogField field : {LogField::inertia, LogField::world_inertia}) {
+            if (row_.has(body, field)) recover_lost_moments(out_, body, spread_of(row_.at(body, field), field, 0));
+        }
     }
 
     const LogRow& row_;

@@ -29,6 +29,10 @@ Vec3 relative_velocity(const GivenImpact& given, const Velocities& motion) {
            glm::cross(motion[3], given.point - given.bodies[1].state.position);
 }
 
+Vec3 impulse_shown(const GivenImpact& given, const Velocities& after, std::size_t body) {
+    return (body == 0 ? -1 : 1) * given.bodies[body].mass * (after[2 * body] - given.bodies[body].state.velocity);
+}
+
 GivenImpact facing_closing(GivenImpact given) {
     given.normal = glm::normalize(given.normal);
     if (glm::dot(relative_velocity(given, motion_before(given)), given.normal) < 0) given.normal = -given.normal;

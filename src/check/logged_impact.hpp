@@ -72,6 +72,9 @@ Velocities motion_before(const GivenImpact& given);
 ImpactSide given_side(const GivenImpact& given, int body);
 Vec3 relative_velocity(const GivenImpact& given, const Velocities& motion);
 
+// The impulse on b, as the change in one body's velocity shows it.
+Vec3 impulse_shown(const GivenImpact& given, const Velocities& after, std::size_t body);
+
 // With a unit normal that points the way in which the bodies close.
 GivenImpact facing_closing(GivenImpact given);
 

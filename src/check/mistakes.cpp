@@ -20,7 +20,7 @@ constexpr std::array<MistakeText, mistake_count> mistake_texts{{
     {"no-angular-term", "The denominator leaves out the inertia terms",
      "k_n = 1/m_a + 1/m_b + (r_a × n)·I_a⁻¹(r_a × n) + (r_b × n)·I_b⁻¹(r_b × n); and k_t likewise with t"},
     {"missing-one-plus-e", "e is used in place of 1 + e", "j_n = (1 + e)(v_ab·n) / k_n"},
-    {"lever-arm", "r is measured from the origin, or from the other body",
+    {"lever-arm", "r does not run from the body's own centre to the contact point",
      "r_a = point − position_a, r_b = point − position_b"},
     {"spin-not-applied", "The angular velocity is not updated",
      "ω_a′ = ω_a − I_a⁻¹(r_a × J), ω_b′ = ω_b + I_b⁻¹(r_b × J)"},
@@ -41,7 +41,7 @@ void add_friction_variants(Variants& all) {
         all.push_back({Mistake::friction_uncapped, "", [=](Faults& f) { f.full_friction = full; }});
     }
     all.push_back({Mistake::tangent_mass, "", [](Faults& f) { f.normal_mass_for_tangent = true; }});
-    for (const Square square : {Square::each_axis, Square::one_tangent, Square::in_turn}) {
+    for (const Square square : {Square::each_axis, Square::one_tangent, Square::in_turn, Square::both_axes}) {
         all.push_back({Mistake::square_cone, "", [=](Faults& f) { f.square = square; }});
     }
 }
@@ -55,8 +55,16 @@ void add_mass_variants(Variants& all) {
         {Mistake::body_inertia, "in the effective masses", [](Faults& f) { f.tensor_in_masses = Tensor::body; }});
     all.push_back(
         {Mistake::body_inertia, "in the update of the spin", [](Faults& f) { f.tensor_in_update = Tensor::body; }});
-    all.push_back({Mistake::body_inertia, "it is turned the wrong way, as Rᵀ I⁻¹ R",
-                   [](Faults& f) { f.tensor_in_masses = f.tensor_in_update = Tensor::turned_back; }});
+    for (const auto& [tensor, where] : {std::pair(Tensor::turned_back, "it is turned the wrong way, as Rᵀ I⁻¹ R"),
+                                        std::pair(Tensor::turned_out, "it is turned on one side, as R I⁻¹"),
+                                        std::pair(Tensor::turned_in, "it is turned on one side, as I⁻¹ Rᵀ")}) {
+        for (const bool from_above : {false, true}) {
+            all.push_back({Mistake::body_inertia, where, [kind = tensor, from_above](Faults& f) {
+                               f.tensor_in_masses = f.tensor_in_update = kind;
+                               f.limits_from_above_only = from_above;
+                           }});
+        }
+    }
     all.push_back(
         {Mistake::no_angular_term, "", [](Faults& f) { f.no_inertia_in_normal = f.no_inertia_in_tangent = true; }});
     all.push_back({Mistake::no_angular_term, "for the normal", [](Faults& f) { f.no_inertia_in_normal = true; }});
@@ -90,6 +98,11 @@ void add_cross_order_variants(Variants& all) {
 }
 
 void add_lever_variants(Variants& all) {
+    const auto everywhere = [&](const std::string& where, std::array<Lever, 2> levers) {
+        add_velocity_variant(all, {Mistake::lever_arm, where, [=](Faults& f) {
+                                       f.lever_in_velocity = f.lever_in_masses = f.lever_in_update = levers;
+                                   }});
+    };
     for (const Lever wrong : {Lever::from_origin, Lever::from_other}) {
         for (const std::array<Lever, 2> levers :
              {std::array{wrong, wrong}, std::array{wrong, Lever::own}, std::array{Lever::own, wrong}}) {
@@ -97,15 +110,19 @@ void add_lever_variants(Variants& all) {
                                                   : levers[0] == wrong   ? "r_a is"
                                                                          : "r_b is") +
                                       (wrong == Lever::from_origin ? " from the origin" : " from the other body");
-            add_velocity_variant(all, {Mistake::lever_arm, where, [=](Faults& f) {
-                                           f.lever_in_velocity = f.lever_in_masses = f.lever_in_update = levers;
-                                       }});
+            everywhere(where, levers);
             all.push_back({Mistake::lever_arm, where + ", in the update of the spin",
                            [=](Faults& f) { f.lever_in_update = levers; }});
             all.push_back({Mistake::lever_arm, where + ", in the masses and the update",
                            [=](Faults& f) { f.lever_in_masses = f.lever_in_update = levers; }});
         }
     }
+    everywhere("both arms run from the origin, to the centres", {Lever::centre, Lever::centre});
+    everywhere("both arms are reversed, as position − point", {Lever::reversed, Lever::reversed});
+    all.push_back(
+        {Mistake::lever_arm, "both arms are reversed in the update of the spin, as by J × r for r × J", [](Faults& f) {
+             f.lever_in_update = {Lever::reversed, Lever::reversed};
+         }});
 }
 
 void add_share_variants(Variants& all, const MistakeVariant& variant) {
@@ -123,6 +140,10 @@ void add_share_variants(Variants& all, const MistakeVariant& variant) {
 
 void add_update_variants(Variants& all) {
     add_share_variants(all, {Mistake::spin_not_applied, "", [](Faults& f) { f.spin_share = {0, 0}; }});
+    all.push_back({Mistake::spin_not_applied, "in the normal step", [](Faults& f) {
+                       f.spin_share = {0, 0};
+                       f.shares_in_normal_only = true;
+                   }});
     add_share_variants(all, {Mistake::spin_not_applied, "for a", [](Faults& f) { f.spin_share[0] = 0; }});
     add_share_variants(all, {Mistake::spin_not_applied, "for b", [](Faults& f) { f.spin_share[1] = 0; }});
     for (const double share : {0.0, -1.0}) {

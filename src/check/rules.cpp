@@ -21,11 +21,6 @@ double spin_energy(const GivenBody& body, const Vec3& spin) {
     return twice / 2;
 }
 
-// The impulse on b, as the change in one body's velocity shows it.
-Vec3 impulse_shown(const GivenImpact& given, const Velocities& after, std::size_t body) {
-    return (body == 0 ? -1 : 1) * given.bodies[body].mass * (after[2 * body] - given.bodies[body].state.velocity);
-}
-
 class RuleChecker {
 public:
     explicit RuleChecker(const Comparison& comparison)

@@ -1,5 +1,6 @@
 #include "check/verdict.hpp"
 
+#include "check/other_readings.hpp"
 #include "explain/expression.hpp"
 
 #include <fmt/format.h>
@@ -60,13 +61,11 @@ bool has_no_slip(const Comparison& comparison) {
     return std::min(glm::length(across(before, given.normal)), glm::length(across(pushed, given.normal))) <= 2 * slack;
 }
 
-std::string in_turn_message(const Comparison& comparison, Method method, double distance) {
-    const std::string_view slip =
-        method == Method::slip_before ? "the slip before the normal impulse" : "the slip after the normal impulse";
+std::string in_turn_message(const Comparison& comparison, std::string_view friction, double distance) {
     std::string message = fmt::format(
-        "Right, by the usual method: the normal first, then friction along one tangent, from {}. It is {}% from the "
+        "Right, by the usual method: the normal first, then friction {}. It is {}% from the "
         "coupled answer.",
-        slip, value_text(std::round(1e4 * distance) / 100));
+        friction, value_text(std::round(1e4 * distance) / 100));
     for (const BrokenRule& broken : broken_rules(comparison)) {
         if (broken.rule == "energy") message += fmt::format(" Here that method has a cost: {}.", broken.how);
     }
@@ -91,6 +90,7 @@ public:
 
     LogVerdict judge() {
         for_each_to_diagnose([&](std::size_t i) { find_fits(i); });
+        accept_round_cone_on_two_axes();
 
         // An axis that is free to turn fits too easily, so inside the cone it counts only once a square cone is seen.
         if (explained_[static_cast<std::size_t>(Mistake::square_cone)] > 0) {
@@ -143,7 +143,9 @@ private:
         verdict.distance = share_of_change(comparison);
         if (const std::optional<Method> method = comparison.sound_method()) {
             if (*method == Method::coupled) return found(Finding::matches_law, "Right: it matches the contact law.");
-            return found(Finding::normal_then_friction, in_turn_message(comparison, *method, verdict.distance));
+            const std::string friction = fmt::format("along one tangent, from the slip {} the normal impulse",
+                                                     *method == Method::slip_before ? "before" : "after");
+            return found(Finding::normal_then_friction, in_turn_message(comparison, friction, verdict.distance));
         }
         if (is_parting(comparison) && comparison.is_near(motion_before(comparison.given()))) {
             verdict.right = motion_before(comparison.given());
@@ -174,6 +176,24 @@ private:
         if (comparisons_[i].reproduces({Method::coupled_unlowered, {}})) return;
         for (std::size_t m = 0; m + 1 < mistake_count; ++m)
             add_fit(i, static_cast<Mistake>(m), breaks(out_.records[i], "cone"));
+    }
+
+    // The engine's axes are unknown and fit easily, so they must explain all wrong records, where no mistake does.
+    void accept_round_cone_on_two_axes() {
+        bool is_needed = *std::max_element(explained_.begin(), explained_.end()) < count(Finding::wrong);
+        for_each_to_diagnose(
+            [&](std::size_t i) { is_needed = is_needed && comparisons_[i].fits_round_cone_on_two_axes(); });
+        if (!is_needed) return;
+        for_each_to_diagnose([&](std::size_t i) {
+            Verdict& verdict = out_.records[i];
+            verdict.finding = Finding::normal_then_friction;
+            verdict.message =
+                in_turn_message(comparisons_[i], "on two tangent axes, limited together", verdict.distance);
+            verdict.mistakes.clear();
+            verdict.broken.clear();
+            fits_[i].clear();
+        });
+        explained_ = {};
     }
 
     // A mistake can pass for a rare but sound way of mixing the slips before and after, or for bodies that part.
@@ -236,6 +256,8 @@ private:
                                  "paradox): lower e to {}.",
                                  value_text(right_record(comparison.given()).solution.e_used));
         }
+        if (const std::optional<std::string> reading = reading_that_fits(comparison))
+            return message + fmt::format(" They would be right {}.", *reading);
         if (const auto pair = comparison.fit_pair()) {
             message += fmt::format(" Two together do: {} and {}.", text_of((*pair)[0]).name, text_of((*pair)[1]).name);
         }
@@ -325,6 +347,11 @@ private:
         if (whole.size() > 1)
             text += fmt::format(" Each of these explains {}: {}. The impacts of carom cases tell them apart.",
                                 wrong == 1 ? "it" : "all of them", listed(whole));
+        const auto leaves_cone = [](const Verdict& v) { return breaks(v, "cone"); };
+        if (!whole.empty() && out_.suspects[0].mistake == Mistake::square_cone &&
+            std::none_of(out_.records.begin(), out_.records.end(), leaves_cone)) {
+            text += " Two axes that are limited together would too, and are no mistake: log an impact that slides.";
+        }
         if (!partial.empty()) text += fmt::format(" Fitting only some: {}.", listed(partial));
         const auto unknown = std::count_if(out_.records.begin(), out_.records.end(), [](const Verdict& v) {
             return v.finding == Finding::wrong && v.mistakes.empty();

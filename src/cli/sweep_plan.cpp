@@ -56,6 +56,11 @@ void append_range(std::vector<std::string>& values, const std::vector<std::strin
     if (last > 0) values.push_back(exact_text(numbers[1]));
 }
 
+// The keys of the contact may go without its name.
+bool is_same_key(const std::string& a, const std::string& b) {
+    return a == b || a == "contact." + b || b == "contact." + a;
+}
+
 SweepAxis axis_from(const std::string& argument) {
     const std::size_t equals = argument.rfind('=');
     if (equals == std::string::npos)
@@ -121,7 +126,7 @@ SweepPlan plan_sweep(Scene scene, const std::vector<std::string>& varied, const 
         blaming_option("--vary", argument, [&] {
             SweepAxis axis = axis_from(argument);
             for (const SweepAxis& other : plan.axes) {
-                if (other.key == axis.key) throw InputError("this key is varied twice");
+                if (is_same_key(other.key, axis.key)) throw InputError("this key is varied twice");
             }
             if (axis.values.size() > most_sweep_runs / plan.runs)
                 throw InputError(fmt::format("that makes more than the limit of {} runs", most_sweep_runs));

@@ -14,6 +14,41 @@ std::size_t columns_taken(std::string_view text) {
     return std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xc0) != 0x80; });
 }
 
+// Roughly, in characters of a typeset line.
+std::size_t typeset_width(const Math& math) {
+    if (math.kind == Math::Kind::column || math.kind == Math::Kind::matrix)
+        return columns_taken(math_text(math)) / 3 + 3;
+    if (math.parts.empty() || math.kind == Math::Kind::tuple) return columns_taken(math_text(math));
+    if (math.kind == Math::Kind::fraction) return std::max(typeset_width(math.parts[0]), typeset_width(math.parts[1]));
+    std::size_t width = math.kind == Math::Kind::row ? 0 : 2;
+    for (const Math& part : math.parts) width += typeset_width(part);
+    return width;
+}
+
+// For align*. A row that would run off the page goes on below: a list after a comma, and a sum before a sign.
+std::string latex_within_page(const Math& math) {
+    constexpr std::size_t line_width = 68;
+    if (math.kind != Math::Kind::row) return math_latex(math);
+    const auto is_gap = [](const Math& part) { return part.kind == Math::Kind::gap; };
+    const bool is_list = std::any_of(math.parts.begin(), math.parts.end(), is_gap);
+    const auto may_break = [&](const Math& part) { return is_list ? is_gap(part) : part.kind == Math::Kind::sign; };
+    std::string out;
+    std::size_t taken = 0;
+    for (auto start = math.parts.begin(); start != math.parts.end();) {
+        const auto end = std::find_if(start + 1, math.parts.end(), may_break);
+        Math piece = math_row({start, end});
+        if (taken > 0 && taken + typeset_width(piece) > line_width) {
+            out += is_list ? ", \\\\\n&" : " \\\\\n&\\quad ";
+            if (is_list) piece = math_row({start + 1, end});
+            taken = 0;
+        }
+        out += math_latex(piece);
+        taken += typeset_width(piece);
+        start = end;
+    }
+    return out;
+}
+
 std::vector<std::string> steps_of(const BoardLine& line, std::string (*write)(const Math&)) {
     std::vector<std::string> steps;
     for (const Math* step : {&line.formula, &line.numbers, &line.terms}) {
@@ -42,9 +77,9 @@ std::string line_text(const BoardLine& line) {
 std::string line_latex(const BoardLine& line) {
     const std::string caption = line.caption.empty() ? "" : "\\noindent " + latex_escaped(line.caption) + '\n';
     if (line.left.empty()) return caption + '\n';
-    const std::vector<std::string> steps = steps_of(line, math_latex);
-    if (steps.empty()) return caption + "\\[ " + math_latex(line.left) + " \\]\n";
-    const bool stacked = columns_taken(math_text(line.formula) + math_text(line.numbers)) > 60;
+    const std::vector<std::string> steps = steps_of(line, latex_within_page);
+    if (steps.empty()) return caption + "\\begin{align*}\n&" + latex_within_page(line.left) + "\n\\end{align*}\n";
+    const bool stacked = columns_taken(math_text(line.formula) + math_text(line.numbers) + math_text(line.terms)) > 60;
     std::string out = caption + "\\begin{align*}\n" + math_latex(line.left) + " &= " + steps.front();
     for (std::size_t i = 1; i < steps.size(); ++i) out += (stacked ? " \\\\\n&= " : " = ") + steps[i];
     return out + "\n\\end{align*}\n";
@@ -85,9 +120,10 @@ std::string working_text(const Working& working, const std::string& heading) {
 }
 
 std::string working_latex(const Working& working, const std::string& heading) {
-    std::string out = "% Needs \\usepackage{amsmath}\n\\subsection*{" +
-                      latex_escaped(heading + ": " + printable(working.title) + ", " + working.verdict) + "}\n" +
-                      latex_escaped(working.form) + "\n\n";
+    std::string out =
+        "% Needs \\usepackage{amsmath}; names in other scripts need XeLaTeX or LuaLaTeX too\n\\subsection*{" +
+        latex_escaped(heading + ": " + printable(working.title) + ", " + working.verdict) + "}\n" +
+        latex_escaped(working.form) + "\n\n";
     for (const std::string& notice : working.notices) out += "\\emph{" + latex_escaped(notice) + "}\n\n";
     for (const BoardSection& section : working.sections) {
         out += "\\subsubsection*{" + latex_escaped(section.title) + "}\n";

@@ -34,8 +34,13 @@ std::string member_text(std::string_view key, const std::string& value) {
     return fmt::format("{{{}: {}\n}}", as_json_string(key), value);
 }
 
-// Takes a last .x, .y or .z off the key.
+// Takes a last .x, .y or .z off the key, or [0], [1] or [2].
 std::optional<int> take_axis(std::string_view& key) {
+    for (const std::string_view index : {"[0]", "[1]", "[2]"}) {
+        if (!key.ends_with(index)) continue;
+        key.remove_suffix(index.size());
+        return index[1] - '0';
+    }
     if (key.size() < 3 || key[key.size() - 2] != '.') return std::nullopt;
     const std::size_t axis = std::string_view("xyzXYZ").find(key.back());
     if (axis == std::string_view::npos) return std::nullopt;
@@ -134,6 +139,8 @@ void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
     try {
         index = body_meant(scene, owner);
     } catch (const InputError&) {
+        if (owner.ends_with(".orientation"))
+            throw InputError(fmt::format("set an orientation whole, as '{}={{axis: [0,0,1], degrees: 30}}'", owner));
         if (nearest_word(owner, groups, true)) throw InputError(unknown_word_message("key", owner, groups));
         throw;
     }

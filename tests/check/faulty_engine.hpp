@@ -50,8 +50,12 @@ public:
             M own(0);
             for (int k = 0; k < 3 && body.mass > 0; ++k) own[k][k] = 1 / static_cast<Real>(body.inertia[k]);
             const V from = has("lever-arm/origin") ? V(0) : V(trial.bodies[has("lever-arm/other") ? 0 : i].position);
-            sides_[i] = {body.mass > 0 ? 1 / static_cast<Real>(body.mass) : 0, turn * own * glm::transpose(turn),
-                         V(trial.point) - from, V(body.velocity), V(body.spin)};
+            sides_[i] = {body.mass > 0 ? 1 / static_cast<Real>(body.mass) : 0,
+                         has("body-inertia/half") ? turn * own : turn * own * glm::transpose(turn),
+                         has("lever-arm/centre")     ? from
+                         : has("lever-arm/reversed") ? from - V(trial.point)
+                                                     : V(trial.point) - from,
+                         V(body.velocity), V(body.spin)};
         }
     }
 
@@ -96,7 +100,9 @@ private:
 
     void collide(const V& before) {
         const Real j = -(has("missing-one-plus-e") ? e_ : 1 + e_) * glm::dot(before, n_) * mass_along(n_);
+        const std::array<Side, 2> unpushed = sides_;
         push(j * n_);
+        for (int i = 0; i < 2 && has("spin-not-applied/normal"); ++i) sides_[i].w = unpushed[i].w;
         const V v = style_.slip_after_normal ? relative() : before;
         const Real limit = (has("unlisted") ? Real(0.6) : 1) * mu_ * j;
         if (style_.bug.starts_with("square-cone")) {
@@ -105,11 +111,25 @@ private:
                 push(std::clamp(-glm::dot(v, t) * mass_along(t), -limit, limit) * t);
             return;
         }
+        if (style_.bug.starts_with("two axes")) return push_on_two_axes(v, limit);
         const V slip = v - glm::dot(v, n_) * n_;
         if (glm::length(slip) < Real(1e-6) && !has("zero-slip")) return;
         const V t = slip / glm::length(slip);
         const Real wanted = glm::dot(v, t) * mass_along(has("tangent-mass") ? n_ : t);
         push((has("friction-uncapped") ? limit : std::min(wanted, limit)) * (has("friction-sign") ? t : -t));
+    }
+
+    // No bug: the two are limited together. The block form also solves them together.
+    void push_on_two_axes(const V& v, Real limit) {
+        const V t1 = glm::normalize(glm::cross(n_, V(0.3, -0.5, 0.8)));
+        const V t2 = glm::cross(n_, t1);
+        const Real k1 = 1 / mass_along(t1);
+        const Real k2 = 1 / mass_along(t2);
+        const Real k12 = has("two axes/block") ? 1 / mass_along(glm::normalize(t1 + t2)) - (k1 + k2) / 2 : 0;
+        const Real v1 = glm::dot(v, t1);
+        const Real v2 = glm::dot(v, t2);
+        const V wanted = ((k12 * v2 - k2 * v1) * t1 + (k12 * v1 - k1 * v2) * t2) / (k1 * k2 - k12 * k12);
+        push(wanted * std::min(Real(1), limit / glm::length(wanted)));
     }
 
     void iterate(const V& before) {

@@ -39,7 +39,7 @@ TEST(LogReader, TakesJsonInEveryWrapping) {
     const std::string one(gripping_ball);
     const std::string list = "[" + one + "," + one + "]";
     const std::vector<std::string> texts{one + one, list, "{\"impacts\": " + list + "}",
-                                         "// two\n" + one + "\r\n" + one};
+                                         "// two\n" + one + "\r\n" + one, "```json\n# two\n" + one + one + "```\n"};
     for (const std::string& text : texts) {
         EXPECT_EQ(read_impact_log(text, "log").size(), 2U);
         EXPECT_TRUE(looks_like_impact_log(text));
@@ -68,7 +68,9 @@ TEST(LogReader, TakesA2dEngineWithItsDiscs) {
         R"({"point": [0, 0], "normal": [0, 1], "e": 0.5, "mu": 1, "a": {"static": true}, "b": {"mass": 2, "shape": "circle", )"
         R"("radius": 0.5, "angle": 0.3, "position": [0, 0.5], "velocity": [21, -8], "angular_velocity": 0, )";
     expect_right(start + R"("velocity_after": [14, 4], "angular_velocity_after": -28}})");
-    EXPECT_FALSE(first_verdict(start + R"("velocity_after": [15, 4], "angular_velocity_after": -30}})").ok());
+    const Verdict as_ball = first_verdict(start + R"("velocity_after": [15, 4], "angular_velocity_after": -30}})");
+    EXPECT_FALSE(as_ball.ok());
+    EXPECT_NE(as_ball.message.find("a ball's inertia"), std::string::npos) << as_ball.message;
 }
 
 TEST(LogReader, TakesCsvAsSpreadsheetsSaveIt) {
@@ -85,6 +87,13 @@ TEST(LogReader, TakesCsvAsSpreadsheetsSaveIt) {
         "point\tnormal\te\tmu\tbodyA.mass\tbodyA.inertia\tbodyA.position\tbodyA.velocity\tbodyA.velocityAfter\tbodyA."
         "angularVelocityAfter\tb.static\n"
         "(0, 0, 0)\t(0, 1, 0)\t0.5\t1\t2\t0.2\t0 0.5 0\t[7,-4,0]\t(5, 2, 0)\t(0, 0, -10)\t1");
+}
+
+TEST(LogReader, FindsTheHeaderOfACsv) {
+    const std::string table =
+        "px,py,nx,ny,e,mu,ma,Ia,a.x,a.y,a.vx,a.vy,a.vx',a.vy',a.w',mb\n0,0,0,1,0.5,1,2,0.2,0,0.5,7,-4,5,2,-10,0\n";
+    for (const std::string& text : {"Impacts; level 2; run 7\n\n" + table, "# " + table, "```csv\n" + table + "```\n"})
+        expect_right(text);
 }
 
 TEST(LogReader, TakesNanAsEveryLanguagePrintsIt) {
@@ -104,6 +113,20 @@ TEST(LogReader, ToleranceFollowsTheDigitsGiven) {
     EXPECT_TRUE(first_verdict(ball_with("[5, 2, 0]", "[5.0001, 2.0000, 0.0000]")).ok());
     EXPECT_FALSE(first_verdict(ball_with("[5, 2, 0]", "[5.0001000000001, 2, 0]")).ok());
     EXPECT_FALSE(first_verdict(ball_with("[5, 2, 0]", "[5.0200, 2.0000, 0.0000]")).ok());
+}
+
+TEST(LogReader, AMomentThatRoundsToZeroIsNoFalseAlarm) {
+    // A solid ball of 5 g and 1 cm, whose moment is 2e-7. It grips, and so keeps 5/7 of its speed.
+    const std::string marble =
+        R"({"point": [0, 0, 0], "normal": [0, 1, 0], "e": 0.5, "mu": 1, "b": {"static": true}, "a": {"mass": 0.0050, )"
+        R"("inertia": [0.0000, 0.0000, 0.0000], "position": [0, 0.0100, 0], "velocity": [7.0000, -4.0000, 0], )";
+    const auto verdict_with = [&](const std::string& velocity, const std::string& spin) {
+        return first_verdict(marble + R"("velocity_after": )" + velocity + R"(, "angular_velocity_after": )" + spin +
+                             "}}");
+    };
+    EXPECT_TRUE(verdict_with("[5.0000, 2.0000, 0]", "[0, 0, -500.0000]").ok());
+    EXPECT_EQ(verdict_with("[9.0000, 2.0000, 0]", "[0, 0, 500.0000]").mistake_name(), "friction-sign");
+    EXPECT_TRUE(verdict_with("[1.0000, 2.0000, 0]", "[0, 0, 0]").ok());  // one that really cannot turn slides
 }
 
 TEST(LogReader, BodiesThatPartNeedNoImpulse) {

@@ -145,7 +145,8 @@ INSTANTIATE_TEST_SUITE_P(Check, EachMistake,
                          testing::Values("cross-order", "friction-sign", "friction-uncapped", "tangent-mass",
                                          "square-cone", "square-cone/own axes", "body-inertia", "no-angular-term",
                                          "missing-one-plus-e", "lever-arm/origin", "lever-arm/other",
-                                         "spin-not-applied", "one-sided/none", "one-sided/sign"));
+                                         "spin-not-applied", "one-sided/none", "one-sided/sign", "body-inertia/half",
+                                         "lever-arm/centre", "lever-arm/reversed", "spin-not-applied/normal"));
 
 TEST(Check, NamesMistakesMadeInACoupledSolver) {
     for (const char* bug : {"body-inertia", "missing-one-plus-e", "lever-arm/other"})
@@ -176,6 +177,43 @@ TEST(Check, RaisesNoFalseAlarmOnSoundEngines) {
             ASSERT_TRUE(verdict.ok() || is_paradox) << verdict.message << '\n' << line;
         }
     }
+}
+
+TEST(Check, AcceptsASquareConeOnceItIsMended) {
+    Dice dice(4);
+    for (const char* style : {"two axes", "two axes/block"}) {
+        for (const Printing printing : {Printing::doubles, Printing::floats, Printing::four_decimals}) {
+            std::string log;
+            for (int i = 0; i < 30; ++i) {
+                const Trial trial = random_trial(dice);
+                log += trial_line(trial, outcome_of(trial, {style}, printing), printing, dice.chance(0.5));
+            }
+            const LogVerdict verdict = check_text(log);
+            EXPECT_EQ(verdict.wrong, 0U) << style << ": " << verdict.summary;
+            EXPECT_TRUE(verdict.suspects.empty());
+        }
+    }
+}
+
+TEST(Check, SaysWhenTheLogAndTheEngineMeanDifferentThings) {
+    const Trial used{{0, 0, 0},
+                     {0, -1, 0},
+                     0.5,
+                     0.125,
+                     {{{2, {0.2, 0.5, 0.4}, {0.2, 0.5, 0.1}, glm::normalize(Quat(4, 1, 2, 3)), {6, -3, 1}}, {}}}};
+    const auto expect_hint = [&](const char* hint, const auto& change) {
+        Trial logged = used;
+        change(logged, logged.bodies[0]);
+        const Verdict verdict =
+            check_text(trial_line(logged, outcome_of(used, {}), Printing::six_digits, false)).records[0];
+        EXPECT_EQ(verdict.mistake_name(), "unknown");
+        EXPECT_NE(verdict.message.find(hint), std::string::npos) << verdict.message;
+    };
+    expect_hint("x, y, z, w", [](Trial&, TrialBody& body) { body.orientation = glm::normalize(Quat(1, 2, 3, 4)); });
+    expect_hint("inertia were its inverse", [](Trial&, TrialBody& body) { body.inertia = 1.0 / body.inertia; });
+    expect_hint("mass were its inverse", [](Trial&, TrialBody& body) { body.mass = 0.5; });
+    expect_hint("with e = 0.5.", [](Trial& trial, TrialBody&) { trial.e = 0.8; });
+    expect_hint("with μ = 0.125.", [](Trial& trial, TrialBody&) { trial.mu = 0.25; });
 }
 
 TEST(Check, SaysThatItRecognisedTheUsualMethodAndHowFarItIs) {

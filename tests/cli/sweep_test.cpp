@@ -69,7 +69,7 @@ TEST_F(CommandLine, ASweepRefusesSlipsBeforeItStarts) {
     EXPECT_TRUE(refuses("carom sweep drop.json --vary contact.e=0:2:5", {"contact.e=0:2:5", "not 1.5"}));
     EXPECT_TRUE(refuses("carom sweep drop.json --vary contact.e=0:1:0.1", {"not the step"}));
     EXPECT_TRUE(refuses("carom sweep drop.json --vary contact.e=0:1", {"FIRST:LAST:COUNT"}));
-    EXPECT_TRUE(refuses("carom sweep drop.json --vary e=0 --vary e=1", {"twice"}));
+    EXPECT_TRUE(refuses("carom sweep drop.json --vary e=0 --vary contact.e=1", {"twice"}));
     EXPECT_TRUE(refuses("carom sweep drop.json --vary e=0:1:4000 --vary f=0:1:4000", {"limit"}));
     EXPECT_TRUE(refuses("carom sweep drop.json --vary e=0 --result bal.y", {"--result bal.y", "\"ball\""}));
 }

@@ -32,6 +32,7 @@ TEST(Overrides, ChangeOneValueAndKeepTheRest) {
 }
 
 TEST(Overrides, TakeJsonPresetsAndNewNames) {
+    EXPECT_EQ(overridden({"gravity=1,2,3", "gravity[1]=7"}).settings.gravity, Vec3(1, 7, 3));
     EXPECT_EQ(overridden({"gravity=[0, 0, 1]"}).settings.gravity, Vec3(0, 0, 1));
     EXPECT_EQ(overridden({"ball.orientation={axis: [1, 0, 0], degrees: 180}"}).bodies[0].state.orientation,
               Quat(0, 1, 0, 0));
@@ -52,6 +53,7 @@ TEST(Overrides, SlipsAreNamed) {
                                                                  {"ball.mas=1", "\"mass\""},
                                                                  {"ball.mass.x=1", "no x, y and z"},
                                                                  {"ball.x=1", "position.x"},
+                                                                 {"ball.orientation.degrees=1", "orientation whole"},
                                                                  {"ball.size=1", "\"radius\""},
                                                                  {"ball.name=contact", "another body"},
                                                                  {"bodies[3].mass=1", "no such body"},
