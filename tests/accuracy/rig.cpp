@@ -89,7 +89,8 @@ double worst_along(const Track& track, const std::function<double(const Moment&)
     double worst = 0;
     for (const Moment& moment : track) {
         const double here = std::abs(error(moment));
-        worst = std::max(worst, std::isnan(here) ? infinity : here);
+        if (std::isnan(here)) return infinity;
+        worst = std::max(worst, here);
     }
     return worst;
 }

@@ -17,6 +17,12 @@ constexpr double greatest_leverage = 100;  // an impulse this many times all the
 constexpr int most_proximal_steps = 30;
 constexpr int most_newton_steps = 10;
 
+// Unlike std::max, it does not pass over a NaN.
+double worse(double worst, double error) {
+    if (std::isnan(error)) return infinity;
+    return std::max(worst, error);
+}
+
 inline void give(const ContactRow& row, const Vec3& impulse, std::vector<Motion>& momenta) {
     add_to(momenta[row.a], row.momentum(-impulse, row.arm_a));
     add_to(momenta[row.b], row.momentum(impulse, row.arm_b));
@@ -128,7 +134,7 @@ double ClusterSolver::measure() {
         const double wrong =
             impulse_error(row, state.mass * state.missed, state.mass, i > 0 ? load_of(cluster.rows[i - 1]) : 0) -
             1e-14 * glm::length(row.impulse);
-        worst = std::max(worst, std::isfinite(wrong) ? wrong * to_metres(row) / state.mass : infinity);
+        worst = worse(worst, wrong * to_metres(row) / state.mass);
     }
     work_ += static_cast<std::int64_t>(1 + cluster.rows.size() / 2);
     return worst;
@@ -280,7 +286,7 @@ double ClusterSolver::imbalance() {
     double worst = 0;
     for (const ContactRow& row : cluster.rows) {
         const double wrong = length_squared(row.relative_velocity(surplus_[row.a], surplus_[row.b]));
-        worst = std::max(worst, std::isfinite(wrong) ? wrong * square(to_metres(row)) : infinity);
+        worst = worse(worst, wrong * square(to_metres(row)));
     }
     return std::sqrt(worst);
 }

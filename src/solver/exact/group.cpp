@@ -82,13 +82,12 @@ void Group::begin(const ExactTask& task) {
         const int first = index_of(ids.a, task);
         const int second = index_of(ids.b, task);
         const auto [a, b] = std::minmax(first, second);
-        const Shape& shape_b = bodies[b].now.shape;
+        const bool is_flat = bodies[b].now.shape.kind == ShapeKind::plane;
         pairs.push_back(
             {.a = a,
              .b = b,
              .law = pair_coefficients(settings->contact, task.models[ids.a].surface, task.models[ids.b].surface),
-             .size = std::min(bodies[a].now.shape.outer_radius(),
-                              shape_b.kind == ShapeKind::plane ? infinity : shape_b.outer_radius())});
+             .size = std::min(bodies[a].outer_radius, bodies[is_flat ? a : b].outer_radius)});
     }
     // The order in which pairs were found must not reach the result.
     std::ranges::sort(pairs, {}, [&](const GroupPair& pair) { return BodyPair{bodies[pair.a].id, bodies[pair.b].id}; });

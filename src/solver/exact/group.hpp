@@ -103,12 +103,12 @@ struct Group {
 
     double closing(const GroupPoint& point) const;
     ContactRow row_at(const GroupPair& pair, const ContactPoint& contact) const;
-    ImpactSide side_of(int body, const Vec3& point) const;
+    ImpactSide side_of(int index, const Vec3& point) const;
     Vec3 row_velocity(const ContactRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
     void read_motions();
     void solve_rows(Unknowns unknowns = Unknowns::impulses);
     void write_motions();  // of the bodies in the rows
-    void set_orientation(int body, const Quat& orientation);
+    void set_orientation(int index, const Quat& orientation);
 
 private:
     int index_of(BodyId id, const ExactTask& task);

@@ -107,7 +107,7 @@ private:
         const double span = std::min(look.safe_step, group_.settings->time_step);
         const double speed = glm::length(a.velocity - b.velocity) + glm::length(acceleration) * span;
         const double rim_speed = turn_a.speed * a.shape.outer_radius() + turn_b.speed * b.shape.outer_radius();
-        const double thinnest = std::min(a.shape.inner_radius(), b_.is_box() ? b.shape.inner_radius() : infinity);
+        const double thinnest = std::min(a.shape.inner_radius(), (b_.is_box() ? b : a).shape.inner_radius());
         look.small_step = (look.blind ? 0.05 : 0.005) * thinnest / (speed + rim_speed);
 
         for (const ContactPoint& contact : points_) {
