@@ -20,7 +20,7 @@ constexpr std::size_t few_bodies = 32;
 constexpr std::uint32_t least_partner_limit = 128;
 constexpr std::uint32_t pairs_for_heaps = 400'000;
 
-constexpr std::uint32_t prefetch_distance = 8;
+constexpr std::uint32_t prefetch_distance = 16;
 
 float radius_in_rank(std::uint64_t rank) { return std::bit_cast<float>(static_cast<std::uint32_t>(rank >> 33)); }
 
@@ -59,8 +59,8 @@ void PairFinder::arrange(WorldState& world) {
     for (std::uint32_t slot = 0; slot < count; ++slot) crowd_.ids[slot] = awake[order[slot]];
 
     const std::uint32_t packs = crowd_.pack_count();
-    crowd_.colliders.resize(std::size_t{packs} * pack_size);
-    std::fill(crowd_.colliders.begin() + count, crowd_.colliders.end(), Collider{});
+    crowd_.colliders.make_room(std::size_t{packs} * pack_size);
+    std::fill_n(crowd_.colliders.data() + count, packs * pack_size - count, Collider{});
     ranks_.resize(count);
     heaped_.assign(count, 0);
     tree_.resize(count);
@@ -83,8 +83,11 @@ void PairFinder::measure_block(const WorldState& world, const Push& push, const 
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
         const BodyId ahead = crowd_.ids[std::min(slot + prefetch_distance, block.slots.end - 1)];
         __builtin_prefetch(&now.states[ahead].position);
-        __builtin_prefetch(&now.states[ahead].angular_velocity);
+        __builtin_prefetch(&now.states[ahead].velocity);
+        __builtin_prefetch(&now.states[ahead].angular_velocity.z);
+        __builtin_prefetch(&now.status[ahead].approximate);
         __builtin_prefetch(&world.traits()[ahead].half);
+        __builtin_prefetch(&world.traits()[ahead].is_box);
 
         const BodyId id = crowd_.ids[slot];
         const BodyTraits& traits = world.traits()[id];

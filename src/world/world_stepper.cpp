@@ -127,6 +127,13 @@ bool WorldStepper::finish_block(WorldState& world, const CrowdBlock& block, Body
     const Settings& settings = world.now.settings;
     bool any_is_ready = false;
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
+        if (const std::uint32_t ahead = slot + pack_size; ahead < block.slots.end) {
+            __builtin_prefetch(&world.now.status[crowd.ids[ahead]]);
+            if (settings.sleep || exact_.way_of(ahead) != ExactPass::in_bulk) {
+                __builtin_prefetch(&world.now.states[crowd.ids[ahead]].position);
+                __builtin_prefetch(&world.now.states[crowd.ids[ahead]].angular_velocity);
+            }
+        }
         const BodyId id = crowd.ids[slot];
         const std::uint32_t way = exact_.way_of(slot);
         BodyState& state = world.now.states[id];

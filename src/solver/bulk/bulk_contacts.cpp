@@ -7,13 +7,9 @@ namespace {
 
 constexpr std::uint32_t batches_per_seam_task = 12;
 
-std::size_t keep_members(PairsByKind& pairs, const SlotSet& members, bool all_are_members) {
-    std::size_t count = 0;
-    for (std::vector<SlotPair>& list : pairs) {
-        if (!all_are_members) std::erase_if(list, [&](const SlotPair& pair) { return !members.has(pair.a); });
-        count += list.size();
-    }
-    return count;
+void keep_members(PairsByKind& pairs, const SlotSet& members) {
+    for (std::vector<SlotPair>& list : pairs)
+        std::erase_if(list, [&](const SlotPair& pair) { return !members.has(pair.a); });
 }
 
 // Gives the batch a law of its own if any of its bodies has its own values.
@@ -42,7 +38,7 @@ void give_laws(const BulkTask& task, const SubStep& step, const BatchLaw& scene_
         }
         batch.rolls = std::ranges::max(batch.law->rolling.lane) > 0;
     }
-    block.schedule.place_rows();
+    block.row_count = block.schedule.row_count();
 }
 
 }  // namespace
@@ -52,6 +48,15 @@ void BulkContacts::find(const BulkTask& task, ThreadPool& pool) {
     block_count_ = sources.size();
     if (blocks_.size() < block_count_) blocks_.resize(block_count_);
     colours_.resize(task.crowd->size());
+    std::size_t manifold_count = 0;
+    for (std::size_t index = 0; index < block_count_; ++index) {
+        blocks_[index].first_manifold = manifold_count;
+        manifold_count += pack_size;
+        for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
+            manifold_count += sources[index].pairs[kind].size() + sources[index].static_pairs[kind].size();
+        }
+    }
+    manifolds_.make_room(manifold_count);
     pool.run(block_count_,
              [&](std::size_t index, std::size_t) { find_in_block(task, sources[index], blocks_[index]); });
 
@@ -84,16 +89,15 @@ void BulkContacts::find_in_block(const BulkTask& task, CrowdBlock& source, BulkB
     block.smallness = smallness;
     block.packs = block.member_count > 0 ? source.packs() : IndexRange{};
 
-    const bool all = block.member_count == source.slots.end - source.slots.first;
-    const std::size_t count =
-        keep_members(source.pairs, *task.members, all) + keep_members(source.static_pairs, *task.members, all);
-    if (block.manifolds.size() < count + pack_size)
-        block.manifolds = std::vector<Manifold>(count + count / 4 + pack_size);
+    if (block.member_count < source.slots.end - source.slots.first) {
+        keep_members(source.pairs, *task.members);
+        keep_members(source.static_pairs, *task.members);
+    }
     block.inner.clear();
     block.seams.clear();
     block.against_static.clear();
 
-    Manifold* next = block.manifolds.data();
+    Manifold* next = &manifolds_[block.first_manifold];
     const auto collide = [&](PairsByKind& pairs, const Collider* others, const auto& take) {
         for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
             const PairSpan span{static_cast<PairKind>(kind), colliders, others, pairs[kind].data(),
@@ -158,9 +162,17 @@ float BulkContacts::apply_laws(const BulkTask& task, const SubStep& step, Thread
     give_laws(task, step, scene_law_, seams_);
 
     float greatest = scene_law_.e.lane[0];
+    std::size_t row_count = 0;
     for (std::size_t index = 0; index <= block_count_; ++index) {
-        for (const BatchLaw& law : block_at(index).laws) greatest = std::max(greatest, std::ranges::max(law.e.lane));
+        BulkBlock& block = block_at(index);
+        for (const BatchLaw& law : block.laws) greatest = std::max(greatest, std::ranges::max(law.e.lane));
+        block.first_row = row_count;
+        row_count += block.row_count;
     }
+    rows_.make_room(row_count);
+    const auto place_rows = [&](BulkBlock& block) { block.schedule.place_rows(rows_.data() + block.first_row); };
+    pool.run(block_count_, [&](std::size_t index, std::size_t) { place_rows(blocks_[index]); });
+    place_rows(seams_);
     return greatest;
 }
 

@@ -4,6 +4,7 @@
 // join two blocks: these seams are solved a colour at a time.
 #pragma once
 
+#include "core/large_buffer.hpp"
 #include "solver/bulk/bulk_solver.hpp"
 #include "solver/bulk/schedule.hpp"
 
@@ -17,7 +18,10 @@ struct BulkBlock {
     std::vector<BatchLaw> laws;
     std::uint32_t first_place = 0;  // in the contact cache
 
-    std::vector<Manifold> manifolds;
+    std::size_t first_manifold = 0;
+    std::size_t row_count = 0;
+    std::size_t first_row = 0;
+
     std::vector<BulkContact> inner;
     std::vector<BulkContact> seams;
     std::vector<BulkContact> against_static;
@@ -52,6 +56,8 @@ private:
     std::vector<IndexRange> tasks_;
     std::vector<std::uint64_t> colours_;
     BatchLaw scene_law_{};
+    LargeBuffer<Manifold> manifolds_;
+    LargeBuffer<Pack> rows_;
 };
 
 }  // namespace carom

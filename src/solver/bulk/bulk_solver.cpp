@@ -111,10 +111,10 @@ private:
 
     void make_room() {
         const Crowd& crowd = *task_->crowd;
-        velocities_.resize(crowd.colliders.size());
-        displacements_.resize(crowd.colliders.size());
+        velocities_.make_room(std::size_t{crowd.pack_count()} * pack_size);
+        displacements_.make_room(std::size_t{crowd.pack_count()} * pack_size);
         guarded_.resize(crowd.size());
-        packs_.resize(crowd.pack_count());
+        packs_.make_room(crowd.pack_count());
         bodies_ = {crowd.colliders.data(), velocities_.data(), displacements_.data(), packs_.data()};
         if (sums_.size() < all_sums().size()) sums_.resize(2 * all_sums().size());
         for (TaskSums& sums : all_sums()) sums.reset(task_->most_impact_records > 0);
@@ -294,9 +294,9 @@ private:
     BulkPush push_{};
     double hand_work_ = 0;
 
-    std::vector<BulkMotion> velocities_;
-    std::vector<BulkMotion> displacements_;
-    std::vector<BodyPack> packs_;
+    LargeBuffer<BulkMotion> velocities_;
+    LargeBuffer<BulkMotion> displacements_;
+    LargeBuffer<BodyPack> packs_;
     BulkBodies bodies_{};
     std::vector<std::uint8_t> guarded_;  // by slot
 

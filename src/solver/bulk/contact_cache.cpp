@@ -28,17 +28,18 @@ void describe_contact(const ContactKey& key, const SolvedContact& contact, const
 }
 
 void ContactCache::make_room(std::size_t places) {
+    contacts_.make_room(places, size_);
     size_ = places;
     if (places <= keys_.size()) return;
     const std::size_t room = places + places / 4 + pack_size;
     links_.resize(room);
     keys_.resize(room);
-    contacts_.resize(room);
 }
 
 void ContactCache::reset(std::size_t body_count, std::size_t places) {
     if (size_ > 0) heads_.clear();
     heads_.resize(body_count, end_of_chain);
+    size_ = 0;
     make_room(places);
 }
 

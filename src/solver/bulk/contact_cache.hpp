@@ -1,6 +1,7 @@
 // The contacts that the bulk solver last solved: its first guess for the next step, and what is shown of them.
 #pragma once
 
+#include "core/large_buffer.hpp"
 #include "dynamics/records.hpp"
 #include "solver/bulk/colliders.hpp"
 #include "solver/bulk/solver_kernels.hpp"
@@ -84,7 +85,7 @@ private:
     std::vector<std::uint32_t> heads_;
     std::vector<Link> links_;
     std::vector<ContactKey> keys_;
-    std::vector<SolvedContact> contacts_;
+    LargeBuffer<SolvedContact> contacts_;
 };
 
 }  // namespace carom

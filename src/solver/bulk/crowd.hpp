@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ids.hpp"
+#include "core/large_buffer.hpp"
 #include "solver/bulk/contact_kernels.hpp"
 
 #include <array>
@@ -27,7 +28,7 @@ struct CrowdBlock {
 // A body's slot is its place in these lists, which keep neighbours together.
 struct Crowd {
     std::vector<BodyId> ids;
-    std::vector<Collider> colliders;  // in whole packs
+    LargeBuffer<Collider> colliders;  // in whole packs
     std::span<CrowdBlock> blocks;
 
     std::uint32_t size() const { return static_cast<std::uint32_t>(ids.size()); }

@@ -108,15 +108,16 @@ void Schedule::add_batch(std::span<const BulkContact> contacts, bool against_sta
     batch.against_static = against_static;
 }
 
-void Schedule::place_rows() {
+std::size_t Schedule::row_count() const {
     std::size_t total = 0;
-    for (const Batch& batch : batches()) total += constraint_packs(batch);
-    if (rows_.size() < total) rows_ = {};
-    make_room_for(rows_, total);
-    Pack* next = rows_.data();
+    for (std::size_t i = 0; i < batch_count_; ++i) total += constraint_packs(batches_[i]);
+    return total;
+}
+
+void Schedule::place_rows(Pack* rows) {
     for (Batch& batch : batches()) {
-        batch.rows = next;
-        next += constraint_packs(batch);
+        batch.rows = rows;
+        rows += constraint_packs(batch);
     }
 }
 

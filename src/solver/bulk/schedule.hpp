@@ -22,8 +22,9 @@ public:
     // Appends batches. `colours` has a mask for each slot, which must be zero for the contacts' bodies.
     void add(std::span<const BulkContact> contacts, bool against_static, std::uint64_t* colours);
 
-    // Gives each batch its memory, once it is known which of them roll.
-    void place_rows();
+    // The memory that the batches need, once it is known which of them roll; and gives it to them.
+    std::size_t row_count() const;
+    void place_rows(Pack* rows);
 
     std::span<Batch> batches() { return {batches_.data(), batch_count_}; }
     BatchSpan all() const { return {batches_.data(), batches_.data() + batch_count_}; }
@@ -40,7 +41,6 @@ private:
     std::vector<Batch> batches_;
     std::size_t batch_count_ = 0;
     std::vector<IndexRange> runs_;
-    std::vector<Pack> rows_;
 };
 
 }  // namespace carom

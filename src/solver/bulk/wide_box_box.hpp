@@ -156,7 +156,8 @@ CAROM_INLINE void clip_face(const WideVec& centre, const WideVec& u, const WideV
             const Wide at_y = -middle.y * per_y;
             const Wide from = max(max(at_x - span_x, at_y - span_y), wide(-1));
             const Wide to = min(min(at_x + span_x, at_y + span_y), wide(1));
-            WideVec* ends = found + 4 * way + 2 * side;
+            const int first = 4 * way + 2 * side;
+            WideVec* ends = found + first;
             ends[0] = middle + along * from;
             ends[1] = middle + along * to;
             ends[0].z = select(from <= to, ends[0].z, wide(huge));

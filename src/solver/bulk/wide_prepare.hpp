@@ -23,11 +23,13 @@ CAROM_INLINE void inherit_forces(const WideContact& contact, std::uint32_t count
             force -= taken;
         }
     };
-    for (std::uint32_t row = 0; row < most_points / 2; ++row) {
+    const auto hand_over_row = [&](std::uint32_t row) {
         const auto two = gather<PointRow>([&](std::uint32_t lane) { return &previous[lane]->points[row]; });
         hand_over(two.first_arm, two.first_value);
         hand_over(two.second_arm, two.second_value);
-    }
+    };
+    hand_over_row(0);
+    hand_over_row(1);
 }
 
 struct Patch {

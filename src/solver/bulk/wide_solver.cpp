@@ -5,21 +5,41 @@
 namespace carom::CAROM_WIDE {
 namespace {
 
+// The constraints of a great pile come from main memory, so each pass asks for them a batch ahead.
+template <class Visit>
+CAROM_INLINE void for_each_slice_ahead(BatchSpan batches, const Visit& visit) {
+    for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
+        if (batches.end - batch > 2) {
+            __builtin_prefetch(batch[2].a);
+            __builtin_prefetch(batch[2].b);
+            __builtin_prefetch(&batch[2].rows);
+            for (const Pack* row = batch[1].rows; row < batch[2].rows; ++row) __builtin_prefetch(row);
+        }
+        for_each_slice(*batch, visit);
+    }
+}
+
 [[gnu::flatten]] void prepare(const BulkBodies& bodies, const Batch& batch, const SolvedContact* const* previous,
                               const SubStep& step) {
     for_each_slice(batch, [&](const Slice& slice) { prepare_slice(bodies, slice, previous + slice.first_lane, step); });
 }
 
 [[gnu::flatten]] void bounce(const BulkBodies& bodies, BatchSpan batches, const SubStep& step, Tally& tally) {
-    for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
-        for_each_slice(*batch, [&](const Slice& slice) { bounce_slice(bodies, slice, step, tally); });
-    }
+    const std::uint64_t before = tally.impact_count;
+    for_each_slice_ahead(batches, [&](const Slice& slice) {
+        // Where there have been impacts there will be more, and they need the manifolds.
+        const Batch* next = &slice.batch + 1;
+        for (std::uint32_t lane = 0; lane < lanes && tally.impact_count > before + pack_size && next != batches.end;
+             ++lane) {
+            __builtin_prefetch(next->manifolds[slice.first_lane + lane]);
+            __builtin_prefetch(next->manifolds[slice.first_lane + lane]->points);
+        }
+        bounce_slice(bodies, slice, step, tally);
+    });
 }
 
 [[gnu::flatten]] void push(const BulkBodies& bodies, BatchSpan batches, const SubStep& step) {
-    for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
-        for_each_slice(*batch, [&](const Slice& slice) { push_slice(bodies, slice, step); });
-    }
+    for_each_slice_ahead(batches, [&](const Slice& slice) { push_slice(bodies, slice, step); });
 }
 
 [[gnu::flatten]] void relax(const BulkBodies& bodies, BatchSpan batches, const SubStep& step, Tally& tally) {
