@@ -25,7 +25,8 @@ void main() {
     paint = color;
     glow = style.x;
     half_cells = vec2(dot(half_size, axis.zxy), dot(half_size, axis.yzx)) / grid_step;
-    bool is_floor = style.y == 0.0 && color.a == 1.0 && normal.y > 0.5 && min(half_cells.x, half_cells.y) > 3.0;
+    bool is_floor = style.y == 0.0 && color.a == 1.0 && dot(normal, zenith.xyz) > 0.5 &&
+                    min(half_cells.x, half_cells.y) > 3.0;
     if (!is_floor) half_cells = vec2(0.0);
     gl_Position = to_clip * vec4(place, 1.0);
 }

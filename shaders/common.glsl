@@ -5,6 +5,7 @@ layout(std140) uniform View {
     mat4 to_shadow;
     vec4 eye;  // w = 0: the direction to an eye that is infinitely far
     vec4 to_light;
+    vec4 zenith;
     vec4 sky;
     vec4 grid;
     vec4 accent;
@@ -67,7 +68,8 @@ vec3 lit(vec3 paint, vec3 position, vec3 normal, float gloss) {
     vec3 view = normalize(toward_eye(position));
     float facing = max(dot(normal, view), 0.0);
     float sun = max(dot(normal, to_light.xyz), 0.0) * sunlight(position, normal);
-    vec3 light = mix(vec3(0.15, 0.15, 0.17), vec3(0.33, 0.35, 0.39), 0.5 + 0.5 * normal.y) + 0.36 * facing +
+    vec3 light = mix(vec3(0.15, 0.15, 0.17), vec3(0.33, 0.35, 0.39), 0.5 + 0.5 * dot(normal, zenith.xyz)) +
+                 0.36 * facing +
                  vec3(0.72, 0.69, 0.62) * sun;
     float shine = max(20.0 * dot(normal, normalize(view + to_light.xyz)) - 19.0, 0.0);
     return sqrt(paint * paint * light + gloss * shine * shine * shine * sun);

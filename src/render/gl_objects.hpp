@@ -52,6 +52,7 @@ struct ViewBlock {
     glm::mat4 to_shadow{1};
     glm::vec4 eye{0};  // w = 0: the direction to an eye that is infinitely far
     glm::vec4 to_light{0};
+    glm::vec4 zenith{0};
     glm::vec4 sky{0};
     glm::vec4 grid{0};
     glm::vec4 accent{0};

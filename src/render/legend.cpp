@@ -17,15 +17,23 @@ double swatch_width(const LegendRow& row) { return row.is_dot ? 8 : 25; }
 }  // namespace
 
 LegendLayout::LegendLayout(const Frame& frame, MarkList& marks) : frame_(frame), marks_(marks) {
-    wrap();
+    // It is set tighter where that saves a line.
+    wrap(1);
+    const double least_height = size_.y;
+    for (const double tightness : {0.0, 0.5, 1.0}) {
+        wrap(tightness);
+        if (size_.y <= least_height) break;
+    }
     if (size_.y > frame.lens.size.y / 5) {
         with_meanings_ = false;
-        wrap();
+        wrap(0);
     }
     corner_ = {legend_margin, frame.lens.size.y - legend_margin - size_.y};
 }
 
-void LegendLayout::wrap() {
+void LegendLayout::wrap(double tightness) {
+    text_size_ = legend_text - 1.25 * tightness;
+    gap_ = legend_gap - 5 * tightness;
     const Legend& legend = frame_.legend;
     const double room = frame_.lens.size.x - 2 * legend_margin - legend_padding;
     Vec2 pen(legend_padding, 4 + legend_line / 2);
@@ -35,9 +43,9 @@ void LegendLayout::wrap() {
         if (pen.x > legend_padding && pen.x + width > room) pen = {legend_padding, pen.y + legend_line};
         places_.push_back(pen);
         size_ = {std::max(size_.x, pen.x + width + legend_padding), pen.y + legend_line / 2 + 4};
-        pen.x += width + legend_gap;
+        pen.x += width + gap_;
     };
-    const auto width_of = [&](std::string_view words) { return marks_.text_width(words, {legend_text}); };
+    const auto width_of = [&](std::string_view words) { return marks_.text_width(words, {text_size_}); };
     for (const LegendRow& row : legend.rows) {
         const double meaning = with_meanings_ || row.is_dot ? 5 + width_of(row.meaning) : 0;
         place(swatch_width(row) + marks_.text_width(row.symbol, legend_symbol) + meaning);
@@ -49,7 +57,7 @@ void LegendLayout::wrap() {
 void LegendLayout::draw() const {
     if (places_.empty()) return;
     const Backdrop& colors = frame_.backdrop;
-    const TextStyle plain{legend_text, colors.ink};
+    const TextStyle plain{text_size_, colors.ink};
     marks_.plate(corner_, corner_ + size_, 7, faded(colors.panel, 0.86));
     auto place = places_.begin();
     for (const LegendRow& row : frame_.legend.rows) {
@@ -71,7 +79,7 @@ void LegendLayout::draw() const {
         marks_.text(pen + Vec2(bar.length + 7, 0), bar.amount, plain);
     }
     if (place != places_.end())
-        marks_.text(corner_ + *place, frame_.legend.note, {legend_text, faded(colors.ink, 0.72)});
+        marks_.text(corner_ + *place, frame_.legend.note, {text_size_, faded(colors.ink, 0.72)});
 }
 
 }  // namespace carom

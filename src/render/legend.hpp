@@ -15,10 +15,12 @@ public:
     void draw() const;
 
 private:
-    void wrap();
+    void wrap(double tightness);
 
     const Frame& frame_;
     MarkList& marks_;
+    double text_size_ = 0;
+    double gap_ = 0;
     bool with_meanings_ = true;
     std::vector<Vec2> places_;  // of the rows, then the scales, then the note
     Vec2 corner_{0};

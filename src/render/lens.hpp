@@ -16,6 +16,7 @@ struct Lens {
     Vec3 right{1, 0, 0};
     Vec3 up{0, 1, 0};
     Vec3 forward{0, 0, -1};
+    Vec3 zenith{0, 1, 0};  // the axis of the world that is upright
     double distance = 10;  // m from the eye to the target
     double zoom = 100;     // points per metre, at the target's depth
     bool perspective = true;
@@ -30,6 +31,9 @@ struct Lens {
 
     friend bool operator==(const Lens&, const Lens&) = default;
 };
+
+// The quarter turns that take y to `zenith`, an axis of the world. They keep x where they can.
+Mat3 upright_axes(const Vec3& zenith);
 
 // Where a point is seen, which may be outside the view. Nothing if it is behind the eye.
 std::optional<Vec2> project(const Lens& lens, const Vec3& point);

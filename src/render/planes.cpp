@@ -81,7 +81,7 @@ void add_face(const Frame& frame, const Light& light, const Plane& plane, const 
     const Vec3 v = glm::cross(plane.normal, u);
     // A wall fades sooner than a floor, or it would fill the whole sky.
     const double reach = std::max(lens.distance, std::abs(height)) *
-                         (std::abs(plane.normal.y) > 0.5 || frame.planes.size() == 1 ? 3.5 : 1.3);
+                         (std::abs(glm::dot(plane.normal, lens.zenith)) > 0.5 || frame.planes.size() == 1 ? 3.5 : 1.3);
 
     Polygon polygon = rectangle(middle, u * reach, v * reach);
     for (std::size_t i = 0; i < std::min(frame.planes.size(), most_cutting_planes); ++i) {
@@ -127,9 +127,10 @@ void add_section(const Frame& frame, const Plane& plane, std::vector<PlaneVertex
 }  // namespace
 
 Light light_for(const Frame& frame) {
-    const Vec3 usual = glm::normalize(Vec3(-0.42, 0.84, 0.34));
-    const bool has_floor =
-        std::any_of(frame.planes.begin(), frame.planes.end(), [](const Plane& plane) { return plane.normal.y > 0.5; });
+    const Vec3& zenith = frame.lens.zenith;
+    const Vec3 usual = upright_axes(zenith) * glm::normalize(Vec3(-0.42, 0.84, 0.34));
+    const bool has_floor = std::any_of(frame.planes.begin(), frame.planes.end(),
+                                       [&](const Plane& plane) { return glm::dot(plane.normal, zenith) > 0.5; });
     const Vec3 toward =
         has_floor || frame.planes.size() != 1 ? usual : glm::normalize(frame.planes[0].normal + 0.55 * usual);
     const Vec3 u = any_perpendicular(toward);

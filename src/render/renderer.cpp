@@ -118,6 +118,7 @@ ViewBlock view_from_light(const Lens& lens, const Light& light, const Quality& q
     view.to_clip = from_rows(row(light.u), row(light.v), {-light.toward / (20 * reach), 0}, {0, 0, 0, 1});
     view.to_shadow = from_rows({0.5, 0, 0, 0.5}, {0, 0.5, 0, 0.5}, {0, 0, 0.5, 0.5}, {0, 0, 0, 1}) * view.to_clip;
     view.eye = view.to_light = glm::vec4(light.toward, 0);
+    view.zenith = glm::vec4(lens.zenith, 0);
     view.shadow_lift = static_cast<float>(texel * (quality.shadow_blur + 1.2));
     view.shadow_blur = static_cast<float>(quality.shadow_blur / quality.shadow_side);
     return view;

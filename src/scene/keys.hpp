@@ -36,8 +36,8 @@ inline constexpr auto body_keys = word_list(
 enum class RepeatKey : std::uint8_t { count, step, jitter };
 inline constexpr auto repeat_keys = word_list("count", "step", "jitter");
 
-enum class CameraKey : std::uint8_t { target, yaw, pitch, distance, side_view };
-inline constexpr auto camera_keys = word_list("target", "yaw", "pitch", "distance", "side_view");
+enum class CameraKey : std::uint8_t { target, yaw, pitch, distance, side_view, up };
+inline constexpr auto camera_keys = word_list("target", "yaw", "pitch", "distance", "side_view", "up");
 
 enum class LessonKey : std::uint8_t { number, topic, things_to_try, seconds, picture_seconds, readouts };
 inline constexpr auto lesson_keys = word_list("number", "topic", "try", "seconds", "picture_seconds", "readouts");
@@ -48,12 +48,12 @@ inline constexpr auto readout_keys = word_list("label", "unit", "equation", "for
 // The switches, then the scales.
 inline constexpr auto show_keys = word_list(
     "contact_points", "normals", "tangents", "normal_impulse", "tangential_impulse", "total_impulse", "forces",
-    "velocity", "spin", "trails", "impulse_scale", "force_scale", "velocity_scale", "spin_scale");
+    "velocity", "spin", "trails", "impulse_scale", "force_scale", "velocity_scale", "spin_scale", "direction_scale");
 inline constexpr std::array show_switches{
     &Shown::contact_points, &Shown::normals, &Shown::tangents, &Shown::normal_impulse, &Shown::tangential_impulse,
     &Shown::total_impulse, &Shown::forces, &Shown::velocity, &Shown::spin, &Shown::trails};
 inline constexpr std::array show_scales{
-    &Shown::impulse_scale, &Shown::force_scale, &Shown::velocity_scale, &Shown::spin_scale};
+    &Shown::impulse_scale, &Shown::force_scale, &Shown::velocity_scale, &Shown::spin_scale, &Shown::direction_scale};
 // clang-format on
 
 inline constexpr auto shape_names = word_list("sphere", "box", "plane");

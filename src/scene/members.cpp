@@ -137,6 +137,10 @@ CameraPose camera_from(CameraPose camera, const Json& object) {
             case CameraKey::pitch: camera.pitch = number_within(value, limits::camera_pitch); break;
             case CameraKey::distance: camera.distance = number_within(value, limits::camera_distance); break;
             case CameraKey::side_view: camera.side_view = value.boolean(); break;
+            case CameraKey::up:
+                camera.up = vector_within(value, limits::camera_target);
+                if (camera.up == Vec3(0)) value.fail("it is zero, and must point somewhere, as [0, 0, 1] does");
+                break;
         }
     });
     return camera;

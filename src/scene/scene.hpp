@@ -12,10 +12,11 @@ namespace carom {
 
 struct CameraPose {
     Vec3 target{0, 1, 0};
-    double yaw = 25;       // degrees about y; 0 looks along −z
+    double yaw = 25;       // degrees about the upright; with y up, 0 looks along −z
     double pitch = 20;     // degrees above the target
     double distance = 10;  // m
     bool side_view = false;
+    std::optional<Vec3> up;  // the axis nearest to it is upright; a scene that gives none goes by its gravity
 
     friend bool operator==(const CameraPose&, const CameraPose&) = default;
 };
@@ -32,10 +33,11 @@ struct Shown {
     bool velocity = false;
     bool spin = false;
     bool trails = false;
-    std::optional<double> impulse_scale;   // metres of arrow per N·s
-    std::optional<double> force_scale;     // per N
-    std::optional<double> velocity_scale;  // per m/s
-    std::optional<double> spin_scale;      // per rad/s
+    std::optional<double> impulse_scale;    // metres of arrow per N·s
+    std::optional<double> force_scale;      // per N
+    std::optional<double> velocity_scale;   // per m/s
+    std::optional<double> spin_scale;       // per rad/s
+    std::optional<double> direction_scale;  // of n and t, as a multiple of their usual length
 
     friend bool operator==(const Shown&, const Shown&) = default;
 };

@@ -54,6 +54,7 @@ void write_camera(JsonWriter& json, const CameraPose& camera) {
     json.key("camera").begin_object().key("target").vec3(camera.target);
     json.key("yaw").number(camera.yaw).key("pitch").number(camera.pitch).key("distance").number(camera.distance);
     if (camera.side_view) json.key("side_view").boolean(true);
+    if (camera.up) json.key("up").vec3(*camera.up);
     json.end();
 }
 

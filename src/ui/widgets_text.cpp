@@ -5,6 +5,27 @@
 #include <cmath>
 
 namespace carom {
+namespace {
+
+// ImGui also breaks a line after a full stop or a comma, which splits 0.577 and 10,000.
+std::string broken_at_spaces(std::string_view text, float width, Font font) {
+    need_glyphs(text);
+    std::string broken(text);
+    for (std::size_t start = 0; start < text.size();) {
+        const std::size_t line_end = std::min(text.find('\n', start), text.size());
+        const char* cut = nullptr;
+        ui_font(font)->CalcTextSizeA(font_size(font), width, 0, text.data() + start, text.data() + line_end, &cut);
+        const auto fits = static_cast<std::size_t>(cut - text.data());
+        std::size_t space = text.rfind(' ', fits);
+        if (space == std::string_view::npos || space <= start) space = text.find(' ', fits);
+        const std::size_t end = fits >= line_end ? line_end : std::min(space, line_end);
+        if (end < text.size()) broken[end] = '\n';
+        start = end + 1;
+    }
+    return broken;
+}
+
+}  // namespace
 
 Control place_control(std::string_view name, ImVec2 size) {
     Control control;
@@ -42,8 +63,9 @@ void label(std::string_view text, ImU32 color, Font font) {
 }
 
 void paragraph(std::string_view text, ImU32 color, Font font) {
+    // ImGui's own wrapping is left for a word that is longer than a line.
     ImGui::PushTextWrapPos(0);
-    label(text, color, font);
+    label(broken_at_spaces(text, width_or_rest(-1) - 1, font), color, font);
     ImGui::PopTextWrapPos();
 }
 
@@ -51,18 +73,18 @@ void note(std::string_view text) { paragraph(text, ui_colors().muted, Font::smal
 
 void callout(std::string_view text, ImU32 color) {
     if (text.empty()) return;
-    need_glyphs(text);
     const float width = width_or_rest(-1);
     const float wrap = std::max(px(20), width - px(20));
-    const char* const end = text.data() + text.size();
+    const std::string lines = broken_at_spaces(text, wrap - 1, Font::small);
+    const char* const end = lines.data() + lines.size();
     const float size = font_size(Font::small);
     const ImVec2 from = ImGui::GetCursorScreenPos();
-    ImGui::Dummy({width, ui_font(Font::small)->CalcTextSizeA(size, FLT_MAX, wrap, text.data(), end).y + px(14)});
+    ImGui::Dummy({width, ui_font(Font::small)->CalcTextSizeA(size, FLT_MAX, wrap, lines.data(), end).y + px(14)});
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 to = ImGui::GetItemRectMax();
     list.AddRectFilled(from, to, styled(with_opacity(color, 0.13F)), px(5));
     list.AddRectFilled(from, {from.x + px(3), to.y}, styled(color), px(2));
-    list.AddText(ui_font(Font::small), size, {from.x + px(12), from.y + px(7)}, styled(0), text.data(), end, wrap);
+    list.AddText(ui_font(Font::small), size, {from.x + px(12), from.y + px(7)}, styled(0), lines.data(), end, wrap);
 }
 
 void tooltip(std::string_view text) {
@@ -82,7 +104,7 @@ void tooltip(std::string_view text) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(px(320));
-    label(text);
+    label(broken_at_spaces(text, px(308), Font::body));
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
     ImGui::PopStyleVar(3);

@@ -291,8 +291,10 @@ Edited text_field(std::string_view name, std::string& text, std::string_view pla
         edited.changed = ImGui::InputTextMultiline("##text", text.data(), text.capacity() + 1,
                                                    {width_or_rest(width), height}, flags, grow_text, &text);
     } else {
+        // Typing replaces what a dialog offers. By itself ImGui selects it only the first time that the field is used.
+        const ImGuiInputTextFlags on_entry = ImGui::IsMouseClicked(0) ? 0 : ImGuiInputTextFlags_AutoSelectAll;
         edited.changed = ImGui::InputTextWithHint("##text", std::string(placeholder).c_str(), text.data(),
-                                                  text.capacity() + 1, flags, grow_text, &text);
+                                                  text.capacity() + 1, flags | on_entry, grow_text, &text);
     }
     ImGui::PopID();
     name_control(name);

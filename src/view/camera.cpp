@@ -17,7 +17,29 @@ double usable_distance(double distance) { return std::clamp(distance, 1e-5, 1e11
 
 void take_in(std::optional<Bounds>& all, const Bounds& more) { all = all ? merged(*all, more) : more; }
 
+Vec3 nearest_axis(const Vec3& direction) {
+    int best = 1;
+    for (const int other : {2, 0}) {
+        if (std::abs(direction[other]) > std::abs(direction[best])) best = other;
+    }
+    Vec3 axis(0);
+    axis[best] = direction[best] < 0 ? -1 : 1;
+    return axis;
+}
+
 }  // namespace
+
+Vec3 zenith_of(const CameraPose& pose) { return nearest_axis(pose.up.value_or(Vec3(0, 1, 0))); }
+
+Vec3 natural_zenith(const Scene& scene) {
+    const Vec3& gravity = scene.settings.gravity;
+    for (const BodyDef& body : scene.bodies) {
+        if (body.model.shape.kind != ShapeKind::plane) continue;
+        const Vec3& normal = body.model.shape.normal;
+        if (normal == Vec3(0, 1, 0) && gravity.y < 0) return normal;
+    }
+    return nearest_axis(-gravity);
+}
 
 Lens lens_of(const CameraPose& pose, const Vec2& view_size) {
     const double yaw = glm::radians(pose.side_view ? nearest_quarter(pose.yaw) : pose.yaw);
@@ -31,6 +53,9 @@ Lens lens_of(const CameraPose& pose, const Vec2& view_size) {
         lens.forward = glm::round(lens.forward);
         lens.right = glm::round(lens.right);
     }
+    lens.zenith = zenith_of(pose);
+    lens.forward = upright_axes(lens.zenith) * lens.forward;
+    lens.right = upright_axes(lens.zenith) * lens.right;
     lens.up = glm::cross(lens.right, lens.forward);
     lens.distance = usable_distance(pose.distance);
     lens.size = glm::max(view_size, 1.0);
@@ -46,7 +71,11 @@ Ray ray_through(const Lens& lens, const Vec2& place) {
 
 void orbit(CameraPose& pose, const Vec2& drag) {
     constexpr double degrees_per_point = 0.3;
-    if (pose.side_view) pose = {pose.target, nearest_quarter(pose.yaw), side_pitch(pose.pitch), pose.distance, false};
+    if (pose.side_view) {
+        pose.yaw = nearest_quarter(pose.yaw);
+        pose.pitch = side_pitch(pose.pitch);
+        pose.side_view = false;
+    }
     pose.yaw = std::remainder(pose.yaw - drag.x * degrees_per_point, 360);
     pose.pitch = std::clamp(pose.pitch + drag.y * degrees_per_point, -89.0, 89.0);
 }

@@ -9,6 +9,13 @@
 
 namespace carom {
 
+// The axis of the world that is upright in the view: y, unless the pose names another.
+Vec3 zenith_of(const CameraPose& pose);
+
+// The axis that points most nearly against gravity. It stays y over a level floor, where gravity is tilted to stand in
+// for a slope.
+Vec3 natural_zenith(const Scene& scene);
+
 // The side view has no perspective, and looks along the world axis that is nearest to the pose's yaw and pitch.
 // See render/lens.hpp for project, unproject and metres_per_point.
 Lens lens_of(const CameraPose& pose, const Vec2& view_size);

@@ -109,26 +109,30 @@ void run_ahead(const Scene& scene, Extremes& seen) {
                    glm::min(visited.upper, seen.bounds.upper + leash)};
 }
 
+// The scene's own pose or the usual one, the right way up.
+CameraPose upright_pose(const Scene& scene) {
+    CameraPose pose = scene.camera.value_or(CameraPose{});
+    if (const Vec3 zenith = natural_zenith(scene); !pose.up && zenith != zenith_of(pose)) pose.up = zenith;
+    return pose;
+}
+
 // From the usual direction, unless the scene's floor would then be seen from behind.
 CameraPose facing_the_floor(const Scene& scene) {
-    CameraPose pose;
-    const Vec3 forward = lens_of(pose, Vec2(1)).forward;
+    CameraPose pose = upright_pose(scene);
+    const Lens lens = lens_of(pose, Vec2(1));
     for (const BodyDef& body : scene.bodies) {
         const Vec3& normal = body.model.shape.normal;
         const bool is_floor = body.model.shape.kind == ShapeKind::plane && glm::dot(normal, scene.settings.gravity) < 0;
         if (!is_floor) continue;
-        if (glm::dot(normal, forward) < -0.15) return {};
-        if (normal.y < -0.7) {
-            pose.pitch = -20;
-        } else {
-            pose.yaw = glm::degrees(std::atan2(normal.x, normal.z)) - 55;
-        }
+        if (glm::dot(normal, lens.forward) < -0.15) return upright_pose(scene);
+        const Vec3 seen = normal * upright_axes(lens.zenith);
+        pose.yaw = glm::degrees(std::atan2(seen.x, seen.z)) - 55;
     }
     return pose;
 }
 
 CameraPose camera_for(const Scene& scene, const Bounds& bounds, const Vec2& view_size) {
-    if (scene.camera) return *scene.camera;
+    if (scene.camera) return upright_pose(scene);
     CameraPose pose = facing_the_floor(scene);
     frame_bounds(pose, bounds, view_size);
     // A lone body that filled the view would leave no room to throw it.
@@ -148,8 +152,9 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
     Extremes seen = at_the_start(scene);
     const bool small = scene.bodies.size() <= most_bodies_run_ahead;
     if (small) run_ahead(scene, seen);
-    // Arrows reach into the floor, and the legend lies along the bottom.
-    seen.bounds.lower.y -= 0.18 * (seen.bounds.upper.y - seen.bounds.lower.y);
+    // The normal reaches into the floor, and the legend lies along the bottom.
+    const Vec3 sunk = -0.18 * zenith_of(upright_pose(scene)) * (seen.bounds.upper - seen.bounds.lower);
+    seen.bounds = merged(seen.bounds, {seen.bounds.lower + sunk, seen.bounds.upper + sunk});
 
     // The scales come from a view of one fixed shape, so that they are the same in any window and any picture.
     const Lens lens = lens_of(camera_for(scene, seen.bounds, {1280, 720}), {1280, 720});

@@ -36,7 +36,7 @@ bool hides_subject(const FrameInProgress& work, BodyId box, std::span<const Body
         const Vec3& centre = work.sight.states[id].position;
         const auto hit = cast_ray({centre, -line_of_sight(lens, centre)}, wall);
         if (!hit || (lens.perspective && hit->distance > glm::distance(centre, lens.eye()))) continue;
-        if (hit->normal.y > -0.7 || 2 * ++underneath > subjects.size()) return true;
+        if (glm::dot(hit->normal, lens.zenith) > -0.7 || 2 * ++underneath > subjects.size()) return true;
     }
     return false;
 }

@@ -13,8 +13,8 @@ namespace {
 constexpr double direction_length = 52;  // points, for n and t
 constexpr double shortest_arrow = 3;
 constexpr double longest_arrow = 0.62;  // of the view's smaller side
-constexpr std::size_t most_impacts_in_detail = 3;
-constexpr double room_for_detail = 90;  // points
+constexpr std::size_t most_impacts_in_detail = 2;
+constexpr double room_for_detail = 120;  // points
 constexpr std::size_t most_motion_arrows = 40;
 constexpr std::size_t most_labelled = 4;
 
@@ -48,7 +48,8 @@ double width_of(Quantity quantity) {
 bool is_direction(Quantity quantity) { return quantity == Quantity::normal || quantity == Quantity::tangent; }
 
 double scale_of(const FrameInProgress& work, Quantity quantity, const Vec3& at) {
-    if (is_direction(quantity)) return direction_length * metres_per_point(work.lens(), at);
+    if (is_direction(quantity))
+        return work.look.shown.direction_scale.value_or(1) * direction_length * metres_per_point(work.lens(), at);
     switch (quantity) {
         case Quantity::force: return work.scales.force;
         case Quantity::velocity: return work.scales.velocity;
@@ -87,9 +88,11 @@ void draw_vector(FrameInProgress& work, const Pen& pen, Quantity quantity, const
     arrow->width *= pen.weight;
     if (pen.words != Words::none) {
         arrow->label = std::string(pen.sign) + std::string(quantity_symbol(quantity));
-        if (pen.words == Words::value && !pen.sign.empty()) {
-            arrow->label += fmt::format(" ({} {})", rounded_text(glm::length(value), 3), quantity_unit(quantity));
-        } else if ((pen.words == Words::value || arrow->is_cut) && !is_direction(quantity) && pen.sign.empty()) {
+        const bool with_size = pen.words == Words::value || arrow->is_cut;
+        if (with_size && !pen.sign.empty()) {
+            arrow->label += fmt::format(" ({}{} {})", pen.approximate ? "≈ " : "", rounded_text(glm::length(value), 3),
+                                        quantity_unit(quantity));
+        } else if (with_size && !is_direction(quantity)) {
             arrow->label = with_value(quantity, value, pen.approximate);
         }
     }
@@ -104,30 +107,34 @@ void draw_point(FrameInProgress& work, const Pen& pen, const Vec3& at, double ra
     work.out.sources.push_back({pen.kind, pen.index, Quantity::contact_point, at, at});
 }
 
+// The impulse on b. Against a floor or a wall it is the one on the body that moves, which is what anyone asks about.
+Vec3 leading_impulse(const ImpactRecord& impact) {
+    return impact.b.is_static ? -impact.solution.impulse : impact.solution.impulse;
+}
+
 // Without words, only the impulse is drawn, in one arrow if the switches allow.
 void draw_impact(FrameInProgress& work, const ImpactRecord& impact, Pen pen) {
     const Shown& shown = work.look.shown;
     const Vec3& at = impact.point;
-    const Vec3& impulse = impact.solution.impulse;
+    const Vec3 impulse = leading_impulse(impact);
     const Vec3 tangential = across(impulse, impact.normal);
     const bool in_detail = pen.words != Words::none;
     const bool in_parts = in_detail || !shown.total_impulse;
+    const bool is_selected = pen.kind == ArrowSource::Kind::selected_impact;
     pen.approximate = !impact.exact;
 
-    if (shown.total_impulse && (in_detail || impact.b.is_static)) {
+    if (shown.total_impulse) {
+        Pen leading = pen;
         Pen reaction = pen;
-        reaction.sign = "−";
-        // An impulse on the floor may well end below the view, and then its opposite states the size.
-        const auto tip = project(work.lens(), at + impulse * work.scales.impulse);
-        if (tip && tip->y < 0.88 * work.lens().size.y) reaction.words = std::min(pen.words, Words::symbol);
-        reaction.weight *= in_detail ? 0.55 : 1;
-        reaction.opacity *= in_detail && !impact.b.is_static ? 0.6 : 1;
-        draw_vector(work, reaction, Quantity::total_impulse, at, -impulse);
+        (impact.b.is_static ? leading : reaction).sign = "−";
+        reaction.words = Words::symbol;
+        reaction.weight *= 0.55;
+        reaction.opacity *= 0.6;
+        if (impact.b.is_static ? is_selected : in_detail)
+            draw_vector(work, reaction, Quantity::total_impulse, at, -impulse);
+        draw_vector(work, leading, Quantity::total_impulse, at, impulse);
+        if (!is_selected) pen.words = std::min(pen.words, Words::symbol);
     }
-    if (shown.total_impulse && (in_detail || !impact.b.is_static))
-        draw_vector(work, pen, Quantity::total_impulse, at, impulse);
-    if (pen.kind != ArrowSource::Kind::selected_impact && shown.total_impulse)
-        pen.words = std::min(pen.words, Words::symbol);
     if (in_parts && shown.normal_impulse) draw_vector(work, pen, Quantity::normal_impulse, at, impulse - tangential);
     if (in_parts && shown.tangential_impulse) draw_vector(work, pen, Quantity::tangential_impulse, at, tangential);
     const bool with_directions =
@@ -147,7 +154,7 @@ void draw_impact(FrameInProgress& work, const ImpactRecord& impact, Pen pen) {
 // Faint lines that close the rectangle of jₙ and jₜ, whose diagonal is J.
 void draw_parallelogram(FrameInProgress& work, const ImpactRecord& impact, double opacity) {
     const Shown& shown = work.look.shown;
-    const Vec3& impulse = impact.solution.impulse;
+    const Vec3 impulse = leading_impulse(impact);
     const Vec3 tangential = across(impulse, impact.normal);
     const auto total = arrow_for(work, Quantity::total_impulse, impact.point, impulse, true);
     if (!shown.total_impulse || !shown.normal_impulse || !shown.tangential_impulse || !total || total->is_cut) return;
@@ -200,8 +207,8 @@ void add_impacts(FrameInProgress& work) {
                                   return glm::distance(other, place) < room_for_detail;
                               });
         if (has_room) detailed.push_back(place);
-        pens.push_back({ArrowSource::Kind::impact, rank.index, rank.opacity * (sight.selected_impact ? 0.25 : 1),
-                        has_room ? 1 : 0.55,
+        const double emphasis = sight.selected_impact ? 0.25 : has_room || rank.of_selection ? 1 : 0.7;
+        pens.push_back({ArrowSource::Kind::impact, rank.index, rank.opacity * emphasis, has_room ? 1 : 0.45,
                         !has_room              ? Words::none
                         : detailed.size() == 1 ? Words::value
                                                : Words::symbol});
@@ -247,7 +254,8 @@ void add_contacts(FrameInProgress& work) {
         Pen pen{ArrowSource::Kind::contact, kept[rank], 0.85, 1, labelled ? Words::value : Words::none, !contact.exact};
         // The force that holds a body up says more than the one on the floor.
         const bool on_b = work.exists(contact.b) && work.sight.models[contact.b].moves() &&
-                          (!work.exists(contact.a) || !work.sight.models[contact.a].moves() || contact.normal.y >= 0);
+                          (!work.exists(contact.a) || !work.sight.models[contact.a].moves() ||
+                           glm::dot(contact.normal, work.lens().zenith) >= 0);
         if (shown.forces) draw_vector(work, pen, Quantity::force, contact.point, on_b ? contact.force : -contact.force);
         pen.opacity = 0.55;
         pen.words = Words::none;
@@ -321,7 +329,11 @@ void add_motion(FrameInProgress& work, Quantity quantity, bool for_all) {
 void add_lit_terms(FrameInProgress& work) {
     for (const LitTerm& term : work.sight.lit) {
         const std::string label = term.label.empty() ? std::string(quantity_symbol(term.quantity)) : term.label;
-        std::optional<Arrow> arrow = arrow_for(work, term.quantity, term.at, term.value, true);
+        // A part of the impulse lights up where it is drawn.
+        const ImpactRecord* impact = work.sight.selected_impact;
+        const bool is_part = term.quantity == Quantity::normal_impulse || term.quantity == Quantity::tangential_impulse;
+        const Vec3 value = is_part && impact && impact->b.is_static ? -term.value : term.value;
+        std::optional<Arrow> arrow = arrow_for(work, term.quantity, term.at, value, true);
         if (!arrow) {
             work.out.frame.dots.push_back({term.at, work.color_of(term.quantity), 5, label});
             continue;

@@ -8,7 +8,7 @@ namespace carom {
 namespace {
 
 constexpr double smallest_grid_cell = 34;  // points
-constexpr double longest_scale_bar = 70;
+constexpr double longest_scale_bar = 60;
 
 double distance_to_segment(const Vec2& place, const Vec2& from, const Vec2& to) {
     const Vec2 run = to - from;

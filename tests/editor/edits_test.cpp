@@ -27,6 +27,21 @@ protected:
     Workspace workspace{session};
 };
 
+TEST_F(Editing, WhereZIsUpAStackRisesAlongZAndBodiesAreSetDownAlongIt) {
+    Scene scene{.bodies = {plane_facing({0, 0, 1})}, .camera = CameraPose{.target = {0, 0, 1}}};
+    scene.settings.gravity = {0, 0, -9.81};
+    open_scene(workspace, scene);
+    session.pause();
+    const BodyDef brick{{"brick"}, {.shape = Shape::box({1, 2, 0.5})}};
+    ASSERT_TRUE(add_group(workspace, {.arrangement = Arrangement::stack, .count = 2, .body = brick}));
+    EXPECT_EQ(start()[1].state.position, Vec3(0, 0, 0.25));
+    EXPECT_EQ(start()[2].state.position, Vec3(0, 0, 0.75));
+    workspace.selection = {2};
+    change_selected(workspace, "Move", [](BodyDef& body) { body.state.position = {5, 3, 4}; });
+    set_selected_down(workspace);
+    EXPECT_EQ(start()[2].state.position, Vec3(5, 3, 0.25));
+}
+
 TEST_F(Editing, WhateverIsAddedOverlapsNothingAndAllOfItCanBeUndoneAndRedone) {
     const Scene first = session.scene();
     std::mt19937 random(1);

@@ -60,6 +60,7 @@ Scene random_scene(Dice& dice) {
     if (dice.chance(0.7))
         scene.camera = {dice.vector(9), dice.between(-720, 720), dice.between(-90, 90), dice.spread(0.01, 1e4),
                         dice.chance(0.5)};
+    if (scene.camera && dice.chance(0.3)) scene.camera->up = dice.vector(1);
     for (const auto on : show_switches) scene.shown.*on = dice.chance(0.5);
     for (const auto scale : show_scales) scene.shown.*scale = sometimes(dice, dice.spread(1e-6, 1e6));
     scene.lesson = {sometimes(dice, dice.between(0, 9)),

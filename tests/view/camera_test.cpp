@@ -60,6 +60,32 @@ TEST(Camera, TheSideViewLooksExactlyAlongAnAxisWithNoPerspective) {
     EXPECT_EQ(project(lens, {1, 2, 30}), project(lens, {1, 2, -30}));
 }
 
+TEST(Camera, ThingsFallDownTheViewWhicheverAxisGravityIsAlong) {
+    for (int axis = 0; axis < 6; ++axis) {
+        Vec3 up(0);
+        up[axis / 2] = axis % 2 == 0 ? 1 : -1;
+        Scene scene;
+        scene.settings.gravity = -9.81 * up;
+        scene.bodies = {{.model = {Shape::plane(up)}}, {.model = {Shape::sphere(0.5)}, .state = {5.0 * up}}};
+        CameraPose pose = fit_scene(scene, camera_view).camera;
+        EXPECT_GT(glm::dot(lens_of(pose, camera_view).eye(), up), 0) << "the eye is over the floor";
+        pose.side_view = true;
+        EXPECT_EQ(lens_of(pose, camera_view).up, up);
+        orbit(pose, {123, 40});
+        const Lens lens = lens_of(pose, camera_view);
+        EXPECT_NEAR(glm::dot(lens.right, up), 0, 1e-12) << "the horizon stays level";
+        EXPECT_GT(glm::dot(lens.up, up), 0.9);
+    }
+}
+
+TEST(Camera, GravityTiltedOverALevelFloorLeavesTheFloorLevelUnlessTheSceneSaysOtherwise) {
+    Scene scene{.bodies = {{.model = {Shape::plane({0, 1, 0})}}}};
+    scene.settings.gravity = {8, -5, 0};
+    EXPECT_EQ(zenith_of(fit_scene(scene).camera), Vec3(0, 1, 0));
+    scene.camera = CameraPose{.up = Vec3(0.1, 0, 3)};
+    EXPECT_EQ(zenith_of(fit_scene(scene).camera), Vec3(0, 0, 1));
+}
+
 TEST(Camera, TheFittedViewHoldsADropFromItsStartToTheFloor) {
     for (const double size : {0.0025, 0.5, 50.0}) {
         const Vec3 origin(1e4, 0, -1e4);

@@ -69,6 +69,29 @@ TEST(Frame, ImpulsesAreTheRecordsAtTheScaleThatTheLegendStates) {
     EXPECT_NEAR(bar.length, std::stod(bar.amount) * 0.25 * built.frame.lens.zoom, 1e-9);
 }
 
+TEST(Frame, AgainstAFloorTheImpulsesAreThoseOnTheBodyThatMoves) {
+    Stage stage;
+    stage.hit({0, 0, 0}, {3, 4, 0});
+    stage.impacts[0].b.is_static = true;
+    stage.look.shown.impulse_scale = 0.25;
+    const SceneFrame built = stage.build();
+    EXPECT_EQ(drawn_vector(built, Quantity::total_impulse), Vec3(-0.75, -1, 0));
+    EXPECT_EQ(drawn_vector(built, Quantity::normal_impulse), Vec3(0, -1, 0));
+    EXPECT_EQ(drawn_vector(built, Quantity::tangential_impulse), Vec3(-0.75, 0, 0));
+    EXPECT_EQ(built.frame.arrows.front().label, "−J (5 N·s)");
+}
+
+TEST(Frame, TheNormalAndTheTangentHaveAScaleOfTheirOwn) {
+    Stage stage;
+    stage.hit({0, 0, 0}, {3, 4, 0});
+    const SceneFrame usual = stage.build();
+    stage.look.shown.direction_scale = 2;
+    const SceneFrame longer = stage.build();
+    for (const Quantity direction : {Quantity::normal, Quantity::tangent})
+        EXPECT_EQ(drawn_vector(longer, direction), 2.0 * drawn_vector(usual, direction));
+    EXPECT_EQ(drawn_vector(longer, Quantity::total_impulse), drawn_vector(usual, Quantity::total_impulse));
+}
+
 TEST(Frame, EachSwitchTakesAwayItsOwnArrowAndLegendRow) {
     const std::vector<std::pair<bool Shown::*, Quantity>> switches{
         {&Shown::normals, Quantity::normal},

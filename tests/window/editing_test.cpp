@@ -68,6 +68,18 @@ TEST(Editor, ASceneBuiltWithTheMouseIsTheSameAfterARestart) {
     EXPECT_EQ(read_text_file(window.folder() / "again.json"), read_text_file(file));
 }
 
+TEST(Editor, TypingReplacesTheOfferedFileNameEachTime) {
+    WindowDriver window;
+    window.start({window.write_file("first.json", floating_ball("First")), "--paused"});
+    for (const std::string name : {"a", "b"}) {
+        window.key("ctrl+shift+s");
+        window.wait_for("dialog", "1");
+        window.key(name);
+        window.key("Return");
+        window.wait_for("path", (window.folder() / (name + ".json")).string());
+    }
+}
+
 TEST(Editor, WorkIsOfferedBackAfterAKillAndAskedAboutOnExit) {
     WindowDriver window;
     const std::string file = window.write_file("scene.json", floating_ball("Kept"));

@@ -23,13 +23,15 @@ Vec3 angles_of_orientation(const Quat& orientation) {
     return {about_x, typed_degrees(std::atan2(axes[2].x, axes[2].z)), typed_degrees(std::atan2(axes[0].y, axes[1].y))};
 }
 
-double elevation_of(const Vec3& vector) { return typed_degrees(std::atan2(vector.y, std::hypot(vector.x, vector.z))); }
+double elevation_of(const Vec3& vector, const Vec3& zenith) {
+    return typed_degrees(std::atan2(glm::dot(vector, zenith), glm::length(across(vector, zenith))));
+}
 
-Vec3 with_elevation(const Vec3& vector, double degrees) {
-    const double level = std::hypot(vector.x, vector.z);
-    const Vec3 heading = level > 0 ? Vec3(vector.x, 0, vector.z) / level : Vec3(1, 0, 0);
+Vec3 with_elevation(const Vec3& vector, double degrees, const Vec3& zenith) {
+    const double level = glm::length(across(vector, zenith));
+    const Vec3 heading = level > 0 ? across(vector, zenith) / level : upright_axes(zenith)[0];
     const double angle = glm::radians(degrees);
-    return tidied((heading * std::cos(angle) + Vec3(0, std::sin(angle), 0)) * glm::length(vector));
+    return tidied((heading * std::cos(angle) + zenith * std::sin(angle)) * glm::length(vector));
 }
 
 }  // namespace carom

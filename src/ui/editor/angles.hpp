@@ -11,7 +11,7 @@ Vec3 angles_of_orientation(const Quat& orientation);
 
 // The angle above the horizontal, and the vector of the same length and heading at another. A heading that the vector
 // does not give is along x.
-double elevation_of(const Vec3& vector);
-Vec3 with_elevation(const Vec3& vector, double degrees);
+double elevation_of(const Vec3& vector, const Vec3& zenith = {0, 1, 0});
+Vec3 with_elevation(const Vec3& vector, double degrees, const Vec3& zenith = {0, 1, 0});
 
 }  // namespace carom

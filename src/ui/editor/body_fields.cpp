@@ -24,7 +24,7 @@ void reshape_selected(Workspace& workspace, std::string_view label, const std::f
     if (workspace.selection.size() <= most_kept_lying) obstacles = obstacles_in(workspace.session, workspace.selection);
     change_selected(workspace, label, [&](BodyDef& body) {
         const Shape shape = body.model.shape.kind == ShapeKind::plane ? body.model.shape : change(body.model.shape);
-        if (shape != body.model.shape) body = reshaped(body, shape, obstacles);
+        if (shape != body.model.shape) body = reshaped(body, shape, obstacles, workspace.lens().zenith);
         body.state.position = tidied(body.state.position);
     });
 }
@@ -48,9 +48,10 @@ void draw_size_field(Workspace& workspace, const Shape& shown) {
 void draw_plane_direction(Workspace& workspace, const Vec3& shown, Vec3& typed) {
     if (typed == Vec3(0) || to_unit(typed) != shown) typed = shown;
     bool changed = vector_field({"Normal", "", "Points out of the solid side; any length will do"}, typed).changed;
-    double slope = tidied(90 - elevation_of(shown));
+    const Vec3 zenith = workspace.lens().zenith;
+    double slope = tidied(90 - elevation_of(shown, zenith));
     if (column_field({"Slope", "°", "The angle to the horizontal", -180, 180}, slope)) {
-        typed = with_elevation(shown, 90 - slope);
+        typed = with_elevation(shown, 90 - slope, zenith);
         changed = true;
     }
     if (!changed) return;
@@ -118,8 +119,7 @@ void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirection
     const bool is_a_plane = body.model.shape.kind == ShapeKind::plane;
     const Vec3& shown = body.state.position;
     Vec3 position = shown;
-    const char* tip =
-        is_a_plane ? "A point of the plane; y is up" : "Of the centre; y is up. Other selected bodies move along.";
+    const char* tip = is_a_plane ? "A point of the plane" : "Of the centre. Other selected bodies move along.";
     draw_axis_letters();
     if (vector_field(field_within(limits::position, "Position", tip), position)) {
         change_selected(workspace, "Move", [&](BodyDef& each) {
@@ -145,17 +145,19 @@ void draw_motion_fields(Workspace& workspace, const BodyDef& body) {
 
     const Vec3& velocity = body.state.velocity;
     double speed = glm::length(velocity);
-    double elevation = elevation_of(velocity);
+    const Vec3 zenith = workspace.lens().zenith;
+    double elevation = elevation_of(velocity, zenith);
     lead_with_label("Launch");
     const float width = shared_width(2);
     std::optional<Vec3> launch;
     if (number_box({"Speed", "m/s", "The speed, in the same direction", 0, limits::velocity.most}, speed, width)) {
-        launch = velocity == Vec3(0) ? Vec3(speed, 0, 0) : tidied(glm::normalize(velocity) * speed);
+        launch =
+            velocity == Vec3(0) ? tidied(upright_axes(zenith)[0] * speed) : tidied(glm::normalize(velocity) * speed);
     }
     ImGui::SameLine();
     ImGui::BeginDisabled(speed == 0);
     if (number_box({"Elevation", "° up", "The angle of the velocity above the horizontal", -180, 180}, elevation, -1)) {
-        launch = with_elevation(velocity, elevation);
+        launch = with_elevation(velocity, elevation, zenith);
     }
     ImGui::EndDisabled();
     if (launch) change_selected(workspace, "Change velocity", [&](BodyDef& each) { each.state.velocity = *launch; });

@@ -81,8 +81,9 @@ bool insert_bodies(Workspace& workspace, std::vector<BodyDef> bodies, std::strin
 
 // The horizontal axis of the world that runs most nearly across the view.
 Vec3 axis_across_view(const Workspace& workspace) {
-    const Vec3 right = workspace.lens().right;
-    return std::abs(right.x) >= std::abs(right.z) ? Vec3(right.x < 0 ? -1 : 1, 0, 0) : Vec3(0, 0, right.z < 0 ? -1 : 1);
+    CameraPose squared = workspace.camera;
+    squared.side_view = true;
+    return lens_of(squared, workspace.view.size).right;
 }
 
 void shift_bodies(std::span<BodyDef> bodies, const Vec3& shift) {
@@ -90,7 +91,8 @@ void shift_bodies(std::span<BodyDef> bodies, const Vec3& shift) {
 }
 
 bool shift_into_room(const Workspace& workspace, std::span<BodyDef> bodies, std::span<const Obstacle> obstacles) {
-    const std::optional<Vec3> shift = shift_to_room(tight_bounds(bodies), axis_across_view(workspace), obstacles);
+    const std::optional<Vec3> shift =
+        shift_to_room(tight_bounds(bodies), axis_across_view(workspace), obstacles, zenith_of(workspace.camera));
     if (shift) shift_bodies(bodies, *shift);
     return shift.has_value();
 }
@@ -100,8 +102,8 @@ constexpr const char* no_room_cause = "there is no room for that between the sce
 // A floor if there is none, and otherwise a wall at the right of the view.
 BodyDef new_plane(const Workspace& workspace) {
     const CameraPose& camera = workspace.camera;
-    if (!ground_under(camera.target, obstacles_in(workspace.session))) {
-        return {{"floor"}, {.shape = Shape::plane({0, 1, 0}), .is_static = true}};
+    if (!ground_under(camera.target, obstacles_in(workspace.session), zenith_of(camera))) {
+        return {{"floor"}, {.shape = Shape::plane(zenith_of(camera)), .is_static = true}};
     }
     const Vec3 right = axis_across_view(workspace);
     double distance = glm::dot(camera.target, right) + camera.distance / 4;
@@ -189,22 +191,31 @@ void add_body(Workspace& workspace, ShapeKind kind) {
 bool add_group(Workspace& workspace, const GroupSpec& spec) {
     if (spec.count == 0 || !has_room_for(workspace, spec.count)) return false;
     const std::vector<Obstacle> obstacles = obstacles_in(workspace.session);
-    const Shape& shape = spec.body.model.shape;
-    const Vec3& target = workspace.camera.target;
+    // The group is laid out with y up, and then turned to the scene's own upright.
+    const Vec3 zenith = zenith_of(workspace.camera);
+    const Mat3 axes = upright_axes(zenith);
+    GroupSpec upright = spec;
+    Shape& shape = upright.body.model.shape;
+    shape.half = glm::abs(shape.half * axes);
+    const Vec3 target = workspace.camera.target * axes;
     const double step = round_step_below(2 * shape.inner_radius());
     Vec3 base(snapped_to(target.x, step), target.y + shape.half.y, snapped_to(target.z, step));
-    base.y = ground_under(base, obstacles).value_or(snapped_to(target.y, step) - shape.half.y);
+    base.y = ground_under(axes * base, obstacles, zenith).value_or(snapped_to(target.y, step) - shape.half.y);
     // A lone body that joins a running scene is dropped in, so that the eye finds it.
     if (workspace.session.playing() && spec.count == 1) base.y += 6 * shape.half.y;
 
     // A heap that does not fit between the walls is tried again narrower and taller.
     for (double widest = infinity; widest > shape.outer_radius();) {
-        std::vector<BodyDef> bodies = arrange_group(spec, widest);
-        shift_bodies(bodies, base);
+        std::vector<BodyDef> bodies = arrange_group(upright, widest);
+        for (BodyDef& body : bodies) {
+            body.model = spec.body.model;
+            body.state.position = axes * body.state.position;
+        }
+        shift_bodies(bodies, axes * base);
         if (shift_into_room(workspace, bodies, obstacles)) return insert_bodies(workspace, std::move(bodies), "Add");
         if (spec.arrangement != Arrangement::heap) break;
         const Bounds bounds = tight_bounds(bodies);
-        widest = 0.8 * std::min(widest, bounds.upper.x - bounds.lower.x);
+        widest = 0.8 * std::min(widest, std::abs(glm::dot(bounds.upper - bounds.lower, axes[0])));
     }
     return refuse_edit(workspace, no_room_cause);
 }
@@ -239,10 +250,11 @@ void set_selected_down(Workspace& workspace) {
     const std::vector<Obstacle> obstacles = obstacles_in(workspace.session, workspace.selection);
 
     // Several bodies go down together, by their lowest, so that a stack stays a stack.
-    const auto bottom = [](const BodyDef& body) { return tight_bounds({&body, 1}).lower.y; };
+    const Vec3 zenith = zenith_of(workspace.camera);
+    const auto bottom = [&](const BodyDef& body) { return bottom_of(tight_bounds({&body, 1}), zenith); };
     const BodyDef lowest = *std::min_element(bodies.begin(), bodies.end(),
                                              [&](const BodyDef& a, const BodyDef& b) { return bottom(a) < bottom(b); });
-    const std::optional<BodyState> rest = set_down(lowest, obstacles);
+    const std::optional<BodyState> rest = set_down(lowest, obstacles, zenith);
     if (!rest) {
         refuse_edit(workspace, "there is nothing under it to lie on");
         return;

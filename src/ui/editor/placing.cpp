@@ -8,7 +8,7 @@ namespace carom {
 namespace {
 
 constexpr double touching_slack = 1e-9;   // m; rounding must not make touching count as overlap
-constexpr double least_floor_tilt = 0.1;  // of a normal's y: anything steeper is a wall
+constexpr double least_floor_tilt = 0.1;  // of a normal's upright part: anything steeper is a wall
 
 bool is_plane(const Obstacle& obstacle) { return obstacle.placed.shape.kind == ShapeKind::plane; }
 
@@ -23,11 +23,14 @@ Bounds bounds_of_placed(const PlacedShape& body) {
     return {body.position - reach, body.position + reach};
 }
 
+double top_of(const Bounds& bounds, const Vec3& zenith) { return -bottom_of(bounds, -zenith); }
+
 bool overlap_on_axis(const Bounds& a, const Bounds& b, int axis) {
     return a.lower[axis] < b.upper[axis] - touching_slack && b.lower[axis] < a.upper[axis] - touching_slack;
 }
 
 struct RoomSearch {
+    Vec3 zenith{0, 1, 0};
     std::vector<PlacedShape> planes;
     std::vector<Bounds> solids;  // by their lowest point
 
@@ -39,7 +42,8 @@ struct RoomSearch {
                 const double depth = -height_over_plane(box, plane);
                 if (depth <= touching_slack) continue;
                 const Vec3& normal = plane.shape.normal;
-                box.position += normal.y > least_floor_tilt ? Vec3(0, depth / normal.y, 0) : normal * depth;
+                const double tilt = glm::dot(normal, zenith);
+                box.position += tilt > least_floor_tilt ? zenith * (depth / tilt) : normal * depth;
                 pushed = true;
             }
             if (!pushed) return true;
@@ -52,13 +56,12 @@ struct RoomSearch {
         Bounds own = bounds_of_placed(box);
         double rise = 0;
         for (const Bounds& solid : solids) {
-            if (solid.lower.y >= own.upper.y) break;
+            if (bottom_of(solid, zenith) >= top_of(own, zenith)) break;
             if (!overlap_on_axis(own, solid, 0) || !overlap_on_axis(own, solid, 2) || !overlap_on_axis(own, solid, 1)) {
                 continue;
             }
-            const double step = solid.upper.y - own.lower.y;
-            own.lower.y += step;
-            own.upper.y += step;
+            const double step = top_of(solid, zenith) - bottom_of(own, zenith);
+            own = {own.lower + zenith * step, own.upper + zenith * step};
             rise += step;
         }
         return rise;
@@ -71,18 +74,20 @@ struct RoomSearch {
 };
 
 // The first surface straight below `point`, or that of a floor that the point has sunk into.
-std::optional<RayHit> surface_under(const Vec3& point, std::span<const Obstacle> obstacles, bool only_static) {
+std::optional<RayHit> surface_under(const Vec3& point, std::span<const Obstacle> obstacles, const Vec3& zenith,
+                                    bool only_static) {
     std::optional<RayHit> nearest;
     for (const Obstacle& obstacle : obstacles) {
         if (only_static && obstacle.moves) continue;
         std::optional<RayHit> hit;
         if (!is_plane(obstacle)) {
-            hit = cast_ray({point, {0, -1, 0}}, obstacle.placed);
-        } else if (const Vec3& normal = obstacle.placed.shape.normal; normal.y > least_floor_tilt) {
-            const double distance = glm::dot(point - obstacle.placed.position, normal) / normal.y;
-            hit = RayHit{distance, point - Vec3(0, distance, 0), normal};
+            hit = cast_ray({point, -zenith}, obstacle.placed);
+        } else if (const Vec3& normal = obstacle.placed.shape.normal; glm::dot(normal, zenith) > least_floor_tilt) {
+            const double distance = glm::dot(point - obstacle.placed.position, normal) / glm::dot(normal, zenith);
+            hit = RayHit{distance, point - zenith * distance, normal};
         }
-        if (hit && hit->normal.y > least_floor_tilt && (!nearest || hit->distance < nearest->distance)) nearest = hit;
+        if (hit && glm::dot(hit->normal, zenith) > least_floor_tilt && (!nearest || hit->distance < nearest->distance))
+            nearest = hit;
     }
     return nearest;
 }
@@ -103,7 +108,17 @@ Quat lying_flat(const Quat& orientation, const Vec3& normal) {
 
 PlacedShape plane_of_surface(const RayHit& surface) { return {Shape::plane(surface.normal), surface.point}; }
 
+// Straight above or below where the body is, and touching the surface.
+Vec3 resting_position(const PlacedShape& body, const RayHit& surface, const Vec3& zenith) {
+    const double over = reach_along(body, surface.normal) / glm::dot(surface.normal, zenith);
+    return across(body.position, zenith) + zenith * (glm::dot(surface.point, zenith) + over);
+}
+
 }  // namespace
+
+double bottom_of(const Bounds& bounds, const Vec3& zenith) {
+    return std::min(glm::dot(bounds.lower, zenith), glm::dot(bounds.upper, zenith));
+}
 
 Bounds tight_bounds(std::span<const BodyDef> bodies) {
     Bounds all{Vec3(infinity), Vec3(-infinity)};
@@ -118,14 +133,15 @@ double height_over_plane(const PlacedShape& body, const PlacedShape& plane) {
     return glm::dot(body.position - plane.position, plane.shape.normal) - reach_along(body, plane.shape.normal);
 }
 
-std::optional<double> ground_under(const Vec3& point, std::span<const Obstacle> obstacles) {
-    const std::optional<RayHit> surface = surface_under(point, obstacles, true);
+std::optional<double> ground_under(const Vec3& point, std::span<const Obstacle> obstacles, const Vec3& zenith) {
+    const std::optional<RayHit> surface = surface_under(point, obstacles, zenith, true);
     if (!surface) return std::nullopt;
-    return surface->point.y;
+    return glm::dot(surface->point, zenith);
 }
 
-std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, std::span<const Obstacle> obstacles) {
-    RoomSearch search;
+std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, std::span<const Obstacle> obstacles,
+                                  const Vec3& zenith) {
+    RoomSearch search{zenith};
     for (const Obstacle& obstacle : obstacles) {
         if (is_plane(obstacle)) {
             search.planes.push_back(obstacle.placed);
@@ -134,7 +150,7 @@ std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, st
         }
     }
     std::sort(search.solids.begin(), search.solids.end(),
-              [](const Bounds& a, const Bounds& b) { return a.lower.y < b.lower.y; });
+              [&](const Bounds& a, const Bounds& b) { return bottom_of(a, zenith) < bottom_of(b, zenith); });
 
     const PlacedShape wanted{Shape::box(bounds.upper - bounds.lower), (bounds.lower + bounds.upper) / 2.0};
     const double width = 2 * reach_along(wanted, sideways);
@@ -146,19 +162,18 @@ std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, st
         if (!search.push_before_planes(box)) continue;
         const double rise = search.rise_over_solids(box);
         if (rise == 0) return box.position - wanted.position;
-        box.position.y += rise;
+        box.position += zenith * rise;
         if (!on_top && search.is_before_planes(box)) on_top = box.position - wanted.position;
     }
     return on_top;
 }
 
-std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle> obstacles) {
-    const std::optional<RayHit> surface = surface_under(body.state.position, obstacles, false);
+std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith) {
+    const std::optional<RayHit> surface = surface_under(body.state.position, obstacles, zenith, false);
     if (!surface || body.model.shape.kind == ShapeKind::plane) return std::nullopt;
     BodyState state = body.state;
     if (body.model.shape.kind == ShapeKind::box) state.orientation = lying_flat(state.orientation, surface->normal);
-    state.position.y =
-        surface->point.y + reach_along(place(body.model.shape, state), surface->normal) / surface->normal.y;
+    state.position = resting_position(place(body.model.shape, state), *surface, zenith);
     return state;
 }
 
@@ -177,14 +192,13 @@ void keep_before_planes(std::span<BodyDef> bodies, std::span<const BodyDef> befo
     }
 }
 
-BodyDef reshaped(BodyDef body, const Shape& shape, std::span<const Obstacle> obstacles) {
+BodyDef reshaped(BodyDef body, const Shape& shape, std::span<const Obstacle> obstacles, const Vec3& zenith) {
     const PlacedShape old = place(body.model.shape, body.state);
     body.model.shape = shape;
-    const std::optional<RayHit> surface = surface_under(old.position, obstacles, false);
+    const std::optional<RayHit> surface = surface_under(old.position, obstacles, zenith, false);
     if (!surface || !body.model.moves()) return body;
     if (std::abs(height_over_plane(old, plane_of_surface(*surface))) > 0.01 * old.shape.inner_radius()) return body;
-    body.state.position.y =
-        surface->point.y + reach_along(place(shape, body.state), surface->normal) / surface->normal.y;
+    body.state.position = resting_position(place(shape, body.state), *surface, zenith);
     return body;
 }
 

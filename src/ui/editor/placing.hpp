@@ -1,4 +1,4 @@
-// Finding room for bodies among those that are there already.
+// Finding room for bodies among those that are there already. Heights are along `zenith`, an axis of the world.
 #pragma once
 
 #include "world/body_def.hpp"
@@ -17,23 +17,29 @@ struct Obstacle {
 // The least bounds of spheres and boxes. A plane counts as its position.
 Bounds tight_bounds(std::span<const BodyDef> bodies);
 
+// The height of the lowest point.
+double bottom_of(const Bounds& bounds, const Vec3& zenith);
+
 // How far a body is in front of a plane: negative if it reaches behind.
 double height_over_plane(const PlacedShape& body, const PlacedShape& plane);
 
 // The height of the floor or static body under `point`, if there is one.
-std::optional<double> ground_under(const Vec3& point, std::span<const Obstacle> obstacles);
+std::optional<double> ground_under(const Vec3& point, std::span<const Obstacle> obstacles,
+                                   const Vec3& zenith = {0, 1, 0});
 
 // The shift that takes `bounds` to a place where they overlap nothing: to one side along the horizontal unit vector
 // `sideways` if that is near, and otherwise on top of what is there. Nothing if planes leave no room.
-std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, std::span<const Obstacle> obstacles);
+std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, std::span<const Obstacle> obstacles,
+                                  const Vec3& zenith = {0, 1, 0});
 
 // The body lowered or raised until it lies flat on what is under its centre. Nothing if nothing is.
-std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle> obstacles);
+std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle> obstacles,
+                                  const Vec3& zenith = {0, 1, 0});
 
 // Shifts the bodies together so that none that can move is further behind a plane than it was `before`.
 void keep_before_planes(std::span<BodyDef> bodies, std::span<const BodyDef> before, std::span<const Obstacle> planes);
 
 // The body with another shape. If it lay on a plane or a box, it still does.
-BodyDef reshaped(BodyDef body, const Shape& shape, std::span<const Obstacle> obstacles);
+BodyDef reshaped(BodyDef body, const Shape& shape, std::span<const Obstacle> obstacles, const Vec3& zenith = {0, 1, 0});
 
 }  // namespace carom

@@ -8,6 +8,7 @@
 #include "ui/files/folders.hpp"
 
 #include <utility>
+#include "view/camera.hpp"
 
 namespace carom {
 
@@ -32,7 +33,10 @@ bool Document::can_save_in_place() const {
 
 Scene Document::as_seen(Target what) const {
     Scene scene = what == Target::start ? session_.scene_at_start() : session_.scene_at_moment();
-    scene.camera = workspace_.camera;
+    CameraPose& camera = scene.camera.emplace(workspace_.camera);
+    // Gravity may have been turned since the view was set up.
+    const Vec3 zenith = zenith_of(camera);
+    camera.up = zenith == natural_zenith(scene) ? std::nullopt : std::optional(zenith);
     scene.shown = workspace_.shown;
     return scene;
 }
@@ -45,11 +49,13 @@ void Document::remember(const std::filesystem::path& file) {
 }
 
 void Document::save(const std::filesystem::path& file, Target what) {
-    save_scene(file, as_seen(what));
+    const Scene saved = as_seen(what);
+    save_scene(file, saved);
     if (what == Target::moment && !session_.at_start()) make_moment_the_start(workspace_);
     session_.mark_saved();
     workspace_.scene_path = file;
-    camera_in_file_ = workspace_.fit.camera = workspace_.camera;
+    camera_in_file_ = saved.camera;
+    workspace_.fit.camera = workspace_.camera;
     watch_.watch(file);
     remember(file);
     discard_copy();

@@ -14,9 +14,10 @@
 namespace carom {
 namespace {
 
-// What is left of zero by rounding is shown as 0.
+// What is left of zero by rounding, or is under a thousandth of the stated tolerance, is shown as 0. The tooltip has
+// it.
 std::string readout_text(double value, const Readout& readout) {
-    const double shown = std::abs(value) < std::min(1e-9, readout.tolerance.value_or(1e-9) / 100) ? 0 : value;
+    const double shown = std::abs(value) < readout.tolerance.value_or(1e-6) / 1000 ? 0 : value;
     const std::string number = rounded_text(shown, 5);
     const bool is_close = readout.unit.empty() || readout.unit == "°";
     return (number.front() == '-' ? "−" + number.substr(1) : number) + (is_close ? "" : " ") + readout.unit;
@@ -27,14 +28,14 @@ void draw_readout_value(std::string_view caption, const std::string& text, ImU32
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float for_text = text_size(text, Font::bold).x + px(5);
     std::string shown(caption);
-    if (text_size(shown, Font::small).x + for_text > width) shown = shown.substr(0, 4) + ".";
+    if (text_size(shown, Font::small).x + for_text > width) shown = shown == "so far" ? "" : shown.substr(0, 4) + ".";
     const float indent = text_size(shown, Font::small).x + px(5);
     draw_text(list, {corner.x, corner.y + px(2)}, ui_colors().muted, shown, Font::small);
     draw_text(list, {corner.x + std::floor(indent), corner.y}, color, elide(text, width - indent, Font::bold),
               Font::bold);
 }
 
-void draw_readout_values(const Readout& readout, const ReadoutValue& value, float width) {
+void draw_readout_values(const Readout& readout, const ReadoutValue& value, bool is_early, float width) {
     const UiColors& colors = ui_colors();
     const ImVec2 from = ImGui::GetCursorScreenPos();
     // In a narrow panel the two stand one above the other.
@@ -48,7 +49,8 @@ void draw_readout_values(const Readout& readout, const ReadoutValue& value, floa
     }
     if (!readout.measured.empty()) {
         const ImU32 color = value.agrees ? colors.good : colors.text;
-        draw_readout_value("measured", value.measured ? readout_text(*value.measured, readout) : "not yet",
+        draw_readout_value(is_early && value.measured && !value.agrees ? "so far" : "measured",
+                           value.measured ? readout_text(*value.measured, readout) : "not yet",
                            value.measured ? color : colors.muted, corner, column + px(10));
     }
     ImGui::Dummy({width, corner.y + font_size(Font::bold) - from.y});
@@ -60,7 +62,7 @@ void draw_readout_values(const Readout& readout, const ReadoutValue& value, floa
     }
 }
 
-void draw_readout(const Readout& readout, const ReadoutValue& value) {
+void draw_readout(const Readout& readout, const ReadoutValue& value, bool is_early) {
     const ImVec2 from = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
     const float inner = std::max(px(40), width - px(20));
@@ -81,7 +83,7 @@ void draw_readout(const Readout& readout, const ReadoutValue& value) {
     }
     if (!value.problem.empty()) label(value.problem, ui_colors().error, Font::small);
     ImGui::PopTextWrapPos();
-    draw_readout_values(readout, value, inner);
+    draw_readout_values(readout, value, is_early, inner);
     ImGui::EndGroup();
     ImGui::PopStyleVar();
 
@@ -189,8 +191,10 @@ private:
         values_.update(workspace_.session);
         if (values_.is_working()) request_frame(workspace_, 0.03);
         if (lesson.readouts.empty() || !section("Formula and measurement")) return;
+        const bool is_early = values_.source() != LessonValues::Source::fresh_run &&
+                              workspace_.session.time() < lesson.seconds.value_or(0);
         for (std::size_t i = 0; i < std::min(lesson.readouts.size(), values_.values().size()); ++i) {
-            draw_readout(lesson.readouts[i], values_.values()[i]);
+            draw_readout(lesson.readouts[i], values_.values()[i], is_early);
         }
         if (values_.source() == LessonValues::Source::fresh_run) {
             note(

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -53,6 +54,8 @@ public:
         ImGui::SameLine(0, px(18));
         draw_preview({std::max(1.0F, ImGui::GetContentRegionAvail().x), height});
         callout(problem_, ui_colors().error);
+        // The dialog takes another frame to grow around a new message, and no input may come to cause one.
+        if (std::exchange(problem_is_new_, false)) request_frame(workspace_);
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, ImGui::GetContentRegionAvail().x - px(200) -
                                                                          ImGui::GetStyle().ItemSpacing.x));
         if (button("Cancel", "Save nothing (Esc)", px(100))) is_open_ = false;
@@ -238,7 +241,7 @@ private:
             }
         } catch (const std::exception& error) {
             problem_ = error.what();
-            is_open_ = true;
+            is_open_ = problem_is_new_ = true;
             goes_on = false;
         }
         if (!goes_on) job_.reset();
@@ -249,6 +252,7 @@ private:
     bool is_open_ = false;
     PictureChoices choices_;
     std::string problem_;
+    bool problem_is_new_ = false;
     std::optional<PictureChoices> previewed_;
     std::unique_ptr<ImageTexture> preview_;
     std::unique_ptr<PictureJob> job_;

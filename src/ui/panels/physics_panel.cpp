@@ -189,7 +189,7 @@ private:
     }
 
     void draw_simulation() {
-        apply(vector_field(within_limits(limits::gravity, "Gravity", "The acceleration of free fall; y is up."),
+        apply(vector_field(within_limits(limits::gravity, "Gravity", "The acceleration of free fall."),
                            settings_.gravity),
               "Change gravity");
         apply(

@@ -20,9 +20,10 @@ constexpr std::array<ShowSwitch, 10> show_switches{{
     {&Shown::normals, Quantity::normal, "Normal",
      "n: the unit normal at each impact, from the first body to the second."},
     {&Shown::tangents, Quantity::tangent, "Tangent", "t: the direction in which the surfaces slip."},
-    {&Shown::normal_impulse, Quantity::normal_impulse, "Bounce", "jₙ: the impulse along the normal, in N·s."},
-    {&Shown::tangential_impulse, Quantity::tangential_impulse, "Friction",
-     "jₜ: the impulse across the normal, in N·s."},
+    {&Shown::normal_impulse, Quantity::normal_impulse, "Normal part",
+     "jₙ: the normal impulse, the part of J that makes the bounce, in N·s."},
+    {&Shown::tangential_impulse, Quantity::tangential_impulse, "Tangent part",
+     "jₜ: the tangential impulse, the part of J that friction gives, in N·s."},
     {&Shown::total_impulse, Quantity::total_impulse, "Impulse",
      "J: the whole impulse that the solver applied, in N·s."},
     {&Shown::forces, Quantity::force, "Force", "The force at lasting contacts, in N. Click one to inspect it."},
@@ -50,8 +51,9 @@ void draw_switch(const ShowSwitch& entry, bool& is_on, float width) {
         draw_symbol(list, {control.from.x + px(23), y - font_size(Font::bold) / 2}, color,
                     quantity_symbol(*entry.quantity), Font::bold);
     }
-    draw_text_at(control.from.x + px(has_symbol ? 41 : 23), y, is_on || control.hovered ? colors.text : colors.muted,
-                 entry.name);
+    const float indent = px(has_symbol ? 41 : 23);
+    draw_text_at(control.from.x + indent, y, is_on || control.hovered ? colors.text : colors.muted,
+                 elide(entry.name, width - indent));
     tooltip(entry.tip);
 }
 
@@ -86,9 +88,17 @@ void draw_arrow_scales(Workspace& workspace) {
     draw_scale("Forces", Quantity::force, shown.force_scale, fitted.force);
     draw_scale("Velocities", Quantity::velocity, shown.velocity_scale, fitted.velocity);
     draw_scale("Spins", Quantity::spin, shown.spin_scale, fitted.spin);
-    ImGui::BeginDisabled(!shown.impulse_scale && !shown.force_scale && !shown.velocity_scale && !shown.spin_scale);
+    double length = shown.direction_scale.value_or(1);
+    const NumberSpec times{"n and t", "×", "The length of the normal and the tangent, as a multiple of the usual.",
+                           limits::arrow_scale.least, limits::arrow_scale.most};
+    if (slider({.number = times, .from = 0.25, .to = 4, .logarithmic = true, .color = ui_color(Quantity::normal)},
+               length))
+        shown.direction_scale = length;
+    ImGui::BeginDisabled(!shown.impulse_scale && !shown.force_scale && !shown.velocity_scale && !shown.spin_scale &&
+                         !shown.direction_scale);
     if (button("Fit to the scene", "Goes back to the scales that suit this scene.", -1)) {
-        shown.impulse_scale = shown.force_scale = shown.velocity_scale = shown.spin_scale = std::nullopt;
+        shown.impulse_scale = shown.force_scale = shown.velocity_scale = shown.spin_scale = shown.direction_scale =
+            std::nullopt;
     }
     ImGui::EndDisabled();
 }

@@ -115,7 +115,7 @@ void draw_hint_line(const Workspace& workspace, const ScreenRect& line) {
 }
 
 void draw_messages(Workspace& workspace, const ScreenRect& view) {
-    ImVec2 corner{view.to.x - px(10), view.to.y - px(10)};
+    ImVec2 corner{view.to.x - px(10), view.to.y - px(62)};  // over two lines of legend
     std::vector<Message>& messages = workspace.messages;
     for (std::size_t i = messages.size(); i-- > 0;) {
         Message& message = messages[i];

@@ -3,6 +3,7 @@
 #include "scene/limits.hpp"
 #include "session/session.hpp"
 #include "text/numbers.hpp"
+#include "ui/editor/angles.hpp"
 #include "ui/viewport/placement.hpp"
 
 #include <fmt/format.h>
@@ -19,12 +20,13 @@ Target target_of_drag(const Session& session) { return session.at_start() ? Targ
 Vec3 clamped_to(const Vec3& value, const Range& range) { return glm::clamp(value, range.least, range.most); }
 
 // The planes that the body could stand on, raised to where the held point would then be.
-std::vector<PlacedShape> floors_for(const Session& session, BodyId body, const Vec3& held) {
+std::vector<PlacedShape> floors_for(const Session& session, BodyId body, const Vec3& held, const Vec3& zenith) {
     std::vector<PlacedShape> floors;
     const std::span<const BodyModel> models = session.world().models();
     const PlacedShape own = place(models[body].shape, session.states()[body]);
     for (BodyId id = 0; id < models.size(); ++id) {
-        if (models[id].shape.kind != ShapeKind::plane || models[id].shape.normal.y < 0.5 || !session.exists(id))
+        if (models[id].shape.kind != ShapeKind::plane || glm::dot(models[id].shape.normal, zenith) < 0.5 ||
+            !session.exists(id))
             continue;
         const PlacedShape floor = place(models[id].shape, session.states()[id]);
         floors.push_back({floor.shape, held - floor.shape.normal * std::max(0.0, gap_between(floor, own).distance)});
@@ -36,7 +38,7 @@ std::vector<PlacedShape> floors_for(const Session& session, BodyId body, const V
 
 BodyDrag::BodyDrag(Workspace& workspace, BodyId body, const Vec3& local_point, const Vec3& seen_at)
     : workspace_(workspace), hand_{body, local_point, seen_at}, plane_(drag_plane_through(workspace.lens(), seen_at)) {
-    plane_.floors = floors_for(workspace.session, body, held_point());
+    plane_.floors = floors_for(workspace.session, body, held_point(), workspace.lens().zenith);
 }
 
 Vec3 BodyDrag::held_point() const {
@@ -120,9 +122,9 @@ void aim_at(Workspace& workspace, const AimKnob& knob, const DragPlane& plane, c
     session.set_state(knob.body, state, target_of_drag(session), "Aim a throw");
 }
 
-std::string velocity_in_words(const Vec3& velocity) {
+std::string velocity_in_words(const Vec3& velocity, const Vec3& zenith) {
     const std::string speed = rounded_text(glm::length(velocity), 3) + " m/s";
-    const double degrees = std::round(glm::degrees(std::atan2(velocity.y, std::hypot(velocity.x, velocity.z))));
+    const double degrees = std::round(elevation_of(velocity, zenith));
     return degrees == 0 ? speed : fmt::format("{}, {:.0f}° {}", speed, std::abs(degrees), degrees > 0 ? "up" : "down");
 }
 

@@ -45,6 +45,6 @@ AimKnob aim_knob(const Workspace& workspace, BodyId body);
 void aim_at(Workspace& workspace, const AimKnob& knob, const DragPlane& plane, const Vec2& place);
 
 // "4.2 m/s, 30° up"
-std::string velocity_in_words(const Vec3& velocity);
+std::string velocity_in_words(const Vec3& velocity, const Vec3& zenith);
 
 }  // namespace carom

@@ -14,8 +14,9 @@ constexpr double resting_pause = 0.12;        // s without motion; on a touchpad
 }  // namespace
 
 DragPlane drag_plane_through(const Lens& lens, const Vec3& point) {
-    if (std::abs(lens.forward.y) > steepest_for_upright) return {point, {0, lens.forward.y > 0 ? 1 : -1, 0}};
-    return {point, glm::normalize(Vec3(lens.forward.x, 0, lens.forward.z))};
+    const double rise = glm::dot(lens.forward, lens.zenith);
+    if (std::abs(rise) > steepest_for_upright) return {point, rise > 0 ? lens.zenith : -lens.zenith};
+    return {point, glm::normalize(across(lens.forward, lens.zenith))};
 }
 
 Vec3 point_under(const DragPlane& plane, const Lens& lens, const Vec2& place) {

@@ -35,6 +35,24 @@ void begin_button_plate(ImVec2 from, float buttons) {
     ImGui::SetCursorScreenPos({from.x + px(3), from.y + px(3)});
 }
 
+bool has_lost_its_bodies(const Workspace& workspace) {
+    constexpr std::size_t most_bodies = 200;
+    const Session& session = workspace.session;
+    const std::span<const BodyModel> models = session.world().models();
+    if (session.at_start() || models.size() > most_bodies) return false;
+    const Lens lens = workspace.lens();
+    bool any_moves = false;
+    for (BodyId id = 0; id < models.size(); ++id) {
+        if (!session.exists(id) || !models[id].moves()) continue;
+        any_moves = true;
+        const Vec3& centre = session.states()[id].position;
+        const Vec2 reach = lens.size / 2.0 + models[id].shape.outer_radius() / metres_per_point(lens, centre);
+        const std::optional<Vec2> seen = project(lens, centre);
+        if (seen && glm::all(glm::lessThan(glm::abs(*seen - lens.size / 2.0), reach))) return false;
+    }
+    return any_moves;
+}
+
 }  // namespace
 
 void Viewport::show_picture() {
@@ -97,7 +115,8 @@ void Viewport::draw_aim_knob() const {
     if (knob_->is_on_arrow && !is_over_knob_ && !is_aiming) return;
 
     const Vec3& velocity = workspace_.session.states()[knob_->body].velocity;
-    const std::string words = knob_->is_on_arrow || is_aiming ? velocity_in_words(velocity) : "Drag to aim";
+    const std::string words =
+        knob_->is_on_arrow || is_aiming ? velocity_in_words(velocity, workspace_.lens().zenith) : "Drag to aim";
     const ImVec2 size = text_size(words, Font::small);
     const ImVec2 corner{std::round(at.x - size.x / 2), std::round(at.y - px(34))};
     list.AddRectFilled({corner.x - px(6), corner.y - px(3)}, {corner.x + size.x + px(6), corner.y + size.y + px(3)},
@@ -122,6 +141,7 @@ void Viewport::draw_buttons() {
 }
 
 std::string_view Viewport::usual_hint() const {
+    if (has_lost_its_bodies(workspace_)) return "The bodies have left the view: R restarts · F frames them";
     if (!workspace_.session.playing()) {
         return "Paused: Space plays · N stops on the next impact · drag a body to place it · F1 for all keys";
     }
