@@ -29,6 +29,7 @@ enum class LogField : std::uint8_t {
     inertia,
     inverse_inertia,
     world_inertia,
+    inverse_world_inertia,
     shape,
     radius,
     size,

@@ -21,6 +21,12 @@ struct Uncertain {
     Value spread{};
 };
 
+Uncertain<Mat3> inverted(const Uncertain<Mat3>& tensor) {
+    const Mat3 inverse = glm::inverse(tensor.value);
+    const Mat3 size(glm::abs(inverse[0]), glm::abs(inverse[1]), glm::abs(inverse[2]));
+    return {inverse, size * tensor.spread * size};
+}
+
 // A marble's moment is 0 at four decimals. If the body turns all the same, its impulse and its change of spin tell
 // the moment, which is believed so long as it is below `most` and would have been printed as 0.
 void recover_lost_moments(LoggedImpact& record, std::size_t body, double most) {
@@ -247,8 +253,8 @@ private:
         const LogCells& cells = row_.at(body, field);
         const std::optional<int> lone = lone_part(body, field);
         const bool is_matrix = cells.count == 9;
-        const bool is_tensor =
-            field != LogField::inverse_inertia && (is_matrix || (cells.count == 6 && !cells.is_listed));
+        const bool is_tensor = is_matrix || (cells.count == 6 && !cells.is_listed);
+        const bool is_inverse = field == LogField::inverse_inertia || field == LogField::inverse_world_inertia;
         if (!lone && !is_tensor && cells.count != 3)
             row_.fail(body, field, "needs one number, three principal moments, or a 3×3 tensor");
         const Uncertain<Vec3> moments = lone        ? parts(body, field, {*lone, *lone, *lone}, true)
@@ -256,17 +262,21 @@ private:
                                                     : parts(body, field, {0, 1, 2}, true);
         for (int i = 0; i < 3; ++i) {
             if (moments.value[i] < 0) row_.fail(body, field, "must not be negative");
-            const Uncertain<double> moment =
-                resistance({moments.value[i], moments.spread[i]}, field == LogField::inverse_inertia);
+            const Uncertain<double> moment = resistance({moments.value[i], moments.spread[i]}, is_inverse);
             own.moments[i] = moment.value;
             spread.moments[i] = moment.spread;
         }
         if (!is_tensor) return;
         const Uncertain<Vec3> products = is_matrix ? parts(body, field, {1, 2, 5}) : parts(body, field, {3, 4, 5});
         if (products.value == Vec3(0)) return;
-        own.products = products.value;
-        spread.products = products.spread;
-        if (!(glm::determinant(own.inverse_inertia()) > 0)) row_.fail(body, field, "is not the tensor of any body");
+        Uncertain<Mat3> tensor{symmetric_tensor(moments.value, products.value),
+                               symmetric_tensor(moments.spread, products.spread)};
+        if (!(glm::determinant(tensor.value) > 0)) row_.fail(body, field, "is not the tensor of any body");
+        if (is_inverse) tensor = inverted(tensor);
+        for (const auto& [to, from] : {std::pair(&own, tensor.value), std::pair(&spread, tensor.spread)}) {
+            to->moments = {from[0][0], from[1][1], from[2][2]};
+            to->products = {from[0][1], from[0][2], from[1][2]};
+        }
     }
 
     void read_inertia(int body) {
@@ -275,10 +285,11 @@ private:
         const std::optional<Uncertain<Vec3>> solid = read_shape(body);
         own.moments = Vec3(infinity);
         if (own.is_static()) return;
-        for (const LogField field : {LogField::inertia, LogField::inverse_inertia, LogField::world_inertia}) {
+        for (const LogField field :
+             {LogField::inertia, LogField::inverse_inertia, LogField::world_inertia, LogField::inverse_world_inertia}) {
             if (!row_.has(body, field)) continue;
             read_moments(body, field);
-            if (field == LogField::world_inertia) own.state.orientation = {1, 0, 0, 0};
+            if (field >= LogField::world_inertia) own.state.orientation = {1, 0, 0, 0};
 
             // A marble's moment is 0 at four decimals, and its shape then says more.
             const double printed = spread_of(row_.at(body, field), field, 0);
@@ -355,8 +366,9 @@ private:
         own.state = {position.value, orientation.value, velocity.value, turning.value};
         spread.state = {position.spread, orientation.spread, velocity.spread, turning.spread};
         read_inertia(body);
+        const bool needs_arm = !own.is_static() || turning.value != Vec3(0);
+        if (out_.given.rotation && needs_arm) require(body, LogField::position);
         if (own.is_static()) return;
-        if (out_.given.rotation) require(body, LogField::position);
         read_result(body, LogField::velocity_after);
         if (out_.given.rotation) read_result(body, LogField::spin_after);
         for (const LogField field : {LogField::inertia, LogField::world_inertia}) {

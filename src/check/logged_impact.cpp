@@ -2,10 +2,13 @@
 
 namespace carom {
 
+Mat3 symmetric_tensor(const Vec3& moments, const Vec3& products) {
+    return {moments.x, products.x, products.y, products.x, moments.y, products.z, products.y, products.z, moments.z};
+}
+
 Mat3 GivenBody::inverse_inertia() const {
     if (products == Vec3(0)) return {1 / moments.x, 0, 0, 0, 1 / moments.y, 0, 0, 0, 1 / moments.z};
-    return glm::inverse(
-        Mat3(moments.x, products.x, products.y, products.x, moments.y, products.z, products.y, products.z, moments.z));
+    return glm::inverse(symmetric_tensor(moments, products));
 }
 
 Velocities motion_before(const GivenImpact& given) {

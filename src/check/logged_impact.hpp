@@ -11,6 +11,9 @@
 
 namespace carom {
 
+// From xx, yy, zz and xy, xz, yz.
+Mat3 symmetric_tensor(const Vec3& moments, const Vec3& products);
+
 struct GivenBody {
     double mass = 0;   // infinite if it is static
     Vec3 moments{0};   // about its own axes; infinite where it cannot turn

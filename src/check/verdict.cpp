@@ -274,8 +274,13 @@ private:
         std::vector<std::string> others;
         for (std::size_t m = 1; m < verdict.mistakes.size(); ++m)
             others.emplace_back(text_of(verdict.mistakes[m]).name);
-        return fmt::format("{}{}.{}", text.what, where,
-                           others.empty() ? "" : " These numbers also fit: " + listed(others) + ".");
+        std::string message = fmt::format("{}{}.", text.what, where);
+        if (!others.empty()) message += " These numbers also fit: " + listed(others) + ".";
+        const auto& [a, b] = comparisons_[i].given().bodies;
+        if (verdict.mistakes.front() == Mistake::body_inertia && (a.products != Vec3(0) || b.products != Vec3(0)))
+            message +=
+                " If the logged tensor is in world axes already, call it world_inertia or inverse_world_inertia.";
+        return message;
     }
 
     void describe(std::size_t i) {
@@ -321,6 +326,19 @@ private:
                 " Recognised in {}: the usual method, the normal first and then friction, which is not a mistake; it "
                 "is at most {}% from the coupled answer.",
                 in_turn, value_text(std::round(1e4 * farthest) / 100));
+        }
+        std::size_t pulled = 0;
+        for (std::size_t i = 0; i < comparisons_.size(); ++i) {
+            const Comparison& comparison = comparisons_[i];
+            if (out_.records[i].finding <= Finding::normal_then_friction && comparison.given().rotation &&
+                is_parting(comparison) && !comparison.is_near(motion_before(comparison.given())))
+                ++pulled;
+        }
+        if (pulled > 0) {
+            text += fmt::format(
+                " In {}, the centres lie as if the bodies were already parting: an impulse then makes them stick, so "
+                "skip it.",
+                pulled);
         }
         if (const std::size_t skipped = count(Finding::approximate))
             text += fmt::format(" Marked as approximate, and not judged: {}.", skipped);

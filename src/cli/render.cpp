@@ -206,9 +206,9 @@ CliCommand render_command() {
     CliCommand command{
         .name = "render",
         .summary = "Save a picture, a strobe picture or a clip of a scene, with no display",
-        .examples = {"carom render scene.json --out hit.png --impact 1 --size 1920x1080 --white",
-                     "carom render scene.json --out strobe.png --seconds 2 --strobe 15 --side-view",
-                     "carom render scene.json --out slow.mp4 --seconds 1.5 --speed 0.25 --show velocity,spin"},
+        .examples = {"carom render off-centre-hit --out hit.png --impact 1 --size 1920x1080 --white",
+                     "carom render superball --out strobe.png --seconds 1 --strobe 15 --side-view",
+                     "carom render backspin --out slow.mp4 --seconds 1.5 --speed 0.25 --show velocity,spin"},
         .run = [arguments] { return render_scene(*arguments); }};
     add_options(command, arguments->scene);
     add_options(command, arguments->duration);

@@ -17,7 +17,7 @@ std::size_t columns_taken(std::string_view text) {
 // Roughly, in characters of a typeset line.
 std::size_t typeset_width(const Math& math) {
     if (math.kind == Math::Kind::column || math.kind == Math::Kind::matrix)
-        return columns_taken(math_text(math)) / 3 + 3;
+        return columns_taken(math_text(math)) / 3 + 6;
     if (math.parts.empty() || math.kind == Math::Kind::tuple) return columns_taken(math_text(math));
     if (math.kind == Math::Kind::fraction) return std::max(typeset_width(math.parts[0]), typeset_width(math.parts[1]));
     std::size_t width = math.kind == Math::Kind::row ? 0 : 2;
@@ -27,7 +27,7 @@ std::size_t typeset_width(const Math& math) {
 
 // For align*. A row that would run off the page goes on below: a list after a comma, and a sum before a sign.
 std::string latex_within_page(const Math& math) {
-    constexpr std::size_t line_width = 68;
+    constexpr std::size_t line_width = 66;
     if (math.kind != Math::Kind::row) return math_latex(math);
     const auto is_gap = [](const Math& part) { return part.kind == Math::Kind::gap; };
     const bool is_list = std::any_of(math.parts.begin(), math.parts.end(), is_gap);

@@ -22,13 +22,14 @@ constexpr std::array<OtherWord, 4> key_synonyms{
     {{"restitution", "e"}, {"colour", "color"}, {"\u03bc", "mu"}, {"\u00b5", "mu"}}};
 
 // Other programs' words, which may not mean just the same, and so are only pointed to the key.
-constexpr std::array<OtherWord, 17> key_hints{{{"type", "shape"},
+constexpr std::array<OtherWord, 18> key_hints{{{"type", "shape"},
                                                {"spin", "angular_velocity"},
                                                {"omega", "angular_velocity"},
                                                {"speed", "velocity"},
                                                {"linear_velocity", "velocity"},
                                                {"rotation", "orientation"},
                                                {"weight", "mass"},
+                                               {"density", "mass"},
                                                {"fixed", "static"},
                                                {"center", "position"},
                                                {"centre", "position"},

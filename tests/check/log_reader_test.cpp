@@ -62,6 +62,19 @@ TEST(LogReader, TakesTheWaysInWhichEnginesDescribeABody) {
     expect_right(ball_with("\"e\"", "\"restitution\""));
 }
 
+TEST(LogReader, TakesAnInverseTensorInEitherAxes) {
+    // Without friction, r × n = (0, 0, 1), so k_n = 1 + 2 and j_n = 3; the spin becomes 3 I⁻¹ (0, 0, 1).
+    const std::string start =
+        R"({"point": [1, 0, 0], "normal": [0, 1, 0], "e": 0.5, "mu": 0, "b": {"static": true}, "a": {"mass": 1, )"
+        R"("position": [0, 0, 0], "velocity": [0, -6, 0], "velocity_after": [0, -3, 0], "angular_velocity_after": [3, 0, 6], )";
+    const std::string tensor = "[[2, 0, 1], [0, 1, 0], [1, 0, 2]]}}";
+    const std::string turned = R"("orientation": {"axis": [1, 2, 3], "degrees": 50}, )";
+    expect_right(start + R"("inverse_inertia": )" + tensor);
+    expect_right(start + turned + R"("invInertiaWorld": )" + tensor);
+    EXPECT_NE(first_verdict(start + turned + R"("inverse_inertia": )" + tensor).message.find("in world axes already"),
+              std::string::npos);
+}
+
 TEST(LogReader, TakesA2dEngineWithItsDiscs) {
     // A disc keeps 2/3 of its speed, where a ball keeps 5/7.
     const std::string start =
@@ -134,6 +147,12 @@ TEST(LogReader, BodiesThatPartNeedNoImpulse) {
     EXPECT_EQ(first_verdict(ball_with("[7, -4, 0]" + rest, R"([7, 4, 0], "velocity_after": [7, 4, 0])")).finding,
               Finding::not_closing);
     EXPECT_FALSE(first_verdict(ball_with(rest, R"(, "velocity_after": [7, -4, 0])")).ok());
+
+    const auto warns = [](const std::string& text) {
+        return check_log(read_impact_log(text, "log")).summary.find("already parting") != std::string::npos;
+    };
+    EXPECT_TRUE(warns(ball_with("[7, -4, 0]" + rest, R"([0, 4, 0], "velocity_after": [0, -2, 0])")));
+    EXPECT_FALSE(warns(std::string(gripping_ball)));
 }
 
 TEST(LogReader, RefusesMalformedRecordsWithTheLineAndTheCause) {
@@ -151,6 +170,7 @@ TEST(LogReader, RefusesMalformedRecordsWithTheLineAndTheCause) {
         {"\"velocity_after\": [5, 2, 0], ", "", "a.velocity_after: is missing"},
         {"\"inertia\": [0.2, 0.2, 0.2], ", "", "a.inertia: is missing"},
         {"\"b\": {\"static\": true}, ", "", "b.mass: is missing"},
+        {"\"static\": true", R"("static": true, "angular_velocity": [0, 0, 1])", "b.position: is missing"},
         {"\"mu\": 1,", "\"mu\": 1 2,", ""},
     };
     for (const auto& [old_text, new_text, cause] : faults) {
