@@ -1,8 +1,9 @@
+# Each uses only those before it.
 set(physics_modules core collision dynamics solver world api)
-set(app_modules text scene session explain check render view ui cli app)
+if(CAROM_APP)
+    set(app_modules text scene session explain check render view ui cli app)
+endif()
 
 foreach(module IN LISTS physics_modules app_modules)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt AND (CAROM_APP OR module IN_LIST physics_modules))
-        add_subdirectory(${module})
-    endif()
+    add_subdirectory(${module})
 endforeach()

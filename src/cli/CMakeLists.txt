@@ -1,11 +1,6 @@
 find_package(CLI11 REQUIRED)
-carom_module(cli USES carom_scene PRIVATE CLI11::CLI11)
+carom_module(cli USES carom_view carom_check PRIVATE CLI11::CLI11)
 target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
-foreach(module IN ITEMS session explain check view)
-    if(TARGET carom_${module})
-        target_link_libraries(carom_cli PUBLIC carom_${module})
-    endif()
-endforeach()
 if(NOT MSVC)
     # CLI11 is slow to optimise, and runs once.
     set_source_files_properties(parse_arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

@@ -10,12 +10,7 @@ else()
     set(imgui_target imgui::imgui)
 endif()
 
-carom_module(ui USES carom_world carom_text carom_render carom_session carom_view ${imgui_target} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
-foreach(module IN ITEMS carom_explain carom_check)
-    if(TARGET ${module})
-        target_link_libraries(carom_ui PUBLIC ${module})
-    endif()
-endforeach()
+carom_module(ui USES carom_view carom_check ${imgui_target} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
 
 pkg_check_modules(fontconfig IMPORTED_TARGET GLOBAL fontconfig)
 if(fontconfig_FOUND)
