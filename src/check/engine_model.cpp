@@ -103,7 +103,6 @@ private:
 
     Vec3 friction_on_two_axes(const Vec3& slip, double limit) const {
         const auto removed_by = [&](const Vec3& impulse) { return -seen_velocity(applied({}, impulse, true), true); };
-        const double each_limit = faults_.square_made_round ? infinity : limit;
         Vec3 friction(0);
         if (faults_.square == Faults::Square::both_axes) {
             const auto [u, w] = square_axes();
@@ -112,7 +111,8 @@ private:
         } else {
             for (const Vec3& axis : square_axes()) {
                 const Vec3 left = faults_.square == Faults::Square::in_turn ? slip - removed_by(friction) : slip;
-                friction += std::clamp(glm::dot(left, axis) / tangent_response(axis), -each_limit, each_limit) * axis;
+                const double wanted = glm::dot(left, axis) / tangent_response(axis);
+                friction += (faults_.square_made_round ? wanted : std::clamp(wanted, -limit, limit)) * axis;
             }
         }
         if (!faults_.square_made_round) return inside_square(friction, limit);
