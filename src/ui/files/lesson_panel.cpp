@@ -194,7 +194,7 @@ private:
         const bool is_early = values_.source() != LessonValues::Source::fresh_run &&
                               workspace_.session.time() < lesson.seconds.value_or(0);
         for (std::size_t i = 0; i < std::min(lesson.readouts.size(), values_.values().size()); ++i) {
-            draw_readout(lesson.readouts[i], values_.values()[i], is_early);
+            draw_readout(lesson.readouts[i], values_.values()[i], is_early && !lesson.readouts[i].formula.empty());
         }
         if (values_.source() == LessonValues::Source::fresh_run) {
             note(
