@@ -71,7 +71,7 @@ private:
         BodyPair pair;
         BodyId other;
 
-        friend auto operator<=>(const Meeting&, const Meeting&) = default;  // NOLINT(modernize-use-nullptr)
+        friend auto operator<=>(const Meeting&, const Meeting&) = default;
     };
 
     struct alignas(64) Worker {
