@@ -222,7 +222,10 @@ void Application::run(bool (*stop)()) {
         const double asked = is_hidden ? infinity : app.frames_owed > 0 ? 0 : last_frame + workspace.next_frame_in;
         app.events.collect(std::min({asked, app.tooltip_due, next_tick}) - clock_seconds());
         if (clock_seconds() >= next_tick) {
+            const double asked_before = workspace.next_frame_in;
             for (const auto& part : workspace.parts) part->tick();
+            // A question that no input led to is hidden in its first frame, while ImGui measures it.
+            if (workspace.next_frame_in < asked_before) app.frames_owed = frames_to_settle + 1;
             app.display.look_at_screen();
             app.keep_preferences();
             next_tick = clock_seconds() + 1;

@@ -117,6 +117,7 @@ TEST(Editor, AFileChangedOutsideReloadsUnlessItIsBadOrWorkWouldBeLost) {
 
     pick_ball_at_start(window);
     window.set_field("Position x", "7");
+    window.wait_for("work is copied", "1");  // the window is idle by then
     window.write_file("scene.json", floating_ball("Three"));
     window.click("Keep mine");
     EXPECT_EQ(window.vector("ball.position"), Vec3(7, 0, 0));
