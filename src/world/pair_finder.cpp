@@ -169,7 +169,9 @@ void PairFinder::pair_block(const Surroundings& around, std::size_t index, Searc
         });
         if (around.sleepers.empty()) continue;
         around.sleepers.for_each_near_leaf(tree_, leaf, scratch, [&](std::uint32_t slot, const IndexedShape& sleeper) {
-            if (!world.now.status[sleeper.id].asleep() || is_dozing(world.now.status[crowd_.ids[slot]])) return;
+            if (!world.now.status[sleeper.id].asleep() ||
+                is_dozing(world.now.status[crowd_.ids[slot]], crowd_.colliders[slot].extent))
+                return;
             if (may_touch(expected_sweep(world, slot), {sleeper.placed}))
                 reached_by_block_[index].push_back(sleeper.id);
         });

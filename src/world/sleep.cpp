@@ -17,6 +17,10 @@ constexpr double calm_share = 0.08;
 constexpr double stirring_share = 0.06;  // of the calm speed
 constexpr double drift_share = 0.003;
 
+// Among thousands, a few bodies are always shifting. Each may be as fast as the whole pile's stirring allows, up to
+// this multiple of the calm speed.
+constexpr double most_leeway = 5;
+
 double calm_speed_in_bulk(const BodyTraits& traits, const Settings& settings) {
     return calm_share * std::sqrt(glm::length(settings.gravity) * traits.inner_radius) + still_speed;
 }
@@ -66,13 +70,14 @@ void wake_all(WorldState& world) {
 }
 
 bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& state, const Vec3& shift,
-               const Settings& settings) {
+               const Settings& settings, std::uint32_t group_size) {
     // Nothing resists a ball's spin about its contact, so in a pile only its travel counts.
     const bool spin_counts = traits.is_box || !status.approximate || settings.gravity == Vec3(0);
     const double speed =
         std::sqrt(std::max({length_squared(state.velocity), length_squared(shift) / square(settings.time_step),
                             spin_counts ? length_squared(state.angular_velocity) * square(traits.outer_radius) : 0}));
-    const double limit = status.approximate ? calm_speed_in_bulk(traits, settings)
+    const double leeway = std::clamp(stirring_share * std::sqrt(group_size), 1.0, most_leeway);
+    const double limit = status.approximate ? leeway * calm_speed_in_bulk(traits, settings)
                                             : std::min(still_speed, 2 * status.calm_speed + rounding_speed);
     if (speed > limit) {
         status.calm_seconds = 0;

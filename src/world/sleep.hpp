@@ -9,8 +9,9 @@ namespace carom {
 inline constexpr float seconds_before_sleep = 0.5F;
 
 // A body that is dozing off wakes nobody, or two neighbours would keep each other awake by turns.
-inline bool is_dozing(const BodyStatus& status) {
-    return status.calm_seconds > 0 && status.calm_seconds < seconds_before_sleep;
+inline bool is_dozing(const BodyStatus& status, const ExtentRow<float>& body) {
+    const double travel = glm::length(to_doubles(body.velocity)) * seconds_before_sleep;
+    return status.calm_seconds > 0 && status.calm_seconds < seconds_before_sleep && travel < body.inner_radius / 4;
 }
 
 // Sorts the ids. Those of bodies that are awake are passed over.
@@ -19,7 +20,7 @@ void wake_all(WorldState& world);
 
 // After a body's step, in which its centre moved by `shift`. Returns whether it has been calm for long enough to sleep.
 bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& state, const Vec3& shift,
-               const Settings& settings);
+               const Settings& settings, std::uint32_t group_size);
 
 class SleepKeeper {
 public:

@@ -153,7 +153,9 @@ bool WorldStepper::finish_block(WorldState& world, const CrowdBlock& block, Body
         if (!settings.sleep) continue;
 
         labels_[slot] = way < ExactPass::in_bulk ? exact_.first_slot_of_group(slot) : groups_.roots()[slot];
-        if (note_calm(status, world.traits()[id], state, state.position - start, settings)) any_is_ready = true;
+        if (note_calm(status, world.traits()[id], state, state.position - start, settings,
+                      groups_.size(groups_.roots()[slot]).bodies))
+            any_is_ready = true;
         if (id == held) status.calm_seconds = 0;
     }
     return any_is_ready;
