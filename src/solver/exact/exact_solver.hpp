@@ -21,7 +21,7 @@ struct ExactTask {
     // Every pair that might touch in this step, in any fixed order: two members, or a member and a static body.
     std::span<const BodyPair> pairs;
 
-    // The members' contacts from the step before, if it was exact. They only speed the solve up.
+    // The members' contacts from the step before, if it was exact. They tell which pairs bear weight.
     std::span<const ContactRecord> previous_contacts;
 
     Push push;  // ignored unless its body is a member

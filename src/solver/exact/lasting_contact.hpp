@@ -69,7 +69,7 @@ private:
     std::vector<Hold> holds_;
     std::vector<MovingShape> shapes_;  // by body
     std::vector<int> points_of_body_;
-    std::vector<double> load_of_body_;
+    std::vector<double> shared_load_;
     std::vector<Motion> halfway_;  // after the first half of the forces
     std::vector<Motion> turned_;   // the same, once the body has tumbled
     std::vector<std::size_t> stopping_;

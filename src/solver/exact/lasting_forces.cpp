@@ -86,16 +86,16 @@ bool LastingContact::share_drag() {
         return row.b < group.member_count ? group.member_count + group.points[holds_[i].point].pair : row.a;
     };
     const auto load = [&](std::size_t i) { return std::max(1e-200, glm::dot(holds_[i].force, group.rows[i].normal)); };
-    load_of_body_.clear();
+    shared_load_.clear();
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         if (!dragged(i)) continue;
-        load_of_body_.resize(group.member_count + group.pairs.size());
-        load_of_body_[slot(i)] += load(i);
+        shared_load_.resize(group.member_count + group.pairs.size());
+        shared_load_[slot(i)] += load(i);
     }
     bool changed = false;
-    for (std::size_t i = 0; i < holds_.size() && !load_of_body_.empty(); ++i) {
+    for (std::size_t i = 0; i < holds_.size() && !shared_load_.empty(); ++i) {
         if (!dragged(i)) continue;
-        const double share = load(i) / load_of_body_[slot(i)];
+        const double share = load(i) / shared_load_[slot(i)];
         changed = changed || std::abs(share - holds_[i].share) > 1e-6;
         holds_[i].share = share;
     }
