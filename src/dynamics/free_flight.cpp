@@ -48,7 +48,7 @@ void restore_energy(double twice_energy, const Vec3& inverse, Quat& orientation,
 // The energy is that of a ball with the middle moment of inertia, plus a term for each of the other two axes. Each
 // part alone is a steady turn that keeps angular momentum, and the ball's turn commutes with the others.
 void tumble(BodyState& state, const Vec3& inertia, double seconds) {
-    if (inertia.x == inertia.y && inertia.y == inertia.z) {
+    if (same_all_round(inertia)) {
         state.orientation = glm::normalize(turn_by(state.angular_velocity * seconds) * state.orientation);
         return;
     }

@@ -4,6 +4,9 @@
 
 namespace carom {
 
+// Such a body spins steadily, and its inertia tensor does not turn with it.
+inline bool same_all_round(const Vec3& inertia) { return inertia.x == inertia.y && inertia.y == inertia.z; }
+
 // Turns a body on which no torque acts, keeping its angular momentum and its energy.
 void tumble(BodyState& state, const Vec3& inertia, double seconds);
 

@@ -7,8 +7,6 @@
 namespace carom {
 namespace {
 
-bool same_all_round(const Vec3& inertia) { return inertia.x == inertia.y && inertia.y == inertia.z; }
-
 Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const Vec3& inertia) {
     return orientation * ((glm::conjugate(orientation) * angular_impulse) / inertia);
 }
