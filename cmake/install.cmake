@@ -11,7 +11,7 @@ install(TARGETS ${physics_targets} EXPORT caromTargets
 install(EXPORT caromTargets NAMESPACE carom:: DESTINATION ${package_folder} COMPONENT library)
 install(FILES cmake/caromConfig.cmake ${PROJECT_BINARY_DIR}/caromConfigVersion.cmake
     DESTINATION ${package_folder} COMPONENT library)
-install(DIRECTORY src/api/include/ TYPE INCLUDE COMPONENT library)
+install(DIRECTORY src/physics/api/include/ TYPE INCLUDE COMPONENT library)
 
 if(NOT TARGET carom)
     return()

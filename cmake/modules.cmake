@@ -19,18 +19,21 @@ function(carom_compile_options target)
         target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
     endif()
     if(CAROM_SANITIZE)
+        target_compile_definitions(${target} PRIVATE CAROM_ALWAYS_ASSERT)
         target_compile_options(${target} PRIVATE -fsanitize=${CAROM_SANITIZE} -fno-sanitize-recover=all)
         target_link_options(${target} PUBLIC -fsanitize=${CAROM_SANITIZE})
     endif()
 endfunction()
 
-# Makes carom_NAME of every source in the current folder.
+# Makes carom_NAME of every source in the current folder. Headers are named from the folder's parent, as in
+# "core/math.hpp", so a header of a wing that the module does not use cannot be found.
 function(carom_module name)
     cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;PRIVATE")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
     add_library(carom_${name} STATIC ${sources})
     set_target_properties(carom_${name} PROPERTIES LINKER_LANGUAGE CXX)
-    target_include_directories(carom_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH wing)
+    target_include_directories(carom_${name} PUBLIC $<BUILD_INTERFACE:${wing}>)
     target_link_libraries(carom_${name} PUBLIC ${module_USES} PRIVATE ${module_PRIVATE})
     carom_compile_options(carom_${name})
 endfunction()
@@ -48,5 +51,6 @@ function(carom_tests name)
         # The time goes in the code under test; optimising the tests would only slow their build.
         target_compile_options(${name}_tests PRIVATE -O0)
     endif()
-    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} TIMEOUT 300)
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT CAROM_ASSERTS=1)
 endfunction()

@@ -11,7 +11,7 @@ function(carom_wide_sources target)
     set(flags_16 -mavx512f -mavx512dq -mavx512vl)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM name)
-        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src)
+        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src/physics)
         foreach(lanes 8 16)
             set(copy ${CMAKE_CURRENT_BINARY_DIR}/${name}_${lanes}.cpp)
             file(CONFIGURE OUTPUT ${copy} @ONLY CONTENT

@@ -1,9 +1,7 @@
-# Each uses only those before it.
-set(physics_modules core collision dynamics solver world api)
+# Each wing uses only those before it.
+add_subdirectory(physics)
 if(CAROM_APP)
-    set(app_modules text scene session explain check render view ui cli app)
+    add_subdirectory(platform)
+    add_subdirectory(lab)
+    add_subdirectory(front)
 endif()
-
-foreach(module IN LISTS physics_modules app_modules)
-    add_subdirectory(${module})
-endforeach()

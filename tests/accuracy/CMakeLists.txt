@@ -6,6 +6,6 @@ if(Python3_FOUND AND TARGET carom)
     foreach(scorer textbook awkward)
         add_test(NAME Scored.${scorer}
             COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/bench/accuracy/${scorer}.py $<TARGET_FILE:carom>)
-        set_tests_properties(Scored.${scorer} PROPERTIES LABELS accuracy)
+        set_tests_properties(Scored.${scorer} PROPERTIES LABELS accuracy ENVIRONMENT CAROM_ASSERTS=1)
     endforeach()
 endif()

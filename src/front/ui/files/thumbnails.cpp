@@ -1,7 +1,7 @@
 #include "ui/files/thumbnails.hpp"
 
+#include "platform/background.hpp"
 #include "scene/scene_file.hpp"
-#include "ui/files/background.hpp"
 #include "view/pictures.hpp"
 
 namespace carom {

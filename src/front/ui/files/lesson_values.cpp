@@ -1,6 +1,6 @@
 #include "ui/files/lesson_values.hpp"
 
-#include "ui/files/background.hpp"
+#include "platform/background.hpp"
 
 namespace carom {
 

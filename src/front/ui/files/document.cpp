@@ -1,10 +1,10 @@
 #include "ui/files/document.hpp"
 
+#include "platform/background.hpp"
 #include "render/data_files.hpp"
 #include "scene/scene_file.hpp"
 #include "text/files.hpp"
 #include "ui/editor/edits.hpp"
-#include "ui/files/background.hpp"
 #include "ui/files/folders.hpp"
 
 #include <utility>

@@ -1,4 +1,4 @@
-#include "ui/files/file_lock.hpp"
+#include "platform/file_lock.hpp"
 
 #ifdef _WIN32
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 // Copies of unsaved work, to be offered back after a crash. Each running Carom keeps its own in a folder that it locks.
 #pragma once
 
+#include "platform/file_lock.hpp"
 #include "scene/scene.hpp"
-#include "ui/files/file_lock.hpp"
 
 #include <filesystem>
 #include <memory>

@@ -1,0 +1,6 @@
+# Scenes, and what is done with them. Nothing here draws. Each folder uses only those before it.
+add_subdirectory(text)
+add_subdirectory(scene)
+add_subdirectory(session)
+add_subdirectory(explain)
+add_subdirectory(check)

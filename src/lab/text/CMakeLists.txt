@@ -1,0 +1,2 @@
+find_package(fmt REQUIRED)
+carom_module(text USES carom_core carom_platform fmt::fmt)

@@ -1,2 +1,0 @@
-find_package(fmt REQUIRED)
-carom_module(text USES carom_core fmt::fmt)
