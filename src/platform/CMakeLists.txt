@@ -1,1 +1,1 @@
-carom_module(platform)
+carom_module(platform USES carom_core)

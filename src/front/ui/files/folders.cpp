@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 
 namespace carom {
 namespace {
@@ -129,16 +128,6 @@ void make_folders(const fs::path& folder) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) throw OutputError(path_text(folder), error.default_error_condition().value());
-}
-
-fs::path path_in_environment(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr ? fs::path(value) : fs::path();
-}
-
-fs::path home_folder() {
-    const fs::path home = path_in_environment("HOME");
-    return home.empty() ? path_in_environment("USERPROFILE") : home;
 }
 
 std::vector<NamedFolder> usual_folders() {

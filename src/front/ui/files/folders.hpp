@@ -1,6 +1,8 @@
 // What the file browser needs to know of folders and typed paths.
 #pragma once
 
+#include "platform/environment.hpp"
+
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -42,10 +44,6 @@ std::filesystem::path whole_path(const std::filesystem::path& path);
 bool is_inside_folder(const std::filesystem::path& path, const std::filesystem::path& folder);
 bool is_folder(const std::filesystem::path& path);
 void make_folders(const std::filesystem::path& folder);  // throws OutputError
-
-// Each is empty if there is none.
-std::filesystem::path path_in_environment(const char* variable);
-std::filesystem::path home_folder();
 
 struct NamedFolder {
     std::string name;

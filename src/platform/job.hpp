@@ -1,0 +1,57 @@
+// Work that goes on in the background while the window keeps drawing.
+#pragma once
+
+#include "core/assert.hpp"
+
+#include <chrono>
+#include <future>
+#include <utility>
+
+namespace carom {
+
+// Whether a new job gets a thread of its own. It does unless the platform has none, or CAROM_JOB_THREADS=0 is set.
+bool jobs_have_threads();
+void set_jobs_have_threads(bool on);
+
+// Without threads, the work is done in the first call that asks for it: is_done(), wait() or take().
+//
+// Destroying or replacing a job waits for work that has begun. So declare a job after all that its work uses.
+template <class Result>
+class Job {
+public:
+    Job() = default;
+
+    template <class Work>
+    void start(Work work) {
+        CAROM_ASSERT(!is_pending());
+        result_ = std::async(jobs_have_threads() ? std::launch::async : std::launch::deferred, std::move(work));
+    }
+
+    // It was started, and its result has not been taken.
+    bool is_pending() const { return result_.valid(); }
+
+    // Whether there is a result to take, after waiting for one no longer than `patience`.
+    bool is_done(std::chrono::milliseconds patience = {}) const {
+        if (!is_pending() || result_.wait_for(patience) == std::future_status::timeout) return false;
+        result_.wait();
+        return true;
+    }
+
+    void wait() const {
+        if (is_pending()) result_.wait();
+    }
+
+    // Waits for the result. What the work threw is thrown here.
+    Result take() {
+        CAROM_ASSERT(is_pending());
+        return result_.get();
+    }
+
+    // Forgets the result. Work that has not begun is never done.
+    void drop() { result_ = {}; }
+
+private:
+    std::future<Result> result_;
+};
+
+}  // namespace carom
