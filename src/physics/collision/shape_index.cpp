@@ -2,14 +2,6 @@
 
 namespace carom {
 
-Bounds bounds_of(const PlacedShape& placed) {
-    const Mat3& axes = placed.axes;
-    const Vec3 half = placed.shape.kind == ShapeKind::box
-                          ? Mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * placed.shape.half
-                          : placed.shape.half;
-    return {placed.position - half, placed.position + half};
-}
-
 bool box_meets_plane(const FloatBox& box, const PlacedShape& plane) {
     double height = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -26,7 +18,7 @@ void ShapeIndex::clear() {
 }
 
 void ShapeIndex::add(BodyId id, const PlacedShape& placed) {
-    if (placed.shape.kind == ShapeKind::plane) {
+    if (placed.shape.is_plane()) {
         planes_.push_back({id, placed});
     } else {
         solids_.push_back({id, placed});

@@ -7,9 +7,6 @@
 
 namespace carom {
 
-// Of a sphere or a box.
-Bounds bounds_of(const PlacedShape& placed);
-
 // Whether any of the box lies behind the plane.
 bool box_meets_plane(const FloatBox& box, const PlacedShape& plane);
 

@@ -43,21 +43,4 @@ bool may_touch(const SweptShape& a, const SweptShape& b) {
     return !box_parts(a.placed, b.placed.position) && !box_parts(b.placed, a.placed.position);
 }
 
-SurfaceDistance distance_from(const PlacedShape& placed, const Vec3& point) {
-    const Vec3 offset = point - placed.position;
-    if (placed.shape.kind == ShapeKind::plane) return {glm::dot(offset, placed.shape.normal), placed.shape.normal};
-    if (placed.shape.kind == ShapeKind::sphere) {
-        const double distance = glm::length(offset);
-        return {distance - placed.shape.radius(), distance > 0 ? offset / distance : Vec3(0, 1, 0)};
-    }
-    const Vec3 own = offset * placed.axes;
-    const Vec3 outside = own - glm::clamp(own, -placed.shape.half, placed.shape.half);
-    if (const double distance = glm::length(outside); distance > 0)
-        return {distance, placed.axes * (outside / distance)};
-
-    const Vec3 height = glm::abs(own) - placed.shape.half;
-    const int axis = height.y >= std::max(height.x, height.z) ? 1 : height.x >= height.z ? 0 : 2;
-    return {height[axis], own[axis] < 0 ? -placed.axes[axis] : placed.axes[axis]};
-}
-
 }  // namespace carom

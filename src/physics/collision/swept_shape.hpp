@@ -9,21 +9,14 @@ namespace carom {
 struct SweptShape {
     PlacedShape placed;
     Vec3 wander{0};
-    double swing = 0;   // how far turning may move a box's surface
+    double swing = 0;   // how far turning may move its surface
     double margin = 0;  // all round
 };
 
-// Of a sphere or a box.
+// Of any shape but a plane.
 Bounds bounds_of(const SweptShape& swept);
 
 // False only if they surely do not. `a` is not a plane.
 bool may_touch(const SweptShape& a, const SweptShape& b);
-
-struct SurfaceDistance {
-    double distance = 0;  // negative inside
-    Vec3 outward{0};
-};
-
-SurfaceDistance distance_from(const PlacedShape& placed, const Vec3& point);
 
 }  // namespace carom

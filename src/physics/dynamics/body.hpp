@@ -26,13 +26,11 @@ struct BodyModel {
     std::optional<Vec3> own_inertia;  // principal moments, where they are not those of the solid shape
     BodySurface surface;
 
-    bool moves() const { return !is_static && shape.kind != ShapeKind::plane; }
+    bool moves() const { return !is_static && !shape.is_plane(); }
     Vec3 inertia() const;  // principal moments about the body's own axes
 
     friend bool operator==(const BodyModel&, const BodyModel&) = default;
 };
-
-Vec3 solid_inertia(const Shape& shape, double mass);
 
 double kinetic_energy(double mass, const Vec3& inertia, const BodyState& state);
 Vec3 spin_momentum(const Vec3& inertia, const BodyState& state);  // I ω, about the centre of mass
