@@ -1,5 +1,5 @@
 // What must hold for any impact at one point.
-#include "dynamics/contact_law.hpp"
+#include "dynamics/impact_law.hpp"
 
 #include "support/dice.hpp"
 

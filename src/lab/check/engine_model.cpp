@@ -77,8 +77,8 @@ private:
     double response(const Vec3& direction, bool without_inertia) const {
         double k = 0;
         for (const ImpactSide& side : masses_) {
-            const Vec3 leverage = glm::cross(side.arm, direction);
-            k += side.inverse_mass + (without_inertia ? 0 : glm::dot(leverage, side.inverse_inertia * leverage));
+            k += side.inverse_mass +
+                 (without_inertia ? 0 : turning_response(side.inverse_inertia, side.arm, direction, direction));
         }
         return k;
     }

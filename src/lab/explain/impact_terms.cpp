@@ -11,14 +11,11 @@ namespace {
 // A share this small of a term cannot show in the printed digits.
 constexpr double negligible_share = 1e-8;
 
-Vec3 contact_velocity(const ImpactSide& side) { return side.velocity + glm::cross(side.angular_velocity, side.arm); }
-
 double response_between(const ImpactTerms& terms, const Vec3& x, const Vec3& y) {
     double k = 0;
     for (const BodyTerms& body : terms.bodies) {
         const ImpactSide& side = body.side;
-        k += side.inverse_mass * glm::dot(x, y) +
-             glm::dot(glm::cross(side.arm, x), side.inverse_inertia * glm::cross(side.arm, y));
+        k += side.inverse_mass * glm::dot(x, y) + turning_response(side.inverse_inertia, side.arm, x, y);
     }
     return k;
 }
@@ -57,7 +54,7 @@ public:
             terms_.bodies[i].side = side_of(*terms_.bodies[i].record, impact.point, impact.rotation);
         }
         const Vec3& n = impact.normal;
-        velocity_ = contact_velocity(terms_.bodies[0].side) - contact_velocity(terms_.bodies[1].side);
+        velocity_ = terms_.bodies[0].side.point_velocity() - terms_.bodies[1].side.point_velocity();
         slips_ = glm::length(across(velocity_, n)) > 1e-12 * glm::length(velocity_);
         const Vec3 t = slip_direction(slips_ ? velocity_ : impact.solution.impulse, n);
         const Vec3 s = glm::cross(n, t);

@@ -18,7 +18,7 @@ void write_impact_body(JsonWriter& json, const ImpactBody& body, std::span<const
     json.key("angular_velocity_after").vec3(body.angular_velocity_after).end();
 }
 
-void write_law(JsonWriter& json, const Coefficients& law) {
+void write_coefficients(JsonWriter& json, const Coefficients& law) {
     json.key("e").number(law.e).key("f").number(law.f).key("mu").number_or_unlimited(law.mu);
 }
 
@@ -30,7 +30,7 @@ void write_impulse(JsonWriter& json, const Vec3& impulse, const Vec3& normal, Fr
 void write_impact_point(JsonWriter& json, const ImpactPoint& point, std::span<const BodyLabel> labels) {
     json.begin_object().key("a").text(body_name(labels, point.a)).key("b").text(body_name(labels, point.b));
     json.key("point").vec3(point.point).key("normal").vec3(point.normal);
-    write_law(json, point.law);
+    write_coefficients(json, point.law);
     write_impulse(json, point.impulse, point.normal, point.state);
     if (point.e_used != point.law.e) json.key("e_used").number(point.e_used);
     json.key("support").boolean(point.is_support).end();
@@ -49,12 +49,12 @@ std::string body_name(std::span<const BodyLabel> labels, BodyId id) {
 
 void write_impact_members(JsonWriter& json, const ImpactRecord& impact, std::span<const BodyLabel> labels) {
     json.key("time").number(impact.time).key("point").vec3(impact.point).key("normal").vec3(impact.normal);
-    write_law(json, impact.law);
+    write_coefficients(json, impact.law);
     json.key("rotation").boolean(impact.rotation);
     write_impact_body(json.key("a"), impact.a, labels);
     write_impact_body(json.key("b"), impact.b, labels);
     write_impulse(json, impact.solution.impulse, impact.normal, impact.solution.state);
-    json.key("exact").boolean(impact.exact);
+    json.key("exact").boolean(impact.exact).key("law").text(impact_law(impact.law_used).name);
     if (impact.solution.e_used != impact.law.e) json.key("e_used").number(impact.solution.e_used);
     if (impact.ended_chain) json.key("ended_chain").boolean(true);
     if (!impact.round) return;

@@ -101,8 +101,9 @@ ImpactRecord alone_if_it_was(ImpactRecord impact) {
     if (!impact.round || impact.round->points.size() != 1) return impact;
     Coefficients law = impact.law;
     law.e = impact.solution.e_used;
-    const ImpactSolution alone = solve_impact(side_of(impact.a, impact.point, impact.rotation),
-                                              side_of(impact.b, impact.point, impact.rotation), impact.normal, law);
+    const ImpactSolution alone =
+        solve_impact(side_of(impact.a, impact.point, impact.rotation), side_of(impact.b, impact.point, impact.rotation),
+                     impact.normal, law, impact.law_used);
     if (glm::distance(alone.impulse, impact.solution.impulse) > 1e-7 * glm::length(alone.impulse)) return impact;
     impact.solution.grip_impulse = alone.grip_impulse;
     impact.solution.state = alone.state;

@@ -1,6 +1,6 @@
 #include "dynamics/hand.hpp"
 
-#include "dynamics/contact_law.hpp"
+#include "dynamics/response.hpp"
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ Push hand_push(const Hand& hand, const BodyModel& model, const BodyState& state,
     const double h = settings.time_step;
     const Vec3 point = state.position + state.orientation * hand.local_point;
     const ImpactSide held = impact_side(model.mass, model.inertia(), state, point, settings.rotation);
-    const Vec3 velocity = held.velocity + glm::cross(held.angular_velocity, held.arm);
+    const Vec3 velocity = held.point_velocity();
 
     // The spring is judged by where the step will end, which keeps it stable at any time step.
     const double stiffness = square(spring_frequency);
@@ -26,8 +26,7 @@ Push hand_push(const Hand& hand, const BodyModel& model, const BodyState& state,
     const Vec3 acceleration =
         (stiffness * (hand.target - point) + damping * (hand.target_velocity - velocity)) / (1 + damping * h);
 
-    const Mat3 response = solve_impact(held, {}, Vec3(0, 1, 0), {.e = 0, .f = 1}).response;
-    Vec3 force = glm::inverse(response) * (acceleration - settings.gravity);
+    Vec3 force = glm::inverse(response_matrix(held, {})) * (acceleration - settings.gravity);
     const double strength = model.mass * (strongest_acceleration + glm::length(settings.gravity));
     force *= strength / std::max(strength, glm::length(force));
     if (!settings.rotation) return {hand.body, force, Vec3(0)};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ids.hpp"
-#include "dynamics/contact_law.hpp"
+#include "dynamics/impact_law.hpp"
 
 #include <memory>
 #include <vector>
@@ -51,8 +51,9 @@ struct ImpactRecord {
     // With one point and `exact`, this is just what solve_impact returned. Otherwise its impulse is the sum over the
     // pair's points, its other terms are taken at `point`, and grip_impulse repeats the impulse.
     ImpactSolution solution;
+    LawKind law_used = LawKind::newton;  // the law that really ran: the chosen one, or its fallback
 
-    bool exact = true;         // false: its group was too large, and went in bulk
+    bool exact = true;         // false: its island was too large, and went in bulk
     bool ended_chain = false;  // e was set to 0 to end an endless chain
 
     // Null for a lone point. Records of one round share it and stand next to each other; their states before and

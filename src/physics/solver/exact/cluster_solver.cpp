@@ -23,13 +23,13 @@ double worse(double worst, double error) {
     return std::max(worst, error);
 }
 
-inline void give(const ContactRow& row, const Vec3& impulse, std::vector<Motion>& momenta) {
+inline void give(const ConstraintRow& row, const Vec3& impulse, std::vector<Motion>& momenta) {
     add_to(momenta[row.a], row.momentum(-impulse, row.arm_a));
     add_to(momenta[row.b], row.momentum(impulse, row.arm_b));
 }
 
 // Rolling rows are in radians; their limit's lever makes them comparable with the rest.
-double to_metres(const ContactRow& row) { return row.resists_rolling ? glm::length(row.arm_a) : 1; }
+double to_metres(const ConstraintRow& row) { return row.resists_rolling ? glm::length(row.arm_a) : 1; }
 
 }  // namespace
 
@@ -46,7 +46,7 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
     double error = measure();
     if (error <= tolerance_) return work_;
     if (unknowns == Unknowns::shown_forces && moving_ <= 2) {
-        for (ContactRow& row : cluster.rows) row.impulse = Vec3(0);
+        for (ConstraintRow& row : cluster.rows) row.impulse = Vec3(0);
         error = measure();
     }
     shape_matrix();
@@ -55,7 +55,8 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
     if (must_meet_targets && ending == Ending::stalled) ending = raise_friction_by_stages();
     if (must_meet_targets && ending == Ending::ran_away) {
         cluster.verdict.jammed = true;
-        for (ContactRow& row : cluster.rows) row.target = std::max(0.0, glm::dot(row.target, row.normal)) * row.normal;
+        for (ConstraintRow& row : cluster.rows)
+            row.target = std::max(0.0, glm::dot(row.target, row.normal)) * row.normal;
         sane_impulse_ = infinity;
         raise_friction_by_stages();
     }
@@ -66,7 +67,7 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
 // A very large μ can leave Newton's method with no foothold. Each stage starts from the answer for a smaller one, and
 // the last that could be reached stands.
 ClusterSolver::Ending ClusterSolver::raise_friction_by_stages() {
-    std::vector<ContactRow>& rows = cluster_->rows;
+    std::vector<ConstraintRow>& rows = cluster_->rows;
     double greatest = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         states_[i].mu = rows[i].mu;
@@ -101,7 +102,7 @@ void ClusterSolver::prepare() {
     double speed = 0;
     double rounding = 0;
     for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
-        ContactRow& row = cluster.rows[i];
+        ConstraintRow& row = cluster.rows[i];
         const Mobility& a = cluster.bodies[row.a];
         const Mobility& b = cluster.bodies[row.b];
         row.mu = std::min(row.mu, largest_mu);
@@ -121,14 +122,14 @@ void ClusterSolver::prepare() {
 double ClusterSolver::measure() {
     Cluster& cluster = *cluster_;
     surplus_.assign(cluster.bodies.size(), {});
-    for (const ContactRow& row : cluster.rows) give(row, row.impulse, surplus_);
+    for (const ConstraintRow& row : cluster.rows) give(row, row.impulse, surplus_);
     for (int i = 0; i < moving_; ++i) {
         cluster.motions[i] = free_[i];
         add_to(cluster.motions[i], velocity_change(cluster.bodies[i], surplus_[i]));
     }
     double worst = 0;
     for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
-        const ContactRow& row = cluster.rows[i];
+        const ConstraintRow& row = cluster.rows[i];
         RowState& state = states_[i];
         state.missed = row.relative_velocity(cluster.motions[row.a], cluster.motions[row.b]) - row.target;
         const double wrong =
@@ -142,7 +143,7 @@ double ClusterSolver::measure() {
 
 bool ClusterSolver::solve_lone_point() {
     Cluster& cluster = *cluster_;
-    ContactRow& row = cluster.rows[0];
+    ConstraintRow& row = cluster.rows[0];
     if (cluster.rows.size() > 1 || row.drag < infinity) return false;
     row.impulse = lone_impulse(row, row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]),
                                row.relative_velocity(free_[row.a], free_[row.b]) - row.target);
@@ -165,7 +166,7 @@ void ClusterSolver::shape_matrix() {
         inertia_[i] = inverse == Mat3(0) ? Mat3(0) : glm::inverse(inverse);
     }
     links_.clear();
-    for (const ContactRow& row : cluster.rows) {
+    for (const ConstraintRow& row : cluster.rows) {
         if (row.b < moving_) links_.emplace_back(row.a, row.b);
     }
     matrix_.shape(moving_, links_);
@@ -173,7 +174,7 @@ void ClusterSolver::shape_matrix() {
 }
 
 bool ClusterSolver::runs_away() const {
-    return std::ranges::any_of(cluster_->rows, [&](const ContactRow& row) {
+    return std::ranges::any_of(cluster_->rows, [&](const ConstraintRow& row) {
         return glm::length(row.impulse) > sane_impulse_ * to_metres(row);
     });
 }
@@ -221,9 +222,9 @@ bool ClusterSolver::proximal_step(double stiffness, double error) {
 
 // Finds each row's impulse under the present shift, and the straight-line model of it for the next Newton step.
 void ClusterSolver::stretch_springs(double stiffness, bool first) {
-    const std::vector<ContactRow>& rows = cluster_->rows;
+    const std::vector<ConstraintRow>& rows = cluster_->rows;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        const ContactRow& row = rows[i];
+        const ConstraintRow& row = rows[i];
         RowState& state = states_[i];
         const Vec3& n = row.normal;
         const double k = stiffness * state.mass;
@@ -284,7 +285,7 @@ double ClusterSolver::imbalance() {
     find_surplus(&RowState::trial);
     for (int i = 0; i <= moving_; ++i) surplus_[i] = velocity_change(cluster.bodies[i], surplus_[i]);
     double worst = 0;
-    for (const ContactRow& row : cluster.rows) {
+    for (const ConstraintRow& row : cluster.rows) {
         const double wrong = length_squared(row.relative_velocity(surplus_[row.a], surplus_[row.b]));
         worst = worse(worst, wrong * square(to_metres(row)));
     }
@@ -294,7 +295,7 @@ double ClusterSolver::imbalance() {
 // Adds the rows of one pair to the matrix, and returns where the next pair's begin. Their slopes are summed about a's
 // centre, and that sum is then carried over to b's.
 std::size_t ClusterSolver::add_slopes(std::size_t first) {
-    const std::vector<ContactRow>& rows = cluster_->rows;
+    const std::vector<ConstraintRow>& rows = cluster_->rows;
     const int a = rows[first].a;
     const int b = rows[first].b;
     SpatialSlope sum;
@@ -351,7 +352,7 @@ bool ClusterSolver::newton_step() {
 void ClusterSolver::sweep() {
     Cluster& cluster = *cluster_;
     for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
-        ContactRow& row = cluster.rows[i];
+        ConstraintRow& row = cluster.rows[i];
         const Mat3 response = row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]);
         const double mass = 1.5 / (response[0][0] + response[1][1] + response[2][2]);
         const Vec3 missed = row.relative_velocity(cluster.motions[row.a], cluster.motions[row.b]) - row.target;

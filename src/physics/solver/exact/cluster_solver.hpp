@@ -5,8 +5,8 @@
 // evenly among redundant points. They stiffen while Newton's method copes, and soften when it does not.
 #pragma once
 
+#include "dynamics/constraint_row.hpp"
 #include "solver/exact/block_matrix.hpp"
-#include "solver/exact/contact_row.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -30,7 +30,7 @@ struct SolveVerdict {
 struct Cluster {
     std::vector<Mobility> bodies;
     std::vector<Motion> motions;
-    std::vector<ContactRow> rows;
+    std::vector<ConstraintRow> rows;
 
     SolveVerdict verdict;
 };

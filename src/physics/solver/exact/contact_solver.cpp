@@ -10,9 +10,9 @@ constexpr int not_gathered = -1;
 
 }  // namespace
 
-void ContactSolver::list_rows_by_body(std::span<const Mobility> bodies, std::span<const ContactRow> rows) {
+void ContactSolver::list_rows_by_body(std::span<const Mobility> bodies, std::span<const ConstraintRow> rows) {
     first_row_.assign(bodies.size() + 2, 0);
-    for (const ContactRow& row : rows) {
+    for (const ConstraintRow& row : rows) {
         ++first_row_[row.a + 2];
         ++first_row_[row.b + 2];
     }
@@ -24,14 +24,14 @@ void ContactSolver::list_rows_by_body(std::span<const Mobility> bodies, std::spa
     }
 }
 
-void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ContactRow> rows) {
+void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ConstraintRow> rows) {
     cluster_bodies_.assign(1, seed);
     cluster_rows_.clear();
     place_[seed] = 0;
     for (std::size_t next = 0; next < cluster_bodies_.size(); ++next) {
         const int body = cluster_bodies_[next];
         for (int i = first_row_[body]; i < first_row_[body + 1]; ++i) {
-            const ContactRow& row = rows[rows_of_body_[i]];
+            const ConstraintRow& row = rows[rows_of_body_[i]];
             const int other = row.a == body ? row.b : row.a;
             const bool other_moves = bodies[other].inverse_mass > 0;
             if (row.a == body) cluster_rows_.push_back(rows_of_body_[i]);
@@ -43,12 +43,12 @@ void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, s
 }
 
 std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Motion> motions,
-                                  std::span<ContactRow> rows, Unknowns unknowns, std::int64_t budget) {
+                                  std::span<ConstraintRow> rows, Unknowns unknowns, std::int64_t budget) {
     verdict_ = {};
     list_rows_by_body(bodies, rows);
     place_.assign(bodies.size(), not_gathered);
     auto work = static_cast<std::int64_t>(1 + bodies.size() / 16);
-    for (const ContactRow& first : rows) {
+    for (const ConstraintRow& first : rows) {
         if (place_[first.a] != not_gathered) continue;
         gather_cluster(first.a, bodies, rows);
 
@@ -63,7 +63,7 @@ std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Mo
         }
         cluster_.rows.clear();
         for (const int i : cluster_rows_) {
-            ContactRow& row = cluster_.rows.emplace_back(rows[i]);
+            ConstraintRow& row = cluster_.rows.emplace_back(rows[i]);
             row.a = place_of(row.a);
             row.b = place_of(row.b);
         }

@@ -13,14 +13,14 @@ class ContactSolver {
 public:
     // Finds the rows' impulses and applies them to `motions`. Each row's body a must move.
     // Returns the work done, which stops near `budget`.
-    std::int64_t solve(std::span<const Mobility> bodies, std::span<Motion> motions, std::span<ContactRow> rows,
+    std::int64_t solve(std::span<const Mobility> bodies, std::span<Motion> motions, std::span<ConstraintRow> rows,
                        Unknowns unknowns, std::int64_t budget);
 
     const SolveVerdict& verdict() const { return verdict_; }  // on the worst cluster of the last solve
 
 private:
-    void list_rows_by_body(std::span<const Mobility> bodies, std::span<const ContactRow> rows);
-    void gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ContactRow> rows);
+    void list_rows_by_body(std::span<const Mobility> bodies, std::span<const ConstraintRow> rows);
+    void gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ConstraintRow> rows);
 
     std::vector<int> first_row_;  // by body, into rows_of_body_
     std::vector<int> rows_of_body_;

@@ -146,7 +146,7 @@ double Group::closing(const GroupPoint& point) const {
     return closing_speed(point.contact, bodies[pair.a].now, bodies[pair.b].now);
 }
 
-ContactRow Group::row_at(const GroupPair& pair, const ContactPoint& contact) const {
+ConstraintRow Group::row_at(const GroupPair& pair, const ContactPoint& contact) const {
     return {.a = pair.a,
             .b = pair.b,
             .arm_a = contact.point - bodies[pair.a].now.position,
@@ -171,7 +171,7 @@ void Group::solve_rows(Unknowns unknowns) {
 }
 
 void Group::write_motions() {
-    for (const ContactRow& row : rows) {
+    for (const ConstraintRow& row : rows) {
         for (const int index : {row.a, row.b}) {
             GroupBody& body = bodies[index];
             body.now.velocity = motions[index].linear;

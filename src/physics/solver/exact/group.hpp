@@ -82,7 +82,7 @@ struct Group {
     ExactResult result;
 
     // One problem for the contact solver, by body.
-    std::vector<ContactRow> rows;
+    std::vector<ConstraintRow> rows;
     std::vector<Motion> motions;
     ContactSolver solver;
     ContactPoints found;  // scratch for one pair
@@ -102,9 +102,9 @@ struct Group {
     double hop_height(const GroupPair& pair) const;
 
     double closing(const GroupPoint& point) const;
-    ContactRow row_at(const GroupPair& pair, const ContactPoint& contact) const;
+    ConstraintRow row_at(const GroupPair& pair, const ContactPoint& contact) const;
     ImpactSide side_of(int index, const Vec3& point) const;
-    Vec3 row_velocity(const ContactRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
+    Vec3 row_velocity(const ConstraintRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
     void read_motions();
     void solve_rows(Unknowns unknowns = Unknowns::impulses);
     void write_motions();  // of the bodies in the rows

@@ -9,18 +9,18 @@ ImpactBody impact_body(const GroupBody& body, const Motion& after) {
     return {body.id, !body.moves, body.mass, body.inertia, body.state(), after.linear, after.angular};
 }
 
-double normal_impulse(const ContactRow& row) { return glm::dot(row.impulse, row.normal); }
+double normal_impulse(const ConstraintRow& row) { return glm::dot(row.impulse, row.normal); }
 
 class RoundWriter {
 public:
-    RoundWriter(Group& group, std::span<const SolvedPoint> solved) : group_(group), solved_(solved) {
+    RoundWriter(Group& group, std::span<const RoundPoint> solved) : group_(group), solved_(solved) {
         for (std::size_t i = 0; i < solved.size(); ++i) {
             negligible_impulse_ = std::max(negligible_impulse_, 1e-12 * normal_impulse(group.rows[i]));
             negligible_speed_ = std::max(negligible_speed_, 1e-7 * glm::length(solved[i].before));
         }
     }
 
-    void write(bool end_chain) {
+    void write(LawKind law, bool end_chain) {
         std::shared_ptr<const ImpactRound> round;
         for (std::size_t first = 0, last = 0; first < solved_.size(); first = last) {
             bool struck = false;
@@ -34,6 +34,7 @@ public:
             ImpactRecord& record = group_.result.impacts.emplace_back(describe_pair(first, last));
             record.ended_chain = end_chain && record.law.e > 0;
             record.exact = !group_.solver.verdict().rough;
+            record.law_used = law;
             record.round = round;
         }
     }
@@ -44,7 +45,7 @@ private:
     bool pushes(std::size_t i) const { return normal_impulse(group_.rows[i]) > negligible_impulse_; }
 
     FrictionState state_at(std::size_t i) const {
-        const ContactRow& row = group_.rows[i];
+        const ConstraintRow& row = group_.rows[i];
         if (row.mu == 0) return FrictionState::frictionless;
         const Vec3 missed = group_.row_velocity(row) - row.target;
         return glm::length(across(missed, row.normal)) > negligible_speed_ ? FrictionState::slide : FrictionState::grip;
@@ -54,9 +55,9 @@ private:
         auto round = std::make_shared<ImpactRound>();
         for (std::size_t i = 0; i < solved_.size(); ++i) {
             if (!pushes(i)) continue;
-            const ContactRow& row = group_.rows[i];
+            const ConstraintRow& row = group_.rows[i];
             round->points.push_back({group_.bodies[row.a].id, group_.bodies[row.b].id, point_at(i), row.normal,
-                                     row.impulse, pair_at(i).law, solved_[i].e_used, state_at(i), !solved_[i].strikes});
+                                     row.impulse, pair_at(i).law, solved_[i].e, state_at(i), !solved_[i].strikes});
             for (const int index : {row.a, row.b}) {
                 const GroupBody& body = group_.bodies[index];
                 if (std::ranges::find(round->bodies, body.id, &ImpactBody::id) != round->bodies.end()) continue;
@@ -77,20 +78,20 @@ private:
         FrictionState state = FrictionState::frictionless;
         for (std::size_t i = first; i < last; ++i) {
             if (!pushes(i)) continue;
-            const ContactRow& row = group_.rows[i];
+            const ConstraintRow& row = group_.rows[i];
             const double weight = normal_impulse(row);
             total += weight;
             offset += weight * (point_at(i) - point_at(first));
             record.normal += weight * row.normal;
             aim += weight * across(row.target, row.normal);
             impulse += row.impulse;
-            e_used = std::max(e_used, solved_[i].e_used);
+            e_used = std::max(e_used, solved_[i].e);
             state = std::max(state, state_at(i));
         }
         record.point = point_at(first) + offset / total;
         record.normal = glm::normalize(record.normal);
-        record.solution = solve_impact(group_.side_of(pair.a, record.point), group_.side_of(pair.b, record.point),
-                                       record.normal, {.e = 0, .f = 1});
+        record.solution =
+            impact_geometry(group_.side_of(pair.a, record.point), group_.side_of(pair.b, record.point), record.normal);
         record.solution.slip_aimed_at = aim / total;
         record.solution.impulse = record.solution.grip_impulse = impulse;
         record.solution.e_used = e_used;
@@ -99,7 +100,7 @@ private:
     }
 
     Group& group_;
-    std::span<const SolvedPoint> solved_;
+    std::span<const RoundPoint> solved_;
     double negligible_impulse_ = 0;
     double negligible_speed_ = 0;
 };
@@ -114,8 +115,8 @@ ImpactRecord start_record(const Group& group, const GroupPair& pair, const Motio
             .b = impact_body(group.bodies[pair.b], b_after)};
 }
 
-void record_round(Group& group, std::span<const SolvedPoint> solved, bool end_chain) {
-    RoundWriter(group, solved).write(end_chain);
+void record_round(Group& group, std::span<const RoundPoint> solved, LawKind law, bool end_chain) {
+    RoundWriter(group, solved).write(law, end_chain);
 }
 
 }  // namespace carom

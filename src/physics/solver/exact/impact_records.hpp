@@ -1,22 +1,15 @@
 // Writes down the impacts of a round, before its impulses are applied to the bodies.
 #pragma once
 
+#include "dynamics/round_problem.hpp"
 #include "solver/exact/group.hpp"
 
 namespace carom {
-
-// Goes with the group's row of the same index.
-struct SolvedPoint {
-    int point = 0;
-    bool strikes = false;
-    double e_used = 0;
-    Vec3 before{0};  // v_ab
-};
 
 // A record with the time, the law and the two bodies filled in.
 ImpactRecord start_record(const Group& group, const GroupPair& pair, const Motion& a_after, const Motion& b_after);
 
 // Counts an impact for each pair that strikes, and records it if the group is to.
-void record_round(Group& group, std::span<const SolvedPoint> solved, bool end_chain);
+void record_round(Group& group, std::span<const RoundPoint> solved, LawKind law, bool end_chain);
 
 }  // namespace carom

@@ -20,6 +20,26 @@ bool rebounds_in_place(const Group& group, const GroupPoint& point, double closi
     return square(closing) < 2 * pressing * touching_distance;
 }
 
+// Lends the island's solver to a law, for the rows that the island now holds.
+class IslandRound final : public RoundProblem {
+public:
+    IslandRound(Group& group, std::span<RoundPoint> round) : group_(group) {
+        points = round;
+        rows = group.rows;
+    }
+
+    void solve() override {
+        group_.read_motions();
+        group_.solve_rows();
+    }
+    Vec3 velocity_after(const ConstraintRow& row) const override { return group_.row_velocity(row); }
+    bool jammed() const override { return group_.solver.verdict().jammed; }
+    bool out_of_work() const override { return group_.out_of_work(); }
+
+private:
+    Group& group_;
+};
+
 }  // namespace
 
 ImpactRounds::Role ImpactRounds::role_of(const Group& group, const GroupPoint& point) {
@@ -94,13 +114,14 @@ bool ImpactRounds::gather(Role cause, bool take_all) {
         const GroupPair& pair = group.pairs[point.pair];
         const Vec3& where = point.contact.point;
         parts_.push_back(
-            {.point = static_cast<int>(i),
-             .cluster = cluster_at(i),
+            {.pair = &pair.law,
              .strikes = roles_[i] == Role::strikes,
              .e = roles_[i] == Role::strikes ? pair.law.e : 0,
-             .before = group.bodies[pair.a].now.velocity_at(where) - group.bodies[pair.b].now.velocity_at(where)});
+             .before = group.bodies[pair.a].now.velocity_at(where) - group.bodies[pair.b].now.velocity_at(where),
+             .point = static_cast<int>(i),
+             .cluster = cluster_at(i)});
     }
-    std::ranges::sort(parts_, {}, [](const Part& part) { return std::pair(part.cluster, part.point); });
+    std::ranges::sort(parts_, {}, [](const RoundPoint& part) { return std::pair(part.cluster, part.point); });
     return true;
 }
 
@@ -108,31 +129,31 @@ void ImpactRounds::solve_clusters(bool end_chain) {
     const Group& group = *group_;
     for (auto first = parts_.begin(); first != parts_.end();) {
         const auto last =
-            std::find_if(first, parts_.end(), [&](const Part& part) { return part.cluster != first->cluster; });
-        const std::span<Part> parts(first, last);
+            std::find_if(first, parts_.end(), [&](const RoundPoint& part) { return part.cluster != first->cluster; });
+        const std::span<RoundPoint> parts(first, last);
         const bool ends =
-            end_chain || std::ranges::all_of(parts, [&](const Part& part) {
+            end_chain || std::ranges::all_of(parts, [&](const RoundPoint& part) {
                 const GroupPoint& point = group.points[part.point];
                 return !part.strikes || rebounds_in_place(group, point, glm::dot(part.before, point.contact.normal));
             });
-        for (Part& part : parts) part.e = ends ? 0 : part.e;
+        for (RoundPoint& part : parts) part.e = ends ? 0 : part.e;
         if (!solve_alone(parts, ends)) solve_together(parts, ends);
         first = last;
     }
 }
 
 // One striking point whose impulse asks nothing of the supports is the plain law.
-bool ImpactRounds::solve_alone(std::span<const Part> parts, bool end_chain) {
+bool ImpactRounds::solve_alone(std::span<const RoundPoint> parts, bool end_chain) {
     Group& group = *group_;
-    if (std::ranges::count_if(parts, &Part::strikes) != 1) return false;
-    const Part& struck = *std::ranges::find_if(parts, &Part::strikes);
+    if (std::ranges::count_if(parts, &RoundPoint::strikes) != 1) return false;
+    const RoundPoint& struck = *std::ranges::find_if(parts, &RoundPoint::strikes);
     const GroupPair& pair = group.pairs[group.points[struck.point].pair];
     const ContactPoint& contact = group.points[struck.point].contact;
     const ImpactSide a = group.side_of(pair.a, contact.point);
     const ImpactSide b = group.side_of(pair.b, contact.point);
     Coefficients law = pair.law;
     law.e = struck.e;
-    const ImpactSolution solution = solve_impact(a, b, contact.normal, law);
+    const ImpactSolution solution = solve_impact(a, b, contact.normal, law, group.settings->law);
     group.result.work += solution.e_used < law.e ? 100 : 4;
 
     const auto set_motion = [&](int index, const ImpactSide& side) {
@@ -149,7 +170,7 @@ bool ImpactRounds::solve_alone(std::span<const Part> parts, bool end_chain) {
     set_motion(pair.a, a_after);
     set_motion(pair.b, b_after);
     const double negligible = 1e-10 * glm::length(struck.before);
-    if (std::ranges::any_of(parts, [&](const Part& part) {
+    if (std::ranges::any_of(parts, [&](const RoundPoint& part) {
             return !part.strikes && group.closing(group.points[part.point]) > negligible;
         })) {
         set_motion(pair.a, a);
@@ -166,83 +187,24 @@ bool ImpactRounds::solve_alone(std::span<const Part> parts, bool end_chain) {
     record.point = contact.point;
     record.normal = contact.normal;
     record.solution = solution;
+    record.law_used = group.settings->law;
     record.ended_chain = end_chain && pair.law.e > 0;
     group.result.impacts.push_back(std::move(record));
     return true;
 }
 
-// Solves the round with this share of each point's e. Returns the energy added, less a margin for rounding.
-double ImpactRounds::try_restitution(std::span<Part> parts, double share) {
-    Group& group = *group_;
-    const auto law_of = [&](const Part& part) -> const Coefficients& {
-        return group.pairs[group.points[part.point].pair].law;
-    };
-    const auto solve = [&](bool with_friction) {
-        for (std::size_t i = 0; i < parts.size(); ++i) {
-            ContactRow& row = group.rows[i];
-            row.target =
-                -share * parts[i].e * glm::dot(parts[i].before, row.normal) * row.normal + parts[i].slip_aimed_at;
-            row.mu = with_friction && !law_of(parts[i]).frictionless() ? law_of(parts[i]).mu : 0;
-            row.impulse = Vec3(0);
-        }
-        group.read_motions();
-        group.solve_rows();
-    };
-    const bool keeps_slip = std::ranges::any_of(
-        parts, [&](const Part& part) { return law_of(part).f > 0 && !law_of(part).frictionless(); });
-    if (keeps_slip) solve(false);
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        const double f = law_of(parts[i]).f;
-        const Vec3 before = f > 0 && keeps_slip ? group.row_velocity(group.rows[i]) : parts[i].before;
-        parts[i].slip_aimed_at = f * across(before, group.rows[i].normal);
-    }
-    solve(true);
-
-    double added = 0;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        const ContactRow& row = group.rows[i];
-        added -= glm::dot(row.impulse, parts[i].before + group.row_velocity(row)) / 2 +
-                 1e-10 * std::abs(glm::dot(row.impulse, parts[i].before));
-    }
-    return added;
-}
-
-void ImpactRounds::solve_together(std::span<Part> parts, bool end_chain) {
+void ImpactRounds::solve_together(std::span<RoundPoint> parts, bool end_chain) {
     Group& group = *group_;
     group.rows.clear();
-    for (const Part& part : parts) {
+    for (const RoundPoint& part : parts) {
         const GroupPoint& point = group.points[part.point];
         group.rows.push_back(group.row_at(group.pairs[point.pair], point.contact));
     }
 
-    // As at one point, e is lowered just until the round adds no energy.
-    double share = 1;
-    double excess = try_restitution(parts, share);
-    if (excess > 0 && !group.solver.verdict().jammed) {
-        double unsafe = 1;
-        double at_unsafe = excess;
-        double at_share = try_restitution(parts, share = 0);
-        const double close_enough = 1e-7 * (at_unsafe - at_share);
-        double tried = share;
-        for (int guesses = 0; guesses < 24 && at_share < -close_enough && !group.out_of_work(); ++guesses) {
-            // Energy goes roughly as e squared. Every third guess halves the range, in case it does not.
-            const double part = guesses % 3 == 2 ? 0.5 : (-at_share - close_enough / 2) / (at_unsafe - at_share);
-            tried = std::sqrt(square(share) + part * (square(unsafe) - square(share)));
-            const double added = try_restitution(parts, tried);
-            if (group.solver.verdict().jammed) break;
-            (added > 0 ? unsafe : share) = tried;
-            (added > 0 ? at_unsafe : at_share) = added;
-        }
-        excess = tried == share ? at_share : try_restitution(parts, share);
-    }
-    if (group.solver.verdict().jammed) share = 0;
-    if (excess > 0 && !group.solver.verdict().jammed) {
-        // Even with e = 0 the slips aimed at cannot all be had. Gripping can only take energy away.
-        for (std::size_t i = 0; i < parts.size(); ++i) group.rows[i].target = parts[i].slip_aimed_at = Vec3(0);
-        group.read_motions();
-        group.solve_rows();
-    }
-    record(parts, share, end_chain);
+    const ImpactLaw& law = impact_law(group.settings->law, LawForm::many_points);
+    IslandRound round(group, parts);
+    law.solve_round(round);
+    record_round(group, parts, law.kind, end_chain);
     apply(parts);
 }
 
@@ -251,10 +213,10 @@ void ImpactRounds::settle() {
     Group& group = *group_;
     ++group.settlings;
     group.rows.clear();
-    for (const Part& part : parts_) {
+    for (const RoundPoint& part : parts_) {
         const GroupPoint& point = group.points[part.point];
         const GroupPair& pair = group.pairs[point.pair];
-        ContactRow& row = group.rows.emplace_back(group.row_at(pair, point.contact));
+        ConstraintRow& row = group.rows.emplace_back(group.row_at(pair, point.contact));
         const bool holds = length_squared(across(part.before, row.normal)) < square(holding_speed);
         if (pair.law.f <= 0 && pair.law.mu > 0) row.mu = holds ? pair.law.mu_static : pair.law.mu;
     }
@@ -263,19 +225,13 @@ void ImpactRounds::settle() {
     apply(parts_);
 }
 
-void ImpactRounds::apply(std::span<const Part> parts) {
+void ImpactRounds::apply(std::span<const RoundPoint> parts) {
     Group& group = *group_;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        const ContactRow& row = group.rows[i];
+        const ConstraintRow& row = group.rows[i];
         book_impulse(group.result.energy, row.impulse, row.normal, parts[i].before, group.row_velocity(row));
     }
     group.write_motions();
-}
-
-void ImpactRounds::record(std::span<const Part> parts, double share, bool end_chain) {
-    solved_.clear();
-    for (const Part& part : parts) solved_.push_back({part.point, part.strikes, share * part.e, part.before});
-    record_round(*group_, solved_, end_chain);
 }
 
 }  // namespace carom

@@ -71,13 +71,13 @@ void LastingContact::move_body(int index, double seconds) {
 void LastingContact::finish_forces(double seconds) {
     Group& group = *group_;
     // Catching a hop makes the two halves unequal. Their work then also depends on what gravity adds to v_ab in each.
-    const auto fall = [&](const ContactRow& row) {
+    const auto fall = [&](const ConstraintRow& row) {
         if (!any_hops_ || row.resists_rolling) return Vec3(0);
         return (group.bodies[row.a].outside_acceleration - group.bodies[row.b].outside_acceleration) * (seconds / 2);
     };
 
     for (std::size_t i = 0; i < holds_.size(); ++i) {
-        ContactRow& row = group.rows[i];
+        ConstraintRow& row = group.rows[i];
         Hold& hold = holds_[i];
         const GroupPair& pair = group.pairs[group.points[hold.point].pair];
         const Vec3 impulse = hold.force * (seconds / 2);
@@ -85,7 +85,7 @@ void LastingContact::finish_forces(double seconds) {
 
         hold.arrived = follow_contact_point(hold.arrived, shapes_[row.a], shapes_[row.b], group.bodies[row.a].now,
                                             group.bodies[row.b].now);
-        const ContactRow planned = row;
+        const ConstraintRow planned = row;
         row = group.row_at(pair, hold.arrived);
         row.resists_rolling = planned.resists_rolling;
         row.mu = planned.mu;
@@ -105,7 +105,7 @@ void LastingContact::finish_forces(double seconds) {
     group.write_motions();
 
     for (std::size_t i = 0; i < holds_.size(); ++i) {
-        const ContactRow& row = group.rows[i];
+        const ConstraintRow& row = group.rows[i];
         book(row, row.impulse, row.relative_velocity(turned_[row.a], turned_[row.b]),
              group.row_velocity(row) + fall(row));
     }
@@ -114,7 +114,7 @@ void LastingContact::finish_forces(double seconds) {
 
 // A normal force does no work unless a hop is being caught. What it seems to do otherwise is error, left for the ledger
 // to show.
-void LastingContact::book(const ContactRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after) {
+void LastingContact::book(const ConstraintRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after) {
     EnergyFlow flow;
     book_impulse(flow, impulse, row.resists_rolling ? Vec3(0) : row.normal, before, after);
     if (!any_hops_) flow.lost_to_restitution = 0;

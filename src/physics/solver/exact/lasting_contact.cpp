@@ -109,7 +109,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
         ++points_of_body_[pair.a];
         ++points_of_body_[pair.b];
         const Load* load = nearest_load(group, point);
-        ContactRow row = group.row_at(pair, point.contact);
+        ConstraintRow row = group.row_at(pair, point.contact);
         holds_.push_back({.point = index,
                           .velocity = velocity,
                           .holding = length_squared(slip_of(row, velocity)) < square(holding_speed),
@@ -174,7 +174,7 @@ double LastingContact::fit_to_step(double seconds) const {
 double LastingContact::time_to_stop(double seconds) {
     Group& group = *group_;
     const auto stops = [&](std::size_t i) {
-        const ContactRow& row = group.rows[i];
+        const ConstraintRow& row = group.rows[i];
         if (row.mu == 0 || row.drag < infinity || !holds_[row.resists_rolling ? i - 1 : i].loaded) return false;
         const double slip = glm::length(slip_of(row, holds_[i].velocity));
         return slip * seconds > 10 * touching_distance &&
@@ -190,7 +190,7 @@ double LastingContact::time_to_stop(double seconds) {
     const double probe = seconds / 64;
     solve_forces(probe);
     for (const std::size_t i : stopping_) {
-        const ContactRow& row = group.rows[i];
+        const ConstraintRow& row = group.rows[i];
         const Vec3 slip = slip_of(row, holds_[i].velocity);
         const double slowing = glm::dot(slip, slip - (group.row_velocity(row) - row.target));
         if (slowing > 0) seconds = std::min(seconds, probe * std::max(1.0, length_squared(slip) / slowing));

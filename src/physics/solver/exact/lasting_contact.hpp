@@ -13,7 +13,7 @@ namespace carom {
 
 inline bool drags(const Coefficients& law) { return law.f > 0 && !law.frictionless(); }
 
-inline Vec3 slip_of(const ContactRow& row, const Vec3& velocity) { return across(velocity, row.normal); }
+inline Vec3 slip_of(const ConstraintRow& row, const Vec3& velocity) { return across(velocity, row.normal); }
 
 class LastingContact {
 public:
@@ -53,14 +53,14 @@ private:
     void solve_from_free_motion(double seconds, Unknowns unknowns);
     bool break_away();
     bool share_drag();
-    void set_drag(ContactRow& row, const Hold& hold, double seconds) const;
+    void set_drag(ConstraintRow& row, const Hold& hold, double seconds) const;
     double time_to_stop(double seconds);
     void correct_for_curves(double seconds);
     void adopt_forces();
     void keep_loads();
     void move_body(int index, double seconds);
     void finish_forces(double seconds);
-    void book(const ContactRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after);
+    void book(const ConstraintRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after);
 
     Group* group_ = nullptr;
     int stops_timed_ = 0;

@@ -33,7 +33,7 @@ void LastingContact::aim_rows(double seconds) {
         if (points_of_body_[i] > 0) shapes_[i] = shape_after(body, seconds);
     }
     for (std::size_t i = 0; i < holds_.size(); ++i) {
-        ContactRow& row = group.rows[i];
+        ConstraintRow& row = group.rows[i];
         const Hold& hold = holds_[i];
         if (row.resists_rolling) continue;
         const ContactPoint& contact = group.points[hold.point].contact;
@@ -58,15 +58,16 @@ void LastingContact::aim_rows(double seconds) {
 
 // A slip s under a drag that keeps the share f a second obeys s′ = s ln f + (other forces). This is its exact
 // solution, written as an impulse that depends on the slip at both ends of the interval.
-void LastingContact::set_drag(ContactRow& row, const Hold& hold, double seconds) const {
+void LastingContact::set_drag(ConstraintRow& row, const Hold& hold, double seconds) const {
     const Group& group = *group_;
     const Vec3 tangent = slip_direction(hold.velocity, row.normal);
     double inverse_mass = 0;
     for (const int index : {row.a, row.b}) {
         const Mobility& body = group.mobility[index];
-        const Vec3 lever = glm::cross(index == row.a ? row.arm_a : row.arm_b, tangent);
+        const Vec3& arm = index == row.a ? row.arm_a : row.arm_b;
         const bool lies_flat = group.bodies[index].is_box() && points_of_body_[index] >= 3;
-        inverse_mass += body.inverse_mass + (lies_flat ? 0 : glm::dot(lever, body.inverse_inertia * lever));
+        inverse_mass +=
+            body.inverse_mass + (lies_flat ? 0 : turning_response(body.inverse_inertia, arm, tangent, tangent));
     }
     const double decay = -std::log(group.pairs[group.points[hold.point].pair].law.f) * seconds;
     const double by_end = decay < 1e-4 ? decay / 2 * (1 + decay / 6) : -decay / std::expm1(-decay) - 1;
@@ -82,7 +83,7 @@ bool LastingContact::share_drag() {
     };
     // All that is static counts as one surface, so that a box across two tiles is dragged once.
     const auto slot = [&](std::size_t i) {
-        const ContactRow& row = group.rows[i];
+        const ConstraintRow& row = group.rows[i];
         return row.b < group.member_count ? group.member_count + group.points[holds_[i].point].pair : row.a;
     };
     const auto load = [&](std::size_t i) { return std::max(1e-200, glm::dot(holds_[i].force, group.rows[i].normal)); };
@@ -115,7 +116,7 @@ void LastingContact::solve_from_free_motion(double seconds, Unknowns unknowns) {
     for (std::size_t i = 0; i < holds_.size(); ++i) group.rows[i].impulse = holds_[i].force * seconds;
     group.solve_rows(unknowns);
     for (std::size_t i = 0; i < holds_.size(); ++i) {
-        const ContactRow& row = group.rows[i];
+        const ConstraintRow& row = group.rows[i];
         holds_[i].force = row.impulse / seconds;
         const double inverse_mass = std::max(group.mobility[row.a].inverse_mass, group.mobility[row.b].inverse_mass);
         holds_[i].loaded = !row.resists_rolling && glm::dot(holds_[i].force, row.normal) * inverse_mass > least_bearing;
@@ -127,7 +128,7 @@ bool LastingContact::break_away() {
     const Group& group = *group_;
     bool broke = false;
     for (std::size_t i = 0; i < holds_.size(); ++i) {
-        const ContactRow& row = group.rows[i];
+        const ConstraintRow& row = group.rows[i];
         Hold& hold = holds_[i];
         if (!hold.holding || row.mu <= group.pairs[group.points[hold.point].pair].law.mu) continue;
         if (length_squared(slip_of(row, group.row_velocity(row) - row.target)) < square(1e-3 * holding_speed)) continue;
@@ -146,7 +147,7 @@ void LastingContact::correct_for_curves(double seconds) {
     }
     bool matters = false;
     for (std::size_t i = 0; i < holds_.size(); ++i) {
-        ContactRow& row = group.rows[i];
+        ConstraintRow& row = group.rows[i];
         if (row.resists_rolling) continue;
         const ContactPoint& contact = group.points[holds_[i].point].contact;
         const double gap = follow_contact_point(contact, group.bodies[row.a].now, group.bodies[row.b].now,
@@ -177,7 +178,7 @@ void LastingContact::adopt_forces() {
         body.torque = body.outside_torque;
     }
     for (std::size_t i = 0; i < holds_.size(); ++i) {
-        const ContactRow& row = group.rows[i];
+        const ConstraintRow& row = group.rows[i];
         for (const int index : {row.a, row.b}) {
             GroupBody& body = group.bodies[index];
             const Motion push =

@@ -22,7 +22,7 @@ bool part_overlaps(Group& group) {
             continue;
         for (const ContactPoint& contact : group.found) {
             if (contact.gap > reach) continue;
-            ContactRow& row = group.rows.emplace_back(group.row_at(pair, contact));
+            ConstraintRow& row = group.rows.emplace_back(group.row_at(pair, contact));
             row.target = (contact.gap < 0 ? contact.gap * farthest / deepest : contact.gap) * contact.normal;
         }
     }

@@ -1,17 +1,20 @@
-#include "dynamics/contact_law.hpp"
-
+// Newton's law of restitution, with Coulomb's limit on friction. For f ≤ 0 it is Walton's three-parameter model.
+//
+// n is the normal from a to b, v_ab the relative velocity before and v_ab′ = v_ab − K J that after. The impulse J
+// obeys:
+//   1. v_ab′·n = −e v_ab·n;
+//   2. the slip afterwards is f times the slip before, if that needs a tangential impulse of at most μ J·n;
+//   3. otherwise the tangential impulse is μ J·n, along the slip that is left over.
+#include "dynamics/impact_law.hpp"
+#include "dynamics/laws/newton_round.hpp"
 #include "dynamics/sliding.hpp"
 
 namespace carom {
 namespace {
 
-Vec3 point_velocity(const ImpactSide& side) { return side.velocity + glm::cross(side.angular_velocity, side.arm); }
-
-// K x: how much v_ab falls when the impulse x is applied.
-Vec3 respond(const ImpactSide& a, const ImpactSide& b, const Vec3& x) {
-    return (a.inverse_mass + b.inverse_mass) * x + glm::cross(a.inverse_inertia * glm::cross(a.arm, x), a.arm) +
-           glm::cross(b.inverse_inertia * glm::cross(b.arm, x), b.arm);
-}
+// Of the energy given back. It keeps rounding from lowering e in an elastic impact.
+constexpr double point_energy_margin = 1e-13;
+constexpr int restitution_halvings = 44;  // they find e to 2⁻⁴⁴, which is as fine as that margin
 
 // Rules 1 to 3 for a given restitution: rebound, then grip if the cone allows it, or else slide.
 void apply_rules(ImpactSolution& out, const Vec3& n, double e, const Coefficients& law) {
@@ -42,49 +45,38 @@ void apply_rules(ImpactSolution& out, const Vec3& n, double e, const Coefficient
     if (!has_slip(v, n)) out.tangent = slip_direction(out.impulse, n);
 }
 
-// The kinetic energy changes by −J·(v_ab + v_ab′)/2. The margin keeps rounding from lowering e in an elastic impact.
+// The kinetic energy changes by −J·(v_ab + v_ab′)/2.
 bool adds_energy(const ImpactSolution& impact) {
     const double taken = glm::dot(impact.impulse, impact.relative_velocity);
     const double given_back = glm::dot(impact.impulse, impact.response * impact.impulse) / 2;
-    return given_back - taken > 1e-13 * given_back;
+    return given_back - taken > point_energy_margin * given_back;
 }
 
-}  // namespace
-
-ImpactSolution solve_impact(const ImpactSide& a, const ImpactSide& b, const Vec3& normal, const Coefficients& law) {
-    ImpactSolution out;
-    out.relative_velocity = point_velocity(a) - point_velocity(b);
-    out.response = {respond(a, b, {1, 0, 0}), respond(a, b, {0, 1, 0}), respond(a, b, {0, 0, 1})};
-    out.tangent = slip_direction(out.relative_velocity, normal);
-    out.e_used = law.e;
-    if (glm::dot(out.relative_velocity, normal) <= 0 || a.inverse_mass + b.inverse_mass == 0) return out;
-
+void solve_newton_point(ImpactSolution& out, const Vec3& normal, const Coefficients& law) {
     apply_rules(out, normal, law.e, law);
-    if (!adds_energy(out)) return out;
+    if (!adds_energy(out)) return;
 
     // Kane's paradox: off-centre, the rules can ask for more energy than came in. Lower e just until they do not.
     double safe = 0;
     double unsafe = law.e;
-    for (int halving = 0; halving < 44; ++halving) {
+    for (int halving = 0; halving < restitution_halvings; ++halving) {
         apply_rules(out, normal, (safe + unsafe) / 2, law);
         (adds_energy(out) ? unsafe : safe) = out.e_used;
     }
     apply_rules(out, normal, safe, law);
-    return out;
 }
 
-ImpactSide after_impulse(ImpactSide side, const Vec3& impulse) {
-    side.velocity += side.inverse_mass * impulse;
-    side.angular_velocity += side.inverse_inertia * glm::cross(side.arm, impulse);
-    return side;
+// A body that is about to pass through a wall is only turned back along the normal, whatever f and μ are.
+Vec3 bounce_along_normal(const Vec3& velocity, const Vec3& outward, const Coefficients& law) {
+    return velocity + outward * -glm::dot(velocity, outward) * (1 + law.e);
 }
 
-ImpactSide impact_side(double mass, const Vec3& inertia, const BodyState& state, const Vec3& point, bool rotation) {
-    return {.inverse_mass = 1 / mass,
-            .inverse_inertia = rotation ? world_tensor(state.orientation, 1.0 / inertia) : Mat3(0),
-            .arm = point - state.position,
-            .velocity = state.velocity,
-            .angular_velocity = rotation ? state.angular_velocity : Vec3(0)};
-}
+}  // namespace
+
+extern const ImpactLaw newton_law{.kind = LawKind::newton,
+                                  .name = "newton",
+                                  .solve_point = solve_newton_point,
+                                  .solve_round = solve_newton_round,
+                                  .bounce_in_bulk = bounce_along_normal};
 
 }  // namespace carom

@@ -18,7 +18,7 @@ struct Motion {
 
 // The impulse may only push, and does so until v_ab·normal is no more than target·normal. Across the normal it brings
 // v_ab to the target if the cone allows, and otherwise lies on the cone, along what is missed.
-struct ContactRow {
+struct ConstraintRow {
     int a = 0;
     int b = 0;
     Vec3 arm_a{0};
