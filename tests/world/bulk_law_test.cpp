@@ -22,15 +22,15 @@ public:
         for (long step = std::lround(seconds / world_.now.settings.time_step); step > 0; --step) {
             pairs_.find(world_, {});
             SlotSet all;
-            all.reset(pairs_.crowd().pack_count());
-            for (std::uint32_t slot = 0; slot < pairs_.crowd().size(); ++slot) all.add(slot);
+            all.reset(pairs_.active().pack_count());
+            for (std::uint32_t slot = 0; slot < pairs_.active().size(); ++slot) all.add(slot);
             const BulkTask task{&world_.now.settings,
-                                world_.roster().models,
+                                world_.table().models,
                                 world_.traits(),
                                 world_.now.states,
                                 world_.has_own_surfaces(),
-                                &world_.scenery(),
-                                &pairs_.crowd(),
+                                &world_.static_bodies(),
+                                &pairs_.active(),
                                 &all,
                                 &world_.bulk_contacts,
                                 {},

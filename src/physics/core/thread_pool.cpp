@@ -92,9 +92,9 @@ private:
 }  // namespace
 
 // A job ends when its tasks are done, whoever did them, so a thread that the system has put aside holds nobody up.
-class ThreadPool::Crew {
+class ThreadPool::Workers {
 public:
-    explicit Crew(std::size_t size) : shares_(size) {
+    explicit Workers(std::size_t size) : shares_(size) {
         threads_.reserve(size);
         try {
             for (std::size_t thread = 1; thread < size; ++thread)
@@ -104,7 +104,7 @@ public:
         }
     }
 
-    ~Crew() {
+    ~Workers() {
         stopping_ = true;
         ++job_;
         work_bell_.ring();
@@ -171,8 +171,8 @@ ThreadPool::ThreadPool(int threads) : size_(std::clamp(threads, 1, most_threads)
 ThreadPool::~ThreadPool() = default;
 
 void ThreadPool::share(std::size_t count, const void* task, Call call) {
-    if (!crew_) crew_ = std::make_unique<Crew>(size_);
-    crew_->run(count, task, call);
+    if (!workers_) workers_ = std::make_unique<Workers>(size_);
+    workers_->run(count, task, call);
 }
 
 }  // namespace carom

@@ -31,12 +31,12 @@ public:
 
 private:
     using Call = void (*)(const void* task, std::size_t index, std::size_t thread);
-    class Crew;
+    class Workers;
 
     void share(std::size_t count, const void* task, Call call);
 
     std::size_t size_;
-    std::unique_ptr<Crew> crew_;
+    std::unique_ptr<Workers> workers_;
 };
 
 }  // namespace carom

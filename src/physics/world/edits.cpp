@@ -26,7 +26,7 @@ BodyState allowed_state(BodyState state, const BodyModel& model, const Settings&
 }
 
 void wake_around(WorldState& world, BodyId id) {
-    if (world.now.sleeper_count == 0 || !world.roster().exists[id]) return;
+    if (world.now.sleeper_count == 0 || !world.table().exists[id]) return;
     const PlacedShape placed = world.placed(id);
     if (placed.shape.kind == ShapeKind::plane) return wake_all(world);
 
@@ -36,7 +36,7 @@ void wake_around(WorldState& world, BodyId id) {
     SearchScratch scratch;
     world.sleepers().for_each_near(float_box(bounds_of(around)), scratch,
                                    [&](const IndexedShape& other) { near.push_back(other.id); });
-    wake_groups_of(world, near);
+    wake_islands_of(world, near);
 }
 
 }  // namespace
@@ -64,7 +64,7 @@ void change_settings(WorldState& world, const Settings& settings) {
 void change_body(WorldState& world, BodyId id, const BodyModel& model, const BodyState& state, bool exists) {
     WorldMoment& now = world.now;
     const BodyState allowed = allowed_state(state, model, now.settings);
-    if (world.roster().exists[id] == exists && world.roster().models[id] == model && now.states[id] == allowed) return;
+    if (world.table().exists[id] == exists && world.table().models[id] == model && now.states[id] == allowed) return;
 
     const double energy_before = energy_of(world, id);
     wake_around(world, id);
@@ -82,7 +82,7 @@ void change_hand(WorldState& world, const std::optional<Hand>& hand) {
     world.now.hand = hand;
     if (!hand || hand->body >= world.now.states.size()) return;
     BodyId held = hand->body;
-    wake_groups_of(world, {&held, 1});
+    wake_islands_of(world, {&held, 1});
 }
 
 void forget_edited_contacts(WorldState& world) {
@@ -92,7 +92,7 @@ void forget_edited_contacts(WorldState& world) {
         return now.status[contact.a].edited || now.status[contact.b].edited;
     };
     std::erase_if(now.exact_contacts, is_void);
-    const std::span<const ContactKey> keys = world.bulk_contacts.keys();
+    const std::span<const CachedPair> keys = world.bulk_contacts.keys();
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (keys[i].strength > 0 && is_void(keys[i])) world.bulk_contacts.remove(i);
     }

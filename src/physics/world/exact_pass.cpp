@@ -16,52 +16,52 @@ constexpr double overhead_work = 1;
 
 }  // namespace
 
-// Calls work(group, thread).
+// Calls work(island, thread).
 template <class Work>
-void ExactPass::for_groups(IndexRange range, const Work& work) {
+void ExactPass::for_islands(IndexRange range, const Work& work) {
     const std::size_t count = range.end - range.first;
-    const bool is_worth_sharing = member_count_ - groups_[range.first].members.first >= least_members_to_share;
+    const bool is_worth_sharing = member_count_ - islands_[range.first].members.first >= least_members_to_share;
     const std::size_t tasks = is_worth_sharing ? std::min(count, tasks_per_thread * pool_.size()) : 1;
     pool_.run(tasks, [&](std::size_t task, std::size_t thread) {
         for (std::size_t i = count * task / tasks; i < count * (task + 1) / tasks; ++i) {
-            const auto group = static_cast<std::uint32_t>(range.first + i);
-            if (groups_[group].stands) work(group, thread);
+            const auto island = static_cast<std::uint32_t>(range.first + i);
+            if (islands_[island].is_live) work(island, thread);
         }
     });
 }
 
 std::span<BodyId> ExactPass::run(const ExactPassTask& task) {
     task_ = &task;
-    scenery_ = &task.world.scenery();
+    static_bodies_ = &task.world.static_bodies();
     sleepers_ = &task.world.sleepers();
     reached_sleepers_.clear();
     for (Worker& worker : workers_) {
         worker.contacts.clear();
         worker.impacts.clear();
     }
-    form_groups();
+    form_islands();
     index_previous_contacts();
 
-    IndexRange fresh{0, static_cast<std::uint32_t>(groups_.size())};
+    IndexRange fresh{0, static_cast<std::uint32_t>(islands_.size())};
     for (int round = 1; fresh.first < fresh.end; ++round) {
-        const std::span<ExactGroup> tried(&groups_[fresh.first], fresh.end - fresh.first);
+        const std::span<ExactIsland> tried(&islands_[fresh.first], fresh.end - fresh.first);
         if (round > most_rounds) {
-            for (ExactGroup& group : tried) {
-                if (group.stands) send_to_bulk(group);
+            for (ExactIsland& island : tried) {
+                if (island.is_live) send_to_bulk(island);
             }
             break;
         }
-        for_groups(fresh, [&](std::uint32_t group, std::size_t thread) { step_group(groups_[group], thread); });
-        index_strays();
-        if (strays_.empty()) break;
-        for_groups(fresh, [&](std::uint32_t group, std::size_t thread) { find_meetings(group, workers_[thread]); });
+        for_islands(fresh, [&](std::uint32_t island, std::size_t thread) { step_island(islands_[island], thread); });
+        index_escapers();
+        if (escapers_.empty()) break;
+        for_islands(fresh, [&](std::uint32_t island, std::size_t thread) { find_meetings(island, workers_[thread]); });
         judge_meetings();
         if (!reached_sleepers_.empty()) break;
-        join_groups();
-        for (std::uint32_t group = fresh.first; group < fresh.end; ++group) {
-            if (groups_[group].stands && groups_[group].reached_bulk) send_to_bulk(groups_[group]);
+        join_islands();
+        for (std::uint32_t island = fresh.first; island < fresh.end; ++island) {
+            if (islands_[island].is_live && islands_[island].reached_bulk) send_to_bulk(islands_[island]);
         }
-        fresh = {fresh.end, static_cast<std::uint32_t>(groups_.size())};
+        fresh = {fresh.end, static_cast<std::uint32_t>(islands_.size())};
     }
     return reached_sleepers_;
 }
@@ -73,31 +73,31 @@ void ExactPass::index_previous_contacts() {
         first_contacts_[now.exact_contacts[i].a] = static_cast<std::uint32_t>(i);
 }
 
-void ExactPass::step_group(ExactGroup& group, std::size_t thread) {
+void ExactPass::step_island(ExactIsland& island, std::size_t thread) {
     Worker& worker = workers_[thread];
     WorldMoment& now = task_->world.now;
-    const std::span<Member> members = members_of(group);
-    const std::span<BodyPair> pairs(pairs_.data() + group.pairs.first, pairs_.data() + group.pairs.end);
+    const std::span<Member> members = members_of(island);
+    const std::span<BodyPair> pairs(pairs_.data() + island.pairs.first, pairs_.data() + island.pairs.end);
     std::ranges::sort(pairs);
     worker.ids.clear();
     for (const Member& member : members) worker.ids.push_back(member.id);
     std::ranges::sort(worker.ids);
 
     worker.previous.clear();
-    double credit = 0;
+    double work_limit = 0;
     for (const BodyId id : worker.ids) {
-        credit += task_->effort.credit(now.status[id]);
+        work_limit += task_->budget.remaining(now.status[id]);
         for (std::size_t i = first_contacts_[id]; i < now.exact_contacts.size() && now.exact_contacts[i].a == id; ++i) {
             worker.previous.push_back(now.exact_contacts[i]);
         }
     }
     const ExactResult& result =
-        worker.solver.step({&now.settings, task_->world.roster().models, now.states, worker.ids, pairs, worker.previous,
-                            task_->push, now.time(), task_->record_impacts, static_cast<std::int64_t>(credit)});
+        worker.solver.step({&now.settings, task_->world.table().models, now.states, worker.ids, pairs, worker.previous,
+                            task_->push, now.time(), task_->record_impacts, static_cast<std::int64_t>(work_limit)});
     if (!result.finished) {
         for (const BodyId id : worker.ids)
-            task_->effort.note_failure(now.status[id], static_cast<std::uint32_t>(members.size()));
-        return send_to_bulk(group);
+            task_->budget.note_failure(now.status[id], static_cast<std::uint32_t>(members.size()));
+        return send_to_bulk(island);
     }
     const double work =
         static_cast<double>(result.work) + overhead_work * static_cast<double>(members.size() + pairs.size());
@@ -106,27 +106,27 @@ void ExactPass::step_group(ExactGroup& group, std::size_t thread) {
         member.id = worker.ids[i];
         member.slot = slot_of(member.id);
         member.end = result.states[i];
-        places_[member.slot] = group.members.first + i;
+        places_[member.slot] = island.members.first + i;
         note_path(member, result.paths[i]);
-        Effort::charge(now.status[member.id], work / credit);
+        WorkBudget::charge(now.status[member.id], work / work_limit);
     }
     const auto append = [](auto& list, const auto& more) {
         const auto first = static_cast<std::uint32_t>(list.size());
         list.insert(list.end(), more.begin(), more.end());
         return IndexRange{first, static_cast<std::uint32_t>(list.size())};
     };
-    group.worker = thread;
-    group.contacts = append(worker.contacts, result.contacts);
-    group.impacts = append(worker.impacts, result.impacts);
-    group.impact_count = result.impact_count;
-    group.energy = result.energy;
+    island.worker = thread;
+    island.contacts = append(worker.contacts, result.contacts);
+    island.impacts = append(worker.impacts, result.impacts);
+    island.impact_count = result.impact_count;
+    island.energy = result.energy;
 }
 
 void ExactPass::note_path(Member& member, const Bounds& path) const {
     const WorldState& world = task_->world;
     const BodyState& start = world.now.states[member.id];
     const BodyState& end = member.end;
-    const Collider& collider = task_->pairs.crowd().colliders[member.slot];
+    const Collider& collider = task_->pairs.active().colliders[member.slot];
     const double seconds = world.now.settings.time_step;
     const Vec3 expected = start.position + start.velocity * seconds;
     const Vec3 beyond =
@@ -142,43 +142,43 @@ void ExactPass::note_path(Member& member, const Bounds& path) const {
         swing = collider.extent.corner_radius *
                 std::min(std::max(spin * seconds, 2 * glm::length(Vec3(turn.x, turn.y, turn.z))), 2.0);
     }
-    member.strayed = detour + swing > collider.place.slack;
-    if (!member.strayed) return;
+    member.left_margin = detour + swing > collider.place.slack;
+    if (!member.left_margin) return;
 
     // Between two impacts a box may turn faster than at either end of the step.
-    const Vec3 wander = (path.upper - path.lower) / 2.0;
-    const Shape& shape = world.roster().models[member.id].shape;
+    const Vec3 half_range = (path.upper - path.lower) / 2.0;
+    const Shape& shape = world.table().models[member.id].shape;
     member.sweep = {
-        {shape, path.lower + wander, shape.kind == ShapeKind::box ? glm::mat3_cast(start.orientation) : Mat3(1)},
-        wander,
+        {shape, path.lower + half_range, shape.kind == ShapeKind::box ? glm::mat3_cast(start.orientation) : Mat3(1)},
+        half_range,
         2 * swing + detour,
         10 * touching_distance};
 }
 
-void ExactPass::index_strays() {
-    strays_.clear();
-    stray_boxes_.clear();
-    for (const ExactGroup& group : groups_) {
-        for (std::uint32_t i = group.members.first; group.stands && i < group.members.end; ++i) {
-            if (!members_[i].strayed) continue;
-            strays_.push_back(i);
-            stray_boxes_.push_back(float_box(bounds_of(members_[i].sweep)));
+void ExactPass::index_escapers() {
+    escapers_.clear();
+    escaper_boxes_.clear();
+    for (const ExactIsland& island : islands_) {
+        for (std::uint32_t i = island.members.first; island.is_live && i < island.members.end; ++i) {
+            if (!members_[i].left_margin) continue;
+            escapers_.push_back(i);
+            escaper_boxes_.push_back(float_box(bounds_of(members_[i].sweep)));
         }
     }
-    stray_tree_.build(stray_boxes_);
+    escaper_tree_.build(escaper_boxes_);
 }
 
-void ExactPass::find_meetings(std::uint32_t group, Worker& worker) const {
+void ExactPass::find_meetings(std::uint32_t island, Worker& worker) const {
     const WorldState& world = task_->world;
-    const ExactGroup& own = groups_[group];
+    const ExactIsland& own = islands_[island];
     const std::span<const BodyPair> pairs(pairs_.data() + own.pairs.first, pairs_.data() + own.pairs.end);
     for (std::uint32_t i = own.members.first; i < own.members.end; ++i) {
         const Member& member = members_[i];
-        if (!member.strayed) continue;
+        if (!member.left_margin) continue;
         const auto consider = [&](BodyId other, const auto& sweep_of_other) {
             const BodyPair pair = ordered_pair(member.id, other);
             if (other == member.id || std::ranges::binary_search(pairs, pair)) return;
-            if (may_touch(member.sweep, sweep_of_other())) worker.meetings.push_back({group, pair, other});
+            if (may_touch(member.sweep, sweep_of_other())) worker.meetings.push_back({island, pair, other});
         };
         const auto consider_still = [&](const IndexedShape& other) {
             consider(other.id, [&] { return SweptShape{other.placed}; });
@@ -186,13 +186,13 @@ void ExactPass::find_meetings(std::uint32_t group, Worker& worker) const {
 
         const FloatBox box = float_box(bounds_of(member.sweep));
         for (const std::uint32_t slot : task_->pairs.tree().search(box, worker.scratch)) {
-            consider(task_->pairs.crowd().ids[slot], [&] { return task_->pairs.expected_sweep(world, slot); });
+            consider(task_->pairs.active().ids[slot], [&] { return task_->pairs.expected_sweep(world, slot); });
         }
-        for (const std::uint32_t item : stray_tree_.tree().search(box, worker.scratch)) {
-            const Member& other = members_[strays_[stray_tree_.number_of(item)]];
+        for (const std::uint32_t item : escaper_tree_.tree().search(box, worker.scratch)) {
+            const Member& other = members_[escapers_[escaper_tree_.number_of(item)]];
             consider(other.id, [&]() -> const SweptShape& { return other.sweep; });
         }
-        scenery_->for_each_near(box, worker.scratch, consider_still);
+        static_bodies_->for_each_near(box, worker.scratch, consider_still);
         sleepers_->for_each_near(box, worker.scratch, [&](const IndexedShape& other) {
             if (world.now.status[other.id].asleep()) consider_still(other);
         });
@@ -201,15 +201,15 @@ void ExactPass::find_meetings(std::uint32_t group, Worker& worker) const {
 
 void ExactPass::commit(WorldMoment& now, std::vector<ImpactRecord>& impacts) {
     now.exact_contacts.clear();
-    for (const ExactGroup& group : groups_) {
-        if (!group.stands) continue;
-        Worker& worker = workers_[group.worker];
-        now.exact_contacts.insert(now.exact_contacts.end(), worker.contacts.begin() + group.contacts.first,
-                                  worker.contacts.begin() + group.contacts.end);
-        std::move(worker.impacts.begin() + group.impacts.first, worker.impacts.begin() + group.impacts.end,
+    for (const ExactIsland& island : islands_) {
+        if (!island.is_live) continue;
+        Worker& worker = workers_[island.worker];
+        now.exact_contacts.insert(now.exact_contacts.end(), worker.contacts.begin() + island.contacts.first,
+                                  worker.contacts.begin() + island.contacts.end);
+        std::move(worker.impacts.begin() + island.impacts.first, worker.impacts.begin() + island.impacts.end,
                   std::back_inserter(impacts));
-        now.impact_count += group.impact_count;
-        now.flow += group.energy;
+        now.impact_count += island.impact_count;
+        now.flow += island.energy;
     }
 }
 

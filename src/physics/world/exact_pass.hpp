@@ -1,28 +1,28 @@
-// Takes the small groups through a step the exact way, and decides how every other body goes.
+// Takes the small islands through a step the exact way, and decides how every other body goes.
 //
-// A group's pairs were found for bodies that keep near their course. One that is struck may stray and reach others:
-// its group is then joined to theirs, and the step is taken again. Nothing is written to the bodies until all is
+// An island's pairs were found for bodies that keep near their course. One that is struck may stray and reach others:
+// its island is then joined to theirs, and the step is taken again. Nothing is written to the bodies until all is
 // settled.
 #pragma once
 
 #include "solver/exact/exact_solver.hpp"
-#include "world/effort.hpp"
 #include "world/pair_finder.hpp"
+#include "world/work_budget.hpp"
 
 namespace carom {
 
 struct ExactPassTask {
     WorldState& world;
     const PairFinder& pairs;
-    const Grouping& groups;
-    const Effort& effort;
+    const Islands& islands;
+    const WorkBudget& budget;
     Push push;
     bool record_impacts = true;
 };
 
 class ExactPass {
 public:
-    // What way_of gives for a body that is not in an exact group.
+    // What way_of gives for a body that is not in an exact island.
     static constexpr std::uint32_t in_flight = 0xffffffff;
     static constexpr std::uint32_t in_bulk = 0xfffffffe;
 
@@ -34,10 +34,10 @@ public:
     std::uint32_t way_of(std::uint32_t slot) const { return ways_[slot]; }
     std::uint32_t slot_of(BodyId id) const { return slots_by_id_[id]; }  // of a body that is awake
 
-    // For a body in an exact group.
+    // For a body in an exact island.
     const BodyState& end_state(std::uint32_t slot) const { return members_[places_[slot]].end; }
-    std::uint32_t first_slot_of_group(std::uint32_t slot) const {
-        return members_[groups_[ways_[slot]].members.first].slot;
+    std::uint32_t first_slot_of_island(std::uint32_t slot) const {
+        return members_[islands_[ways_[slot]].members.first].slot;
     }
 
     // Replaces the world's exact contacts, adds to its ledger and its count, and appends the impacts in no order.
@@ -47,15 +47,15 @@ private:
     struct Member {
         BodyId id = no_body;
         std::uint32_t slot = 0;
-        bool strayed = false;
+        bool left_margin = false;
         BodyState end;
-        SweptShape sweep;  // if it strayed
+        SweptShape sweep;  // if it left_margin
     };
 
-    struct ExactGroup {
+    struct ExactIsland {
         IndexRange members{};
         IndexRange pairs{};
-        bool stands = true;  // false once it has been joined to another or sent to bulk
+        bool is_live = true;  // false once it has been joined to another or sent to bulk
         bool reached_bulk = false;
         bool has_new_pairs = false;
         std::size_t worker = 0;  // who holds its records
@@ -65,9 +65,9 @@ private:
         EnergyFlow energy;
     };
 
-    // A body that strayed may touch `other`, which is not among its pairs.
+    // A body that left_margin may touch `other`, which is not among its pairs.
     struct Meeting {
-        std::uint32_t group;
+        std::uint32_t island;
         BodyPair pair;
         BodyId other;
 
@@ -84,52 +84,52 @@ private:
         SearchScratch scratch;
     };
 
-    // exact_groups.cpp
-    void form_groups();
-    std::uint32_t add_group(const GroupSize& size);
-    void add_member(std::uint32_t group, std::uint32_t slot);
+    // exact_islands.cpp
+    void form_islands();
+    std::uint32_t add_island(const IslandSize& size);
+    void add_member(std::uint32_t island, std::uint32_t slot);
     void collect_pairs();
-    void send_to_bulk(ExactGroup& group);
+    void send_to_bulk(ExactIsland& island);
     void judge_meetings();
-    void join_groups();
-    void add_joined_group(std::span<const std::uint32_t> parts, std::span<const Meeting> meetings);
+    void join_islands();
+    void add_joined_island(std::span<const std::uint32_t> sources, std::span<const Meeting> meetings);
 
     // exact_pass.cpp
     template <class Work>
-    void for_groups(IndexRange range, const Work& work);
+    void for_islands(IndexRange range, const Work& work);
     void index_previous_contacts();
-    void step_group(ExactGroup& group, std::size_t thread);
+    void step_island(ExactIsland& island, std::size_t thread);
     void note_path(Member& member, const Bounds& path) const;
-    void index_strays();
-    void find_meetings(std::uint32_t group, Worker& worker) const;
+    void index_escapers();
+    void find_meetings(std::uint32_t island, Worker& worker) const;
 
-    std::span<Member> members_of(const ExactGroup& group) {
-        return {members_.data() + group.members.first, members_.data() + group.members.end};
+    std::span<Member> members_of(const ExactIsland& island) {
+        return {members_.data() + island.members.first, members_.data() + island.members.end};
     }
     BodyPair ordered_pair(BodyId moving, BodyId other) const;
 
     ThreadPool& pool_;
     const ExactPassTask* task_ = nullptr;
-    const ShapeIndex* scenery_ = nullptr;
+    const ShapeIndex* static_bodies_ = nullptr;
     const ShapeIndex* sleepers_ = nullptr;
     std::vector<Worker> workers_;
 
-    std::vector<std::uint32_t> ways_;    // by slot: a group's number, in_flight or in_bulk
+    std::vector<std::uint32_t> ways_;    // by slot: an island's number, in_flight or in_bulk
     std::vector<std::uint32_t> places_;  // by slot: where it is in members_
     std::vector<std::uint32_t> slots_by_id_;
     std::vector<std::uint32_t> first_contacts_;  // by id, in the world's exact contacts; may be out of date
 
     // These only grow during a step.
-    std::vector<ExactGroup> groups_;
+    std::vector<ExactIsland> islands_;
     std::vector<Member> members_;
     std::size_t member_count_ = 0;
     std::vector<BodyPair> pairs_;
 
-    std::vector<std::uint32_t> strays_;  // in members_
-    std::vector<FloatBox> stray_boxes_;
-    SortedBoxTree stray_tree_;
+    std::vector<std::uint32_t> escapers_;  // in members_
+    std::vector<FloatBox> escaper_boxes_;
+    SortedBoxTree escaper_tree_;
     std::vector<Meeting> meetings_;
-    std::vector<std::uint32_t> parents_;  // by group
+    std::vector<std::uint32_t> parents_;  // by island
     std::vector<std::uint32_t> joining_;
     std::vector<BodyId> reached_sleepers_;
 };

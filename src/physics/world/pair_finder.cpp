@@ -18,7 +18,7 @@ constexpr std::size_t few_bodies = 32;
 
 // A body keeps only so many partners of about its own size or more. Only a heap in one spot comes near it.
 constexpr std::uint32_t least_partner_limit = 128;
-constexpr std::uint32_t pairs_for_heaps = 400'000;
+constexpr std::uint32_t pair_budget = 400'000;
 
 constexpr std::uint32_t prefetch_distance = 16;
 
@@ -35,15 +35,15 @@ float hand_slack(const Push& push, const BodyTraits& traits, double seconds) {
 
 std::span<BodyId> PairFinder::find(WorldState& world, const Push& push) {
     arrange(world);
-    pool_.run(crowd_.blocks.size(),
+    pool_.run(active_.blocks.size(),
               [&](std::size_t index, std::size_t) { measure_block(world, push, blocks_[index]); });
     tree_.finish();
 
-    const Surroundings around{world, world.scenery(), world.sleepers()};
-    pool_.run(crowd_.blocks.size(),
+    const Surroundings around{world, world.static_bodies(), world.sleepers()};
+    pool_.run(active_.blocks.size(),
               [&](std::size_t index, std::size_t thread) { pair_block(around, index, scratch_[thread]); });
     reached_.clear();
-    for (std::size_t index = 0; index < crowd_.blocks.size(); ++index) {
+    for (std::size_t index = 0; index < active_.blocks.size(); ++index) {
         reached_.insert(reached_.end(), reached_by_block_[index].begin(), reached_by_block_[index].end());
     }
     return reached_;
@@ -55,33 +55,33 @@ void PairFinder::arrange(WorldState& world) {
     centres_.resize(count);
     for (std::uint32_t i = 0; i < count; ++i) centres_[i] = to_floats(world.now.states[awake[i]].position);
     const std::span<const std::uint32_t> order = order_.sort(centres_);
-    crowd_.ids.resize(count);
-    for (std::uint32_t slot = 0; slot < count; ++slot) crowd_.ids[slot] = awake[order[slot]];
+    active_.ids.resize(count);
+    for (std::uint32_t slot = 0; slot < count; ++slot) active_.ids[slot] = awake[order[slot]];
 
-    const std::uint32_t packs = crowd_.pack_count();
-    crowd_.colliders.make_room(std::size_t{packs} * pack_size);
-    std::fill_n(crowd_.colliders.data() + count, packs * pack_size - count, Collider{});
+    const std::uint32_t packs = active_.pack_count();
+    active_.colliders.make_room(std::size_t{packs} * pack_size);
+    std::fill_n(active_.colliders.data() + count, packs * pack_size - count, Collider{});
     ranks_.resize(count);
-    heaped_.assign(count, 0);
+    dropped_pairs_.assign(count, 0);
     tree_.resize(count);
-    most_partners_ = std::max(least_partner_limit, pairs_for_heaps / count);
+    most_partners_ = std::max(least_partner_limit, pair_budget / count);
 
     // An even number of blocks, which depends on the bodies alone.
     const std::uint32_t blocks = count < least_to_split ? 1 : (count + 2 * block_size - 1) / (2 * block_size) * 2;
     if (blocks_.size() < blocks) blocks_.resize(blocks);
     reached_by_block_.resize(blocks_.size());
-    crowd_.blocks = {blocks_.data(), blocks};
+    active_.blocks = {blocks_.data(), blocks};
     const auto start = [&](std::uint64_t block) {
         return std::min(static_cast<std::uint32_t>(packs * block / blocks) * pack_size, count);
     };
     for (std::uint32_t block = 0; block < blocks; ++block) blocks_[block].slots = {start(block), start(block + 1)};
 }
 
-void PairFinder::measure_block(const WorldState& world, const Push& push, const CrowdBlock& block) {
+void PairFinder::measure_block(const WorldState& world, const Push& push, const ActiveBlock& block) {
     const WorldMoment& now = world.now;
     const double seconds = now.settings.time_step;
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
-        const BodyId ahead = crowd_.ids[std::min(slot + prefetch_distance, block.slots.end - 1)];
+        const BodyId ahead = active_.ids[std::min(slot + prefetch_distance, block.slots.end - 1)];
         __builtin_prefetch(&now.states[ahead].position);
         __builtin_prefetch(&now.states[ahead].velocity);
         __builtin_prefetch(&now.states[ahead].angular_velocity.z);
@@ -89,22 +89,22 @@ void PairFinder::measure_block(const WorldState& world, const Push& push, const 
         __builtin_prefetch(&world.traits()[ahead].half);
         __builtin_prefetch(&world.traits()[ahead].is_box);
 
-        const BodyId id = crowd_.ids[slot];
+        const BodyId id = active_.ids[slot];
         const BodyTraits& traits = world.traits()[id];
         float slack = traits.inner_radius * (now.status[id].approximate ? bulk_slack : exact_slack) +
                       static_cast<float>(2 * touching_distance);
         if (id == push.body) slack += hand_slack(push, traits, seconds);
-        set_collider(crowd_.colliders[slot], traits, now.states[id], now.settings.rotation, slack);
+        set_collider(active_.colliders[slot], traits, now.states[id], now.settings.rotation, slack);
         ranks_[slot] = contact_rank(traits, id);
     }
     const Reach reach{static_cast<float>(seconds), to_floats(now.settings.gravity * (square(seconds) / 2)),
-                      crowd_.size() <= few_bodies ? 1.0F : 0};
+                      active_.size() <= few_bodies ? 1.0F : 0};
     const IndexRange packs = block.packs();
-    widest_kernels<ContactKernels>().measure(&crowd_.colliders[block.slots.first], packs.end - packs.first, reach,
+    widest_kernels<ContactKernels>().measure(&active_.colliders[block.slots.first], packs.end - packs.first, reach,
                                              tree_.leaves() + packs.first);
 }
 
-void PairFinder::pair_leaf(std::uint32_t leaf, CrowdBlock& block, SearchScratch& scratch) {
+void PairFinder::pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch& scratch) {
     const std::uint32_t first = leaf * pack_size;
     const auto add = [&](std::uint32_t mine, std::uint32_t other) {
         const bool in_order = ranks_[mine] < ranks_[other];
@@ -129,7 +129,7 @@ void PairFinder::pair_leaf(std::uint32_t leaf, CrowdBlock& block, SearchScratch&
                 add(first + lane, other);
                 continue;
             }
-            heaped_[first + lane] = 1;
+            dropped_pairs_[first + lane] = 1;
             if (partners[lane] > 2 * most_partners_) wanted &= ~(1U << lane);
         }
         return wanted;
@@ -137,40 +137,40 @@ void PairFinder::pair_leaf(std::uint32_t leaf, CrowdBlock& block, SearchScratch&
 }
 
 void PairFinder::pair_with_static(const WorldState& world, std::uint32_t slot, const IndexedShape& fixed,
-                                  CrowdBlock& block) const {
-    const Collider& body = crowd_.colliders[slot];
-    const BodyState& state = world.now.states[crowd_.ids[slot]];
+                                  ActiveBlock& block) const {
+    const Collider& body = active_.colliders[slot];
+    const BodyState& state = world.now.states[active_.ids[slot]];
     const double reach =
         body.place.outer_radius + body.place.slack + glm::length(state.velocity) * world.now.settings.time_step;
-    const Quat orientation = part_orientation(fixed.placed.shape, world.now.states[fixed.id].orientation);
-    const std::optional<Collider> part = nearby_part(fixed.placed, orientation, state.position, reach);
+    const Quat orientation = static_orientation(fixed.placed.shape, world.now.states[fixed.id].orientation);
+    const std::optional<Collider> part = clipped_collider(fixed.placed, orientation, state.position, reach);
     if (!part) return;
     const std::size_t kind = (ranks_[slot] & 1) << 1 | (part->extent.corner_radius > 0 ? 1 : 0);
-    block.static_pairs[kind].push_back({slot, static_cast<std::uint32_t>(block.static_parts.size())});
-    block.static_parts.push_back(*part);
+    block.static_pairs[kind].push_back({slot, static_cast<std::uint32_t>(block.static_colliders.size())});
+    block.static_colliders.push_back(*part);
     block.static_ids.push_back(fixed.id);
 }
 
 void PairFinder::pair_block(const Surroundings& around, std::size_t index, SearchScratch& scratch) {
     const WorldState& world = around.world;
-    CrowdBlock& block = blocks_[index];
+    ActiveBlock& block = blocks_[index];
     for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
         block.pairs[kind].clear();
         block.static_pairs[kind].clear();
     }
-    block.static_parts.clear();
+    block.static_colliders.clear();
     block.static_ids.clear();
     reached_by_block_[index].clear();
 
     for (std::uint32_t leaf = block.packs().first; leaf < block.packs().end; ++leaf) {
         pair_leaf(leaf, block, scratch);
-        around.scenery.for_each_near_leaf(tree_, leaf, scratch, [&](std::uint32_t slot, const IndexedShape& fixed) {
-            pair_with_static(world, slot, fixed, block);
-        });
+        around.static_bodies.for_each_near_leaf(
+            tree_, leaf, scratch,
+            [&](std::uint32_t slot, const IndexedShape& fixed) { pair_with_static(world, slot, fixed, block); });
         if (around.sleepers.empty()) continue;
         around.sleepers.for_each_near_leaf(tree_, leaf, scratch, [&](std::uint32_t slot, const IndexedShape& sleeper) {
             if (!world.now.status[sleeper.id].asleep() ||
-                is_dozing(world.now.status[crowd_.ids[slot]], crowd_.colliders[slot].extent))
+                is_dozing(world.now.status[active_.ids[slot]], active_.colliders[slot].extent))
                 return;
             if (may_touch(expected_sweep(world, slot), {sleeper.placed}))
                 reached_by_block_[index].push_back(sleeper.id);
@@ -180,25 +180,25 @@ void PairFinder::pair_block(const Surroundings& around, std::size_t index, Searc
     const auto cull = [&](PairsByKind& pairs, const Collider* others) {
         for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
             std::vector<SlotPair>& list = pairs[kind];
-            const PairSpan span{static_cast<PairKind>(kind), crowd_.colliders.data(), others, list.data(),
+            const PairSpan span{static_cast<PairKind>(kind), active_.colliders.data(), others, list.data(),
                                 static_cast<std::uint32_t>(list.size())};
             list.resize(widest_kernels<ContactKernels>().cull(span, static_cast<float>(world.now.settings.time_step)));
         }
     };
-    cull(block.pairs, crowd_.colliders.data());
-    cull(block.static_pairs, block.static_parts.data());
+    cull(block.pairs, active_.colliders.data());
+    cull(block.static_pairs, block.static_colliders.data());
 }
 
 SweptShape PairFinder::expected_sweep(const WorldState& world, std::uint32_t slot) const {
-    const BodyId id = crowd_.ids[slot];
+    const BodyId id = active_.ids[slot];
     const BodyState& state = world.now.states[id];
-    const Shape& shape = world.roster().models[id].shape;
+    const Shape& shape = world.table().models[id].shape;
     const Vec3 half_way = state.velocity * (world.now.settings.time_step / 2);
     return {
         {shape, state.position + half_way, shape.kind == ShapeKind::box ? glm::mat3_cast(state.orientation) : Mat3(1)},
         glm::abs(half_way),
         0,
-        crowd_.colliders[slot].place.slack};
+        active_.colliders[slot].place.slack};
 }
 
 }  // namespace carom

@@ -3,7 +3,7 @@
 
 #include "collision/swept_shape.hpp"
 #include "core/thread_pool.hpp"
-#include "solver/bulk/crowd.hpp"
+#include "solver/common/active_set.hpp"
 #include "world/world_state.hpp"
 
 namespace carom {
@@ -15,12 +15,12 @@ public:
     // Returns the sleepers that a moving body may reach. If there are any, wake them and find again.
     std::span<BodyId> find(WorldState& world, const Push& push);
 
-    Crowd& crowd() { return crowd_; }
-    const Crowd& crowd() const { return crowd_; }
+    ActiveSet& active() { return active_; }
+    const ActiveSet& active() const { return active_; }
     const BoxTree& tree() const { return tree_; }  // by slot
 
     // Whether some of the body's pairs were left out, as it has far too many. It then cannot go the exact way.
-    bool is_heaped(std::uint32_t slot) const { return heaped_[slot] != 0; }
+    bool has_dropped_pairs(std::uint32_t slot) const { return dropped_pairs_[slot] != 0; }
 
     // Where the body may be while it keeps near its course. Valid until the states change.
     SweptShape expected_sweep(const WorldState& world, std::uint32_t slot) const;
@@ -28,27 +28,27 @@ public:
 private:
     struct Surroundings {
         const WorldState& world;
-        const ShapeIndex& scenery;
+        const ShapeIndex& static_bodies;
         const ShapeIndex& sleepers;
     };
 
     void arrange(WorldState& world);
-    void measure_block(const WorldState& world, const Push& push, const CrowdBlock& block);
-    void pair_leaf(std::uint32_t leaf, CrowdBlock& block, SearchScratch& scratch);
+    void measure_block(const WorldState& world, const Push& push, const ActiveBlock& block);
+    void pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch& scratch);
     void pair_with_static(const WorldState& world, std::uint32_t slot, const IndexedShape& fixed,
-                          CrowdBlock& block) const;
+                          ActiveBlock& block) const;
     void pair_block(const Surroundings& around, std::size_t index, SearchScratch& scratch);
 
     ThreadPool& pool_;
     std::vector<SearchScratch> scratch_;  // by thread
     std::vector<Float3> centres_;
     SpatialOrder order_;
-    Crowd crowd_;
-    std::vector<CrowdBlock> blocks_;
+    ActiveSet active_;
+    std::vector<ActiveBlock> blocks_;
     std::vector<std::vector<BodyId>> reached_by_block_;
     std::vector<BodyId> reached_;
     std::vector<std::uint64_t> ranks_;  // by slot
-    std::vector<std::uint8_t> heaped_;
+    std::vector<std::uint8_t> dropped_pairs_;
     std::uint32_t most_partners_ = 0;
     BoxTree tree_;
 };

@@ -11,7 +11,7 @@ public:
     struct Entry {
         double strength = 0;
         const ContactRecord* exact = nullptr;
-        const ContactKey* key = nullptr;
+        const CachedPair* key = nullptr;
         const SolvedContact* bulk = nullptr;
 
         BodyPair pair() const { return exact != nullptr ? BodyPair{exact->a, exact->b} : BodyPair{key->a, key->b}; }
@@ -96,15 +96,15 @@ std::vector<ContactRecord> find_strongest_contacts(const WorldState& world, std:
         }
     };
     offer_exact(now.exact_contacts);
-    const std::span<const ContactKey> keys = world.bulk_contacts.keys();
+    const std::span<const CachedPair> keys = world.bulk_contacts.keys();
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (!strongest.wants(keys[i].strength) || !still_counts(now, keys[i])) continue;
         strongest.offer({keys[i].strength, nullptr, &keys[i], &world.bulk_contacts.contact(i)});
     }
-    for (const auto& group : now.sleeping_groups) {
-        if (!group) continue;
-        offer_exact(group->exact_contacts);
-        const StoredContacts& stored = group->bulk_contacts;
+    for (const auto& island : now.sleeping_islands) {
+        if (!island) continue;
+        offer_exact(island->exact_contacts);
+        const StoredContacts& stored = island->bulk_contacts;
         for (std::size_t i = 0; i < stored.keys.size() && strongest.wants(stored.keys[i].strength); ++i) {
             strongest.offer({stored.keys[i].strength, nullptr, &stored.keys[i], &stored.contacts[i]});
         }
@@ -129,7 +129,7 @@ std::vector<ContactRecord> find_contacts_of(const WorldState& world, BodyId id) 
     const auto is_wanted = [&](const auto& contact) {
         return (contact.a == id || contact.b == id) && still_counts(now, contact);
     };
-    const auto take = [&](std::span<const ContactRecord> exact, std::span<const ContactKey> keys,
+    const auto take = [&](std::span<const ContactRecord> exact, std::span<const CachedPair> keys,
                           const auto& contact_at) {
         std::ranges::copy_if(exact, std::back_inserter(records), is_wanted);
         for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -138,10 +138,10 @@ std::vector<ContactRecord> find_contacts_of(const WorldState& world, BodyId id) 
         }
     };
     take(now.exact_contacts, world.bulk_contacts.keys(), [&](std::size_t i) { return world.bulk_contacts.contact(i); });
-    for (const auto& group : now.sleeping_groups) {
-        if (!group) continue;
-        take(group->exact_contacts, group->bulk_contacts.keys,
-             [&](std::size_t i) { return group->bulk_contacts.contacts[i]; });
+    for (const auto& island : now.sleeping_islands) {
+        if (!island) continue;
+        take(island->exact_contacts, island->bulk_contacts.keys,
+             [&](std::size_t i) { return island->bulk_contacts.contacts[i]; });
     }
     sort_by_force(records);
     return records;
@@ -150,7 +150,7 @@ std::vector<ContactRecord> find_contacts_of(const WorldState& world, BodyId id) 
 std::optional<BodyHit> pick_body(const WorldState& world, const Ray& ray) {
     std::optional<BodyHit> nearest;
     for (BodyId id = 0; id < world.now.states.size(); ++id) {
-        if (!world.roster().exists[id]) continue;
+        if (!world.table().exists[id]) continue;
         const BodyTraits& traits = world.traits()[id];
         const Vec3 aside = across(world.now.states[id].position - ray.origin, ray.direction);
         if (traits.moves && length_squared(aside) > square(1.001 * traits.outer_radius)) continue;

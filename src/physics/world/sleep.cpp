@@ -25,17 +25,17 @@ double calm_speed_in_bulk(const BodyTraits& traits, const Settings& settings) {
     return calm_share * std::sqrt(glm::length(settings.gravity) * traits.inner_radius) + still_speed;
 }
 
-void wake_group(WorldState& world, BodyId first) {
+void wake_island(WorldState& world, BodyId first) {
     WorldMoment& now = world.now;
-    const std::shared_ptr<const SleepingGroup> group = std::move(now.sleeping_groups[first]);
-    for (const BodyId id : group->members) {
+    const std::shared_ptr<const SleepingIsland> island = std::move(now.sleeping_islands[first]);
+    for (const BodyId id : island->members) {
         // Not quite zero: it counts as dozing, and so does not wake its own neighbours, until it really moves.
         now.status[id].calm_seconds = std::numeric_limits<float>::min();
         now.status[id].sleeps_with = no_body;
     }
-    now.sleeper_count -= group->members.size();
-    now.exact_contacts.insert(now.exact_contacts.end(), group->exact_contacts.begin(), group->exact_contacts.end());
-    world.bulk_contacts.add(group->bulk_contacts);
+    now.sleeper_count -= island->members.size();
+    now.exact_contacts.insert(now.exact_contacts.end(), island->exact_contacts.begin(), island->exact_contacts.end());
+    world.bulk_contacts.add(island->bulk_contacts);
     world.note_woken();
 }
 
@@ -56,27 +56,27 @@ StoredContacts strongest_first(const StoredContacts& stored) {
 
 }  // namespace
 
-void wake_groups_of(WorldState& world, std::span<BodyId> ids) {
+void wake_islands_of(WorldState& world, std::span<BodyId> ids) {
     std::ranges::sort(ids);
     for (const BodyId id : ids) {
-        if (world.now.status[id].asleep()) wake_group(world, world.now.status[id].sleeps_with);
+        if (world.now.status[id].asleep()) wake_island(world, world.now.status[id].sleeps_with);
     }
 }
 
 void wake_all(WorldState& world) {
     for (BodyId id = 0; world.now.sleeper_count > 0; ++id) {
-        if (world.now.sleeping_groups[id]) wake_group(world, id);
+        if (world.now.sleeping_islands[id]) wake_island(world, id);
     }
 }
 
 bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& state, const Vec3& shift,
-               const Settings& settings, std::uint32_t group_size) {
+               const Settings& settings, std::uint32_t island_size) {
     // Nothing resists a ball's spin about its contact, so in a pile only its travel counts.
     const bool spin_counts = traits.is_box || !status.approximate || settings.gravity == Vec3(0);
     const double speed =
         std::sqrt(std::max({length_squared(state.velocity), length_squared(shift) / square(settings.time_step),
                             spin_counts ? length_squared(state.angular_velocity) * square(traits.outer_radius) : 0}));
-    const double leeway = std::clamp(stirring_share * std::sqrt(group_size), 1.0, most_leeway);
+    const double leeway = std::clamp(stirring_share * std::sqrt(island_size), 1.0, most_leeway);
     const double limit = status.approximate ? leeway * calm_speed_in_bulk(traits, settings)
                                             : std::min(still_speed, 2 * status.calm_speed + rounding_speed);
     if (speed > limit) {
@@ -90,43 +90,43 @@ bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& st
     return status.calm_seconds >= seconds_before_sleep;
 }
 
-void SleepKeeper::put_to_sleep(WorldState& world, const Crowd& crowd, std::span<const std::uint32_t> labels) {
+void SleepKeeper::put_to_sleep(WorldState& world, const ActiveSet& active, std::span<const std::uint32_t> labels) {
     WorldMoment& now = world.now;
-    candidates_.assign(crowd.size(), {});
-    for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
-        Candidate& group = candidates_[labels[slot]];
-        const BodyId id = crowd.ids[slot];
-        group.is_restless = group.is_restless || now.status[id].calm_seconds < seconds_before_sleep;
-        if (group.is_restless) continue;
-        ++group.size;
-        group.first = std::min(group.first, id);
+    candidates_.assign(active.size(), {});
+    for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
+        Candidate& island = candidates_[labels[slot]];
+        const BodyId id = active.ids[slot];
+        island.is_restless = island.is_restless || now.status[id].calm_seconds < seconds_before_sleep;
+        if (island.is_restless) continue;
+        ++island.size;
+        island.first = std::min(island.first, id);
         if (!now.status[id].approximate) continue;
-        group.drift += now.states[id].velocity;
-        group.stirring += length_squared(now.states[id].velocity);
-        group.limit += calm_speed_in_bulk(world.traits()[id], now.settings);
+        island.drift += now.states[id].velocity;
+        island.stirring += length_squared(now.states[id].velocity);
+        island.limit += calm_speed_in_bulk(world.traits()[id], now.settings);
     }
-    const auto sleeps = [](const Candidate& group) {
-        return !group.is_restless && group.size > 0 && glm::length(group.drift) <= drift_share * group.limit &&
-               group.stirring * group.size <= square(stirring_share * group.limit);
+    const auto sleeps = [](const Candidate& island) {
+        return !island.is_restless && island.size > 0 && glm::length(island.drift) <= drift_share * island.limit &&
+               island.stirring * island.size <= square(stirring_share * island.limit);
     };
     if (std::ranges::none_of(candidates_, sleeps)) return;
 
     made_.resize(now.states.size());
-    for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
-        const Candidate& group = candidates_[labels[slot]];
-        if (!sleeps(group)) continue;
-        const BodyId id = crowd.ids[slot];
-        if (!made_[group.first]) made_[group.first] = std::make_shared<SleepingGroup>();
-        made_[group.first]->members.push_back(id);
-        now.status[id].sleeps_with = group.first;
+    for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
+        const Candidate& island = candidates_[labels[slot]];
+        if (!sleeps(island)) continue;
+        const BodyId id = active.ids[slot];
+        if (!made_[island.first]) made_[island.first] = std::make_shared<SleepingIsland>();
+        made_[island.first]->members.push_back(id);
+        now.status[id].sleeps_with = island.first;
         now.states[id].velocity = now.states[id].angular_velocity = Vec3(0);
         ++now.sleeper_count;
     }
     hand_over_contacts(world);
-    for (const Candidate& group : candidates_) {
-        if (!sleeps(group)) continue;
-        made_[group.first]->bulk_contacts = strongest_first(made_[group.first]->bulk_contacts);
-        now.sleeping_groups[group.first] = std::move(made_[group.first]);
+    for (const Candidate& island : candidates_) {
+        if (!sleeps(island)) continue;
+        made_[island.first]->bulk_contacts = strongest_first(made_[island.first]->bulk_contacts);
+        now.sleeping_islands[island.first] = std::move(made_[island.first]);
     }
     world.note_fallen_asleep();
 }
@@ -134,16 +134,16 @@ void SleepKeeper::put_to_sleep(WorldState& world, const Crowd& crowd, std::span<
 void SleepKeeper::hand_over_contacts(WorldState& world) {
     WorldMoment& now = world.now;
     const auto is_asleep = [&](const auto& contact) { return now.status[contact.a].asleep(); };
-    const auto group_of = [&](const auto& contact) { return made_[now.status[contact.a].sleeps_with].get(); };
+    const auto island_of = [&](const auto& contact) { return made_[now.status[contact.a].sleeps_with].get(); };
     for (const ContactRecord& contact : now.exact_contacts) {
-        if (is_asleep(contact)) group_of(contact)->exact_contacts.push_back(contact);
+        if (is_asleep(contact)) island_of(contact)->exact_contacts.push_back(contact);
     }
     std::erase_if(now.exact_contacts, is_asleep);
 
-    const std::span<const ContactKey> keys = world.bulk_contacts.keys();
+    const std::span<const CachedPair> keys = world.bulk_contacts.keys();
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (!(keys[i].strength > 0) || !is_asleep(keys[i])) continue;
-        group_of(keys[i])->bulk_contacts.add(keys[i], world.bulk_contacts.contact(i));
+        island_of(keys[i])->bulk_contacts.add(keys[i], world.bulk_contacts.contact(i));
         world.bulk_contacts.remove(i);
     }
 }

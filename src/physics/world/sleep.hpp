@@ -1,7 +1,7 @@
-// Groups that have come to rest are skipped until something disturbs them.
+// Islands that have come to rest are skipped until something disturbs them.
 #pragma once
 
-#include "solver/bulk/crowd.hpp"
+#include "solver/common/active_set.hpp"
 #include "world/world_state.hpp"
 
 namespace carom {
@@ -15,17 +15,17 @@ inline bool is_dozing(const BodyStatus& status, const ExtentRow<float>& body) {
 }
 
 // Sorts the ids. Those of bodies that are awake are passed over.
-void wake_groups_of(WorldState& world, std::span<BodyId> ids);
+void wake_islands_of(WorldState& world, std::span<BodyId> ids);
 void wake_all(WorldState& world);
 
 // After a body's step, in which its centre moved by `shift`. Returns whether it has been calm for long enough to sleep.
 bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& state, const Vec3& shift,
-               const Settings& settings, std::uint32_t group_size);
+               const Settings& settings, std::uint32_t island_size);
 
 class SleepKeeper {
 public:
-    // Puts to sleep each group whose members are all ready to. A slot's label is some slot of its group.
-    void put_to_sleep(WorldState& world, const Crowd& crowd, std::span<const std::uint32_t> labels);
+    // Puts to sleep each island whose members are all ready to. A slot's label is some slot of its island.
+    void put_to_sleep(WorldState& world, const ActiveSet& active, std::span<const std::uint32_t> labels);
 
 private:
     struct Candidate {
@@ -39,8 +39,8 @@ private:
 
     void hand_over_contacts(WorldState& world);
 
-    std::vector<Candidate> candidates_;                 // by label
-    std::vector<std::shared_ptr<SleepingGroup>> made_;  // by first member
+    std::vector<Candidate> candidates_;                  // by label
+    std::vector<std::shared_ptr<SleepingIsland>> made_;  // by first member
 };
 
 }  // namespace carom

@@ -8,16 +8,16 @@ namespace carom {
 
 std::size_t snapshot_bytes(const Snapshot& snapshot) { return snapshot.bytes; }
 
-struct World::Parts {
-    explicit Parts(int threads) : stepper(threads) {}
+struct World::Impl {
+    explicit Impl(int threads) : stepper(threads) {}
 
     WorldState state;
     WorldStepper stepper;
 };
 
 World::World(const Settings& settings, std::span<const BodyDef> bodies, int threads)
-    : parts_(std::make_unique<Parts>(threads)) {
-    WorldMoment& now = parts_->state.now;
+    : impl_(std::make_unique<Impl>(threads)) {
+    WorldMoment& now = impl_->state.now;
     now.settings = settings;
     for (const BodyDef& body : bodies) add_body(body);
     now.flow = {};
@@ -25,64 +25,64 @@ World::World(const Settings& settings, std::span<const BodyDef> bodies, int thre
     now.initial_energy = energy.kinetic + energy.potential;
 }
 
-World::World(const Snapshot& snapshot, int threads) : parts_(std::make_unique<Parts>(threads)) { restore(snapshot); }
+World::World(const Snapshot& snapshot, int threads) : impl_(std::make_unique<Impl>(threads)) { restore(snapshot); }
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
-void World::step(const Recording& recording) { parts_->stepper.step(parts_->state, recording); }
+void World::step(const Recording& recording) { impl_->stepper.step(impl_->state, recording); }
 
-std::shared_ptr<const Snapshot> World::snapshot() const { return parts_->state.snapshot(); }
+std::shared_ptr<const Snapshot> World::snapshot() const { return impl_->state.snapshot(); }
 
 void World::restore(const Snapshot& snapshot) {
-    parts_->state.restore(snapshot);
-    parts_->stepper.forget_impacts();
+    impl_->state.restore(snapshot);
+    impl_->stepper.forget_impacts();
 }
 
-void World::set_settings(const Settings& settings) { change_settings(parts_->state, settings); }
+void World::set_settings(const Settings& settings) { change_settings(impl_->state, settings); }
 
 BodyId World::add_body(const BodyDef& body) {
-    const BodyId id = parts_->state.add_empty_place();
+    const BodyId id = impl_->state.add_empty_place();
     set_body(id, body);
     return id;
 }
 
-void World::remove_body(BodyId id) { change_body(parts_->state, id, models()[id], states()[id], false); }
+void World::remove_body(BodyId id) { change_body(impl_->state, id, models()[id], states()[id], false); }
 
 void World::set_body(BodyId id, const BodyDef& body) {
-    parts_->state.set_label(id, body.label);
-    change_body(parts_->state, id, body.model, body.state, true);
+    impl_->state.set_label(id, body.label);
+    change_body(impl_->state, id, body.model, body.state, true);
 }
 
 void World::set_state(BodyId id, const BodyState& state) {
-    if (exists(id)) change_body(parts_->state, id, models()[id], state, true);
+    if (exists(id)) change_body(impl_->state, id, models()[id], state, true);
 }
 
-void World::set_hand(const std::optional<Hand>& hand) { change_hand(parts_->state, hand); }
+void World::set_hand(const std::optional<Hand>& hand) { change_hand(impl_->state, hand); }
 
-const Settings& World::settings() const { return parts_->state.now.settings; }
-const std::optional<Hand>& World::hand() const { return parts_->state.now.hand; }
-double World::time() const { return parts_->state.now.time(); }
-std::uint64_t World::step_count() const { return parts_->state.now.step_count; }
-std::uint64_t World::impact_count() const { return parts_->state.now.impact_count; }
-std::uint64_t World::approximate_impact_count() const { return parts_->state.now.approximate_impact_count; }
+const Settings& World::settings() const { return impl_->state.now.settings; }
+const std::optional<Hand>& World::hand() const { return impl_->state.now.hand; }
+double World::time() const { return impl_->state.now.time(); }
+std::uint64_t World::step_count() const { return impl_->state.now.step_count; }
+std::uint64_t World::impact_count() const { return impl_->state.now.impact_count; }
+std::uint64_t World::approximate_impact_count() const { return impl_->state.now.approximate_impact_count; }
 
 std::size_t World::body_count() const { return states().size(); }
-std::span<const BodyLabel> World::labels() const { return parts_->state.roster().labels; }
-std::span<const BodyModel> World::models() const { return parts_->state.roster().models; }
-std::span<const BodyState> World::states() const { return parts_->state.now.states; }
+std::span<const BodyLabel> World::labels() const { return impl_->state.table().labels; }
+std::span<const BodyModel> World::models() const { return impl_->state.table().models; }
+std::span<const BodyState> World::states() const { return impl_->state.now.states; }
 BodyDef World::body(BodyId id) const { return {labels()[id], models()[id], states()[id]}; }
-bool World::exists(BodyId id) const { return id < body_count() && parts_->state.roster().exists[id]; }
-bool World::is_asleep(BodyId id) const { return id < body_count() && parts_->state.now.status[id].asleep(); }
-bool World::is_approximate(BodyId id) const { return id < body_count() && parts_->state.now.status[id].approximate; }
+bool World::exists(BodyId id) const { return id < body_count() && impl_->state.table().exists[id]; }
+bool World::is_asleep(BodyId id) const { return id < body_count() && impl_->state.now.status[id].asleep(); }
+bool World::is_approximate(BodyId id) const { return id < body_count() && impl_->state.now.status[id].approximate; }
 
-std::span<const ImpactRecord> World::impacts() const { return parts_->stepper.impacts(); }
+std::span<const ImpactRecord> World::impacts() const { return impl_->stepper.impacts(); }
 std::vector<ContactRecord> World::strongest_contacts(std::size_t most) const {
-    return find_strongest_contacts(parts_->state, most);
+    return find_strongest_contacts(impl_->state, most);
 }
-std::vector<ContactRecord> World::contacts_of(BodyId id) const { return find_contacts_of(parts_->state, id); }
-Totals World::totals() const { return add_up_totals(parts_->state); }
-const StepProfile& World::profile() const { return parts_->stepper.profile(); }
-std::optional<BodyHit> World::pick(const Ray& ray) const { return pick_body(parts_->state, ray); }
+std::vector<ContactRecord> World::contacts_of(BodyId id) const { return find_contacts_of(impl_->state, id); }
+Totals World::totals() const { return add_up_totals(impl_->state); }
+const StepProfile& World::profile() const { return impl_->stepper.profile(); }
+std::optional<BodyHit> World::pick(const Ray& ray) const { return pick_body(impl_->state, ray); }
 
 }  // namespace carom

@@ -113,8 +113,8 @@ public:
     std::optional<BodyHit> pick(const Ray& ray) const;
 
 private:
-    struct Parts;
-    std::unique_ptr<Parts> parts_;
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace carom

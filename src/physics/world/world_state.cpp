@@ -10,20 +10,20 @@ std::size_t bytes_of(const std::vector<Item>& items) {
     return items.capacity() * sizeof(Item);
 }
 
-std::size_t bytes_of(const Roster& roster) {
-    std::size_t bytes = bytes_of(roster.labels) + bytes_of(roster.models) + roster.exists.size() / 8;
-    for (const BodyLabel& label : roster.labels) bytes += label.name.size();
+std::size_t bytes_of(const BodyTable& table) {
+    std::size_t bytes = bytes_of(table.labels) + bytes_of(table.models) + table.exists.size() / 8;
+    for (const BodyLabel& label : table.labels) bytes += label.name.size();
     return bytes;
 }
 
-// Sleeping groups are counted in full, as any one snapshot may be the last to hold them.
+// Sleeping islands are counted in full, as any one snapshot may be the last to hold them.
 std::size_t bytes_of(const WorldMoment& moment) {
-    std::size_t bytes = bytes_of(moment.states) + bytes_of(moment.status) + bytes_of(moment.sleeping_groups) +
+    std::size_t bytes = bytes_of(moment.states) + bytes_of(moment.status) + bytes_of(moment.sleeping_islands) +
                         bytes_of(moment.exact_contacts);
-    for (const auto& group : moment.sleeping_groups) {
-        if (!group) continue;
-        bytes += sizeof(SleepingGroup) + bytes_of(group->members) + bytes_of(group->exact_contacts) +
-                 group->bulk_contacts.bytes();
+    for (const auto& island : moment.sleeping_islands) {
+        if (!island) continue;
+        bytes += sizeof(SleepingIsland) + bytes_of(island->members) + bytes_of(island->exact_contacts) +
+                 island->bulk_contacts.bytes();
     }
     return bytes;
 }
@@ -32,11 +32,11 @@ std::size_t bytes_of(const WorldMoment& moment) {
 
 std::shared_ptr<const Snapshot> WorldState::snapshot() const {
     auto made = std::make_shared<Snapshot>();
-    if (!shared_roster_) {
-        shared_roster_ = std::make_shared<Roster>(roster_);
-        made->bytes = bytes_of(*shared_roster_);
+    if (!shared_table_) {
+        shared_table_ = std::make_shared<BodyTable>(table_);
+        made->bytes = bytes_of(*shared_table_);
     }
-    made->roster = shared_roster_;
+    made->table = shared_table_;
     made->moment = now;
     made->bulk_contacts = bulk_contacts.stored();
     made->bytes += sizeof(Snapshot) + bytes_of(made->moment) + made->bulk_contacts.bytes();
@@ -44,47 +44,47 @@ std::shared_ptr<const Snapshot> WorldState::snapshot() const {
 }
 
 void WorldState::restore(const Snapshot& snapshot) {
-    if (shared_roster_ != snapshot.roster) {
-        roster_ = *snapshot.roster;
-        shared_roster_ = snapshot.roster;
+    if (shared_table_ != snapshot.table) {
+        table_ = *snapshot.table;
+        shared_table_ = snapshot.table;
         traits_.clear();
-        for (BodyId id = 0; id < roster_.models.size(); ++id)
-            traits_.push_back(body_traits(roster_.models[id], roster_.exists[id]));
+        for (BodyId id = 0; id < table_.models.size(); ++id)
+            traits_.push_back(body_traits(table_.models[id], table_.exists[id]));
         own_surface_count_ = std::ranges::count(traits_, true, &BodyTraits::has_own_surface);
     }
     now = snapshot.moment;
     bulk_contacts.reset(now.states.size(), 0);
     bulk_contacts.add(snapshot.bulk_contacts);
-    awake_is_stale_ = scenery_is_stale_ = sleepers_are_stale_ = true;
+    awake_is_stale_ = statics_are_stale_ = sleepers_are_stale_ = true;
 }
 
 BodyId WorldState::add_empty_place() {
-    shared_roster_.reset();
-    roster_.labels.emplace_back();
-    roster_.models.emplace_back();
-    roster_.exists.push_back(false);
+    shared_table_.reset();
+    table_.labels.emplace_back();
+    table_.models.emplace_back();
+    table_.exists.push_back(false);
     traits_.emplace_back();
     now.states.emplace_back();
     now.status.emplace_back();
-    now.sleeping_groups.emplace_back();
+    now.sleeping_islands.emplace_back();
     return static_cast<BodyId>(now.states.size() - 1);
 }
 
 void WorldState::set_label(BodyId id, const BodyLabel& label) {
-    if (roster_.labels[id] == label) return;
-    shared_roster_.reset();
-    roster_.labels[id] = label;
+    if (table_.labels[id] == label) return;
+    shared_table_.reset();
+    table_.labels[id] = label;
 }
 
 void WorldState::set_model(BodyId id, const BodyModel& model, bool exists) {
-    if (roster_.models[id] == model && roster_.exists[id] == exists) return;
-    shared_roster_.reset();
-    roster_.models[id] = model;
-    roster_.exists[id] = exists;
+    if (table_.models[id] == model && table_.exists[id] == exists) return;
+    shared_table_.reset();
+    table_.models[id] = model;
+    table_.exists[id] = exists;
     own_surface_count_ -= traits_[id].has_own_surface ? 1 : 0;
     traits_[id] = body_traits(model, exists);
     own_surface_count_ += traits_[id].has_own_surface ? 1 : 0;
-    awake_is_stale_ = scenery_is_stale_ = true;
+    awake_is_stale_ = statics_are_stale_ = true;
 }
 
 std::span<const BodyId> WorldState::awake() {
@@ -97,15 +97,15 @@ std::span<const BodyId> WorldState::awake() {
     return awake_;
 }
 
-const ShapeIndex& WorldState::scenery() {
-    if (std::exchange(scenery_is_stale_, false)) {
-        scenery_.clear();
+const ShapeIndex& WorldState::static_bodies() {
+    if (std::exchange(statics_are_stale_, false)) {
+        static_bodies_.clear();
         for (BodyId id = 0; id < now.states.size(); ++id) {
-            if (roster_.exists[id] && !moves(id)) scenery_.add(id, placed(id));
+            if (table_.exists[id] && !moves(id)) static_bodies_.add(id, placed(id));
         }
-        scenery_.finish();
+        static_bodies_.finish();
     }
-    return scenery_;
+    return static_bodies_;
 }
 
 const ShapeIndex& WorldState::sleepers() {

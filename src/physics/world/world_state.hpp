@@ -3,7 +3,7 @@
 
 #include "collision/shape_index.hpp"
 #include "dynamics/hand.hpp"
-#include "solver/bulk/contact_cache.hpp"
+#include "solver/common/contact_cache.hpp"
 #include "world/body_def.hpp"
 
 #include <memory>
@@ -13,20 +13,20 @@
 namespace carom {
 
 // What only edits change, by id. Snapshots share it.
-struct Roster {
+struct BodyTable {
     std::vector<BodyLabel> labels;
     std::vector<BodyModel> models;
     std::vector<bool> exists;
 };
 
 struct BodyStatus {
-    BodyId sleeps_with = no_body;  // while asleep, its group's first member
+    BodyId sleeps_with = no_body;  // while asleep, its island's first member
     float calm_seconds = 0;
     float calm_speed = 0;           // its speed when the calm began
-    float debt = 0;                 // the share of its credit for exact work that it has used
+    float budget_used = 0;          // the share of its budget for exact work that it has used
     std::uint16_t wait = 0;         // steps until it may go the exact way again,
-    std::uint16_t barred_size = 0;  // in a group of at least this many bodies
-    std::uint8_t failures = 0;      // recent times that its group ran out of credit
+    std::uint16_t barred_size = 0;  // in an island of at least this many bodies
+    std::uint8_t failures = 0;      // recent times that its island ran out of budget
     bool approximate = false;
     bool edited = false;  // since the last step, so its old contacts no longer count
 
@@ -34,13 +34,13 @@ struct BodyStatus {
 };
 
 // It keeps its contacts, so that they bear weight as soon as it wakes. It never changes, and snapshots share it.
-struct SleepingGroup {
+struct SleepingIsland {
     std::vector<BodyId> members;
     std::vector<ContactRecord> exact_contacts;
     StoredContacts bulk_contacts;  // the strongest first
 };
 
-// The part of a snapshot that is copied as it stands.
+// The part of a snapshot that is copied as it is.
 struct WorldMoment {
     Settings settings;
     std::optional<Hand> hand;
@@ -55,16 +55,16 @@ struct WorldMoment {
 
     std::vector<BodyState> states;  // by id
     std::vector<BodyStatus> status;
-    std::vector<std::shared_ptr<const SleepingGroup>> sleeping_groups;  // by first member; otherwise null
+    std::vector<std::shared_ptr<const SleepingIsland>> sleeping_islands;  // by first member; otherwise null
     std::size_t sleeper_count = 0;
-    std::vector<ContactRecord> exact_contacts;  // of bodies that are awake; those of one body a stand together
+    std::vector<ContactRecord> exact_contacts;  // of bodies that are awake; those of one body a are adjacent
 
     double time() const { return base_time + static_cast<double>(step_count - base_step) * settings.time_step; }
 };
 
 class Snapshot {
 public:
-    std::shared_ptr<const Roster> roster;
+    std::shared_ptr<const BodyTable> table;
     WorldMoment moment;
     StoredContacts bulk_contacts;
     std::size_t bytes = 0;
@@ -78,37 +78,37 @@ public:
     std::shared_ptr<const Snapshot> snapshot() const;
     void restore(const Snapshot& snapshot);
 
-    const Roster& roster() const { return roster_; }
+    const BodyTable& table() const { return table_; }
     std::span<const BodyTraits> traits() const { return traits_; }
     bool moves(BodyId id) const { return traits_[id].moves; }
-    PlacedShape placed(BodyId id) const { return place(roster_.models[id].shape, now.states[id]); }
+    PlacedShape placed(BodyId id) const { return place(table_.models[id].shape, now.states[id]); }
 
     // These change nothing else: see edits.hpp.
     BodyId add_empty_place();
     void set_label(BodyId id, const BodyLabel& label);
     void set_model(BodyId id, const BodyModel& model, bool exists);
 
-    void note_static_moved() { scenery_is_stale_ = true; }
+    void note_static_moved() { statics_are_stale_ = true; }
     void note_woken() { awake_is_stale_ = true; }
     void note_fallen_asleep() { awake_is_stale_ = sleepers_are_stale_ = true; }
 
     // The following are worked out from the above when asked for, so they never affect a result.
-    std::span<const BodyId> awake();  // ascending
-    const ShapeIndex& scenery();      // the static bodies
-    const ShapeIndex& sleepers();     // may also hold bodies that have woken since
+    std::span<const BodyId> awake();    // ascending
+    const ShapeIndex& static_bodies();  // the static bodies
+    const ShapeIndex& sleepers();       // may also hold bodies that have woken since
     bool has_own_surfaces() const { return own_surface_count_ > 0; }
 
 private:
-    Roster roster_;
-    mutable std::shared_ptr<const Roster> shared_roster_;  // null if no snapshot has the present one
+    BodyTable table_;
+    mutable std::shared_ptr<const BodyTable> shared_table_;  // null if no snapshot has the present one
 
     std::vector<BodyTraits> traits_;
     std::size_t own_surface_count_ = 0;
     std::vector<BodyId> awake_;
-    ShapeIndex scenery_;
+    ShapeIndex static_bodies_;
     ShapeIndex sleepers_;
     bool awake_is_stale_ = true;
-    bool scenery_is_stale_ = true;
+    bool statics_are_stale_ = true;
     bool sleepers_are_stale_ = true;
 };
 

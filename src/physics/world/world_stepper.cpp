@@ -22,7 +22,7 @@ void fly_alone(BodyState& state, const Vec3& inertia, const Settings& settings) 
 Push push_of_hand(const WorldState& world) {
     const std::optional<Hand>& hand = world.now.hand;
     if (!hand || hand->body >= world.now.states.size() || !world.moves(hand->body)) return {};
-    return hand_push(*hand, world.roster().models[hand->body], world.now.states[hand->body], world.now.settings);
+    return hand_push(*hand, world.table().models[hand->body], world.now.states[hand->body], world.now.settings);
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ void WorldStepper::step(WorldState& world, const Recording& recording) {
 
 void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
     const Push push = push_of_hand(world);
-    step_exact_groups(world, push, recording.impacts);
+    step_exact_islands(world, push, recording.impacts);
     choose_bulk_members();
     hand_contacts_to_bulk(world);
     exact_.commit(world.now, unsorted_impacts_);
@@ -52,37 +52,37 @@ void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
     clock(profile_.grouping);
 }
 
-// Whenever a sleeper is reached, its group wakes and the step starts over.
-void WorldStepper::step_exact_groups(WorldState& world, const Push& push, bool record_impacts) {
-    for (std::span<BodyId> reached;; wake_groups_of(world, reached)) {
+// Whenever a sleeper is reached, its island wakes and the step starts over.
+void WorldStepper::step_exact_islands(WorldState& world, const Push& push, bool record_impacts) {
+    for (std::span<BodyId> reached;; wake_islands_of(world, reached)) {
         reached = pairs_.find(world, push);
         clock(profile_.broad_phase);
         if (!reached.empty()) continue;
 
-        groups_.find(pairs_.crowd(), pool_);
-        effort_.plan(groups_);
+        islands_.find(pairs_.active(), pool_);
+        budget_.plan(islands_);
         clock(profile_.grouping);
 
-        reached = exact_.run({world, pairs_, groups_, effort_, push, record_impacts});
+        reached = exact_.run({world, pairs_, islands_, budget_, push, record_impacts});
         clock(profile_.exact);
         if (reached.empty()) return;
     }
 }
 
 void WorldStepper::choose_bulk_members() {
-    const Crowd& crowd = pairs_.crowd();
-    bulk_members_.reset(crowd.pack_count());
+    const ActiveSet& active = pairs_.active();
+    bulk_members_.reset(active.pack_count());
     std::size_t count = 0;
-    for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
+    for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         if (exact_.way_of(slot) != ExactPass::in_bulk) continue;
         bulk_members_.add(slot);
         ++count;
     }
     profile_.bulk_bodies = count;
-    profile_.exact_bodies = crowd.size() - count;
+    profile_.exact_bodies = active.size() - count;
 }
 
-// A group that changes over starts from the forces that it had, and so does not sag and spring back.
+// An island that changes over starts from the forces that it had, and so does not sag and spring back.
 void WorldStepper::hand_contacts_to_bulk(WorldState& world) {
     const std::span<const ContactRecord> contacts = world.now.exact_contacts;
     const auto rank = [&](BodyId id) { return contact_rank(world.traits()[id], id); };
@@ -99,12 +99,12 @@ void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recordin
     WorldMoment& now = world.now;
     if (profile_.bulk_bodies == 0) return world.bulk_contacts.reset(now.states.size(), 0);
     const BulkTask task{.settings = &now.settings,
-                        .models = world.roster().models,
+                        .models = world.table().models,
                         .traits = world.traits(),
                         .states = now.states,
                         .has_own_surfaces = world.has_own_surfaces(),
-                        .scenery = &world.scenery(),
-                        .crowd = &pairs_.crowd(),
+                        .static_bodies = &world.static_bodies(),
+                        .active = &pairs_.active(),
                         .members = &bulk_members_,
                         .cache = &world.bulk_contacts,
                         .push = push,
@@ -122,23 +122,23 @@ void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recordin
 }
 
 // Returns whether any of the block's bodies is ready to sleep.
-bool WorldStepper::finish_block(WorldState& world, const CrowdBlock& block, BodyId held) {
-    const Crowd& crowd = pairs_.crowd();
+bool WorldStepper::finish_block(WorldState& world, const ActiveBlock& block, BodyId held) {
+    const ActiveSet& active = pairs_.active();
     const Settings& settings = world.now.settings;
     bool any_is_ready = false;
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
         if (const std::uint32_t ahead = slot + pack_size; ahead < block.slots.end) {
-            __builtin_prefetch(&world.now.status[crowd.ids[ahead]]);
+            __builtin_prefetch(&world.now.status[active.ids[ahead]]);
             if (settings.sleep || exact_.way_of(ahead) != ExactPass::in_bulk) {
-                __builtin_prefetch(&world.now.states[crowd.ids[ahead]].position);
-                __builtin_prefetch(&world.now.states[crowd.ids[ahead]].angular_velocity);
+                __builtin_prefetch(&world.now.states[active.ids[ahead]].position);
+                __builtin_prefetch(&world.now.states[active.ids[ahead]].angular_velocity);
             }
         }
-        const BodyId id = crowd.ids[slot];
+        const BodyId id = active.ids[slot];
         const std::uint32_t way = exact_.way_of(slot);
         BodyState& state = world.now.states[id];
         BodyStatus& status = world.now.status[id];
-        const PlaceRow<float>& place = crowd.colliders[slot].place;
+        const PlaceRow<float>& place = active.colliders[slot].place;
         Vec3 start(0);
         if (settings.sleep)
             start =
@@ -149,12 +149,12 @@ bool WorldStepper::finish_block(WorldState& world, const CrowdBlock& block, Body
             state = exact_.end_state(slot);
         }
         status.approximate = way == ExactPass::in_bulk;
-        effort_.recover(status);
+        budget_.recover(status);
         if (!settings.sleep) continue;
 
-        labels_[slot] = way < ExactPass::in_bulk ? exact_.first_slot_of_group(slot) : groups_.roots()[slot];
+        labels_[slot] = way < ExactPass::in_bulk ? exact_.first_slot_of_island(slot) : islands_.roots()[slot];
         if (note_calm(status, world.traits()[id], state, state.position - start, settings,
-                      groups_.size(groups_.roots()[slot]).bodies))
+                      islands_.size(islands_.roots()[slot]).bodies))
             any_is_ready = true;
         if (id == held) status.calm_seconds = 0;
     }
@@ -162,13 +162,13 @@ bool WorldStepper::finish_block(WorldState& world, const CrowdBlock& block, Body
 }
 
 void WorldStepper::finish_bodies(WorldState& world, BodyId held) {
-    const Crowd& crowd = pairs_.crowd();
-    labels_.resize(crowd.size());
+    const ActiveSet& active = pairs_.active();
+    labels_.resize(active.size());
     std::atomic<bool> any_is_ready = false;
-    pool_.run(crowd.blocks.size(), [&](std::size_t index, std::size_t) {
-        if (finish_block(world, crowd.blocks[index], held)) any_is_ready = true;
+    pool_.run(active.blocks.size(), [&](std::size_t index, std::size_t) {
+        if (finish_block(world, active.blocks[index], held)) any_is_ready = true;
     });
-    if (any_is_ready) sleep_.put_to_sleep(world, crowd, labels_);
+    if (any_is_ready) sleep_.put_to_sleep(world, active, labels_);
 }
 
 // Records of one instant keep their order, so those of a round stay together.

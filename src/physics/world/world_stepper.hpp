@@ -24,11 +24,11 @@ private:
     using Clock = std::chrono::steady_clock;
 
     void step_awake(WorldState& world, const Recording& recording);
-    void step_exact_groups(WorldState& world, const Push& push, bool record_impacts);
+    void step_exact_islands(WorldState& world, const Push& push, bool record_impacts);
     void choose_bulk_members();
     void hand_contacts_to_bulk(WorldState& world);
     void step_bulk(WorldState& world, const Push& push, const Recording& recording);
-    bool finish_block(WorldState& world, const CrowdBlock& block, BodyId held);
+    bool finish_block(WorldState& world, const ActiveBlock& block, BodyId held);
     void finish_bodies(WorldState& world, BodyId held);
     void sort_impacts();
 
@@ -37,8 +37,8 @@ private:
 
     ThreadPool pool_;
     PairFinder pairs_;
-    Grouping groups_;
-    Effort effort_;
+    Islands islands_;
+    WorkBudget budget_;
     ExactPass exact_;
     BulkSolver bulk_;
     SleepKeeper sleep_;

@@ -16,8 +16,8 @@ void keep_members(PairsByKind& pairs, const SlotSet& members) {
 bool set_own_law(const BulkTask& task, const Batch& batch, const SubStep& step, BatchLaw& law) {
     bool differs = false;
     for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
-        const BodyId a = task.crowd->ids[batch.a[lane]];
-        const BodyId b = batch.against_static ? batch.b[lane] : task.crowd->ids[batch.b[lane]];
+        const BodyId a = task.active->ids[batch.a[lane]];
+        const BodyId b = batch.against_static ? batch.b[lane] : task.active->ids[batch.b[lane]];
         if (!task.traits[a].has_own_surface && !task.traits[b].has_own_surface) continue;
         set_lane(law, lane, pair_coefficients(task.settings->contact, task.models[a].surface, task.models[b].surface),
                  step);
@@ -44,10 +44,10 @@ void give_laws(const BulkTask& task, const SubStep& step, const BatchLaw& scene_
 }  // namespace
 
 void BulkContacts::find(const BulkTask& task, ThreadPool& pool) {
-    const std::span<CrowdBlock> sources = task.crowd->blocks;
+    const std::span<ActiveBlock> sources = task.active->blocks;
     block_count_ = sources.size();
     if (blocks_.size() < block_count_) blocks_.resize(block_count_);
-    colours_.resize(task.crowd->size());
+    colours_.resize(task.active->size());
     std::size_t manifold_count = 0;
     for (std::size_t index = 0; index < block_count_; ++index) {
         blocks_[index].first_manifold = manifold_count;
@@ -77,8 +77,8 @@ std::size_t BulkContacts::place_count_of(const BulkBlock& block) {
     return static_cast<std::size_t>(batches.end - batches.first) * pack_size;
 }
 
-void BulkContacts::find_in_block(const BulkTask& task, CrowdBlock& source, BulkBlock& block) {
-    const Collider* colliders = task.crowd->colliders.data();
+void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, BulkBlock& block) {
+    const Collider* colliders = task.active->colliders.data();
     block.member_count = 0;
     float smallness = 0;
     for (std::uint32_t slot = source.slots.first; slot < source.slots.end; ++slot) {
@@ -113,7 +113,7 @@ void BulkContacts::find_in_block(const BulkTask& task, CrowdBlock& source, BulkB
     collide(source.pairs, colliders, [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
         (source.holds(pair) ? block.inner : block.seams).push_back({pair.a, pair.b, manifold, points});
     });
-    collide(source.static_pairs, source.static_parts.data(),
+    collide(source.static_pairs, source.static_colliders.data(),
             [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
                 block.against_static.push_back({pair.a, source.static_ids[pair.b], manifold, points});
             });

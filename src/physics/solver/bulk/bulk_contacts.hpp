@@ -1,7 +1,7 @@
 // The contacts of one step in bulk, dealt into work that threads can share.
 //
-// Most contacts lie within one block of the crowd, and its thread solves them all while they are in its cache. The rest
-// join two blocks: these seams are solved a colour at a time.
+// Most contacts lie within one block of the active set, and its thread solves them all while they are in its cache. The
+// rest join two blocks: these seams are solved a colour at a time.
 #pragma once
 
 #include "core/large_buffer.hpp"
@@ -46,7 +46,7 @@ public:
 private:
     static std::size_t place_count_of(const BulkBlock& block);
 
-    void find_in_block(const BulkTask& task, CrowdBlock& source, BulkBlock& block);
+    void find_in_block(const BulkTask& task, ActiveBlock& source, BulkBlock& block);
     void plan_seams();
 
     std::vector<BulkBlock> blocks_;

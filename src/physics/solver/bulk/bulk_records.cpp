@@ -11,12 +11,12 @@ struct RecordedSide {
 };
 
 RecordedSide moving_side(const BulkTask& task, const BulkImpact::Side& struck, const Vec3& impulse) {
-    const BodyId id = task.crowd->ids[struck.slot];
+    const BodyId id = task.active->ids[struck.slot];
     const BodyTraits& traits = task.traits[id];
     BodyState before = task.states[id];
     before.position += to_doubles(struck.shift);
     before.velocity = to_doubles(struck.velocity);
-    before.angular_velocity = before.orientation * (to_doubles(struck.spin) * to_doubles(traits.agility));
+    before.angular_velocity = before.orientation * (to_doubles(struck.spin) * to_doubles(traits.inverse_root_inertia));
     const ImpactSide side = impact_side(traits.mass, traits.inertia, before, before.position + to_doubles(struck.arm),
                                         task.settings->rotation);
     const ImpactSide after = after_impulse(side, impulse);

@@ -96,7 +96,7 @@ private:
     std::span<TaskSums> all_sums() { return {sums_.data(), contacts_.blocks().size() + contacts_.seam_tasks().size()}; }
 
     BodyId id_of_b(const Batch& batch, std::uint32_t lane) const {
-        return batch.against_static ? batch.b[lane] : task_->crowd->ids[batch.b[lane]];
+        return batch.against_static ? batch.b[lane] : task_->active->ids[batch.b[lane]];
     }
 
     std::uint32_t choose_sub_steps() {
@@ -110,20 +110,20 @@ private:
     }
 
     void make_room() {
-        const Crowd& crowd = *task_->crowd;
-        velocities_.make_room(std::size_t{crowd.pack_count()} * pack_size);
-        displacements_.make_room(std::size_t{crowd.pack_count()} * pack_size);
-        guarded_.resize(crowd.size());
-        packs_.make_room(crowd.pack_count());
-        bodies_ = {crowd.colliders.data(), velocities_.data(), displacements_.data(), packs_.data()};
+        const ActiveSet& active = *task_->active;
+        velocities_.make_room(std::size_t{active.pack_count()} * pack_size);
+        displacements_.make_room(std::size_t{active.pack_count()} * pack_size);
+        guarded_.resize(active.size());
+        packs_.make_room(active.pack_count());
+        bodies_ = {active.colliders.data(), velocities_.data(), displacements_.data(), packs_.data()};
         if (sums_.size() < all_sums().size()) sums_.resize(2 * all_sums().size());
         for (TaskSums& sums : all_sums()) sums.reset(task_->most_impact_records > 0);
 
         const Push& push = task_->push;
         push_ = {.slot = 0x7fffffff};
-        const auto held = push.body == no_body ? crowd.ids.end() : std::ranges::find(crowd.ids, push.body);
-        const auto slot = static_cast<std::uint32_t>(held - crowd.ids.begin());
-        if (held == crowd.ids.end() || !task_->members->has(slot)) return;
+        const auto held = push.body == no_body ? active.ids.end() : std::ranges::find(active.ids, push.body);
+        const auto slot = static_cast<std::uint32_t>(held - active.ids.begin());
+        if (held == active.ids.end() || !task_->members->has(slot)) return;
         push_ = {slot, to_floats(push.force / task_->traits[push.body].mass), to_floats(push.torque)};
     }
 
@@ -134,7 +134,7 @@ private:
             if (batch == batches.end) return;
             for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
                 const SolvedContact* found =
-                    task_->cache->find(task_->crowd->ids[batch->a[lane]], id_of_b(*batch, lane));
+                    task_->cache->find(task_->active->ids[batch->a[lane]], id_of_b(*batch, lane));
                 previous[(batch - batches.first) % 2][lane] = found;
                 __builtin_prefetch(&found->head);
                 __builtin_prefetch(&found->friction);
@@ -209,7 +209,7 @@ private:
             Pack overlaps;
             kernels_->save(bodies_, *batch, step_, cache.place(first), overlaps);
             for (std::uint32_t lane = 0; lane < batch->count; ++lane) {
-                cache.fill(first + lane, task_->crowd->ids[batch->a[lane]], id_of_b(*batch, lane));
+                cache.fill(first + lane, task_->active->ids[batch->a[lane]], id_of_b(*batch, lane));
                 if (batch->against_static && overlaps.lane[lane] > guarded_overlap) guarded_[batch->a[lane]] = 1;
             }
             for (std::uint32_t lane = batch->count; lane < pack_size; ++lane) cache.leave_empty(first + lane);
@@ -227,8 +227,8 @@ private:
                 std::uint32_t members = task_->members->packs()[pack];
                 if (members == 0) continue;
                 for (std::uint32_t slot = pack * pack_size;
-                     slot < std::min((pack + 1) * pack_size, task_->crowd->size()); ++slot) {
-                    const BodyState& state = task_->states[task_->crowd->ids[slot]];
+                     slot < std::min((pack + 1) * pack_size, task_->active->size()); ++slot) {
+                    const BodyState& state = task_->states[task_->active->ids[slot]];
                     __builtin_prefetch(&state.position);
                     __builtin_prefetch(&state.angular_velocity);
                 }
@@ -242,7 +242,7 @@ private:
     }
 
     void move_body(std::uint32_t slot, const BodyEnd& end, TaskSums& sums, SearchScratch& scratch) {
-        const BodyId id = task_->crowd->ids[slot];
+        const BodyId id = task_->active->ids[slot];
         BodyState& state = task_->states[id];
         const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
         if (end.velocity.check != 0) {
@@ -255,7 +255,8 @@ private:
         const Vec3 detour = shift - state.velocity * task_->settings->time_step;
         const Quat turn(end.move.turn_w, to_doubles(end.move.turn_axis));
         if (slot == push_.slot) {
-            const Vec3 rotation = to_doubles(displacements_[slot].angular) * to_doubles(task_->traits[id].agility);
+            const Vec3 rotation =
+                to_doubles(displacements_[slot].angular) * to_doubles(task_->traits[id].inverse_root_inertia);
             hand_work_ =
                 glm::dot(task_->push.force, shift) + glm::dot(task_->push.torque, state.orientation * rotation);
         }
@@ -280,9 +281,10 @@ private:
         result_.energy = {.added_by_user = std::exchange(hand_work_, 0)};
         for (const TaskSums& sums : all_sums()) {
             const Tally& tally = sums.tally;
-            const double rubbed = sum_of(tally.lasting_friction_loss);
-            result_.energy += {sum_of(tally.restitution_loss) + sum_of(tally.contact_loss) - rubbed + sums.guard_loss,
-                               sum_of(tally.friction_loss) + rubbed};
+            const double lasting_friction = sum_of(tally.lasting_friction_loss);
+            result_.energy +=
+                {sum_of(tally.restitution_loss) + sum_of(tally.contact_loss) - lasting_friction + sums.guard_loss,
+                 sum_of(tally.friction_loss) + lasting_friction};
         }
     }
 

@@ -5,8 +5,8 @@
 #include "collision/shape_index.hpp"
 #include "core/thread_pool.hpp"
 #include "dynamics/hand.hpp"
-#include "solver/bulk/contact_cache.hpp"
-#include "solver/bulk/crowd.hpp"
+#include "solver/common/active_set.hpp"
+#include "solver/common/contact_cache.hpp"
 
 namespace carom {
 
@@ -16,9 +16,9 @@ struct BulkTask {
     std::span<const BodyTraits> traits;
     std::span<BodyState> states;    // the members' are advanced
     bool has_own_surfaces = false;  // whether any body has
-    const ShapeIndex* scenery = nullptr;
+    const ShapeIndex* static_bodies = nullptr;
 
-    Crowd* crowd = nullptr;  // the pairs of other bodies are taken out of it
+    ActiveSet* active = nullptr;  // the pairs of other bodies are taken out of it
     const SlotSet* members = nullptr;
     ContactCache* cache = nullptr;  // last step's contacts, which this step's replace
 

@@ -15,7 +15,7 @@ constexpr std::uint32_t dropped_bin = overflow_bin + 1;
 
 // When the colours run out, it is usually for one large body with many small ones on it. If the smaller body too has
 // this many contacts, they are in a heap, and can do without one more.
-constexpr int heaped_contacts = 10;
+constexpr int ample_contacts = 10;
 
 // Grows with room to spare and never shrinks, so that a steady step neither allocates nor clears.
 template <class Item>
@@ -53,7 +53,7 @@ void Schedule::add(std::span<const BulkContact> contacts, bool against_static, s
             of_a |= std::uint64_t{1} << colour;
             of_b |= std::uint64_t{1} << colour;
         } else {
-            bin = against_static || std::popcount(of_a) < heaped_contacts ? overflow_bin : dropped_bin;
+            bin = against_static || std::popcount(of_a) < ample_contacts ? overflow_bin : dropped_bin;
             of_a |= of_a + 1;  // it counts as one more
         }
         bins[i] = static_cast<std::uint16_t>(bin);

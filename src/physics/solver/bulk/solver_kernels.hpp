@@ -4,7 +4,7 @@
 // impulse there, no constraint holds an inertia tensor, and the energy of spin is half its square.
 #pragma once
 
-#include "solver/bulk/contact_kernels.hpp"
+#include "solver/common/solved_contact.hpp"
 
 namespace carom {
 
@@ -19,45 +19,10 @@ struct MotionRow {
 
 struct alignas(32) BulkMotion : MotionRow<float> {};
 
-template <class Number>
-struct SolvedRow {
-    Triple<Number> normal;
-    Number holds;           // 1 or 0
-    Triple<Number> spring;  // the part of the friction that comes from how far it has given way
-    Number unused;
-};
-
-template <class Number>
-struct FrictionRow {
-    Triple<Number> force;
-    Number twist;  // torque about the normal
-    Triple<Number> rolling_torque;
-    Number load;  // the sum of the normal forces
-};
-
-// Only for showing.
-template <class Number>
-struct SlipRow {
-    Triple<Number> slip;
-    Number limit;  // the μ in force
-    Triple<Number> unused;
-    Number grips;  // 1 or 0
-};
-
-// A contact as the last sub-step left it. Forces act on b.
-struct alignas(32) SolvedContact {
-    SolvedRow<float> head;
-    FrictionRow<float> friction;
-    PointRow<float> points[most_points / 2];
-    SlipRow<float> shown;
-};
-
 // A float for each lane of a pack.
 struct alignas(64) Pack {
     float lane[pack_size];
 };
-
-inline constexpr float unlimited_in_bulk = 1e6F;  // stands for any larger μ
 
 // The coefficients of a batch's pairs. A frictionless pair has both limits zero.
 struct BatchLaw {
@@ -97,7 +62,7 @@ struct SubStep {
     float seconds;
     float per_second;
     Float3 gravity;
-    float give;            // the share of its impulse by which a contact under load yields
+    float softness;        // the share of its impulse by which a contact under load yields
     float recovery;        // 1/s; the rate at which overlap is pushed out
     float parting_speed;   // and the most speed with which
     float impact_speed;    // closing faster than this is an impact

@@ -17,7 +17,7 @@ constexpr double fall_per_radius = 1e-3;
 constexpr double spare_body_steps = 3000;
 constexpr double most_spare_sub_steps = 24;
 
-constexpr double contact_give = 0.1;
+constexpr double contact_softness = 0.1;
 constexpr double overlap_recovered = 0.1;  // in a sub-step
 
 }  // namespace
@@ -40,7 +40,7 @@ SubStep first_sub_step(const Settings& settings, std::uint32_t count) {
             .seconds = static_cast<float>(h),
             .per_second = static_cast<float>(1 / h),
             .gravity = to_floats(settings.gravity),
-            .give = static_cast<float>(contact_give),
+            .softness = static_cast<float>(contact_softness),
             .recovery = static_cast<float>(overlap_recovered / h),
             .parting_speed = static_cast<float>(parting_speed),
             .impact_speed = static_cast<float>(impact_speed),

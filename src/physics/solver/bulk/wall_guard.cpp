@@ -41,7 +41,7 @@ double guard_walls(const BulkTask& task, BodyId id, const Vec3& start, SearchScr
         const Vec3 path = state.position - from;
         const Bounds around{glm::min(from, state.position) - core, glm::max(from, state.position) + core};
         WallHit first;
-        task.scenery->for_each_near(float_box(around), scratch, [&](const IndexedShape& wall) {
+        task.static_bodies->for_each_near(float_box(around), scratch, [&](const IndexedShape& wall) {
             const WallHit hit = first_touch(wall, from, path, core);
             if (hit.share < first.share) first = hit;
         });

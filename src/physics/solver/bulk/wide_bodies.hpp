@@ -11,9 +11,9 @@ struct WideMotion {
 };
 
 struct BodyLanes {
-    WideMotion gain;   // from gravity and the hand, in a sub-step
-    WideMotion free;   // the velocity with which this sub-step would end without contacts
-    WideMotion guess;  // what the contacts added in the last sub-step, and so will add at first in the next
+    WideMotion gain;        // from gravity and the hand, in a sub-step
+    WideMotion free;        // the velocity with which this sub-step would end without contacts
+    WideMotion warm_start;  // what the contacts added in the last sub-step, and so will add at first in the next
     Wide mass;
     Wide corner_speed;  // of the surface, for each unit of √I ω
 };
@@ -63,15 +63,16 @@ CAROM_INLINE WideVec inverse_or_zero(const WideVec& v) {
         const Mask held = lane_numbers() == static_cast<std::int32_t>(push.slot - slot);
 
         const WideAxes axes = axes_of(turn.w, turn.axis);
-        const WideVec angular = to_own(axes, spin.angular_velocity) * inverse_or_zero(turn.agility);
+        const WideVec angular = to_own(axes, spin.angular_velocity) * inverse_or_zero(turn.inverse_root_inertia);
         const MotionRow<Wide> motion{only_if(moves, extent.velocity), turn.inverse_mass, only_if(moves, angular),
                                      Wide{}};
         store_motions(motion, bodies.velocities + slot);
         store_motions({WideVec{}, turn.inverse_mass, WideVec{}, Wide{}}, bodies.displacements + slot);
         run.gain = {only_if(moves, (wide(step.gravity) + only_if(held, wide(push.acceleration))) * step.seconds),
-                    only_if(held, to_own(axes, wide(push.torque)) * turn.agility * step.seconds)};
+                    only_if(held, to_own(axes, wide(push.torque)) * turn.inverse_root_inertia * step.seconds)};
         run.mass = inverse_or_zero(turn.inverse_mass);
-        run.corner_speed = extent.corner_radius * max(turn.agility.x, max(turn.agility.y, turn.agility.z));
+        run.corner_speed = extent.corner_radius * max(turn.inverse_root_inertia.x,
+                                                      max(turn.inverse_root_inertia.y, turn.inverse_root_inertia.z));
         fastest = max(surface_speed(motion, run), fastest);
     });
     return greatest(fastest);
@@ -80,18 +81,19 @@ CAROM_INLINE WideVec inverse_or_zero(const WideVec& v) {
 [[gnu::flatten]] inline void take_warm_start(const BulkBodies& bodies, IndexRange packs) {
     for_each_run(bodies, packs, [&](std::uint32_t slot, BodyLanes& run) {
         const MotionRow<Wide> sum = load_motions(bodies.displacements + slot);
-        run.guess = {sum.linear, sum.angular};
+        run.warm_start = {sum.linear, sum.angular};
         for (std::uint32_t lane = 0; lane < lanes; ++lane) bodies.displacements[slot + lane] = {};
     });
 }
 
-// Levers do not change within a step, so applying every contact's last impulse again is one addition for each body.
+// AngularJacobian do not change within a step, so applying every contact's last impulse again is one addition for each
+// body.
 [[gnu::flatten]] inline void accelerate(const BulkBodies& bodies, IndexRange packs) {
     for_each_run(bodies, packs, [&](std::uint32_t slot, BodyLanes& run) {
         MotionRow<Wide> motion = load_motions(bodies.velocities + slot);
         run.free = {motion.linear + run.gain.linear, motion.angular + run.gain.angular};
-        motion.linear = run.free.linear + run.guess.linear;
-        motion.angular = run.free.angular + run.guess.angular;
+        motion.linear = run.free.linear + run.warm_start.linear;
+        motion.angular = run.free.angular + run.warm_start.angular;
         store_motions(motion, bodies.velocities + slot);
     });
 }
@@ -113,11 +115,11 @@ CAROM_INLINE WideVec inverse_or_zero(const WideVec& v) {
     Wide fastest{};
     for_each_run(bodies, packs, [&](std::uint32_t slot, BodyLanes& run) {
         const MotionRow<Wide> motion = load_motions(bodies.velocities + slot);
-        run.guess = {motion.linear - run.free.linear, motion.angular - run.free.angular};
+        run.warm_start = {motion.linear - run.free.linear, motion.angular - run.free.angular};
 
         // The work of the contacts' impulses, at the mean of the velocities before and after.
-        const Wide work = run.mass * dot(run.guess.linear, motion.linear + run.free.linear - run.gain.linear) +
-                          dot(run.guess.angular, motion.angular + run.free.angular - run.gain.angular);
+        const Wide work = run.mass * dot(run.warm_start.linear, motion.linear + run.free.linear - run.gain.linear) +
+                          dot(run.warm_start.angular, motion.angular + run.free.angular - run.gain.angular);
         float* sums = tally.contact_loss.lane + slot % pack_size;
         store(sums, load(sums) - 0.5F * work);
         fastest = max(surface_speed(motion, run), fastest);
@@ -138,12 +140,13 @@ CAROM_INLINE WideTurn turn_by(const WideVec& rotation) {
     return {scale, axis * scale};
 }
 
-// Angular momentum stands still in the world while the body turns under it. The energy is kept exactly.
-CAROM_INLINE WideVec tumbled(const WideVec& spin, const WideVec& agility, const WideTurn& turn) {
-    const WideVec momentum = spin * inverse_or_zero(agility) * (agility.x + agility.y + agility.z);
-    const WideVec after =
-        rotate(turn.w, -turn.axis, momentum) * agility * inverse_or_zero(agility.x + agility.y + agility.z);
-    const WideVec omega = after * agility;
+// Angular momentum stays fixed in the world while the body turns under it. The energy is kept exactly.
+CAROM_INLINE WideVec tumbled(const WideVec& spin, const WideVec& inverse_root_inertia, const WideTurn& turn) {
+    const WideVec momentum = spin * inverse_or_zero(inverse_root_inertia) *
+                             (inverse_root_inertia.x + inverse_root_inertia.y + inverse_root_inertia.z);
+    const WideVec after = rotate(turn.w, -turn.axis, momentum) * inverse_root_inertia *
+                          inverse_or_zero(inverse_root_inertia.x + inverse_root_inertia.y + inverse_root_inertia.z);
+    const WideVec omega = after * inverse_root_inertia;
     return only_if(dot(after, after) > tiny, omega * sqrt(dot(spin, spin) / dot(after, after)));
 }
 
@@ -152,11 +155,11 @@ CAROM_INLINE WideVec tumbled(const WideVec& spin, const WideVec& agility, const 
         const MotionRow<Wide> motion = load_motions(bodies.velocities + slot);
         const MotionRow<Wide> moved = load_motions(bodies.displacements + slot);
         const auto start = gather<TurnRow>([&](std::uint32_t lane) { return &bodies.colliders[slot + lane].turn; });
-        const WideVec rotation = moved.angular * start.agility;
-        const WideVec wobble =
-            tumbled(motion.angular, start.agility, turn_by(rotation)) - motion.angular * start.agility;
+        const WideVec rotation = moved.angular * start.inverse_root_inertia;
+        const WideVec wobble = tumbled(motion.angular, start.inverse_root_inertia, turn_by(rotation)) -
+                               motion.angular * start.inverse_root_inertia;
         const WideTurn turn = turn_by(rotation + wobble * (seconds / 2));
-        const WideVec own = tumbled(motion.angular, start.agility, turn);
+        const WideVec own = tumbled(motion.angular, start.inverse_root_inertia, turn);
         const WideVec angular_velocity = rotate(start.w, start.axis, rotate(turn.w, turn.axis, own));
 
         // Adding zero makes a negative zero positive. Its sign may depend on which lanes shared a vector.

@@ -7,7 +7,7 @@
 namespace carom::CAROM_WIDE {
 
 // How the spins of a and b enter one relative speed.
-struct Levers {
+struct AngularJacobian {
     WideVec a;
     WideVec b;
 };
@@ -19,8 +19,8 @@ struct PlaneValues {
 
 // Two directions across the normal that are solved together.
 struct PlaneConstraint {
-    Levers first;
-    Levers second;
+    AngularJacobian first;
+    AngularJacobian second;
     Wide mass_first;  // the inverse of their response, a symmetric matrix
     Wide mass_mixed;
     Wide mass_second;
@@ -40,7 +40,7 @@ struct PatchConstraint {
 };
 
 struct PointConstraint {
-    Levers levers;
+    AngularJacobian jacobian;
     Wide mass;  // zero where the lane has no such point
     Wide first_gap;
     Wide gap;
@@ -48,7 +48,7 @@ struct PointConstraint {
 };
 
 struct TwistConstraint {
-    Levers levers;
+    AngularJacobian jacobian;
     Wide mass;
     Wide radius;
     Wide impulse;
@@ -103,19 +103,19 @@ struct MotionPair {
     MotionRow<Wide> b;
 
     CAROM_INLINE WideVec linear() const { return a.linear - b.linear; }
-    CAROM_INLINE Wide angular(const Levers& levers) const {
-        return dot(levers.a, a.angular) - dot(levers.b, b.angular);
+    CAROM_INLINE Wide angular(const AngularJacobian& jacobian) const {
+        return dot(jacobian.a, a.angular) - dot(jacobian.b, b.angular);
     }
     CAROM_INLINE Wide inverse_mass() const { return a.inverse_mass + b.inverse_mass; }
 
-    CAROM_INLINE void shove(const WideVec& impulse) {
+    CAROM_INLINE void apply_linear(const WideVec& impulse) {
         a.linear -= impulse * a.inverse_mass;
         b.linear += impulse * b.inverse_mass;
     }
 
-    CAROM_INLINE void turn(const Levers& levers, Wide impulse) {
-        a.angular -= levers.a * impulse;
-        b.angular += levers.b * impulse;
+    CAROM_INLINE void apply_angular(const AngularJacobian& jacobian, Wide impulse) {
+        a.angular -= jacobian.a * impulse;
+        b.angular += jacobian.b * impulse;
     }
 };
 
@@ -168,36 +168,38 @@ CAROM_INLINE void gather_contact(const Slice& slice, WideContact& contact) {
     }
 }
 
-// Turns torques in world axes into levers.
-struct Agility {
+// Turns torques in world axes into jacobian.
+struct InverseMasses {
     WideAxes a;
     WideAxes b;
     Wide inverse_mass;  // of both
 
-    CAROM_INLINE Levers about(const WideVec& axis) const { return {to_own(a, axis), to_own(b, axis)}; }
+    CAROM_INLINE AngularJacobian about(const WideVec& axis) const { return {to_own(a, axis), to_own(b, axis)}; }
 
-    CAROM_INLINE Levers at(const WideVec& arm, const WideVec& offset, const WideVec& direction) const {
+    CAROM_INLINE AngularJacobian at(const WideVec& arm, const WideVec& offset, const WideVec& direction) const {
         return {to_own(a, cross(arm, direction)), to_own(b, cross(arm - offset, direction))};
     }
 };
 
-CAROM_INLINE WideAxes agile_axes(const TurnRow<Wide>& turn) {
+CAROM_INLINE WideAxes scaled_axes(const TurnRow<Wide>& turn) {
     const WideAxes axes = axes_of(turn.w, turn.axis);
-    return {axes.x * turn.agility.x, axes.y * turn.agility.y, axes.z * turn.agility.z};
+    return {axes.x * turn.inverse_root_inertia.x, axes.y * turn.inverse_root_inertia.y,
+            axes.z * turn.inverse_root_inertia.z};
 }
 
-CAROM_INLINE Agility gather_agility(const Slice& slice, const Collider* colliders) {
+CAROM_INLINE InverseMasses gather_inverse_masses(const Slice& slice, const Collider* colliders) {
     const auto row_of = [&](std::uint32_t slot) { return &colliders[slot].turn; };
     const TurnRow<Wide> a = gather_a<TurnRow>(slice, row_of);
     const TurnRow<Wide> b = gather_b<TurnRow>(slice, row_of);
-    return {agile_axes(a), agile_axes(b), a.inverse_mass + b.inverse_mass};
+    return {scaled_axes(a), scaled_axes(b), a.inverse_mass + b.inverse_mass};
 }
 
-CAROM_INLINE Wide response(const Levers& u, const Levers& v) { return dot(u.a, v.a) + dot(u.b, v.b); }
+CAROM_INLINE Wide response(const AngularJacobian& u, const AngularJacobian& v) { return dot(u.a, v.a) + dot(u.b, v.b); }
 
 CAROM_INLINE Wide inverse_or_zero(Wide x) { return only_if(x > 1e-37F, 1 / x); }
 
-CAROM_INLINE PlaneConstraint plane_constraint(const Levers& first, const Levers& second, Wide inverse_mass) {
+CAROM_INLINE PlaneConstraint plane_constraint(const AngularJacobian& first, const AngularJacobian& second,
+                                              Wide inverse_mass) {
     const Wide along_first = inverse_mass + response(first, first);
     const Wide along_second = inverse_mass + response(second, second);
 

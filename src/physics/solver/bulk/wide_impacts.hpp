@@ -18,7 +18,7 @@ CAROM_INLINE Wide weigh_points(const Slice& slice, const MotionPair& pair, const
     Wide sum{};
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
         const PointConstraint& point = slice.points[i];
-        const Wide closing = linear + pair.angular(point.levers);
+        const Wide closing = linear + pair.angular(point.jacobian);
         weights[i] = only_if((closing > least) & (point.gap < (closing + step.gravity_speed) * horizon), closing);
         sum += weights[i];
     }
@@ -67,30 +67,30 @@ CAROM_INLINE void close_gap(const Slice& slice, const MotionPair& before, Mask h
     WideVec arm{};
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) arm += contact.arms[i] * (weights[i] * per_weight);
 
-    const Agility agility = gather_agility(slice, bodies.colliders);
+    const InverseMasses masses = gather_inverse_masses(slice, bodies.colliders);
     const BatchLaw& law = *slice.batch.law;
     const WideVec& normal = slice.patch.normal;
-    const Levers levers = agility.at(arm, contact.head.offset, normal);
-    const Wide closing = only_if(hits, dot(pair.linear(), normal) + pair.angular(levers));
-    const Wide pushed = (1 + slice.of(law.e)) * closing / (agility.inverse_mass + response(levers, levers));
-    pair.turn(levers, pushed);
-    pair.shove(normal * pushed);
+    const AngularJacobian jacobian = masses.at(arm, contact.head.offset, normal);
+    const Wide closing = only_if(hits, dot(pair.linear(), normal) + pair.angular(jacobian));
+    const Wide pushed = (1 + slice.of(law.e)) * closing / (masses.inverse_mass + response(jacobian, jacobian));
+    pair.apply_angular(jacobian, pushed);
+    pair.apply_linear(normal * pushed);
     slice.add(tally.restitution_loss, hits, pushed * closing * (1 - slice.of(law.e)) * 0.5F);
 
     const WideVec& tangent = slice.patch.tangent;
     const WideVec other = cross(normal, tangent);
-    PlaneConstraint plane = plane_constraint(agility.at(arm, contact.head.offset, tangent),
-                                             agility.at(arm, contact.head.offset, other), agility.inverse_mass);
+    PlaneConstraint plane = plane_constraint(masses.at(arm, contact.head.offset, tangent),
+                                             masses.at(arm, contact.head.offset, other), masses.inverse_mass);
     const auto slip_now = [&] { return slip_of(pair, plane, tangent, other); };
     const PlaneValues slip = slip_now();
     const Wide limit = slice.of(law.mu) * pushed;
-    const auto [rubbed, slid] = solve_plane(plane, pair, slip, slice.of(law.f), limit);
-    const WideVec across = tangent * rubbed.first + other * rubbed.second;
-    pair.shove(across);
+    const auto [friction, slid] = solve_plane(plane, pair, slip, slice.of(law.f), limit);
+    const WideVec across = tangent * friction.first + other * friction.second;
+    pair.apply_linear(across);
     const PlaneValues slip_after = slip_now();
-    slice.add(
-        tally.friction_loss, hits,
-        (rubbed.first * (slip.first + slip_after.first) + rubbed.second * (slip.second + slip_after.second)) * 0.5F);
+    slice.add(tally.friction_loss, hits,
+              (friction.first * (slip.first + slip_after.first) + friction.second * (slip.second + slip_after.second)) *
+                  0.5F);
     scatter_motions(slice, pair, bodies.velocities);
     close_gap(slice, before, hits, moved);
     scatter_motions(slice, moved, bodies.displacements);

@@ -15,15 +15,15 @@ CAROM_INLINE Wide solve_points(const Slice& slice, MotionPair& pair, const Chang
     Wide total{};
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
         PointConstraint& point = slice.points[i];
-        const Wide impulse = positive_part(point.impulse + change(point, closing + pair.angular(point.levers)));
+        const Wide impulse = positive_part(point.impulse + change(point, closing + pair.angular(point.jacobian)));
         const Wide more = impulse - point.impulse;
         point.impulse = impulse;
-        pair.turn(point.levers, more);
+        pair.apply_angular(point.jacobian, more);
         closing -= more * pair.inverse_mass();
         added += more;
         total += impulse;
     }
-    pair.shove(slice.patch.normal * added);
+    pair.apply_linear(slice.patch.normal * added);
     return total;
 }
 
@@ -51,8 +51,8 @@ CAROM_INLINE PlaneResult solve_plane(PlaneConstraint& plane, MotionPair& pair, c
     const PlaneValues more{first * share - plane.impulse_first, second * share - plane.impulse_second};
     plane.impulse_first = first * share;
     plane.impulse_second = second * share;
-    pair.turn(plane.first, more.first);
-    pair.turn(plane.second, more.second);
+    pair.apply_angular(plane.first, more.first);
+    pair.apply_angular(plane.second, more.second);
     return {more, share < 1};
 }
 
@@ -62,11 +62,11 @@ CAROM_INLINE Wide solve_torques(const Slice& slice, MotionPair& pair, Wide total
     if (slice.batch.point_count > 1) {
         TwistConstraint& twist = *slice.twist;
         const Wide limit = slice.patch.mu * total * twist.radius;
-        const Wide wanted = (twist.impulse + twist.mass * pair.angular(twist.levers)) * (1 - slice.patch.slip_kept);
+        const Wide wanted = (twist.impulse + twist.mass * pair.angular(twist.jacobian)) * (1 - slice.patch.slip_kept);
         const Wide impulse = clamp(wanted, -limit, limit);
-        pair.turn(twist.levers, impulse - twist.impulse);
+        pair.apply_angular(twist.jacobian, impulse - twist.impulse);
         twist.impulse = impulse;
-        loss += impulse * pair.angular(twist.levers);
+        loss += impulse * pair.angular(twist.jacobian);
     }
     if (slice.batch.rolls) {
         PlaneConstraint& plane = slice.rolling->plane;
@@ -93,8 +93,9 @@ CAROM_INLINE void solve_soft_friction(PatchConstraint& patch, MotionPair& pair, 
     const WideVec other = cross(patch.normal, patch.tangent);
     const PlaneValues slip = slip_of(pair, patch.friction, patch.tangent, other);
     const PlaneValues more =
-        solve_plane(patch.friction, pair, slip, select(drags, patch.slip_kept, wide(step.give)), limit, &spring).added;
-    pair.shove(patch.tangent * more.first + other * more.second);
+        solve_plane(patch.friction, pair, slip, select(drags, patch.slip_kept, wide(step.softness)), limit, &spring)
+            .added;
+    pair.apply_linear(patch.tangent * more.first + other * more.second);
 }
 
 // Returns the energy that it takes in this sub-step.
@@ -104,7 +105,7 @@ CAROM_INLINE Wide solve_rigid_friction(PatchConstraint& patch, MotionPair& pair,
     const PlaneValues more =
         solve_plane(friction, pair, slip_of(pair, friction, patch.tangent, other), patch.slip_kept, patch.mu * total)
             .added;
-    pair.shove(patch.tangent * more.first + other * more.second);
+    pair.apply_linear(patch.tangent * more.first + other * more.second);
     const PlaneValues slip = slip_of(pair, friction, patch.tangent, other);
     return friction.impulse_first * slip.first + friction.impulse_second * slip.second;
 }
@@ -114,7 +115,7 @@ CAROM_INLINE void push_slice(const BulkBodies& bodies, const Slice& slice, const
     const Wide total = solve_points(slice, pair, [&](const PointConstraint& point, Wide closing) {
         const Wide rigid = point.mass * (closing - point.gap * step.per_second);
         const Wide soft =
-            point.mass * (closing - point.gap * step.recovery) * (1 - step.give) - point.impulse * step.give;
+            point.mass * (closing - point.gap * step.recovery) * (1 - step.softness) - point.impulse * step.softness;
         return select(point.gap > 0, rigid, min(soft, point.mass * (closing + step.parting_speed)));
     });
     solve_torques(slice, pair, total);
@@ -126,7 +127,7 @@ CAROM_INLINE void update_gaps(const Slice& slice, const MotionPair& moved) {
     const Wide closed = dot(moved.linear(), slice.patch.normal);
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
         PointConstraint& point = slice.points[i];
-        point.gap = point.first_gap - closed - moved.angular(point.levers);
+        point.gap = point.first_gap - closed - moved.angular(point.jacobian);
     }
 }
 
@@ -136,7 +137,7 @@ CAROM_INLINE void relax_slice(const BulkBodies& bodies, const Slice& slice, cons
     update_gaps(slice, moved);
     const PlaneValues slid = slip_of(moved, patch.friction, patch.tangent, cross(patch.normal, patch.tangent));
     const PlaneValues pull = impulse_for(patch.friction, slid);
-    const float stiffness = step.recovery * (1 - step.give) / step.give;
+    const float stiffness = step.recovery * (1 - step.softness) / step.softness;
     patch.spring = {patch.first_spring.first + pull.first * stiffness,
                     patch.first_spring.second + pull.second * stiffness};
 

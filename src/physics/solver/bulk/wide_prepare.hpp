@@ -63,8 +63,8 @@ CAROM_INLINE Patch patch_of(const WideContact& contact, std::uint32_t count, con
 CAROM_INLINE void start_plane(PlaneConstraint& plane, Wide first, Wide second, MotionPair& sum) {
     plane.impulse_first = first;
     plane.impulse_second = second;
-    sum.turn(plane.first, first);
-    sum.turn(plane.second, second);
+    sum.apply_angular(plane.first, first);
+    sum.apply_angular(plane.second, second);
 }
 
 CAROM_INLINE Wide rolling_arm(const Slice& slice, const Collider* colliders) {
@@ -79,7 +79,7 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     const std::uint32_t count = slice.batch.point_count;
     WideContact contact;
     gather_contact(slice, contact);
-    const Agility agility = gather_agility(slice, bodies.colliders);
+    const InverseMasses masses = gather_inverse_masses(slice, bodies.colliders);
     const WideVec& normal = contact.head.normal;
     const auto old_head = gather<SolvedRow>([&](std::uint32_t lane) { return &previous[lane]->head; });
     const auto old = gather<FrictionRow>([&](std::uint32_t lane) { return &previous[lane]->friction; });
@@ -89,11 +89,11 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     if (count > 1) inherit_forces(contact, count, previous, forces);
     MotionPair sum = gather_motions(slice, bodies.displacements);
     for (std::uint32_t i = 0; i < count; ++i) {
-        const Levers levers = agility.at(contact.arms[i], contact.head.offset, normal);
-        const Wide mass = only_if(contact.has(i), 1 / (agility.inverse_mass + response(levers, levers)));
+        const AngularJacobian jacobian = masses.at(contact.arms[i], contact.head.offset, normal);
+        const Wide mass = only_if(contact.has(i), 1 / (masses.inverse_mass + response(jacobian, jacobian)));
         const Wide gap = select(contact.has(i), contact.gaps[i], wide(1e15F));
-        slice.points[i] = {levers, mass, gap, gap, forces[i] * kept};
-        sum.turn(levers, forces[i] * kept);
+        slice.points[i] = {jacobian, mass, gap, gap, forces[i] * kept};
+        sum.apply_angular(jacobian, forces[i] * kept);
     }
 
     const Patch patch = patch_of(contact, count, forces, old.load);
@@ -103,8 +103,8 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     const PlaneValues spring{dot(old_head.spring, tangent) * kept, dot(old_head.spring, other) * kept};
     slice.patch = {normal,
                    tangent,
-                   plane_constraint(agility.at(patch.centre, contact.head.offset, tangent),
-                                    agility.at(patch.centre, contact.head.offset, other), agility.inverse_mass),
+                   plane_constraint(masses.at(patch.centre, contact.head.offset, tangent),
+                                    masses.at(patch.centre, contact.head.offset, other), masses.inverse_mass),
                    select(old_head.holds > 0, slice.of(law.mu_static), slice.of(law.mu)),
                    slice.of(law.slip_kept),
                    spring,
@@ -116,15 +116,15 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
         slice.patch.mu = select(may_hold & is_still, slice.of(law.mu_static), slice.patch.mu);
     }
     start_plane(friction, dot(old.force, tangent) * kept, dot(old.force, other) * kept, sum);
-    sum.shove(normal * (old.load * kept) + tangent * friction.impulse_first + other * friction.impulse_second);
+    sum.apply_linear(normal * (old.load * kept) + tangent * friction.impulse_first + other * friction.impulse_second);
 
     if (count > 1) {
-        const Levers levers = agility.about(normal);
-        *slice.twist = {levers, inverse_or_zero(response(levers, levers)), patch.radius, old.twist * kept};
-        sum.turn(levers, old.twist * kept);
+        const AngularJacobian jacobian = masses.about(normal);
+        *slice.twist = {jacobian, inverse_or_zero(response(jacobian, jacobian)), patch.radius, old.twist * kept};
+        sum.apply_angular(jacobian, old.twist * kept);
     }
     if (slice.batch.rolls) {
-        *slice.rolling = {plane_constraint(agility.about(tangent), agility.about(other), Wide{}),
+        *slice.rolling = {plane_constraint(masses.about(tangent), masses.about(other), Wide{}),
                           rolling_arm(slice, bodies.colliders)};
         start_plane(slice.rolling->plane, dot(old.rolling_torque, tangent) * kept,
                     dot(old.rolling_torque, other) * kept, sum);

@@ -1,8 +1,8 @@
 // Two bodies to a lane, as the contact tests see them, and the contacts of spheres.
 #pragma once
 
+#include "collision/wide/contact_kernels.hpp"
 #include "core/wide_math.hpp"
-#include "solver/bulk/contact_kernels.hpp"
 
 namespace carom::CAROM_WIDE {
 

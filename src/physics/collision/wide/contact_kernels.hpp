@@ -27,7 +27,7 @@ template <class Number>
 struct TurnRow {
     Triple<Number> axis;  // the orientation's x, y and z
     Number w;
-    Triple<Number> agility;  // 1 / √(principal moment); zero with rotation off
+    Triple<Number> inverse_root_inertia;  // 1 / √(principal moment); zero with rotation off
     Number inverse_mass;
 };
 

@@ -1,8 +1,8 @@
-// Joins bodies that may touch into groups. Static bodies join none.
+// Joins bodies that may touch into islands. Static bodies join none.
 #pragma once
 
 #include "core/thread_pool.hpp"
-#include "solver/bulk/crowd.hpp"
+#include "solver/common/active_set.hpp"
 
 namespace carom {
 
@@ -18,27 +18,27 @@ inline void join_roots(std::uint32_t* parents, std::uint32_t a, std::uint32_t b)
     parents[a > b ? a : b] = a > b ? b : a;
 }
 
-struct GroupSize {
+struct IslandSize {
     std::uint32_t bodies = 0;
     std::uint32_t pairs = 0;
 };
 
-// A group is named by its root, which is its first slot.
-class Grouping {
+// An island is named by its root, which is its first slot.
+class Islands {
 public:
-    void find(const Crowd& crowd, ThreadPool& pool);
+    void find(const ActiveSet& active, ThreadPool& pool);
 
     std::span<const std::uint32_t> roots() const { return roots_; }  // by slot
-    const GroupSize& size(std::uint32_t root) const { return sizes_[root]; }
+    const IslandSize& size(std::uint32_t root) const { return sizes_[root]; }
 
-    // The roots of the groups that have a pair, ascending. Every other body is alone.
+    // The roots of the islands that have a pair, ascending. Every other body is alone.
     std::span<const std::uint32_t> touching() const { return touching_; }
 
 private:
-    void join_block(const CrowdBlock& block, std::vector<SlotPair>& seams);
+    void join_block(const ActiveBlock& block, std::vector<SlotPair>& seams);
 
     std::vector<std::uint32_t> roots_;
-    std::vector<GroupSize> sizes_;
+    std::vector<IslandSize> sizes_;
     std::vector<std::vector<SlotPair>> seams_;  // by block
     std::vector<std::uint32_t> touching_;
 };

@@ -1,7 +1,7 @@
 // Two boxes to a lane: the fifteen separating axes, and up to four contact points, without a branch on any one lane.
 #pragma once
 
-#include "solver/bulk/wide_pair.hpp"
+#include "collision/wide/wide_pair.hpp"
 
 namespace carom::CAROM_WIDE {
 

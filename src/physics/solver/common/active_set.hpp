@@ -1,9 +1,9 @@
 // The bodies that are awake in one step, and the pairs of them that may touch.
 #pragma once
 
+#include "collision/wide/contact_kernels.hpp"
 #include "core/ids.hpp"
 #include "core/large_buffer.hpp"
-#include "solver/bulk/contact_kernels.hpp"
 
 #include <array>
 #include <span>
@@ -14,11 +14,11 @@ namespace carom {
 using PairsByKind = std::array<std::vector<SlotPair>, pair_kind_count>;
 
 // Some hundreds of neighbours: one thread's task, and about as much as its cache holds.
-struct CrowdBlock {
+struct ActiveBlock {
     IndexRange slots{};
     PairsByKind pairs;         // the earlier slot of each is in this block, and the other in this or a later one
     PairsByKind static_pairs;  // b counts into the two lists below
-    std::vector<Collider> static_parts;
+    std::vector<Collider> static_colliders;
     std::vector<BodyId> static_ids;
 
     bool holds(const SlotPair& pair) const { return pair.a < slots.end && pair.b < slots.end; }
@@ -26,10 +26,10 @@ struct CrowdBlock {
 };
 
 // A body's slot is its place in these lists, which keep neighbours together.
-struct Crowd {
+struct ActiveSet {
     std::vector<BodyId> ids;
     LargeBuffer<Collider> colliders;  // in whole packs
-    std::span<CrowdBlock> blocks;
+    std::span<ActiveBlock> blocks;
 
     std::uint32_t size() const { return static_cast<std::uint32_t>(ids.size()); }
     std::uint32_t pack_count() const { return (size() + pack_size - 1) / pack_size; }

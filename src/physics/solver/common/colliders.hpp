@@ -2,8 +2,8 @@
 #pragma once
 
 #include "collision/broad_phase.hpp"
+#include "collision/wide/contact_kernels.hpp"
 #include "dynamics/body.hpp"
-#include "solver/bulk/contact_kernels.hpp"
 
 #include <bit>
 #include <optional>
@@ -17,7 +17,7 @@ struct BodyTraits {
     Float3 half{};
     float outer_radius = 0;
     float inner_radius = 0;
-    Float3 agility{};
+    Float3 inverse_root_inertia{};
     float inverse_mass = 0;
     float rolling_arm = 0;
     bool moves = false;  // and exists
@@ -48,15 +48,16 @@ inline void set_collider(Collider& collider, const BodyTraits& traits, const Bod
     collider.place = place_row(state.position, traits.outer_radius, slack);
     collider.extent = {to_floats(state.velocity), traits.inner_radius, traits.half,
                        traits.is_box ? traits.outer_radius : 0};
-    collider.turn = {to_floats({q.x, q.y, q.z}), static_cast<float>(q.w), rotation ? traits.agility : Float3{},
-                     traits.inverse_mass};
+    collider.turn = {to_floats({q.x, q.y, q.z}), static_cast<float>(q.w),
+                     rotation ? traits.inverse_root_inertia : Float3{}, traits.inverse_mass};
     collider.spin = {to_floats(state.angular_velocity), traits.rolling_arm, {}, 0};
 }
 
 // The part of a static shape within `reach` of a point, if any. It is small enough for floats, however large the whole.
-std::optional<Collider> nearby_part(const PlacedShape& fixed, const Quat& orientation, const Vec3& point, double reach);
+std::optional<Collider> clipped_collider(const PlacedShape& fixed, const Quat& orientation, const Vec3& point,
+                                         double reach);
 
-// The orientation that nearby_part wants for a static body.
-Quat part_orientation(const Shape& shape, const Quat& orientation);
+// The orientation that clipped_collider wants for a static body.
+Quat static_orientation(const Shape& shape, const Quat& orientation);
 
 }  // namespace carom

@@ -1,10 +1,10 @@
-#include "world/grouping.hpp"
+#include "world/islands.hpp"
 
 #include <algorithm>
 
 namespace carom {
 
-void Grouping::join_block(const CrowdBlock& block, std::vector<SlotPair>& seams) {
+void Islands::join_block(const ActiveBlock& block, std::vector<SlotPair>& seams) {
     std::uint32_t* parents = roots_.data();
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
         parents[slot] = slot;
@@ -25,19 +25,19 @@ void Grouping::join_block(const CrowdBlock& block, std::vector<SlotPair>& seams)
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) parents[slot] = parents[parents[slot]];
 }
 
-void Grouping::find(const Crowd& crowd, ThreadPool& pool) {
-    roots_.resize(crowd.size());
-    sizes_.resize(crowd.size());
-    if (seams_.size() < crowd.blocks.size()) seams_.resize(crowd.blocks.size());
-    pool.run(crowd.blocks.size(),
-             [&](std::size_t index, std::size_t) { join_block(crowd.blocks[index], seams_[index]); });
-    for (std::size_t index = 0; index < crowd.blocks.size(); ++index) {
+void Islands::find(const ActiveSet& active, ThreadPool& pool) {
+    roots_.resize(active.size());
+    sizes_.resize(active.size());
+    if (seams_.size() < active.blocks.size()) seams_.resize(active.blocks.size());
+    pool.run(active.blocks.size(),
+             [&](std::size_t index, std::size_t) { join_block(active.blocks[index], seams_[index]); });
+    for (std::size_t index = 0; index < active.blocks.size(); ++index) {
         for (const SlotPair& pair : seams_[index]) join_roots(roots_.data(), pair.a, pair.b);
     }
 
     // A root that has a pair is the earlier slot of one.
     touching_.clear();
-    for (std::uint32_t slot = 0; slot < crowd.size(); ++slot) {
+    for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         const std::uint32_t root = roots_[slot] = roots_[roots_[slot]];
         if (root != slot) {
             ++sizes_[root].bodies;

@@ -1,4 +1,4 @@
-#include "solver/bulk/wide_box_box.hpp"
+#include "collision/wide/wide_box_box.hpp"
 
 namespace carom::CAROM_WIDE {
 namespace {

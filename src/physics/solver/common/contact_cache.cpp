@@ -1,8 +1,8 @@
-#include "solver/bulk/contact_cache.hpp"
+#include "solver/common/contact_cache.hpp"
 
 namespace carom {
 
-void describe_contact(const ContactKey& key, const SolvedContact& contact, const Vec3& position_of_a,
+void describe_contact(const CachedPair& key, const SolvedContact& contact, const Vec3& position_of_a,
                       std::vector<ContactRecord>& records) {
     const SlipRow<float>& shown = contact.shown;
     const Vec3 normal = glm::normalize(to_doubles(contact.head.normal));
@@ -54,7 +54,7 @@ void ContactCache::fill(std::uint32_t index, BodyId a, BodyId b) {
     heads_[a] = pushes ? index : heads_[a];
 }
 
-void ContactCache::add(const ContactKey& key, const SolvedContact& contact) {
+void ContactCache::add(const CachedPair& key, const SolvedContact& contact) {
     const auto index = static_cast<std::uint32_t>(size_);
     make_room(size_ + 1);
     if (key.a >= heads_.size()) heads_.resize(key.a + std::size_t{1}, end_of_chain);
@@ -68,7 +68,7 @@ void ContactCache::add(const StoredContacts& stored) {
 
 void ContactCache::add(std::span<const ContactRecord> points, std::span<const BodyState> states, bool swap_bodies) {
     const ContactRecord& first = points.front();
-    const ContactKey key = swap_bodies ? ContactKey{first.b, first.a} : ContactKey{first.a, first.b};
+    const CachedPair key = swap_bodies ? CachedPair{first.b, first.a} : CachedPair{first.a, first.b};
     const double way = swap_bodies ? -1 : 1;
     SolvedContact contact{};
     Vec3 friction(0);
@@ -87,7 +87,7 @@ void ContactCache::add(std::span<const ContactRecord> points, std::span<const Bo
 }
 
 StoredContacts ContactCache::stored() const {
-    const auto pushes = [](const ContactKey& key) { return key.strength > 0; };
+    const auto pushes = [](const CachedPair& key) { return key.strength > 0; };
     const auto count = static_cast<std::size_t>(std::ranges::count_if(keys(), pushes));
     StoredContacts stored;
     stored.keys.reserve(count);

@@ -3,37 +3,37 @@
 
 #include "core/large_buffer.hpp"
 #include "dynamics/records.hpp"
-#include "solver/bulk/colliders.hpp"
-#include "solver/bulk/solver_kernels.hpp"
+#include "solver/common/colliders.hpp"
+#include "solver/common/solved_contact.hpp"
 
 #include <span>
 #include <vector>
 
 namespace carom {
 
-struct ContactKey {
+struct CachedPair {
     BodyId a = no_body;
     BodyId b = no_body;
     float strength = 0;  // the largest normal force at any of its points; zero marks an empty place
 };
 
-// Contacts that bear weight, as a snapshot or a sleeping group keeps them.
+// Contacts that bear weight, as a snapshot or a sleeping island keeps them.
 struct StoredContacts {
-    std::vector<ContactKey> keys;
+    std::vector<CachedPair> keys;
     std::vector<SolvedContact> contacts;
 
-    void add(const ContactKey& key, const SolvedContact& contact) {
+    void add(const CachedPair& key, const SolvedContact& contact) {
         keys.push_back(key);
         contacts.push_back(contact);
     }
 
     std::size_t bytes() const {
-        return keys.capacity() * sizeof(ContactKey) + contacts.capacity() * sizeof(SolvedContact);
+        return keys.capacity() * sizeof(CachedPair) + contacts.capacity() * sizeof(SolvedContact);
     }
 };
 
 // Appends a record for each point that pushes.
-void describe_contact(const ContactKey& key, const SolvedContact& contact, const Vec3& position_of_a,
+void describe_contact(const CachedPair& key, const SolvedContact& contact, const Vec3& position_of_a,
                       std::vector<ContactRecord>& records);
 
 class ContactCache {
@@ -46,7 +46,7 @@ public:
     void fill(std::uint32_t index, BodyId a, BodyId b);
     void leave_empty(std::uint32_t index) { keys_[index].strength = 0; }
 
-    void add(const ContactKey& key, const SolvedContact& contact);
+    void add(const CachedPair& key, const SolvedContact& contact);
     void add(const StoredContacts& stored);
 
     // Takes over the forces of the points of one pair, as the exact solver recorded them.
@@ -61,7 +61,7 @@ public:
         return &none;
     }
 
-    std::span<const ContactKey> keys() const { return {keys_.data(), size_}; }
+    std::span<const CachedPair> keys() const { return {keys_.data(), size_}; }
     const SolvedContact& contact(std::size_t index) const { return contacts_[index]; }
     StoredContacts stored() const;
 
@@ -84,7 +84,7 @@ private:
     std::size_t size_ = 0;
     std::vector<std::uint32_t> heads_;
     std::vector<Link> links_;
-    std::vector<ContactKey> keys_;
+    std::vector<CachedPair> keys_;
     LargeBuffer<SolvedContact> contacts_;
 };
 

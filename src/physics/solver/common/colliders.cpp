@@ -1,4 +1,4 @@
-#include "solver/bulk/colliders.hpp"
+#include "solver/common/colliders.hpp"
 
 #include "collision/swept_shape.hpp"
 
@@ -38,7 +38,7 @@ BodyTraits body_traits(const BodyModel& model, bool exists) {
         .half = to_floats(shape.half),
         .outer_radius = static_cast<float>(shape.outer_radius()),
         .inner_radius = static_cast<float>(shape.inner_radius()),
-        .agility = to_floats(1.0 / glm::sqrt(inertia)),
+        .inverse_root_inertia = to_floats(1.0 / glm::sqrt(inertia)),
         .inverse_mass = static_cast<float>(1 / model.mass),
         .rolling_arm = is_box ? 0 : static_cast<float>(shape.radius() + mean_inertia / (model.mass * shape.radius())),
         .moves = exists,
@@ -46,12 +46,12 @@ BodyTraits body_traits(const BodyModel& model, bool exists) {
         .has_own_surface = has_own_surface};
 }
 
-Quat part_orientation(const Shape& shape, const Quat& orientation) {
+Quat static_orientation(const Shape& shape, const Quat& orientation) {
     return shape.kind == ShapeKind::plane ? turn_up_to(shape.normal) : orientation;
 }
 
-std::optional<Collider> nearby_part(const PlacedShape& fixed, const Quat& orientation, const Vec3& point,
-                                    double reach) {
+std::optional<Collider> clipped_collider(const PlacedShape& fixed, const Quat& orientation, const Vec3& point,
+                                         double reach) {
     const auto [distance, outward] = distance_from(fixed, point);
     if (distance > reach) return std::nullopt;
 
