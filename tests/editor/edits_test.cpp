@@ -12,12 +12,12 @@ namespace {
 class Editing : public testing::Test {
 protected:
     Editing() {
-        session.set_prediction_seconds(0);
+        session.what_if().set_prediction_seconds(0);
         open_scene(workspace, {.bodies = {plane_facing({0, 1, 0}), ball_at({0, 5, 0})}, .camera = CameraPose{}});
     }
 
     void run_steps(int count) {
-        for (int i = 0; i < count; ++i) session.step_forward();
+        for (int i = 0; i < count; ++i) session.transport().step_forward();
         session.finish();
     }
 
@@ -31,7 +31,7 @@ TEST_F(Editing, WhereZIsUpAStackRisesAlongZAndBodiesAreSetDownAlongIt) {
     Scene scene{.bodies = {plane_facing({0, 0, 1})}, .camera = CameraPose{.target = {0, 0, 1}}};
     scene.settings.gravity = {0, 0, -9.81};
     open_scene(workspace, scene);
-    session.pause();
+    session.transport().pause();
     const BodyDef brick{{"brick"}, {.shape = Shape::box({1, 2, 0.5})}};
     ASSERT_TRUE(add_group(workspace, {.arrangement = Arrangement::stack, .count = 2, .body = brick}));
     EXPECT_EQ(start()[1].state.position, Vec3(0, 0, 0.25));
@@ -57,9 +57,9 @@ TEST_F(Editing, WhateverIsAddedOverlapsNothingAndAllOfItCanBeUndoneAndRedone) {
     const Scene last = session.scene();
     EXPECT_TRUE(are_apart(last.bodies));
     EXPECT_EQ(problem_with(last), std::nullopt);
-    for (int i = 0; i < edits; ++i) session.undo();
+    for (int i = 0; i < edits; ++i) session.editor().undo();
     EXPECT_TRUE(session.scene() == first);
-    for (int i = 0; i < edits; ++i) session.redo();
+    for (int i = 0; i < edits; ++i) session.editor().redo();
     EXPECT_TRUE(session.scene() == last);
 }
 
@@ -101,7 +101,7 @@ TEST_F(Editing, AMomentBecomesTheStartWithItsAddedAndWithoutItsDeletedBodies) {
     delete_selected(workspace);
     add_body(workspace, ShapeKind::sphere);
     make_moment_the_start(workspace);
-    EXPECT_TRUE(session.at_start());
+    EXPECT_TRUE(session.transport().at_start());
     ASSERT_EQ(start().size(), 3U);
     EXPECT_NEAR(start()[1].state.position.y, 5 - 9.81 * 0.25 / 2, 1e-9);
     EXPECT_EQ(start()[2].label.name, "ball2");
@@ -117,7 +117,7 @@ TEST_F(Editing, BadValuesAndNamesAreRefusedWithTheCause) {
     rename_body(workspace, 1, "");
     EXPECT_FALSE(add_group(workspace, {.count = limits::bodies, .body = ball_at({})}));
     EXPECT_TRUE(session.scene() == before);
-    EXPECT_EQ(session.undo_label(), "");
+    EXPECT_EQ(session.editor().undo_label(), "");
 }
 
 TEST_F(Editing, AHollowBallStaysHollow) {
@@ -146,7 +146,7 @@ TEST_F(Editing, TheListFollowsEditsTimeAndTheSearch) {
     select_body(workspace, 1);
     delete_selected(workspace);
     EXPECT_EQ(rows(""), std::vector<BodyId>{0});
-    session.seek(0);
+    session.transport().seek(0);
     session.finish();
     EXPECT_EQ(rows(""), (std::vector<BodyId>{0, 1}));
 }

@@ -30,7 +30,7 @@ protected:
     }
 
     void fall_for_half_a_second() {
-        for (int i = 0; i < 30; ++i) session.step_forward();
+        for (int i = 0; i < 30; ++i) session.transport().step_forward();
         session.finish();
     }
 
@@ -68,10 +68,10 @@ TEST_F(Keeping, ASavedMomentBecomesTheStartButACopyOfItDoesNot) {
     fall_for_half_a_second();
     document.save_moment_aside(file);
     EXPECT_NEAR(read_scene(file).bodies[1].state.velocity.y, -9.81 / 2, 1e-9);
-    EXPECT_TRUE(workspace.scene_path.empty() && !session.at_start());
+    EXPECT_TRUE(workspace.scene_path.empty() && !session.transport().at_start());
     document.save(file, Target::moment);
     EXPECT_TRUE(read_scene(file).bodies == session.scene().bodies);
-    EXPECT_TRUE(session.at_start() && !document.unsaved());
+    EXPECT_TRUE(session.transport().at_start() && !document.unsaved());
 }
 
 TEST_F(Keeping, AFailedSaveLeavesTheWorkUnsaved) {
@@ -121,7 +121,7 @@ TEST_F(Keeping, ARestoredMomentCanBeUndoneToItsStart) {
         .keep({{.bodies = {ball_at({0, 9, 0})}}, Scene{.bodies = {ball_at({0, 4, 0}), block_at({})}}, {}});
     document.restore(document.work_left_behind().at(0), Target::moment);
     EXPECT_EQ(session.scene().bodies.size(), 2U);
-    session.undo();
+    session.editor().undo();
     EXPECT_TRUE(session.scene().bodies == std::vector{ball_at({0, 9, 0})});
     EXPECT_TRUE(document.unsaved());
 }
@@ -130,10 +130,10 @@ TEST_F(Keeping, TheCopyGoesWhenTheWorkIsSavedOrUndone) {
     add_body(workspace, ShapeKind::box);
     wait_for_copy();
     EXPECT_FALSE(fs::is_empty(config / "recovery"));
-    session.undo();
+    session.editor().undo();
     document.keep_copy();
     EXPECT_TRUE(fs::is_empty(config / "recovery"));
-    session.redo();
+    session.editor().redo();
     wait_for_copy();
     document.save(file, Target::start);
     EXPECT_TRUE(fs::is_empty(config / "recovery"));

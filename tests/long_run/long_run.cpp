@@ -57,16 +57,16 @@ void throw_one(Session& session, std::mt19937& random) {
     const Vec3 from = session.states()[id].position;
     const Vec3 velocity(sideways(random), 5, sideways(random));
     for (int frame = 1; frame <= 15; ++frame) {
-        session.move_hand({id, Vec3(0), from + velocity * (frame * frame_seconds), velocity});
+        session.editor().move_hand({id, Vec3(0), from + velocity * (frame * frame_seconds), velocity});
         session.update(frame_seconds);
     }
-    session.release_hand();
+    session.editor().release_hand();
 }
 
 void measure_play(int bodies, double minutes) {
     Session session(pen_of(bodies, 0.8));
-    session.set_prediction_seconds(0);
-    session.play();
+    session.what_if().set_prediction_seconds(0);
+    session.transport().play();
     std::mt19937 random(2);
     fmt::print("minutes  history MB  peak resident MB\n");
     for (int part = 1; part <= 12; ++part) {
@@ -78,11 +78,11 @@ void measure_play(int bodies, double minutes) {
                    static_cast<double>(session.history_bytes()) / (1 << 20), peak_megabytes());
         std::fflush(stdout);
     }
-    std::uniform_real_distribution<double> any_time(0, session.end_time());
+    std::uniform_real_distribution<double> any_time(0, session.transport().end_time());
     std::vector<double> seeks(500);
     for (double& seek : seeks) {
         seek = milliseconds_for([&] {
-            session.seek(any_time(random));
+            session.transport().seek(any_time(random));
             session.finish();
         });
     }
@@ -95,7 +95,7 @@ void measure_cost(int bodies, double seconds) {
     const Scene scene = pen_of(bodies, 0.6);
     World bare(scene.settings, scene.bodies);
     Session session(scene);
-    session.play();
+    session.transport().play();
     session.update(frame_seconds / 2);  // as in the window, the cursor is then always inside a step
     bare.step({.impacts = false});
     double bare_time = 0;

@@ -226,17 +226,17 @@ void Monkey::act() {
 void Monkey::check_rewind() {
     note("rewind check");
     session_.finish();
-    session_.step_forward();
+    session_.transport().step_forward();
     session_.finish();
     const std::uint64_t step = session_.world().step_count();
     const Scene before = session_.scene_at_moment();
-    session_.seek(session_.time() - between(10, 120) * session_.settings().time_step);
+    session_.transport().seek(session_.time() - between(10, 120) * session_.settings().time_step);
     session_.finish();
     while (session_.world().step_count() < step) {
-        session_.step_forward();
-        while (session_.seeking()) session_.update(0);
+        session_.transport().step_forward();
+        while (session_.transport().seeking()) session_.update(0);
     }
-    session_.seek(session_.world().time());
+    session_.transport().seek(session_.world().time());
     session_.finish();
     require(session_.scene_at_moment() == before, "rewinding and replaying gave other bits");
     hands_.frame();
@@ -255,7 +255,8 @@ void Monkey::check() {
         require(!session_.exists(id) || std::isfinite(sum), "a body's state is not finite");
     }
     require(std::isfinite(glm::length(workspace_.camera.target) + workspace_.camera.distance), "the camera is lost");
-    require(session_.time() >= session_.begin_time() && session_.time() <= session_.end_time(), "time is out of range");
+    require(session_.time() >= session_.transport().begin_time() && session_.time() <= session_.transport().end_time(),
+            "time is out of range");
     require(session_.history_bytes() <= SessionOptions().history_bytes, "history is over its limit");
 }
 

@@ -42,10 +42,10 @@ inline Scene yard() {
 
 // Like a mouse drag: all that happens in its lifetime is one gesture.
 struct Drag {
-    explicit Drag(Session& of) : session(of) { session.hold_gesture(true); }
+    explicit Drag(Session& of) : session(of) { session.editor().hold_gesture(true); }
     Drag(const Drag&) = delete;
     Drag& operator=(const Drag&) = delete;
-    ~Drag() { session.hold_gesture(false); }
+    ~Drag() { session.editor().hold_gesture(false); }
 
     Session& session;
 };
@@ -53,42 +53,43 @@ struct Drag {
 // Only the test that is about prediction needs it.
 struct Quiet : Session {
     explicit Quiet(Scene scene, const SessionOptions& options = {}) : Session(std::move(scene), options) {
-        set_prediction_seconds(0);
+        what_if().set_prediction_seconds(0);
     }
 };
 
 inline void play_until(Session& session, double time) {
-    session.play();
-    while (session.playing() && session.time() < time - 1e-9) session.update(std::min(0.1, time - session.time()));
-    session.pause();
+    session.transport().play();
+    while (session.transport().playing() && session.time() < time - 1e-9)
+        session.update(std::min(0.1, time - session.time()));
+    session.transport().pause();
     session.finish();
 }
 
 inline void seek(Session& session, double time) {
-    session.seek(time);
+    session.transport().seek(time);
     session.finish();
 }
 
 inline void next_impact(Session& session) {
-    session.next_impact();
+    session.transport().next_impact();
     session.finish();
 }
 
 inline void set_e(Session& session, double e) {
     Settings settings = session.settings();
     settings.contact.e = e;
-    session.set_settings(settings, "Change e");
+    session.editor().set_settings(settings, "Change e");
     session.finish();
 }
 
 inline void throw_body(Session& session, BodyId id, const Vec3& velocity) {
     const Vec3 from = session.states()[id].position;
-    session.play();
+    session.transport().play();
     for (int frame = 1; frame <= 12; ++frame) {
-        session.move_hand({id, {0.1, 0, 0}, from + velocity * (frame * 0.013), velocity});
+        session.editor().move_hand({id, {0.1, 0, 0}, from + velocity * (frame * 0.013), velocity});
         session.update(0.013);
     }
-    session.release_hand(velocity);
+    session.editor().release_hand(velocity);
     session.finish();
 }
 

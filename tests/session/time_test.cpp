@@ -6,8 +6,8 @@ namespace carom::runs {
 
 TEST(Time, SlowMotionFollowsTheParabolaInsideAStep) {
     Quiet session(drop(2, 0.5));
-    session.set_speed(0.01);
-    session.play();
+    session.transport().set_speed(0.01);
+    session.transport().play();
     for (int frame = 1; frame <= 400; ++frame) {
         session.update(1.0 / 144);
         const double t = 0.01 * frame / 144;
@@ -23,17 +23,17 @@ TEST(Time, BothSidesOfABounceAreParabolasInsideItsStep) {
     const double landing = std::sqrt(2 * 2 / g);
     seek(session, landing - 0.002);
     EXPECT_NEAR(session.states()[1].position.y, radius + 2 - g * square(landing - 0.002) / 2, 1e-6);
-    EXPECT_EQ(session.impacts_passed(), 0U);
+    EXPECT_EQ(session.record().impacts_passed(), 0U);
     seek(session, landing + 0.002);
     EXPECT_NEAR(session.states()[1].position.y, radius + 0.5 * g * landing * 0.002 - g * square(0.002) / 2, 1e-6);
-    EXPECT_EQ(session.impacts_passed(), 1U);
+    EXPECT_EQ(session.record().impacts_passed(), 1U);
 }
 
 TEST(Time, ASpinOfSeveralTurnsAStepIsFollowedInsideTheStep) {
     Scene scene = cradle();
     scene.bodies[0].state.angular_velocity = {0, 0, 1000};
     Quiet session(scene);
-    session.step_forward();
+    session.transport().step_forward();
     seek(session, 0.3 * tick);
     EXPECT_NEAR(std::abs(glm::dot(session.states()[0].orientation, turn_by({0, 0, 300 * tick}))), 1, 1e-9);
 }
@@ -42,41 +42,41 @@ TEST(Time, NextAndPreviousImpactStopAtTheInstantWithTheBodiesTouching) {
     Quiet session(drop(2, 0.5));
     const double landing = std::sqrt(2 * 2 / g);
     next_impact(session);
-    EXPECT_EQ(session.impact_at_cursor(), 1U);
+    EXPECT_EQ(session.record().impact_at_cursor(), 1U);
     EXPECT_NEAR(session.time(), landing, 1e-6);
     EXPECT_NEAR(session.states()[1].position.y, radius, 1e-6);
     EXPECT_NEAR(session.states()[1].velocity.y, 0.5 * g * landing, 1e-5);
     const std::vector<BodyState> at_first = states_of(session);
 
     next_impact(session);
-    EXPECT_EQ(session.impact_at_cursor(), 2U);
+    EXPECT_EQ(session.record().impact_at_cursor(), 2U);
     EXPECT_NEAR(session.time(), 2 * landing, 1e-6);  // it flies for 2 e times the fall
-    session.previous_impact();
+    session.transport().previous_impact();
     session.finish();
-    EXPECT_EQ(session.impact_at_cursor(), 1U);
+    EXPECT_EQ(session.record().impact_at_cursor(), 1U);
     EXPECT_EQ(states_of(session), at_first);
-    session.previous_impact();
-    EXPECT_EQ(session.impact_at_cursor(), 1U);
-    EXPECT_EQ(session.status(), "No earlier impact");
+    session.transport().previous_impact();
+    EXPECT_EQ(session.record().impact_at_cursor(), 1U);
+    EXPECT_EQ(session.transport().status(), "No earlier impact");
 }
 
 TEST(Time, ACradleGoesImpulseByImpulseAtOneInstant) {
     Quiet session(cradle());
     const auto expect_only_mover = [&](std::uint64_t mover) {
-        EXPECT_EQ(session.impact_at_cursor(), mover);
+        EXPECT_EQ(session.record().impact_at_cursor(), mover);
         EXPECT_NEAR(session.time(), 0.505, 1e-6);
         for (BodyId id = 0; id < 5; ++id) {
             EXPECT_NEAR(session.states()[id].velocity.x, id == mover ? 2 : 0, 1e-9) << mover << " " << id;
             EXPECT_NEAR(session.states()[id].position.x, 2 * radius * (id - 1.0), 1e-6);
         }
-        EXPECT_EQ(session.recent_impacts(1).size(), mover);
+        EXPECT_EQ(session.record().recent_impacts(1).size(), mover);
     };
     for (std::uint64_t number = 1; number <= 4; ++number) {
         next_impact(session);
         expect_only_mover(number);
     }
     for (std::uint64_t number = 3; number >= 1; --number) {
-        session.previous_impact();
+        session.transport().previous_impact();
         expect_only_mover(number);
     }
 }
@@ -86,17 +86,17 @@ TEST(Time, WithNoImpactAheadTheCursorStaysAndSaysSo) {
     play_until(session, 1);
     next_impact(session);
     EXPECT_NEAR(session.time(), 1, 1e-9);
-    EXPECT_NEAR(session.end_time(), 1, 1e-9);
-    EXPECT_TRUE(session.status().starts_with("No impact")) << session.status();
+    EXPECT_NEAR(session.transport().end_time(), 1, 1e-9);
+    EXPECT_TRUE(session.transport().status().starts_with("No impact")) << session.transport().status();
 }
 
 TEST(Time, PauseOnImpactStopsAtEachOneAndGoesOn) {
     Quiet session(cradle());
-    session.set_pause_on_impact(true);
+    session.transport().set_pause_on_impact(true);
     for (std::uint64_t number = 1; number <= 4; ++number) {
-        session.play();
-        while (session.playing()) session.update(0.1);
-        EXPECT_EQ(session.impact_at_cursor(), number);
+        session.transport().play();
+        while (session.transport().playing()) session.update(0.1);
+        EXPECT_EQ(session.record().impact_at_cursor(), number);
     }
     play_until(session, 1);
     EXPECT_NEAR(session.states()[4].position.x, 6 * radius + 2 * (1 - 0.505), 1e-6);
@@ -108,9 +108,9 @@ TEST(Time, ChangingEOnAnImpactSolvesThatImpactAgain) {
     const Drag drag(session);
     for (const double e : {0.6, 0.9, 0.2}) {
         set_e(session, e);
-        EXPECT_EQ(session.impact_at_cursor(), 1U);
+        EXPECT_EQ(session.record().impact_at_cursor(), 1U);
         EXPECT_NEAR(session.states()[1].velocity.y, e * std::sqrt(2 * g * 2), 1e-5);
-        EXPECT_EQ(session.impact(1)->record.law.e, e);
+        EXPECT_EQ(session.record().impact(1)->record.law.e, e);
     }
 }
 
@@ -123,11 +123,11 @@ TEST(Time, RewindingARunWithThrowsAndSliderMovesGivesTheSameBits) {
     throw_body(session, 3, {1, 4, 1});
     play_until(session, 2);
     const BodyEdit added{no_body, ball("late", {0, 5, 0})};
-    session.edit_bodies({&added, 1}, Target::moment, "Add");
+    session.editor().edit_bodies({&added, 1}, Target::moment, "Add");
     play_until(session, 3);
     const std::vector<BodyState> at_end = states_of(session);
     const double error = session.world().totals().energy.numerical_error();
-    const std::vector<Sample> first_pass(session.samples().begin(), session.samples().end());
+    const std::vector<Sample> first_pass(session.record().samples().begin(), session.record().samples().end());
 
     for (const std::size_t step : {170, 3, 95, 30, 29, 31, 140, 0, 100}) {
         seek(session, first_pass[step].time);
@@ -136,11 +136,11 @@ TEST(Time, RewindingARunWithThrowsAndSliderMovesGivesTheSameBits) {
             EXPECT_EQ(session.states()[then.body].position, then.position);
     }
     seek(session, 0);
-    session.set_speed(0.7);
+    session.transport().set_speed(0.7);
     play_until(session, 3);
     EXPECT_EQ(states_of(session), at_end);
     EXPECT_EQ(session.world().totals().energy.numerical_error(), error);
-    EXPECT_EQ(session.action_marks().size(), 4U);
+    EXPECT_EQ(session.record().action_marks().size(), 4U);
 }
 
 TEST(Time, PlayingGivesTheBitsAndImpactNumbersOfABareWorld) {
@@ -152,7 +152,7 @@ TEST(Time, PlayingGivesTheBitsAndImpactNumbersOfABareWorld) {
     while (world.step_count() < session.world().step_count()) {
         world.step();
         for (const ImpactRecord& record : world.impacts())
-            EXPECT_EQ(session.impact(++number)->record.solution.impulse, record.solution.impulse);
+            EXPECT_EQ(session.record().impact(++number)->record.solution.impulse, record.solution.impulse);
     }
     EXPECT_GT(number, 3U);
     EXPECT_TRUE(std::ranges::equal(world.states(), session.states()));
@@ -163,8 +163,8 @@ TEST(Time, ActingInThePastGoesOnFromThere) {
     play_until(session, 2);
     seek(session, 0.5);
     set_e(session, 1);
-    EXPECT_NEAR(session.end_time(), 0.5, 1e-9);
-    EXPECT_TRUE(session.impacts().empty());
+    EXPECT_NEAR(session.transport().end_time(), 0.5, 1e-9);
+    EXPECT_TRUE(session.record().impacts().empty());
     next_impact(session);
     next_impact(session);
     EXPECT_NEAR(session.time(), 3 * std::sqrt(2 * 2 / g), 1e-6);
@@ -182,21 +182,21 @@ TEST(Time, ActingInTheMiddleOfARecordedThrowLetsGo) {
 TEST(Time, RestartKeepsTheSlidersAndReplayAlsoTheThrows) {
     Quiet session(drop(2, 0.5));
     play_until(session, 0.1);
-    session.set_state(1, {.position = {0, 3, 0}, .velocity = {2, 0, 0}}, Target::moment, "Aim");
+    session.editor().set_state(1, {.position = {0, 3, 0}, .velocity = {2, 0, 0}}, Target::moment, "Aim");
     BodyEdit own{1, session.body(1)};
     own.body->model.surface.mu = 0;
-    session.edit_bodies({&own, 1}, Target::moment, "Change mu");
+    session.editor().edit_bodies({&own, 1}, Target::moment, "Change mu");
     set_e(session, 0.9);
-    EXPECT_FALSE(session.unsaved());
-    EXPECT_TRUE(session.sliders_moved());
+    EXPECT_FALSE(session.editor().unsaved());
+    EXPECT_TRUE(session.editor().sliders_moved());
 
-    session.replay();
-    EXPECT_TRUE(session.at_start());
+    session.what_if().replay();
+    EXPECT_TRUE(session.transport().at_start());
     EXPECT_EQ(session.world().settings().contact.e, 0.9);
     play_until(session, 0.6);
     EXPECT_NEAR(session.states()[1].position.x, 1, 1e-9);
 
-    session.restart();
+    session.editor().restart();
     play_until(session, 0.6);
     EXPECT_EQ(session.states()[1].position.x, 0);
     EXPECT_EQ(session.settings().contact.e, 0.9);
@@ -205,8 +205,8 @@ TEST(Time, RestartKeepsTheSlidersAndReplayAlsoTheThrows) {
 
 TEST(Time, ASliderShowsItsValueAtOnceInSlowMotion) {
     Quiet session(drop(2, 0.5));
-    session.set_speed(0.01);
-    session.play();
+    session.transport().set_speed(0.01);
+    session.transport().play();
     session.update(0.02);
     set_e(session, 0.7);
     EXPECT_EQ(session.settings().contact.e, 0.7);

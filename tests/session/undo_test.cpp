@@ -7,7 +7,7 @@ namespace carom::runs {
 namespace {
 
 void undo_all(Session& session) {
-    while (!session.undo_label().empty()) session.undo();
+    while (!session.editor().undo_label().empty()) session.editor().undo();
     session.finish();
 }
 
@@ -20,9 +20,9 @@ void act_at_random(Session& session, std::mt19937& random) {
     const Target target = random() % 4 == 0 ? Target::start : Target::moment;
     const Drag drag(session);
     switch (random() % 12) {
-        case 0: session.seek(number(0, session.end_time())); break;
-        case 1: session.previous_impact(); break;
-        case 2: session.step_back(); break;
+        case 0: session.transport().seek(number(0, session.transport().end_time())); break;
+        case 1: session.transport().previous_impact(); break;
+        case 2: session.transport().step_back(); break;
         case 3:
             if (session.exists(id)) throw_body(session, id, {number(-3, 3), number(0, 4), 0});
             break;
@@ -34,21 +34,21 @@ void act_at_random(Session& session, std::mt19937& random) {
             break;
         case 5:
             for (int frame = 0; frame < 3; ++frame)
-                session.set_state(id, {.position = {number(-9, 9), 3, number(-9, 9)}}, target, "Move");
+                session.editor().set_state(id, {.position = {number(-9, 9), 3, number(-9, 9)}}, target, "Move");
             break;
         case 6: {
             const BodyEdit edits[] = {{id, {}}, {no_body, ball("new", {number(-9, 9), 2, number(-9, 9)})}};
-            session.edit_bodies(edits, target, "Replace");
+            session.editor().edit_bodies(edits, target, "Replace");
             break;
         }
-        case 7: random() % 2 ? session.restart() : session.replay(); break;
-        case 8: session.undo(); break;
-        case 9: session.redo(); break;
+        case 7: random() % 2 ? session.editor().restart() : session.what_if().replay(); break;
+        case 8: session.editor().undo(); break;
+        case 9: session.editor().redo(); break;
         default:
-            session.set_speed(random() % 2 ? 1 : 0.1);
-            session.play();
+            session.transport().set_speed(random() % 2 ? 1 : 0.1);
+            session.transport().play();
             for (int frame = 0; frame < 5; ++frame) session.update(0.07);
-            if (random() % 2) session.pause();
+            if (random() % 2) session.transport().pause();
     }
     session.finish();
 }
@@ -57,7 +57,7 @@ void act_at_random(Session& session, std::mt19937& random) {
 
 TEST(Undo, ADragOfASliderIsOneStep) {
     Quiet session(drop(2, 0.5));
-    session.play();
+    session.transport().play();
     {
         const Drag drag(session);
         for (int frame = 1; frame <= 30; ++frame) {
@@ -66,13 +66,13 @@ TEST(Undo, ADragOfASliderIsOneStep) {
         }
     }
     set_e(session, 0.1);
-    session.undo();
+    session.editor().undo();
     EXPECT_DOUBLE_EQ(session.settings().contact.e, 0.8);
-    EXPECT_EQ(session.undo_label(), "Change e");
-    session.undo();
+    EXPECT_EQ(session.editor().undo_label(), "Change e");
+    session.editor().undo();
     session.finish();
     EXPECT_EQ(session.settings().contact.e, 0.5);
-    EXPECT_EQ(session.undo_label(), "");
+    EXPECT_EQ(session.editor().undo_label(), "");
 }
 
 TEST(Undo, BringsBackTheFutureThatAnActionCutOff) {
@@ -81,19 +81,19 @@ TEST(Undo, BringsBackTheFutureThatAnActionCutOff) {
     throw_body(session, 1, {4, 3, 0});
     play_until(session, 2);
     const std::vector<BodyState> at_end = states_of(session);
-    const std::size_t impacts = session.impacts().size();
+    const std::size_t impacts = session.record().impacts().size();
     seek(session, 0.2);
     set_e(session, 0);
     play_until(session, 1);
     const std::vector<BodyState> other_way = states_of(session);
 
-    session.undo();
+    session.editor().undo();
     session.finish();
     EXPECT_NEAR(session.time(), 0.2, 1e-9);
-    EXPECT_EQ(session.impacts().size(), impacts);
+    EXPECT_EQ(session.record().impacts().size(), impacts);
     seek(session, 2);
     EXPECT_EQ(states_of(session), at_end);
-    session.redo();
+    session.editor().redo();
     session.finish();
     EXPECT_EQ(states_of(session), other_way);
 }
@@ -104,24 +104,24 @@ TEST(Undo, EditsOfTheStartAreUnsavedUntilUndone) {
     play_until(session, 0.5);
     const std::uint64_t ids = session.id_revision();
     const BodyEdit edits[] = {{1, {}}, {no_body, ball("new", {5, 1, 0})}};
-    EXPECT_EQ(session.edit_bodies(edits, Target::start, "Replace"), std::vector<BodyId>{3});
-    EXPECT_TRUE(session.at_start());
+    EXPECT_EQ(session.editor().edit_bodies(edits, Target::start, "Replace"), std::vector<BodyId>{3});
+    EXPECT_TRUE(session.transport().at_start());
     EXPECT_NE(session.id_revision(), ids);
     EXPECT_EQ(session.scene().bodies[1].label.name, "other");
-    EXPECT_TRUE(session.unsaved());
-    session.mark_saved();
-    session.set_text("Name", "Words");
-    EXPECT_TRUE(session.unsaved());
-    session.undo();
-    EXPECT_FALSE(session.unsaved());
-    session.undo();
+    EXPECT_TRUE(session.editor().unsaved());
+    session.editor().mark_saved();
+    session.editor().set_text("Name", "Words");
+    EXPECT_TRUE(session.editor().unsaved());
+    session.editor().undo();
+    EXPECT_FALSE(session.editor().unsaved());
+    session.editor().undo();
     session.finish();
-    EXPECT_TRUE(session.unsaved());
+    EXPECT_TRUE(session.editor().unsaved());
     EXPECT_EQ(session.scene(), scene);
     EXPECT_NEAR(session.time(), 0.5, 1e-9);
     session.load(scene);
-    EXPECT_EQ(session.redo_label(), "");
-    EXPECT_FALSE(session.unsaved());
+    EXPECT_EQ(session.editor().redo_label(), "");
+    EXPECT_FALSE(session.editor().unsaved());
 }
 
 TEST(Undo, EditsOfTheMomentLeaveTheStartAlone) {
@@ -129,15 +129,15 @@ TEST(Undo, EditsOfTheMomentLeaveTheStartAlone) {
     Quiet session(scene);
     play_until(session, 0.1);
     const BodyEdit removal{2, {}};
-    session.edit_bodies({&removal, 1}, Target::moment, "Delete");
-    EXPECT_TRUE(session.moment_edited());
+    session.editor().edit_bodies({&removal, 1}, Target::moment, "Delete");
+    EXPECT_TRUE(session.editor().moment_edited());
     EXPECT_EQ(session.scene_at_start(), scene);
     const Scene now = session.scene_at_moment();
     ASSERT_EQ(now.bodies.size(), 3U);
     EXPECT_NEAR(now.bodies[1].state.position.x, -2 + 3 * 0.1, 1e-12);
-    session.undo();
+    session.editor().undo();
     EXPECT_TRUE(session.exists(2));
-    EXPECT_FALSE(session.unsaved());
+    EXPECT_FALSE(session.editor().unsaved());
 }
 
 TEST(Undo, ACancelledDragLeavesNoTrace) {
@@ -145,10 +145,10 @@ TEST(Undo, ACancelledDragLeavesNoTrace) {
     play_until(session, 0.1);
     const std::vector<BodyState> before = states_of(session);
     const Drag drag(session);
-    for (const double y : {2.0, 3.0}) session.set_state(1, {.position = {0, y, 0}}, Target::moment, "Move");
-    session.cancel_gesture();
+    for (const double y : {2.0, 3.0}) session.editor().set_state(1, {.position = {0, y, 0}}, Target::moment, "Move");
+    session.editor().cancel_gesture();
     EXPECT_EQ(states_of(session), before);
-    EXPECT_EQ(session.undo_label() + session.redo_label(), "");
+    EXPECT_EQ(session.editor().undo_label() + session.editor().redo_label(), "");
 }
 
 TEST(Undo, AnyMixOfActionsReplaysUndoesAndRedoesToTheSameBits) {
@@ -157,23 +157,23 @@ TEST(Undo, AnyMixOfActionsReplaysUndoesAndRedoesToTheSameBits) {
         std::mt19937 random(seed);
         Quiet session(yard());
         for (int action = 0; action < 40; ++action) act_at_random(session, random);
-        session.step_forward();
+        session.transport().step_forward();
         session.finish();
         const double time = session.time();
         const Scene moment = session.scene_at_moment();
 
         // A ghost plays the same commands in a world of its own.
-        session.pin_ghost();
+        session.what_if().pin_ghost();
         session.finish();
-        ASSERT_TRUE(std::ranges::equal(session.ghost()->states, session.states()));
-        session.clear_ghost();
+        ASSERT_TRUE(std::ranges::equal(session.what_if().ghost()->states, session.states()));
+        session.what_if().clear_ghost();
         seek(session, 0);
-        while (session.time() < time - 1e-9) session.step_forward();
+        while (session.time() < time - 1e-9) session.transport().step_forward();
         ASSERT_EQ(session.scene_at_moment(), moment);
 
         int undone = 0;
-        for (; !session.undo_label().empty(); ++undone) session.undo();
-        for (; undone > 0; --undone) session.redo();
+        for (; !session.editor().undo_label().empty(); ++undone) session.editor().undo();
+        for (; undone > 0; --undone) session.editor().redo();
         session.finish();
         ASSERT_EQ(session.scene_at_moment(), moment);
         undo_all(session);

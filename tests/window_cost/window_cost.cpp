@@ -48,7 +48,7 @@ void measure(const Scene& scene) {
     Workspace workspace(session);
     Shell shell(workspace, {});
     open_scene(workspace, scene);
-    session.play();
+    session.transport().play();
 
     double in_steps = 0;
     double in_frames = 0;

@@ -102,7 +102,7 @@ void Application::Parts::open_first_scene() {
     apply_look();
     shell->fit_view({static_cast<float>(display.size().width), static_cast<float>(display.size().height)});
     const std::vector<Message> earlier = std::exchange(workspace.messages, {});
-    if (!options.paused) session.play();
+    if (!options.paused) session.transport().play();
     if (options.scene.empty()) {
         open_scene_file(workspace, scenes_folder() / "playground.json");
     } else {
@@ -118,7 +118,7 @@ void Application::Parts::show_title() {
     const std::string& name = session.scene().name;
     std::string wanted = name.empty() ? path_text(workspace.scene_path.filename()) : name;
     if (wanted.empty()) wanted = "Untitled";
-    wanted += session.unsaved() ? " • — Carom" : " — Carom";
+    wanted += session.editor().unsaved() ? " • — Carom" : " — Carom";
     if (wanted == title) return;
     title = wanted;
     SDL_SetWindowTitle(display.window(), title.c_str());
@@ -244,7 +244,7 @@ void Application::run(bool (*stop)()) {
         if (was_playing) smooth(workspace.profile.interval, 1000 * elapsed);
         // Time spent asleep is not time for the run to make up.
         frame(was_playing && !is_hidden ? std::min(elapsed, longest_frame) : app.display.frame_seconds());
-        was_playing = app.session.playing();
+        was_playing = app.session.transport().playing();
     }
     app.keep_preferences();
 }

@@ -134,9 +134,9 @@ void stop_at_impact(Session& session, std::uint64_t number, double latest) {
         throw InputError(fmt::format("there is no impact {}: the first {} s have {}", number, rounded_text(latest),
                                      session.world().impact_count()));
     }
-    if (!session.impact(number))
+    if (!session.record().impact(number))
         throw InputError(fmt::format("impact {} is one of too many in its step to be kept", number));
-    session.seek_impact(number);
+    session.transport().seek_impact(number);
     session.finish();
 }
 
@@ -156,14 +156,14 @@ void make_picture(const Scene& scene, PictureRequest request, Look look, const R
     const OffscreenContext context;
     Renderer renderer;
     Session session(scene, {.threads = thread_count(arguments.scene)});
-    session.set_prediction_seconds(0);
+    session.what_if().set_prediction_seconds(0);
     if (request.impact) {
         stop_at_impact(session, *request.impact, request.end);
     } else if (request.kind == PictureKind::still || !scene.camera) {
         run_session_to(session, request.end);
     }
     // However long ago the last impact was, a still picture shows it.
-    if (const NumberedImpact* last = session.impact(session.impacts_passed());
+    if (const NumberedImpact* last = session.record().impact(session.record().impacts_passed());
         last && request.kind == PictureKind::still) {
         request.linger = std::max(request.linger, 2 * (session.time() - last->record.time));
     }

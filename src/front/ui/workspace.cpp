@@ -90,7 +90,8 @@ void select_contact(Workspace& workspace, const BodyPair& pair) {
 void frame_selection(Workspace& workspace) {
     const Session& session = workspace.session;
     std::optional<Bounds> bounds = bounds_of_ids(session, workspace.selection);
-    const NumberedImpact* impact = workspace.selected_impact ? session.impact(*workspace.selected_impact) : nullptr;
+    const NumberedImpact* impact =
+        workspace.selected_impact ? session.record().impact(*workspace.selected_impact) : nullptr;
     if (!bounds && impact != nullptr && session.exists(impact->record.a.id)) {
         const Vec3 reach(2 * session.world().models()[impact->record.a.id].shape.outer_radius());
         bounds = {impact->record.point - reach, impact->record.point + reach};

@@ -105,20 +105,20 @@ Vec2 picture_view_size(int width, int height) {
 
 bool move_towards(Session& session, double time) {
     const double slack = 1e-6 * session.settings().time_step;
-    if (session.seeking()) {
+    if (session.transport().seeking()) {
         session.update(0);
         return false;
     }
-    const double goal = std::max(time, session.begin_time());
+    const double goal = std::max(time, session.transport().begin_time());
     if (std::abs(session.time() - goal) <= slack) return true;
-    if (goal <= session.end_time() + slack) {
-        session.seek(goal);
-        return !session.seeking();
+    if (goal <= session.transport().end_time() + slack) {
+        session.transport().seek(goal);
+        return !session.transport().seeking();
     }
-    if (session.time() < session.end_time() - slack) {
-        session.seek(session.end_time());
+    if (session.time() < session.transport().end_time() - slack) {
+        session.transport().seek(session.transport().end_time());
     } else {
-        session.step_forward();
+        session.transport().step_forward();
     }
     return false;
 }
@@ -129,8 +129,8 @@ struct PictureJob::Parts {
     Look look;
     PictureRequest request;
     double cursor = session.time();
-    std::optional<std::uint64_t> impact_at_cursor = session.impact_at_cursor();
-    double prediction_seconds = session.prediction_seconds();
+    std::optional<std::uint64_t> impact_at_cursor = session.record().impact_at_cursor();
+    double prediction_seconds = session.what_if().prediction_seconds();
 
     int moments = 1;
     int moment = 0;
@@ -234,19 +234,19 @@ PictureJob::PictureJob(Renderer& renderer, Session& session, const Look& look, c
         job.clip.emplace(ends_in(request.path, ".gif") ? ClipFormat::gif : ClipFormat::mp4, request.width,
                          request.height, clip_rate(request));
     }
-    session.pause();
-    if (request.kind != PictureKind::still) session.set_prediction_seconds(0);
+    session.transport().pause();
+    if (request.kind != PictureKind::still) session.what_if().set_prediction_seconds(0);
 }
 
 PictureJob::~PictureJob() {
     Parts& job = *parts_;
     if (job.request.kind == PictureKind::still) return;
     if (job.impact_at_cursor) {
-        job.session.seek_impact(*job.impact_at_cursor);
+        job.session.transport().seek_impact(*job.impact_at_cursor);
     } else {
-        job.session.seek(job.cursor);
+        job.session.transport().seek(job.cursor);
     }
-    job.session.set_prediction_seconds(job.prediction_seconds);
+    job.session.what_if().set_prediction_seconds(job.prediction_seconds);
 }
 
 bool PictureJob::advance() {
@@ -290,7 +290,7 @@ Frame thumbnail_frame(const Scene& scene, Theme theme, int width, int height) {
         std::min(scene.lesson.picture_seconds.value_or(1), static_cast<double>(most_steps) * scene.settings.time_step);
 
     Session session(scene);
-    session.set_prediction_seconds(0);
+    session.what_if().set_prediction_seconds(0);
     while (!move_towards(session, moment)) continue;
     Look look{fit.camera, size, theme, scene.shown, fit.scales, false};
     look.shown.contact_points = look.shown.normals = look.shown.tangents = false;

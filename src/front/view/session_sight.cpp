@@ -26,7 +26,7 @@ void SessionSight::gather_impacts(const Session& session, std::span<const BodyId
     const BodyId watched = selected.empty() ? no_body : selected.front();
     const double now = session.time();
     std::vector<std::pair<double, const NumberedImpact*>> ranked;
-    std::span<const NumberedImpact> recent = session.recent_impacts(linger);
+    std::span<const NumberedImpact> recent = session.record().recent_impacts(linger);
     if (session.states().size() > bodies_in_a_storm) recent = recent.last(std::min(recent.size(), most_impacts_ranked));
     ranked.reserve(recent.size());
     for (const NumberedImpact& impact : recent) {
@@ -46,13 +46,13 @@ void SessionSight::gather_impacts(const Session& session, std::span<const BodyId
 void SessionSight::gather_ghost(const Session& session, double trail_seconds) {
     ghosts_.clear();
     ghost_paths_.clear();
-    const std::optional<Ghost> ghost = session.ghost();
+    const std::optional<Ghost> ghost = session.what_if().ghost();
     if (!ghost || !ghost->world) return;
     mark_gone(*ghost->world, ghost_gone_);
     ghosts_.push_back({ghost->world->models(), ghost->states, ghost_gone_});
-    ghost_trail_points_ = session.ghost_trails(trail_seconds);
+    ghost_trail_points_ = session.what_if().ghost_trails(trail_seconds);
     append_views(ghost_trail_points_, ghost_paths_);
-    append_views(session.ghost_prediction().paths, ghost_paths_);
+    append_views(session.what_if().ghost_prediction().paths, ghost_paths_);
 }
 
 Sight SessionSight::gather(const Session& session, const Shown& shown, std::span<const BodyId> selected,
@@ -74,12 +74,12 @@ Sight SessionSight::gather(const Session& session, const Shown& shown, std::span
     }
 
     trails_.clear();
-    trail_points_ = shown.trails ? session.trails(trail_seconds) : std::vector<BodyPath>();
+    trail_points_ = shown.trails ? session.record().trails(trail_seconds) : std::vector<BodyPath>();
     append_views(trail_points_, trails_);
     predicted_.clear();
-    append_views(session.prediction().paths, predicted_);
+    append_views(session.what_if().prediction().paths, predicted_);
 
-    const NumberedImpact* chosen = selected_impact ? session.impact(*selected_impact) : nullptr;
+    const NumberedImpact* chosen = selected_impact ? session.record().impact(*selected_impact) : nullptr;
     return {.labels = world.labels(),
             .models = world.models(),
             .states = session.states(),

@@ -1,6 +1,7 @@
 // What the user did to a running scene. The same start and the same commands give the same bits.
 #pragma once
 
+#include "session/stable_ids.hpp"
 #include "world/world.hpp"
 
 #include <variant>
@@ -9,7 +10,7 @@ namespace carom {
 
 // One body added, removed or set. Of a body that exists only the chosen parts are set, so the rest moves on unchanged.
 struct BodyChange {
-    enum Part : std::uint8_t {
+    enum Field : std::uint8_t {
         label = 1,
         model = 2,
         pose = 4,
@@ -22,6 +23,7 @@ struct BodyChange {
     BodyId id = no_body;     // no_body adds
     std::uint8_t parts = 0;  // none removes
     BodyDef body;
+    StableId stable_id = StableId::none;  // of an added body
 };
 
 using BodyChanges = std::shared_ptr<const std::vector<BodyChange>>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/readouts.hpp"
+#include "session/stable_ids.hpp"
 #include "session/views.hpp"
 
 namespace carom {
@@ -18,6 +19,7 @@ struct Keyframe {
     RunPoint at;
     std::shared_ptr<const Snapshot> snapshot;
     Measurer measurer;
+    StableIds stable_ids;
     double work = 0;  // seconds that it took to get here from the keyframe before
 };
 

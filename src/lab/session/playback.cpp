@@ -1,5 +1,6 @@
 #include "session/playback.hpp"
 
+#include "core/assert.hpp"
 #include "session/recorder.hpp"
 
 #include <algorithm>
@@ -54,6 +55,7 @@ void Playback::head_for(const SeekGoal& goal) {
 }
 
 bool Playback::advance(const SeekGoal& goal, double wall_seconds) {
+    CAROM_ASSERT(!off_run_);
     const auto started = WallClock::now();
     for (bool stepped = false;; stepped = true) {
         if (inside_ && stop_inside_step(goal)) return true;
@@ -93,9 +95,20 @@ void Playback::land_on_boundary() {
     const std::span<const Command> commands = run_.commands.all();
     for (; next_command_ < commands.size() && commands[next_command_].step <= world_.step_count(); ++next_command_) {
         const auto started = WallClock::now();
-        apply_change(commands[next_command_].change, world_);
+        apply(commands[next_command_].change);
         work_ += seconds_since(started);
     }
+}
+
+void Playback::apply(const Change& change) {
+    apply_change(change, world_);
+    if (world_.body_count() == stable_ids_.all().size()) return;
+    std::vector<StableId> ids = stable_ids_.all();
+    for (const BodyChange& one : *std::get<BodyChanges>(change)) {
+        if (one.id == no_body) ids.push_back(one.stable_id);
+    }
+    CAROM_ASSERT(ids.size() == world_.body_count());
+    stable_ids_ = StableIds(std::move(ids));
 }
 
 void Playback::consider_keyframe() {
@@ -107,7 +120,7 @@ void Playback::consider_keyframe() {
     if (last && last->at.step == step) {
         work_ = 0;
     } else if (step == wanted_keyframe_ || work_ > keyframe_work_) {
-        Keyframe keyframe{step_end(), world_.snapshot(), measurer_, std::exchange(work_, 0)};
+        Keyframe keyframe{step_end(), world_.snapshot(), measurer_, stable_ids_, std::exchange(work_, 0)};
         keyframe_work_ = std::max(least_keyframe_work,
                                   work_per_keyframe_byte * static_cast<double>(snapshot_bytes(*keyframe.snapshot)));
         run_.history.add(std::move(keyframe));
@@ -147,9 +160,11 @@ void Playback::restore(const Keyframe* keyframe) {
     if (keyframe) {
         world_.restore(*keyframe->snapshot);
         measurer_ = keyframe->measurer;
+        stable_ids_ = keyframe->stable_ids;
     } else {
         world_ = World(run_.start->settings, run_.start->bodies, threads_);
         measurer_ = Measurer(run_.start->lesson.readouts, world_);
+        stable_ids_ = run_.start_ids;
         record_sample();
     }
     const auto earlier = impacts_up_to(run_.history.impacts(), world_.impact_count());
@@ -196,7 +211,7 @@ void Playback::drop_oldest_commands() {
     } else {
         land_on_boundary();
         dropped = next_command_;
-        run_.origin = Keyframe{step_end(), world_.snapshot(), measurer_};
+        run_.origin = Keyframe{step_end(), world_.snapshot(), measurer_, stable_ids_};
     }
     run_.commands = run_.commands.split_after(dropped);
     next_command_ -= dropped;

@@ -46,6 +46,8 @@ public:
     const RecordedRun& run() const { return run_; }
     const World& world() const { return world_; }
     const Measurer& measurer() const { return measurer_; }
+    const StableIds& stable_ids() const { return stable_ids_; }
+    int threads() const { return threads_; }
     BodyId watched() const { return watched_; }
     std::span<const Command> commands_ahead() const { return run_.commands.all().subspan(next_command_); }
 
@@ -57,6 +59,8 @@ public:
     RunPoint step_end() const { return {world_.step_count(), world_.time(), world_.impact_count()}; }
     SeekGoal here() const;
     std::span<const BodyState> states() const { return inside_ ? shown_ : world_.states(); }
+    BodyDef body(BodyId id) const { return {world_.labels()[id], world_.models()[id], states()[id]}; }
+    bool exists(BodyId id) const { return id < world_.body_count() && world_.exists(id); }
 
     // The latest up to the step's end, whole even where history has thinned out.
     std::span<const NumberedImpact> latest_impacts() const { return latest_impacts_; }
@@ -65,6 +69,7 @@ public:
 private:
     bool is_past(const SeekGoal& goal) const;
     void restore(const Keyframe* keyframe);
+    void apply(const Change& change);
     void take_step();
     void record_sample();
     void consider_keyframe();
@@ -77,6 +82,7 @@ private:
     std::size_t history_bytes_;
     World world_;
     Measurer measurer_;
+    StableIds stable_ids_;  // of the world's bodies
     BodyId watched_ = no_body;
     std::size_t next_command_ = 0;
     bool off_run_ = false;

@@ -1,10 +1,18 @@
 #include "session/run.hpp"
 
+#include "core/assert.hpp"
+
 #include <algorithm>
 
 namespace carom {
 
+RecordedRun new_run(Scene start, StableIds start_ids) {
+    CAROM_ASSERT(start_ids.all().size() == start.bodies.size());
+    return {std::make_shared<const Scene>(std::move(start)), std::move(start_ids)};
+}
+
 void CommandLog::push(Command command) {
+    CAROM_ASSERT(commands_.empty() || commands_.back().step <= command.step);
     bytes_ += command_bytes(command);
     commands_.push_back(std::move(command));
 }

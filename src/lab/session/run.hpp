@@ -26,10 +26,15 @@ private:
 
 struct RecordedRun {
     std::shared_ptr<const Scene> start;
+    StableIds start_ids;
     std::optional<Keyframe> origin;  // set once the oldest commands have been dropped: no seek goes back past it
     CommandLog commands;
     History history;
+
+    std::size_t bytes() const { return commands.bytes() + history.bytes(); }
 };
+
+RecordedRun new_run(Scene start, StableIds start_ids);
 
 // Another way for a run to go on from a point.
 struct RunBranch {

@@ -1,44 +1,80 @@
-// Loading, the ghost, and what a session shows.
-#include "scene/names.hpp"
-#include "session/session_parts.hpp"
+#include "session/session.hpp"
 
-#include <algorithm>
+#include "scene/names.hpp"
+
+#include <utility>
 
 namespace carom {
+namespace {
 
-Session::Parts::Parts(Scene scene, const SessionOptions& chosen)
-    : options(chosen),
-      playback(new_run(std::move(scene)), options.threads, run_bytes()),
-      saved_settings(playback.world().settings()) {}
+// How the memory allowed for history is shared out, in sixteenths. docs/time.md gives the same in megabytes.
+constexpr std::size_t run_share = 11;
+constexpr std::size_t ghost_share = 2;
+constexpr std::size_t undo_share = 2;
+constexpr std::size_t commands_share = 1;
+
+std::size_t bytes_for(std::size_t share, const SessionOptions& options) {
+    return options.history_bytes / (run_share + ghost_share + undo_share + commands_share) * share;
+}
+
+}  // namespace
 
 Session::Session(Scene scene, const SessionOptions& options)
-    : parts_(std::make_unique<Parts>(std::move(scene), options)) {}
+    : options_(options),
+      playback_(playback_of(std::move(scene))),
+      record_(playback_),
+      transport_(playback_, *this),
+      editor_(playback_, transport_, ids_, bytes_for(undo_share, options)),
+      what_if_(playback_, transport_, editor_, bytes_for(ghost_share, options)) {}
 
 Session::~Session() = default;
 
-void Session::load(Scene scene) {
-    const Parts& old = *parts_;
-    auto fresh = std::make_unique<Parts>(std::move(scene), old.options);
-    fresh->playing = fresh->just_started = old.playing;
-    fresh->speed = old.speed;
-    fresh->pause_on_impact = old.pause_on_impact;
-    fresh->prediction_seconds = old.prediction_seconds;
-    fresh->last_number = old.last_number;
-    fresh->revision = old.revision + 1;
-    fresh->id_revision = old.id_revision + 1;
-    fresh->edit_revision = old.edit_revision + 1;
-    parts_ = std::move(fresh);
+Playback Session::playback_of(Scene scene) {
+    StableIds ids = ids_.next(scene.bodies.size());
+    return {new_run(std::move(scene), std::move(ids)), options_.threads, bytes_for(run_share, options_)};
 }
 
-const Scene& Session::scene() const { return *parts_->playback.run().start; }
+void Session::load(Scene scene) {
+    playback_ = playback_of(std::move(scene));
+    transport_.reset();
+    editor_.reset();
+    what_if_.reset();
+}
 
-Scene Session::scene_at_start() const {
-    Scene start = scene();
-    start.settings = settings();
-    for (BodyId id = 0; id < start.bodies.size(); ++id) {
-        if (exists(id)) start.bodies[id].model.surface = world().models()[id].surface;
+void Session::update(double real_seconds) {
+    if (transport_.seeking()) {
+        transport_.continue_seek();
+    } else if (transport_.playing() && !editor_.has_waiting_changes()) {
+        if (real_seconds > 0) transport_.play_on(real_seconds);
+    } else if (what_if_.ghost_is_behind()) {
+        what_if_.move_ghost(seek_slice);
     }
-    return start;
+    editor_.make_waiting_changes();
+    limit_commands();
+    what_if_.predict();
+}
+
+// Undo may refer to the commands that go, so it starts afresh.
+void Session::limit_commands() {
+    const CommandLog& commands = playback_.run().commands;
+    if (transport_.seeking() || commands.bytes() <= bytes_for(commands_share, options_) || commands.size() <= 1) return;
+    playback_.drop_oldest_commands();
+    editor_.forget_undo();
+    transport_.note_run_changed();
+}
+
+bool Session::needs_update() const { return transport_.playing() || is_catching_up() || what_if_.prediction_is_due(); }
+
+bool Session::is_catching_up() const {
+    return transport_.seeking() || what_if_.ghost_is_behind() || editor_.has_waiting_changes();
+}
+
+void Session::finish() {
+    do {
+        what_if_.wait_for_predictions();
+        if (what_if_.ghost_is_behind()) what_if_.move_ghost(infinity);
+        update(0);
+    } while (is_catching_up() || what_if_.prediction_is_due());
 }
 
 Scene Session::scene_at_moment() const {
@@ -55,26 +91,8 @@ Scene Session::scene_at_moment() const {
     return now;
 }
 
-const World& Session::world() const { return parts_->playback.world(); }
-const Measurer& Session::measurer() const { return parts_->playback.measurer(); }
-
-// A slider must show its new value at once, though the command may still be waiting for the end of the step.
-const Settings& Session::settings() const {
-    if (parts_->waiting_settings) return *parts_->waiting_settings;
-    const Settings* latest = &world().settings();
-    for (const Command& command : parts_->playback.commands_ahead()) {
-        if (command.step > world().step_count()) break;
-        if (const auto* waiting = std::get_if<Settings>(&command.change)) latest = waiting;
-    }
-    return *latest;
-}
-
-std::span<const BodyState> Session::states() const { return parts_->playback.states(); }
-BodyDef Session::body(BodyId id) const { return {world().labels()[id], world().models()[id], states()[id]}; }
-bool Session::exists(BodyId id) const { return id < world().body_count() && world().exists(id); }
-
 std::optional<BodyHit> Session::pick(const Ray& ray) const {
-    if (!parts_->playback.inside_step()) return world().pick(ray);
+    if (!playback_.inside_step()) return world().pick(ray);
     const std::span<const BodyModel> models = world().models();
     const std::span<const BodyState> shown = states();
     std::optional<BodyHit> nearest;
@@ -88,120 +106,29 @@ std::optional<BodyHit> Session::pick(const Ray& ray) const {
     return nearest;
 }
 
-std::uint64_t Session::revision() const { return parts_->revision; }
-std::uint64_t Session::id_revision() const { return parts_->id_revision; }
-
-std::span<const NumberedImpact> Session::impacts() const { return parts_->playback.run().history.impacts(); }
-
-std::span<const NumberedImpact> Session::recent_impacts(double seconds) const {
-    const auto passed = impacts_up_to(parts_->playback.latest_impacts(), impacts_passed());
-    const auto is_old = [&](const NumberedImpact& impact) { return impact.record.time < time() - seconds; };
-    return {std::ranges::partition_point(passed, is_old), passed.end()};
+std::uint64_t Session::revision() const {
+    return transport_.revision() + editor_.edit_revision() + what_if_.revision();  // each only ever grows
 }
 
-const NumberedImpact* Session::impact(std::uint64_t number) const {
-    const NumberedImpact* latest = find_impact(parts_->playback.latest_impacts(), number);
-    return latest ? latest : find_impact(impacts(), number);
+BodyId Session::find(StableId id) const {
+    const BodyId found = playback_.stable_ids().find(id);
+    return exists(found) ? found : no_body;
 }
 
-std::uint64_t Session::impacts_passed() const { return parts_->playback.impacts_passed(); }
-
-std::optional<std::uint64_t> Session::impact_at_cursor() const {
-    return parts_->playback.on_impact() ? std::optional(impacts_passed()) : std::nullopt;
+std::uint64_t Session::id_revision() const {
+    std::uint64_t hash = 0;
+    for (const StableId id : playback_.run().start_ids.all()) hash = hash * 31 + static_cast<std::uint64_t>(id);
+    return hash;
 }
 
 void Session::watch(BodyId id) {
-    if (id == parts_->playback.watched()) return;
-    parts_->playback.watch(id);
-    if (parts_->ghost) parts_->ghost->watch(id);
-    parts_->touch();
-}
-
-std::vector<BodyPath> Session::trails(double seconds) const { return trails_of(parts_->playback, seconds); }
-std::span<const Sample> Session::samples() const { return parts_->playback.run().history.samples(); }
-
-std::vector<ActionMark> Session::action_marks() const {
-    constexpr double longest_gap = 0.3;  // s; commands closer than this are one action
-    std::vector<ActionMark> marks;
-    bool holding = false;
-    for (const Command& command : parts_->playback.run().commands.all()) {
-        const auto* hand = std::get_if<std::optional<Hand>>(&command.change);
-        ActionKind kind = hand ? ActionKind::hand : ActionKind::edit;
-        if (std::holds_alternative<Settings>(command.change)) kind = ActionKind::settings;
-        ActionMark* last = marks.empty() ? nullptr : &marks.back();
-        const bool is_release = last && last->kind == ActionKind::hand && last->end == command.time;
-        if (kind == ActionKind::edit && is_release) continue;
-        if (last && last->kind == kind && ((hand && holding) || command.time - last->end < longest_gap)) {
-            last->end = command.time;
-        } else {
-            marks.push_back({kind, command.time, command.time});
-        }
-        if (hand) holding = hand->has_value();
-    }
-    return marks;
-}
-
-void Session::set_prediction_seconds(double seconds) {
-    constexpr double longest = 60;
-    seconds = seconds > 0 ? std::min(seconds, longest) : 0;
-    if (seconds == parts_->prediction_seconds) return;
-    parts_->prediction_seconds = seconds;
-    parts_->touch();
-    parts_->predict();
-}
-
-double Session::prediction_seconds() const { return parts_->prediction_seconds; }
-const Prediction& Session::prediction() const { return parts_->predictor.prediction(); }
-
-void Session::pin_ghost() {
-    parts_->let_go();
-    parts_->show_ghost(parts_->playback.run(), "Pinned run");
-    parts_->ghost_throws_are_latest = true;
-}
-
-void Session::set_ghost(Scene scene, std::string label) {
-    parts_->show_ghost(new_run(std::move(scene)), std::move(label));
-}
-
-void Session::Parts::show_ghost(RecordedRun run, std::string label) {
-    constexpr double wall_seconds = 0.05;
-    ghost_predictor.clear();
-    ghost.emplace(std::move(run), options.threads, ghost_bytes());
-    ghost->watch(playback.watched());
-    ghost_label = std::move(label);
-    ghost_throws_are_latest = false;
-    move_ghost(wall_seconds);
-}
-
-void Session::clear_ghost() {
-    parts_->ghost.reset();
-    parts_->ghost_behind = false;
-    parts_->ghost_predictor.clear();
-    ++parts_->revision;
-}
-
-std::optional<Ghost> Session::ghost() const {
-    const std::optional<Playback>& ghost = parts_->ghost;
-    if (!ghost) return {};
-    return Ghost{parts_->ghost_label, &ghost->world(), ghost->states()};
-}
-
-std::vector<BodyPath> Session::ghost_trails(double seconds) const {
-    const std::optional<Playback>& ghost = parts_->ghost;
-    return ghost ? trails_of(*ghost, seconds) : std::vector<BodyPath>();
-}
-
-const Prediction& Session::ghost_prediction() const { return parts_->ghost_predictor.prediction(); }
-
-std::span<const Sample> Session::ghost_samples() const {
-    const std::optional<Playback>& ghost = parts_->ghost;
-    return ghost ? ghost->run().history.samples() : std::span<const Sample>();
+    if (id == playback_.watched()) return;
+    playback_.watch(id);
+    what_if_.watched_body_changed();
 }
 
 std::size_t Session::history_bytes() const {
-    const auto bytes_of_run = [](const RecordedRun& run) { return run.commands.bytes() + run.history.bytes(); };
-    const std::optional<Playback>& ghost = parts_->ghost;
-    return bytes_of_run(parts_->playback.run()) + (ghost ? bytes_of_run(ghost->run()) : 0) + parts_->undo.bytes();
+    return playback_.run().bytes() + what_if_.ghost_bytes() + editor_.undo_bytes();
 }
 
 }  // namespace carom

@@ -39,7 +39,7 @@ public:
     void scene_opened() override { filter_.clear(); }
 
     void report(Status& status) const override {
-        status.text("edit target", workspace_.session.at_start() ? "start" : "moment");
+        status.text("edit target", workspace_.session.transport().at_start() ? "start" : "moment");
     }
 
 private:

@@ -87,7 +87,7 @@ private:
     }
 
     void warn_of_planes(const BodyDef& body) const {
-        if (!body.model.moves() || session_.playing()) return;
+        if (!body.model.moves() || session_.transport().playing()) return;
         const World& world = session_.world();
         const std::span<const BodyModel> models = world.models();
         for (BodyId other = 0; other < models.size(); ++other) {

@@ -7,8 +7,8 @@ namespace carom {
 std::span<const BodyId> BodyRows::matching(const Session& session, const std::string& filter) {
     const std::span<const BodyLabel> labels = session.world().labels();
     // In a run with edits, moving through time adds, removes and renames bodies too.
-    const std::array<std::uint64_t, 4> now{session.id_revision(), session.edit_revision(), labels.size(),
-                                           session.moment_edited() ? session.revision() : 0};
+    const std::array<std::uint64_t, 4> now{session.id_revision(), session.editor().edit_revision(), labels.size(),
+                                           session.editor().moment_edited() ? session.revision() : 0};
     if (made_at_ == now && filter_ == filter) return rows_;
     made_at_ = now;
     filter_ = filter;

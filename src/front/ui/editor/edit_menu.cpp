@@ -21,14 +21,14 @@ public:
              .label = "Undo",
              .key = "Ctrl+Z",
              .run = [this] { undo(); },
-             .enabled = [this] { return !session_.undo_label().empty(); },
+             .enabled = [this] { return !session_.editor().undo_label().empty(); },
              .repeats = true},
             {.menu = Menu::edit,
              .order = 11,
              .label = "Redo",
              .key = "Ctrl+Y|Ctrl+Shift+Z",
              .run = [this] { redo(); },
-             .enabled = [this] { return !session_.redo_label().empty(); },
+             .enabled = [this] { return !session_.editor().redo_label().empty(); },
              .repeats = true},
             {Menu::edit, 30, "Select all", "Ctrl+A", [this] { select_all_bodies(workspace_); }},
             {Menu::edit, 31, "Duplicate", "Ctrl+D", [this] { duplicate_selected(workspace_); }, any_selected},
@@ -36,7 +36,7 @@ public:
             {Menu::edit, 34, "Set down on what is under it", "D", [this] { set_selected_down(workspace_); },
              any_selected},
             {Menu::edit, 50, "Start from this moment", "", [this] { make_moment_the_start(workspace_); },
-             [this] { return !session_.at_start(); }},
+             [this] { return !session_.transport().at_start(); }},
             {Menu::edit, 51, "Name and description…", "", [this] { open_text_dialog(); }},
         };
     }
@@ -58,7 +58,8 @@ public:
         ImGui::SameLine();
         if (primary_button("Apply", "The text is saved with the scene", width) && !problem) {
             const Scene& scene = session_.scene();
-            if (name_ != scene.name || description_ != scene.description) session_.set_text(name_, description_);
+            if (name_ != scene.name || description_ != scene.description)
+                session_.editor().set_text(name_, description_);
             is_editing_text_ = false;
             show_panel(workspace_, "Lesson");
         }
@@ -67,24 +68,24 @@ public:
 
     void scene_opened() override { is_editing_text_ = false; }
 
-    void report(Status& status) const override { status.text("undo label", session_.undo_label()); }
+    void report(Status& status) const override { status.text("undo label", session_.editor().undo_label()); }
 
 private:
     void undo() {
-        const std::string label = session_.undo_label();
-        session_.undo();
+        const std::string label = session_.editor().undo_label();
+        session_.editor().undo();
         tell_step("Undone: " + label);
     }
 
     void redo() {
-        const std::string label = session_.redo_label();
-        session_.redo();
+        const std::string label = session_.editor().redo_label();
+        session_.editor().redo();
         tell_step("Redone: " + label);
     }
 
     void tell_of_dropped_edits() {
-        const bool had_edits = std::exchange(moment_edited_, session_.moment_edited());
-        if (had_edits && !moment_edited_ && session_.undo_label() == "Restart") {
+        const bool had_edits = std::exchange(moment_edited_, session_.editor().moment_edited());
+        if (had_edits && !moment_edited_ && session_.editor().undo_label() == "Restart") {
             tell(workspace_, "Restart dropped the edits made during the run. Ctrl+Z brings them back.");
         }
     }

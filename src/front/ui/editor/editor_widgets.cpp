@@ -8,9 +8,9 @@ namespace carom {
 namespace {
 
 void go_to_the_start(Session& session) {
-    session.seek(0);
+    session.transport().seek(0);
     session.finish();
-    if (!session.at_start()) session.restart();  // the oldest history has gone
+    if (!session.transport().at_start()) session.editor().restart();  // the oldest history has gone
 }
 
 // Where the three boxes of a vector_field begin, so that all values stand in one column.

@@ -30,7 +30,7 @@ std::string counted_label(std::string_view verb, std::size_t count, const std::s
 // Arrows are fitted to the scene as it was opened. They are fitted again once edits have left that far behind.
 void refit_arrows(Workspace& workspace) {
     constexpr std::size_t most_bodies = 16;  // fitting runs the scene, which must not hold up an edit
-    if (!workspace.session.at_start() || workspace.session.scene().bodies.size() > most_bodies) return;
+    if (!workspace.session.transport().at_start() || workspace.session.scene().bodies.size() > most_bodies) return;
     const ArrowScales fitted = fit_scene(workspace.session.scene(), workspace.view.size).scales;
     for (const auto member : {&ArrowScales::impulse, &ArrowScales::force, &ArrowScales::velocity, &ArrowScales::spin}) {
         double& scale = workspace.fit.scales.*member;
@@ -74,7 +74,7 @@ bool insert_bodies(Workspace& workspace, std::vector<BodyDef> bodies, std::strin
     std::vector<BodyEdit> edits;
     edits.reserve(bodies.size());
     for (BodyDef& body : bodies) edits.push_back({no_body, std::move(body)});
-    workspace.selection = session.edit_bodies(edits, edit_target(session), label);
+    workspace.selection = session.editor().edit_bodies(edits, edit_target(session), label);
     refit_arrows(workspace);
     return true;
 }
@@ -119,7 +119,7 @@ BodyDef new_plane(const Workspace& workspace) {
 
 }  // namespace
 
-Target edit_target(const Session& session) { return session.at_start() ? Target::start : Target::moment; }
+Target edit_target(const Session& session) { return session.transport().at_start() ? Target::start : Target::moment; }
 
 std::vector<BodyDef> selected_bodies(const Workspace& workspace) {
     std::vector<BodyDef> bodies;
@@ -153,7 +153,7 @@ void replace_selected(Workspace& workspace, std::span<const BodyDef> bodies, std
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         if (bodies[i] != session.body(workspace.selection[i])) edits.push_back({workspace.selection[i], bodies[i]});
     }
-    if (!edits.empty()) session.edit_bodies(edits, edit_target(session), label);
+    if (!edits.empty()) session.editor().edit_bodies(edits, edit_target(session), label);
 }
 
 void change_selected(Workspace& workspace, std::string_view label, const std::function<void(BodyDef&)>& change) {
@@ -202,7 +202,7 @@ bool add_group(Workspace& workspace, const GroupSpec& spec) {
     Vec3 base(snapped_to(target.x, step), target.y + shape.half.y, snapped_to(target.z, step));
     base.y = ground_under(axes * base, obstacles, zenith).value_or(snapped_to(target.y, step) - shape.half.y);
     // A lone body that joins a running scene is dropped in, so that the eye finds it.
-    if (workspace.session.playing() && spec.count == 1) base.y += 6 * shape.half.y;
+    if (workspace.session.transport().playing() && spec.count == 1) base.y += 6 * shape.half.y;
 
     // A heap that does not fit between the walls is tried again narrower and taller.
     for (double widest = infinity; widest > shape.outer_radius();) {
@@ -241,7 +241,7 @@ void delete_selected(Workspace& workspace) {
     if (edits.empty()) return;
     workspace.selection.clear();
     const std::string label = counted_label("Delete", edits.size(), session.body(edits.front().id).label.name);
-    session.edit_bodies(edits, edit_target(session), label);
+    session.editor().edit_bodies(edits, edit_target(session), label);
 }
 
 void set_selected_down(Workspace& workspace) {
@@ -283,7 +283,7 @@ void rename_body(Workspace& workspace, BodyId id, const std::string& name) {
     }
     BodyEdit edit{id, session.body(id)};
     edit.body->label.name = name;
-    session.edit_bodies({&edit, 1}, edit_target(session), "Rename");
+    session.editor().edit_bodies({&edit, 1}, edit_target(session), "Rename");
 }
 
 void select_all_bodies(Workspace& workspace) {
@@ -307,7 +307,7 @@ void make_moment_the_start(Workspace& workspace) {
             edits.push_back({id, std::nullopt});
         }
     }
-    session.edit_bodies(edits, Target::start, "Start from this moment");
+    session.editor().edit_bodies(edits, Target::start, "Start from this moment");
 }
 
 void carry_inertia_over(BodyModel& model, const BodyModel& before) {

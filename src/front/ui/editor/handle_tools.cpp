@@ -155,7 +155,7 @@ private:
 
     // An impact that is being looked into keeps the picture to itself.
     bool is_editing() const {
-        return !session_.playing() && !workspace_.selection.empty() && !workspace_.selected_impact;
+        return !session_.transport().playing() && !workspace_.selection.empty() && !workspace_.selected_impact;
     }
 
     void choose(HandleTool tool) {
@@ -165,7 +165,7 @@ private:
             return;
         }
         workspace_.selected_impact.reset();
-        session_.pause();
+        session_.transport().pause();
     }
 
     // A large selection is costly to gather, so it is kept until it changes.

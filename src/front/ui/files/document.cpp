@@ -22,7 +22,7 @@ void Document::opened() {
     if (can_save_in_place()) remember(workspace_.scene_path);
 }
 
-bool Document::unsaved() const { return session_.unsaved(); }
+bool Document::unsaved() const { return session_.editor().unsaved(); }
 
 bool Document::can_save_in_place() const {
     const std::filesystem::path& file = workspace_.scene_path;
@@ -51,8 +51,8 @@ void Document::remember(const std::filesystem::path& file) {
 void Document::save(const std::filesystem::path& file, Target what) {
     const Scene saved = as_seen(what);
     save_scene(file, saved);
-    if (what == Target::moment && !session_.at_start()) make_moment_the_start(workspace_);
-    session_.mark_saved();
+    if (what == Target::moment && !session_.transport().at_start()) make_moment_the_start(workspace_);
+    session_.editor().mark_saved();
     workspace_.scene_path = file;
     camera_in_file_ = saved.camera;
     workspace_.fit.camera = workspace_.camera;
@@ -75,10 +75,10 @@ Scene Document::read_from_disk() const { return read_scene(workspace_.scene_path
 void Document::reload(Scene scene) {
     const CameraPose camera = workspace_.camera;
     const bool keeps_camera = scene.camera == camera_in_file_;
-    const bool was_playing = session_.playing();
+    const bool was_playing = session_.transport().playing();
     open_scene(workspace_, std::move(scene), std::filesystem::path(workspace_.scene_path));
     if (keeps_camera) workspace_.camera = camera;
-    if (!was_playing) session_.pause();
+    if (!was_playing) session_.transport().pause();
 }
 
 void Document::finish_copy() {
@@ -104,13 +104,13 @@ void Document::keep_copy() {
         return;
     }
     const auto now = std::chrono::steady_clock::now();
-    if (copied_at_ == session_.edit_revision() || now < next_copy_) return;
-    copied_at_ = session_.edit_revision();
+    if (copied_at_ == session_.editor().edit_revision() || now < next_copy_) return;
+    copied_at_ = session_.editor().edit_revision();
     // A very large scene takes seconds to write, so it is copied less often.
     next_copy_ = now + std::chrono::seconds(session_.world().body_count() / 10'000);
 
     UnsavedWork work{as_seen(Target::start), std::nullopt, {}};
-    if (session_.moment_edited()) work.moment = as_seen(Target::moment);
+    if (session_.editor().moment_edited()) work.moment = as_seen(Target::moment);
     if (!workspace_.scene_path.empty()) work.file = whole_path(workspace_.scene_path);
     copying_ = std::async(std::launch::async, [this, kept = std::move(work)] { copy_.keep(kept); });
 }
@@ -123,7 +123,7 @@ void Document::discard_copy() {
     next_copy_ = {};
 }
 
-bool Document::copy_is_current() const { return copied_at_ == session_.edit_revision() && !copying_.valid(); }
+bool Document::copy_is_current() const { return copied_at_ == session_.editor().edit_revision() && !copying_.valid(); }
 
 std::vector<WorkCopy> Document::work_left_behind() const {
     return config_.empty() ? std::vector<WorkCopy>() : WorkCopy::left_behind(config_ / "recovery");
@@ -132,16 +132,16 @@ std::vector<WorkCopy> Document::work_left_behind() const {
 void Document::restore(WorkCopy& copy, Target what) {
     UnsavedWork work = copy.read();
     open_scene(workspace_, std::move(work.start), work.file);
-    session_.pause();
+    session_.transport().pause();
     if (what == Target::moment && work.moment) {
         // As an edit, so that Undo still leads to the start that was kept beside it.
         std::vector<BodyEdit> edits;
         for (BodyId id = 0; id < session_.scene().bodies.size(); ++id) edits.push_back({id, std::nullopt});
         for (BodyDef& body : work.moment->bodies) edits.push_back({no_body, std::move(body)});
-        session_.mark_unsaved();
-        session_.edit_bodies(edits, Target::start, "Start from the restored moment");
+        session_.editor().mark_unsaved();
+        session_.editor().edit_bodies(edits, Target::start, "Start from the restored moment");
     }
-    session_.mark_unsaved();
+    session_.editor().mark_unsaved();
 
     // The old copy goes only once there is a new one.
     keep_copy();

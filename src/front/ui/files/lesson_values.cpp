@@ -17,8 +17,8 @@ void LessonValues::update(const Session& session) {
     if (source_ == Source::disturbed) return;
 
     // While a slider is dragged, each run is left to finish, so that the numbers keep coming.
-    if (!rerun_.valid() && rerun_at_ != session.edit_revision()) {
-        rerun_at_ = session.edit_revision();
+    if (!rerun_.valid() && rerun_at_ != session.editor().edit_revision()) {
+        rerun_at_ = session.editor().edit_revision();
         if (Scene start = session.scene_at_start(); start != rerun_scene_) {
             rerun_scene_ = std::move(start);
             is_cancelled_ = false;

@@ -75,12 +75,12 @@ public:
 
 private:
     void open() {
-        session_.pause();
+        session_.transport().pause();
         is_open_ = true;
         problem_.clear();
         previewed_.reset();
         const double now = std::round(session_.time() * 100) / 100;
-        choices_.begin = session_.begin_time();
+        choices_.begin = session_.transport().begin_time();
         choices_.end =
             std::min(now > choices_.begin + 0.2 ? now : infinity, choices_.begin + lesson_seconds(session_.scene()));
     }

@@ -112,7 +112,7 @@ private:
         scene.camera.emplace();
         scene.shown.velocity = true;
         open_scene(workspace_, std::move(scene));
-        session_.pause();
+        session_.transport().pause();
         show_panel(workspace_, "Bodies");
     }
 
@@ -163,7 +163,7 @@ private:
         } else if (!has_moment_to_lose()) {
             save_in_place(Target::start, next);
         } else {
-            session_.pause();
+            session_.transport().pause();
             question_.ask(
                 {"Save the start or this moment?",
                  "You edited bodies while the scene ran. Those edits belong to this moment, and the start does not "
@@ -176,7 +176,7 @@ private:
         }
     }
 
-    bool has_moment_to_lose() const { return session_.moment_edited() && !session_.at_start(); }
+    bool has_moment_to_lose() const { return session_.editor().moment_edited() && !session_.transport().at_start(); }
 
     FileRequest saving_request(std::string title, const std::string& suffix) const {
         const bool has_own_file = document_.can_save_in_place();
@@ -190,14 +190,14 @@ private:
     }
 
     void save_as(const NextStep& next) {
-        session_.pause();
+        session_.transport().pause();
         what_to_save_ = has_moment_to_lose() ? 1 : 0;
         FileRequest request = saving_request("Save the scene", "");
         request.chosen = [this, next](const fs::path& file) {
             write(file, what_to_save_ == 1 ? Target::moment : Target::start, next);
         };
         request.options = [this] {
-            if (!session_.at_start()) {
+            if (!session_.transport().at_start()) {
                 segments("What to save", what_to_save_, {"The start", "This moment"}, 0);
                 ImGui::SameLine();
                 ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(5));
@@ -211,7 +211,7 @@ private:
     }
 
     void save_moment_aside() {
-        session_.pause();
+        session_.transport().pause();
         FileRequest request = saving_request("Save a copy of this moment", " moment");
         request.chosen = [this](const fs::path& file) {
             document_.save_moment_aside(file);

@@ -84,7 +84,7 @@ private:
 
     void draw() {
         const NumberedImpact* impact =
-            workspace_.selected_impact ? session_.impact(*workspace_.selected_impact) : nullptr;
+            workspace_.selected_impact ? session_.record().impact(*workspace_.selected_impact) : nullptr;
         heading_.clear();
         if (impact != nullptr) {
             draw_impact(NumberedImpact(*impact));
@@ -98,7 +98,7 @@ private:
     }
 
     void go_to_impact(std::uint64_t number) {
-        session_.seek_impact(number);
+        session_.transport().seek_impact(number);
         select_impact(workspace_, number);
     }
 
@@ -106,7 +106,7 @@ private:
         segments("What to list", list_, {"Impacts", "Lasting contacts"});
         if (list_ == 1) {
             draw_contact_list();
-        } else if (session_.impacts().empty()) {
+        } else if (session_.record().impacts().empty()) {
             note(
                 "No impacts yet. Let the scene run, or throw something: every impact is listed here, and a click works "
                 "it out line by line.");
@@ -118,9 +118,9 @@ private:
     }
 
     void draw_impact_list() {
-        const std::span<const NumberedImpact> impacts = session_.impacts();
-        const bool follows = session_.playing() && ImGui::GetScrollY() >= ImGui::GetScrollMaxY() - row_height() &&
-                             !ImGui::IsWindowHovered();
+        const std::span<const NumberedImpact> impacts = session_.record().impacts();
+        const bool follows = session_.transport().playing() &&
+                             ImGui::GetScrollY() >= ImGui::GetScrollMaxY() - row_height() && !ImGui::IsWindowHovered();
         std::optional<std::uint64_t> clicked;
         ImGuiListClipper clipper;
         clipper.Begin(static_cast<int>(impacts.size()), row_height());
@@ -131,7 +131,8 @@ private:
                 const std::string detail = fmt::format("{:.2f} s · {}{:.3g} N·s", record.time, record.exact ? "" : "≈",
                                                        glm::length(record.solution.impulse));
                 const std::string text = fmt::format("{}  {}", impact.number, impact_title(record, labels()));
-                if (row(text, impact.number == session_.impacts_passed(), detail, verdict_color(record.solution.state)))
+                if (row(text, impact.number == session_.record().impacts_passed(), detail,
+                        verdict_color(record.solution.state)))
                     clicked = impact.number;
                 name_control(fmt::format("impact row {}", impact.number));
                 if (ImGui::IsItemHovered())
@@ -249,7 +250,7 @@ private:
             worked_line_ = std::move(line);
             board_.show(work_out(impact.record, labels()));
         }
-        const std::span<const NumberedImpact> all = session_.impacts();
+        const std::span<const NumberedImpact> all = session_.record().impacts();
         const auto here = std::partition_point(
             all.begin(), all.end(), [&](const NumberedImpact& other) { return other.number < impact.number; });
         std::optional<std::uint64_t> next;
@@ -263,7 +264,7 @@ private:
         if (icon_button(Icon::right, "Later impact", "The impact after this one")) next = (here + 1)->number;
         ImGui::EndDisabled();
         ImGui::SameLine(0, px(2));
-        ImGui::BeginDisabled(session_.impact_at_cursor() == impact.number);
+        ImGui::BeginDisabled(session_.record().impact_at_cursor() == impact.number);
         if (icon_button(Icon::frame, "Go to its instant", "Stop the scene at the instant of this impact"))
             next = impact.number;
         ImGui::EndDisabled();

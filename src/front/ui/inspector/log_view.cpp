@@ -175,9 +175,9 @@ void LogView::show_record(std::size_t index) {
     open_scene(workspace_, std::move(scene));
     is_opening_record_ = false;
     has_ghost_ = theirs.has_value();
-    if (theirs) workspace_.session.set_ghost(std::move(*theirs), "your engine");
-    workspace_.session.pause();
-    for (int step = 0; step < steps_shown; ++step) workspace_.session.step_forward();
+    if (theirs) workspace_.session.what_if().set_ghost(std::move(*theirs), "your engine");
+    workspace_.session.transport().pause();
+    for (int step = 0; step < steps_shown; ++step) workspace_.session.transport().step_forward();
     show_panel(workspace_, "Impacts");
 }
 
@@ -270,7 +270,7 @@ void LogView::report(Status& status) const {
     if (!is_open()) return;
     status.number("log.record", static_cast<double>(index_ + 1));
     status.text("log.verdict", verdict_word(log_.verdict.records[index_]));
-    status.flag("log.ghost", workspace_.session.ghost().has_value());
+    status.flag("log.ghost", workspace_.session.what_if().ghost().has_value());
 }
 
 }  // namespace carom

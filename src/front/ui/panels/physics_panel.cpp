@@ -61,7 +61,7 @@ private:
             settings_ = workspace_.session.settings();
             return;
         }
-        workspace_.session.set_settings(settings_, label);
+        workspace_.session.editor().set_settings(settings_, label);
     }
     void apply(const Edited& edited, std::string_view label) { apply(edited.changed, label); }
 

@@ -56,7 +56,7 @@ public:
 private:
     void follow_step() {
         const StepProfile& last = workspace_.session.world().profile();
-        const double weight = step_.total > 0 && workspace_.session.playing() ? 0.1 : 1;
+        const double weight = step_.total > 0 && workspace_.session.transport().playing() ? 0.1 : 1;
         for (const auto part : {&StepProfile::broad_phase, &StepProfile::grouping, &StepProfile::exact,
                                 &StepProfile::bulk_contacts, &StepProfile::bulk_solve, &StepProfile::total}) {
             step_.*part += (last.*part - step_.*part) * weight;
@@ -85,7 +85,7 @@ private:
         draw_share("Building the view", frame.build, work, "From bodies and records to shapes and arrows.");
         draw_share("Panels", frame.panels, work, "Laying out the menus and panels.");
         draw_share("Drawing", frame.draw, work, "Calls to OpenGL. With a software driver, this includes its work.");
-        const bool is_steady = session.playing() && frame.interval > 0;
+        const bool is_steady = session.transport().playing() && frame.interval > 0;
         draw_figure("Frames a second", is_steady ? fmt::format("{:.0f}", 1000 / frame.interval) : "on demand",
                     "While the run is paused, a frame is drawn only when something changes.");
         draw_figure("Draw calls", std::to_string(frame.draw_calls), "For the scene. Bodies of one shape share a call.");

@@ -77,12 +77,12 @@ bool draw_message(const Message& message, ImVec2& corner, float most_width, floa
 
 std::vector<RunNotice> run_notices(const Session& session) {
     std::vector<RunNotice> notices;
-    if (const std::optional<double> reached = session.slowed_to()) {
-        notices.push_back({fmt::format("Slower than {}: {}×", session.speed() == 1 ? "real time" : "asked",
+    if (const std::optional<double> reached = session.transport().slowed_to()) {
+        notices.push_back({fmt::format("Slower than {}: {}×", session.transport().speed() == 1 ? "real time" : "asked",
                                        rounded_text(*reached, 2)),
                            "The scene is too heavy for this speed, so it runs more slowly. No step is skipped, and the "
                            "result is the same."});
-    } else if (std::string status = session.status(); !status.empty()) {
+    } else if (std::string status = session.transport().status(); !status.empty()) {
         notices.push_back({std::move(status)});
     }
     if (const std::size_t count = session.world().profile().bulk_bodies; count > 0) {

@@ -44,13 +44,13 @@ std::vector<Action> with_actions_of_parts(Workspace& workspace, std::vector<Acti
 
 void report_run(const Session& session, Status& status) {
     status.number("time", session.time());
-    status.number("end_time", session.end_time());
-    status.flag("playing", session.playing());
-    status.flag("seeking", session.seeking());
-    status.flag("unsaved", session.unsaved());
-    status.number("speed", session.speed());
-    status.number("impacts", static_cast<double>(session.impacts_passed()));
-    status.number("predicted_paths", static_cast<double>(session.prediction().paths.size()));
+    status.number("end_time", session.transport().end_time());
+    status.flag("playing", session.transport().playing());
+    status.flag("seeking", session.transport().seeking());
+    status.flag("unsaved", session.editor().unsaved());
+    status.number("speed", session.transport().speed());
+    status.number("impacts", static_cast<double>(session.record().impacts_passed()));
+    status.number("predicted_paths", static_cast<double>(session.what_if().prediction().paths.size()));
     const Settings& settings = session.settings();
     status.number("e", settings.contact.e);
     status.number("f", settings.contact.f);
@@ -61,8 +61,8 @@ void report_run(const Session& session, Status& status) {
     for (const RunNotice& notice : run_notices(session)) notices += notice.text + ". ";
     status.text("notices", notices);
 
-    if (session.impacts().empty()) return;
-    const ImpactRecord& last = session.impacts().back().record;
+    if (session.record().impacts().empty()) return;
+    const ImpactRecord& last = session.record().impacts().back().record;
     status.number("last_impact.time", last.time);
     status.vector("last_impact.normal", last.normal);
     for (const ImpactBody& body : {last.a, last.b}) {
@@ -146,8 +146,8 @@ void Shell::take_input(const FrameInput& input) {
 void Shell::advance(double seconds) {
     Session& session = workspace_.session;
     // A release comes before the last change that it makes, so the gesture is held for that frame too.
-    session.hold_gesture(ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left) ||
-                         ImGui::IsAnyItemActive());
+    session.editor().hold_gesture(ImGui::IsMouseDown(ImGuiMouseButton_Left) ||
+                                  ImGui::IsMouseReleased(ImGuiMouseButton_Left) || ImGui::IsAnyItemActive());
     session.watch(workspace_.selection.empty() ? no_body : workspace_.selection.back());
     // A click is aimed at the picture that was on the screen, so nothing moves before it has been dealt with.
     session.update(ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : seconds);
@@ -160,10 +160,11 @@ void Shell::advance(double seconds) {
         show_quietly();
     }
     std::erase_if(workspace_.selection, [&](BodyId id) { return !session.exists(id); });
-    if (workspace_.selected_impact && session.impact(*workspace_.selected_impact) == nullptr && !session.seeking()) {
+    if (workspace_.selected_impact && session.record().impact(*workspace_.selected_impact) == nullptr &&
+        !session.transport().seeking()) {
         workspace_.selected_impact.reset();
     }
-    if (const auto at = session.impact_at_cursor(); std::exchange(impact_at_cursor_, at) != at && at) {
+    if (const auto at = session.record().impact_at_cursor(); std::exchange(impact_at_cursor_, at) != at && at) {
         select_impact(workspace_, *at);
         show_quietly();
     }

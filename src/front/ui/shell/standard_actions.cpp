@@ -28,19 +28,22 @@ Action repeating(Action action) {
 
 std::vector<Action> run_actions(Session& session) {
     return {
-        {Menu::run, 10, "Play or pause", "Space", [&] { session.playing() ? session.pause() : session.play(); }},
-        {Menu::run, 11, "Restart", "R", [&] { session.restart(); }},
-        repeating({Menu::run, 20, "Step forward", ".", [&] { session.step_forward(); }}),
-        repeating({Menu::run, 21, "Step back", ",", [&] { session.step_back(); }}),
-        repeating({Menu::run, 30, "Next impact", "N", [&] { session.next_impact(); }}),
-        repeating({Menu::run, 31, "Previous impact", "Shift+N", [&] { session.previous_impact(); }}),
+        {Menu::run, 10, "Play or pause", "Space",
+         [&] { session.transport().playing() ? session.transport().pause() : session.transport().play(); }},
+        {Menu::run, 11, "Restart", "R", [&] { session.editor().restart(); }},
+        repeating({Menu::run, 20, "Step forward", ".", [&] { session.transport().step_forward(); }}),
+        repeating({Menu::run, 21, "Step back", ",", [&] { session.transport().step_back(); }}),
+        repeating({Menu::run, 30, "Next impact", "N", [&] { session.transport().next_impact(); }}),
+        repeating({Menu::run, 31, "Previous impact", "Shift+N", [&] { session.transport().previous_impact(); }}),
         {.menu = Menu::run,
          .order = 32,
          .label = "Pause on every impact",
-         .run = [&] { session.set_pause_on_impact(!session.pause_on_impact()); },
-         .checked = [&] { return session.pause_on_impact(); }},
-        {Menu::run, 40, "Slower", "[", [&] { session.set_speed(stop_below(speed_stops, session.speed())); }},
-        {Menu::run, 41, "Faster", "]", [&] { session.set_speed(stop_above(speed_stops, session.speed())); }},
+         .run = [&] { session.transport().set_pause_on_impact(!session.transport().pause_on_impact()); },
+         .checked = [&] { return session.transport().pause_on_impact(); }},
+        {Menu::run, 40, "Slower", "[",
+         [&] { session.transport().set_speed(stop_below(speed_stops, session.transport().speed())); }},
+        {Menu::run, 41, "Faster", "]",
+         [&] { session.transport().set_speed(stop_above(speed_stops, session.transport().speed())); }},
     };
 }
 

@@ -49,7 +49,7 @@ public:
                  .label = "Pin this run as a ghost",
                  .key = "P",
                  .run = [this] { toggle_ghost(workspace_); },
-                 .checked = [this] { return session_.ghost().has_value(); }},
+                 .checked = [this] { return session_.what_if().ghost().has_value(); }},
                 {Menu::run, 81, "Replay with the same throws", "Shift+R", [this] { replay_beside_ghost(workspace_); }},
                 {Menu::run, 90, "Export the plots as CSV…", "", [this] { export_csv(); }}};
     }
@@ -89,8 +89,8 @@ void TimelinePart::scene_opened() {
 
 // It grows in jumps, so that ticks stand still for long enough to be clicked.
 TimeRange TimelinePart::whole_range() const {
-    TimeRange range{session_.begin_time(), shortest_whole_view};
-    while (range.begin + range.length < session_.end_time()) range.length *= 1.6;
+    TimeRange range{session_.transport().begin_time(), shortest_whole_view};
+    while (range.begin + range.length < session_.transport().end_time()) range.length *= 1.6;
     return range;
 }
 
@@ -112,7 +112,7 @@ BodyId TimelinePart::plotted_body() const {
     const std::span<const BodyModel> models = session_.world().models();
     const auto moves = [&](BodyId id) { return session_.exists(id) && models[id].moves(); };
     if (!workspace_.selection.empty() && moves(workspace_.selection.back())) return workspace_.selection.back();
-    const Sample* sample = nearest_sample(session_.samples(), session_.time());
+    const Sample* sample = nearest_sample(session_.record().samples(), session_.time());
     for (std::size_t i = 0; sample && i < sample->bodies.size(); ++i) {
         if (moves(sample->bodies[i].body)) return sample->bodies[i].body;
     }
@@ -123,7 +123,7 @@ void TimelinePart::export_csv() {
     const BodyId body = plotted_body();
     const std::string name = body == no_body ? "" : session_.world().labels()[body].name;
     const auto write = [this, body, name](const std::filesystem::path& file) {
-        save_atomically(file, samples_csv(session_.samples(), body, name));
+        save_atomically(file, samples_csv(session_.record().samples(), body, name));
         tell(workspace_, "Exported " + path_text(file.filename()));
     };
     browse_for_file(workspace_, {"Export the plots", true, {".csv"}, "plots.csv", {}, write});
@@ -164,19 +164,19 @@ void TimelinePart::scrub(bool over_track) {
         const auto impacts = over_track ? impacts_near(session_, track_, x) : std::span<const NumberedImpact>();
         scrubbing_ = impacts.empty();
         if (scrubbing_) {
-            session_.seek(track_.time.value(x));
+            session_.transport().seek(track_.time.value(x));
             return;
         }
-        const auto next =
-            std::ranges::upper_bound(impacts, session_.impact_at_cursor().value_or(0), {}, &NumberedImpact::number);
+        const auto next = std::ranges::upper_bound(impacts, session_.record().impact_at_cursor().value_or(0), {},
+                                                   &NumberedImpact::number);
         const std::uint64_t number = next == impacts.end() ? impacts.front().number : next->number;
-        session_.seek_impact(number);
+        session_.transport().seek_impact(number);
         select_impact(workspace_, number);
     } else if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
         scrubbing_ = false;
     } else if (io.MouseDelta.x != 0 && (scrubbing_ || ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(3)))) {
         scrubbing_ = true;
-        session_.seek(track_.time.value(x));
+        session_.transport().seek(track_.time.value(x));
     }
 }
 
@@ -241,16 +241,21 @@ void TimelinePart::draw() {
     scrub(over_track);
     zoom_and_pan();
 
-    if (std::exchange(marks_revision_, session_.edit_revision()) != session_.edit_revision())
-        marks_ = session_.action_marks();
+    if (std::exchange(marks_revision_, session_.editor().edit_revision()) != session_.editor().edit_revision())
+        marks_ = session_.record().action_marks();
     draw_track(workspace_, track_, marks_);
     const double read_at = hovered ? track_.time.value(ImGui::GetIO().MousePos.x) : session_.time();
-    const Sample* read = nearest_sample(session_.samples(), read_at);
-    if (!hovered && session_.impact_at_cursor())  // the impulse has been applied, so show what came of it
-        read = nearest_sample(session_.samples(), session_.world().time());
-    const PlotView view{
-        kind_, workspace_.theme(), plotted_body(), session_.samples(), session_.ghost_samples(), track_.time, top,
-        bottom};
+    const Sample* read = nearest_sample(session_.record().samples(), read_at);
+    if (!hovered && session_.record().impact_at_cursor())  // the impulse has been applied, so show what came of it
+        read = nearest_sample(session_.record().samples(), session_.world().time());
+    const PlotView view{kind_,
+                        workspace_.theme(),
+                        plotted_body(),
+                        session_.record().samples(),
+                        session_.what_if().ghost_samples(),
+                        track_.time,
+                        top,
+                        bottom};
     draw_plot(view, read);
     draw_caption("Impacts", left, track_.top + px(2));
     draw_caption("↑ " + std::string(plot_unit(kind_)), left - px(14), bottom + px(3));
@@ -264,11 +269,11 @@ void TimelinePart::report(Status& status) const {
     const double y = (track_.top + track_.bottom) / 2;
     status.text("plot", plot_names[static_cast<std::size_t>(kind_)]);
     status.number("timeline.marks", static_cast<double>(marks_.size()));
-    status.flag("ghost", session_.ghost().has_value());
+    status.flag("ghost", session_.what_if().ghost().has_value());
     status.spot("timeline start", time.low_pixel, y);
     status.spot("timeline cursor", time.pixel(session_.time()), y);
     for (const NumberedImpact& impact :
-         session_.impacts().first(std::min(session_.impacts().size(), most_reported_ticks)))
+         session_.record().impacts().first(std::min(session_.record().impacts().size(), most_reported_ticks)))
         status.spot("tick " + std::to_string(impact.number), time.pixel(impact.record.time), y);
 }
 

@@ -35,15 +35,16 @@ void draw_track(const Workspace& workspace, const TrackView& view, std::span<con
     list.AddRectFilled({time.low_pixel, view.top}, {time.high_pixel, view.bottom}, with_opacity(colors.field, 0.35F),
                        px(3));
     list.PushClipRect({time.low_pixel - 1, view.top - px(2)}, {time.high_pixel + 1, view.bottom + px(2)}, true);
-    const float begin = time.pixel(session.begin_time());
-    list.AddRectFilled({begin, view.top}, {time.pixel(session.end_time()), view.bottom}, colors.field, px(3));
+    const float begin = time.pixel(session.transport().begin_time());
+    list.AddRectFilled({begin, view.top}, {time.pixel(session.transport().end_time()), view.bottom}, colors.field,
+                       px(3));
     list.AddRectFilled({begin, view.top}, {time.pixel(session.time()), view.bottom}, with_opacity(colors.accent, 0.08F),
                        px(3));
 
     // However many impacts there are, each column of pixels is looked at once.
     const ImU32 tick = ui_color(Quantity::total_impulse);
     const float width = std::max(1.0F, std::floor(px(1.5F)));
-    std::span<const NumberedImpact> rest = impacts_between(session.impacts(), time.low, time.high);
+    std::span<const NumberedImpact> rest = impacts_between(session.record().impacts(), time.low, time.high);
     while (!rest.empty()) {
         const ImpactRecord& record = rest.front().record;
         const float x = std::floor(time.pixel(record.time));
@@ -58,7 +59,7 @@ void draw_track(const Workspace& workspace, const TrackView& view, std::span<con
                            {time.pixel(mark.end) + px(2), view.bottom}, color, px(2));
     }
     if (const NumberedImpact* chosen =
-            workspace.selected_impact ? session.impact(*workspace.selected_impact) : nullptr) {
+            workspace.selected_impact ? session.record().impact(*workspace.selected_impact) : nullptr) {
         const float x = std::floor(time.pixel(chosen->record.time));
         list.AddRectFilled({x - px(2), view.top + px(1)}, {x + px(3), view.bottom - px(4)}, tick, px(2));
     }
@@ -67,8 +68,8 @@ void draw_track(const Workspace& workspace, const TrackView& view, std::span<con
 
 std::span<const NumberedImpact> impacts_near(const Session& session, const TrackView& view, float x) {
     const double here = view.time.value(x);
-    const auto near =
-        impacts_between(session.impacts(), view.time.value(x - px(tick_reach)), view.time.value(x + px(tick_reach)));
+    const auto near = impacts_between(session.record().impacts(), view.time.value(x - px(tick_reach)),
+                                      view.time.value(x + px(tick_reach)));
     if (near.empty()) return {};
     const auto distance = [&](const NumberedImpact& impact) { return std::abs(impact.record.time - here); };
     const float tick = view.time.pixel(std::ranges::min_element(near, {}, distance)->record.time);

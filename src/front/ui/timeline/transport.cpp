@@ -21,38 +21,42 @@ void draw_time_buttons(Session& session, bool is_narrow) {
         ImGui::SameLine(0, px(2));
         return icon_button(icon, name, tip, is_on);
     };
-    if (icon_button(Icon::restart, "Restart", "Restart, keeping the sliders' values (R)")) session.restart();
+    if (icon_button(Icon::restart, "Restart", "Restart, keeping the sliders' values (R)")) session.editor().restart();
     if (next_button(Icon::previous_impact, "Previous impact", "Back to the previous impact (Shift+N)"))
-        session.previous_impact();
-    if (next_button(Icon::step_back, "Step back", "One step back (,)")) session.step_back();
-    const bool playing = session.playing();
+        session.transport().previous_impact();
+    if (next_button(Icon::step_back, "Step back", "One step back (,)")) session.transport().step_back();
+    const bool playing = session.transport().playing();
     if (next_button(playing ? Icon::pause : Icon::play, "Play", playing ? "Pause (Space)" : "Play (Space)", true)) {
         if (playing) {
-            session.pause();
+            session.transport().pause();
         } else {
-            session.play();
+            session.transport().play();
         }
     }
-    if (next_button(Icon::step_forward, "Step", "One step forwards (.)")) session.step_forward();
+    if (next_button(Icon::step_forward, "Step", "One step forwards (.)")) session.transport().step_forward();
     constexpr std::string_view tip = "Go to the very instant of the next impact, and work it out (N)";
     ImGui::SameLine(0, px(is_narrow ? 2.0F : 6.0F));
     if (is_narrow ? icon_button(Icon::next_impact, "Next impact", tip) : button("Next impact", tip))
-        session.next_impact();
+        session.transport().next_impact();
 }
 
 void draw_speed(Session& session) {
-    const auto distance = [&](std::size_t i) { return std::abs(std::log(listed_speeds[i] / session.speed())); };
+    const auto distance = [&](std::size_t i) {
+        return std::abs(std::log(listed_speeds[i] / session.transport().speed()));
+    };
     int chosen = 0;
     for (std::size_t i = 0; i < listed_speeds.size(); ++i) {
         if (distance(i) < distance(chosen)) chosen = static_cast<int>(i);
     }
-    if (dropdown("Speed", chosen, speed_names, px(80))) session.set_speed(listed_speeds[chosen]);
+    if (dropdown("Speed", chosen, speed_names, px(80))) session.transport().set_speed(listed_speeds[chosen]);
     tooltip("Speed: seconds of the run for each real second. It never changes the result.");
 }
 
 // Each digit gets the same room, so that the running time does not shake.
 void draw_clock(const Session& session) {
-    const int decimals = session.impact_at_cursor() || session.speed() < 0.2 ? 4 : session.playing() ? 2 : 3;
+    const int decimals = session.record().impact_at_cursor() || session.transport().speed() < 0.2 ? 4
+                         : session.transport().playing()                                          ? 2
+                                                                                                  : 3;
     const std::string text = fmt::format("t = {:.{}f} s", session.time(), decimals);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float digit = text_size("0", Font::bold).x;
@@ -76,8 +80,9 @@ void draw_transport(Workspace& workspace) {
     const bool is_narrow = ImGui::GetContentRegionAvail().x < px(720);
     draw_time_buttons(session, is_narrow);
     ImGui::SameLine(0, px(12));
-    bool pauses = session.pause_on_impact();
-    if (checkbox("Pause on impact", pauses, "Stop at every impact while playing")) session.set_pause_on_impact(pauses);
+    bool pauses = session.transport().pause_on_impact();
+    if (checkbox("Pause on impact", pauses, "Stop at every impact while playing"))
+        session.transport().set_pause_on_impact(pauses);
     ImGui::SameLine(0, px(12));
     draw_speed(session);
     ImGui::SameLine(0, px(12));

@@ -76,7 +76,7 @@ void draw_prediction_controls(Workspace& workspace) {
     const Session& session = workspace.session;
     heading("Predicted paths");
     note("While paused, dashed lines show where each body will go. They bend as you drag a slider or aim a throw.");
-    bool predicts = session.prediction_seconds() > 0;
+    bool predicts = session.what_if().prediction_seconds() > 0;
     double seconds = layout_number(workspace, predict_seconds_key, 3);
     bool changed = checkbox("Show predicted paths", predicts, "Draw the paths ahead while paused");
     const SliderSpec spec{
@@ -87,14 +87,14 @@ void draw_prediction_controls(Workspace& workspace) {
         workspace.preferences.layout[predict_seconds_key] = seconds;
         restore_prediction_choice(workspace);
     }
-    const double reached = session.prediction().seconds;
-    if (!session.needs_update() && reached > 0 && reached < 0.9 * session.prediction_seconds())
+    const double reached = session.what_if().prediction().seconds;
+    if (!session.needs_update() && reached > 0 && reached < 0.9 * session.what_if().prediction_seconds())
         note("This scene is heavy, so the paths reach only " + rounded_text(reached, 2) + " s ahead.");
 }
 
 void draw_ghost_controls(Workspace& workspace) {
     heading("Ghost");
-    const std::optional<Ghost> ghost = workspace.session.ghost();
+    const std::optional<Ghost> ghost = workspace.session.what_if().ghost();
     if (!ghost) {
         note("Pin this run as a see-through ghost. Then change a value or the preset, replay, and watch both at once.");
         if (primary_button("Pin this run", "Keep this run as a ghost (P)", -1)) toggle_ghost(workspace);
@@ -109,8 +109,8 @@ void draw_ghost_controls(Workspace& workspace) {
         for (const GhostDifference& difference : rows) draw_difference_row(difference, ui_colors().text, Font::body);
     }
     if (primary_button("Replay both", replay_tip, -1)) replay_beside_ghost(workspace);
-    if (button("Pin this run instead", "Make the present run the ghost", -1)) workspace.session.pin_ghost();
-    if (button("Remove the ghost", "Remove the ghost (P)", -1)) workspace.session.clear_ghost();
+    if (button("Pin this run instead", "Make the present run the ghost", -1)) workspace.session.what_if().pin_ghost();
+    if (button("Remove the ghost", "Remove the ghost (P)", -1)) workspace.session.what_if().clear_ghost();
 }
 
 }  // namespace
@@ -122,7 +122,7 @@ void draw_what_if_panel(Workspace& workspace) {
 }
 
 void draw_ghost_buttons(Workspace& workspace) {
-    const bool pinned = workspace.session.ghost().has_value();
+    const bool pinned = workspace.session.what_if().ghost().has_value();
     const std::string_view tip =
         pinned ? "Remove the ghost (P)" : "Pin this run as a ghost, to compare it with other values (G)";
     if (icon_button(Icon::pin, "Ghost", tip, pinned)) toggle_ghost(workspace);
@@ -132,7 +132,7 @@ void draw_ghost_buttons(Workspace& workspace) {
 }
 
 void draw_ghost_caption(Workspace& workspace) {
-    const std::optional<Ghost> ghost = workspace.session.ghost();
+    const std::optional<Ghost> ghost = workspace.session.what_if().ghost();
     if (!ghost) return;
     const float most_width = static_cast<float>(workspace.view.size.x * workspace.view.scale) * 0.4F;
     std::vector<std::string> lines{elide("Ghost: " + ghost->label, most_width, Font::small)};
@@ -156,22 +156,22 @@ void draw_ghost_caption(Workspace& workspace) {
 }
 
 void toggle_ghost(Workspace& workspace) {
-    if (workspace.session.ghost()) {
-        workspace.session.clear_ghost();
+    if (workspace.session.what_if().ghost()) {
+        workspace.session.what_if().clear_ghost();
         return;
     }
-    workspace.session.pin_ghost();
+    workspace.session.what_if().pin_ghost();
     tell(workspace, "Pinned. Change a value or the preset, then press Replay to watch both runs.");
 }
 
 void replay_beside_ghost(Workspace& workspace) {
-    workspace.session.replay();
-    workspace.session.play();
+    workspace.session.what_if().replay();
+    workspace.session.transport().play();
 }
 
 void restore_prediction_choice(Workspace& workspace) {
     const bool predicts = layout_number(workspace, predict_key, 1) != 0;
-    workspace.session.set_prediction_seconds(predicts ? layout_number(workspace, predict_seconds_key, 3) : 0);
+    workspace.session.what_if().set_prediction_seconds(predicts ? layout_number(workspace, predict_seconds_key, 3) : 0);
 }
 
 }  // namespace carom

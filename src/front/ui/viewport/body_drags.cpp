@@ -15,7 +15,9 @@ namespace {
 
 constexpr double snap_points = 4;
 
-Target target_of_drag(const Session& session) { return session.at_start() ? Target::start : Target::moment; }
+Target target_of_drag(const Session& session) {
+    return session.transport().at_start() ? Target::start : Target::moment;
+}
 
 Vec3 clamped_to(const Vec3& value, const Range& range) { return glm::clamp(value, range.least, range.most); }
 
@@ -55,10 +57,10 @@ void BodyDrag::follow(std::span<const MouseSample> path, double still_for, doubl
         push_drag_plane(plane_, lens, notches);
     }
     hand_.target = clamped_to(point_under(plane_, lens, path.back().place), limits::position);
-    if (session.playing()) {
+    if (session.transport().playing()) {
         const Vec3 velocity = recent_velocity(path, path.back().time + still_for, plane_, lens);
         hand_.target_velocity = clamped_to(velocity, limits::velocity);
-        session.move_hand(hand_);
+        session.editor().move_hand(hand_);
         is_holding_ = true;
         unblocked_.reset();
     } else if (!is_holding_) {
@@ -76,7 +78,7 @@ void BodyDrag::place() {
     unblocked_ = placed.unblocked;
     if (glm::distance(placed.position, state.position) < 1e-3 * metres_per_point(lens, state.position)) return;
     state.position = clamped_to(placed.position, limits::position);
-    session.set_state(hand_.body, state, target_of_drag(session), "Place a body");
+    session.editor().set_state(hand_.body, state, target_of_drag(session), "Place a body");
 }
 
 void BodyDrag::release(std::span<const MouseSample> path) {
@@ -84,7 +86,7 @@ void BodyDrag::release(std::span<const MouseSample> path) {
     // The same stroke gives the same throw in slow motion: a metre in a second of the hand is a metre in one of the
     // run.
     const Vec3 velocity = recent_velocity(path, path.back().time, plane_, workspace_.lens());
-    workspace_.session.release_hand(clamped_to(velocity, limits::velocity));
+    workspace_.session.editor().release_hand(clamped_to(velocity, limits::velocity));
 }
 
 AimKnob aim_knob(const Workspace& workspace, BodyId body) {
@@ -119,7 +121,7 @@ void aim_at(Workspace& workspace, const AimKnob& knob, const DragPlane& plane, c
     const Vec3 velocity = clamped_to(arrow, limits::velocity);
     if (velocity == state.velocity) return;
     state.velocity = velocity;
-    session.set_state(knob.body, state, target_of_drag(session), "Aim a throw");
+    session.editor().set_state(knob.body, state, target_of_drag(session), "Aim a throw");
 }
 
 std::string velocity_in_words(const Vec3& velocity, const Vec3& zenith) {

@@ -39,7 +39,7 @@ bool has_lost_its_bodies(const Workspace& workspace) {
     constexpr std::size_t most_bodies = 200;
     const Session& session = workspace.session;
     const std::span<const BodyModel> models = session.world().models();
-    if (session.at_start() || models.size() > most_bodies) return false;
+    if (session.transport().at_start() || models.size() > most_bodies) return false;
     const Lens lens = workspace.lens();
     bool any_moves = false;
     for (BodyId id = 0; id < models.size(); ++id) {
@@ -63,7 +63,7 @@ void Viewport::show_picture() {
     // Moving the mouse over the panels need not draw the same scene again.
     if (!picture_.is_final || pixels != picture_.pixels || frame != picture_.frame) {
         const bool in_motion =
-            workspace_.session.playing() || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
+            workspace_.session.transport().playing() || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
         picture_.texture =
             workspace_.renderer->draw(frame, static_cast<int>(pixels.x), static_cast<int>(pixels.y), in_motion);
         picture_.pixels = pixels;
@@ -82,7 +82,7 @@ void Viewport::draw_scene() {
     sight = sight_.gather(session, workspace_.shown, workspace_.selection, workspace_.selected_impact);
     if (hovered_ != no_body) workspace_.hovered = hovered_;
     sight.hovered = workspace_.hovered;
-    sight.aiming = !session.playing() && workspace_.selection.size() == 1;
+    sight.aiming = !session.transport().playing() && workspace_.selection.size() == 1;
     sight.lit = workspace_.lit;
     for (const auto& part : workspace_.parts) part->add_to_sight(sight);
     build_frame(sight, workspace_.look(), workspace_.drawn);
@@ -142,7 +142,7 @@ void Viewport::draw_buttons() {
 
 std::string_view Viewport::usual_hint() const {
     if (has_lost_its_bodies(workspace_)) return "The bodies have left the view: R restarts · F frames them";
-    if (!workspace_.session.playing()) {
+    if (!workspace_.session.transport().playing()) {
         return "Paused: Space plays · N stops on the next impact · drag a body to place it · F1 for all keys";
     }
     return workspace_.camera.side_view

@@ -20,7 +20,7 @@ std::string about_body(const Session& session, BodyId id) {
     const World& world = session.world();
     return elide(world.labels()[id].name, px(160), Font::small) + ": " + rounded_text(world.models()[id].mass, 3) +
            " kg, " + rounded_text(std::round(glm::length(session.states()[id].velocity) * 1000) / 1000, 3) + " m/s · " +
-           (session.playing() ? "drag to throw it" : "drag to place it · click to aim it") +
+           (session.transport().playing() ? "drag to throw it" : "drag to place it · click to aim it") +
            " · double-click for its values";
 }
 
@@ -66,7 +66,7 @@ Viewport::Press Viewport::look_under(const Vec2& place) const {
             lens.perspective ? hit->hit.point : state.position + across(hit->hit.point - state.position, lens.forward);
         under.local_point = glm::inverse(state.orientation) * (under.point - state.position);
     }
-    if (knob_ && session.exists(knob_->body) && !session.playing()) {
+    if (knob_ && session.exists(knob_->body) && !session.transport().playing()) {
         const std::optional<Vec2> seen = project(lens, knob_->at);
         if (seen && glm::distance(*seen, place) < knob_reach) under.knob = knob_;
     }
@@ -82,7 +82,7 @@ Viewport::Press Viewport::look_under(const Vec2& place) const {
     }
     const auto owner = static_cast<BodyId>(arrow->index);
     // Where the arrow lies over its own body, a drag is meant for the body.
-    if (arrow->kind == ArrowSource::Kind::velocity && !session.playing() && session.exists(owner) &&
+    if (arrow->kind == ArrowSource::Kind::velocity && !session.transport().playing() && session.exists(owner) &&
         under.body != owner) {
         under.knob = aim_knob(workspace_, owner);
     }
@@ -130,7 +130,7 @@ void Viewport::decide(const Pointer& pointer, double seconds) {
     const bool has_moved = glm::distance(pointer.place, press_.place) > least_drag;
     if (!pointer.pressed) press_.age += std::min(seconds, longest_click / 3);
     const bool is_caught =
-        on_body && session.playing() && !pointer.shift && !pointer.ctrl && press_.age > longest_click;
+        on_body && session.transport().playing() && !pointer.shift && !pointer.ctrl && press_.age > longest_click;
     if (!has_moved && !(is_caught && pointer.down)) {
         if (!pointer.down) click(pointer);
         return;
@@ -146,7 +146,7 @@ void Viewport::decide(const Pointer& pointer, double seconds) {
         aim_offset_ = project(lens, knob.at).value_or(press_.place) - press_.place;
     } else if (on_body) {
         gesture_ = Gesture::body;
-        if (!session.playing()) select_body(workspace_, press_.body);
+        if (!session.transport().playing()) select_body(workspace_, press_.body);
         drag_.emplace(workspace_, press_.body, press_.local_point, press_.point);
     } else {
         // A near miss of a ball should not throw a class out of the textbook's picture.
@@ -161,7 +161,8 @@ void Viewport::continue_gesture(const Pointer& pointer, double seconds) {
     if (gesture_ == Gesture::part) part_in_charge_->use_pointer(pointer);
     if (gesture_ == Gesture::orbit) orbit(workspace_.camera, pointer.place - last_place_);
     if (gesture_ == Gesture::pan) pan(workspace_.camera, pointer.place - last_place_, workspace_.view.size);
-    if (gesture_ == Gesture::aim && press_.knob && session.exists(press_.knob->body) && !session.playing()) {
+    if (gesture_ == Gesture::aim && press_.knob && session.exists(press_.knob->body) &&
+        !session.transport().playing()) {
         aim_at(workspace_, *press_.knob, aim_plane_, pointer.place + aim_offset_);
         workspace_.hint = "Space lets it fly · Esc takes the drag back";
     }
@@ -193,8 +194,8 @@ void Viewport::escape() {
         click({});
         return;
     }
-    workspace_.session.cancel_gesture();
-    workspace_.session.release_hand();
+    workspace_.session.editor().cancel_gesture();
+    workspace_.session.editor().release_hand();
     if (gesture_ == Gesture::part)
         part_in_charge_->use_pointer({.place = last_place_, .ray = ray_through(workspace_.lens(), last_place_)});
     end_gesture();
@@ -257,7 +258,7 @@ void Viewport::use_mouse(bool is_over, double seconds) {
     const bool ids_changed =
         std::exchange(id_revision_, workspace_.session.id_revision()) != workspace_.session.id_revision();
     if (ids_changed && (gesture_ == Gesture::body || gesture_ == Gesture::aim || gesture_ == Gesture::undecided)) {
-        if (drag_ && drag_->is_holding()) workspace_.session.release_hand();
+        if (drag_ && drag_->is_holding()) workspace_.session.editor().release_hand();
         end_gesture();
     }
     if (gesture_ != Gesture::none) {
@@ -266,7 +267,7 @@ void Viewport::use_mouse(bool is_over, double seconds) {
         // In a running crowd, what passes under a resting mouse is not worth a search in every frame.
         const Session& session = workspace_.session;
         const bool is_idle = pointer.place == last_place_ && !pointer.pressed;
-        const bool skips = is_idle && session.playing() && session.states().size() > crowd;
+        const bool skips = is_idle && session.transport().playing() && session.states().size() > crowd;
         const Press under = skips ? Press{} : look_under(pointer.place);
         hover(under);
         if (pointer.pressed) {

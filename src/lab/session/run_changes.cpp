@@ -1,0 +1,222 @@
+// The changes that the editor offers: to settings, bodies and text, by the hand, and restarts.
+#include "scene/names.hpp"
+#include "session/run_editor.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace carom {
+namespace {
+
+BodyChanges shared_changes(std::vector<BodyChange> changes) {
+    return std::make_shared<const std::vector<BodyChange>>(std::move(changes));
+}
+
+// Only its own e, f or mu differs, which counts as moving a slider.
+bool differs_in_surface_alone(BodyDef a, const BodyDef& b) {
+    a.model.surface = b.model.surface;
+    return a == b;
+}
+
+// Returns the ids of the added bodies, which go last. Removed bodies are taken out of `stable_ids` too.
+std::vector<BodyId> edit_scene(Scene& scene, std::vector<StableId>& stable_ids, std::span<const BodyEdit> edits) {
+    const std::size_t old_count = scene.bodies.size();
+    std::vector<bool> removed(old_count);
+    std::vector<BodyDef> added;
+    for (const BodyEdit& edit : edits) {
+        if (edit.id >= old_count) {
+            if (edit.body) added.push_back(*edit.body);
+        } else if (edit.body) {
+            BodyDef& body = scene.bodies[edit.id];
+            if (body.label.name != edit.body->label.name)
+                rename_in_lesson(scene.lesson, body.label.name, edit.body->label.name);
+            body = *edit.body;
+        } else {
+            removed[edit.id] = true;
+        }
+    }
+    std::vector<BodyDef> bodies;
+    bodies.reserve(old_count + added.size());
+    for (std::size_t id = 0; id < old_count; ++id) {
+        if (removed[id]) continue;
+        stable_ids[bodies.size()] = stable_ids[id];
+        bodies.push_back(std::move(scene.bodies[id]));
+    }
+    stable_ids.resize(bodies.size());
+    std::vector<BodyId> ids;
+    for (BodyDef& body : added) {
+        ids.push_back(static_cast<BodyId>(bodies.size()));
+        bodies.push_back(std::move(body));
+    }
+    scene.bodies = std::move(bodies);
+    return ids;
+}
+
+}  // namespace
+
+void RunEditor::set_settings(const Settings& settings, std::string_view label, Target target) {
+    if (must_wait(label, [=, this, name = std::string(label)] { set_settings(settings, name, target); })) {
+        waiting_settings_ = settings;
+        return;
+    }
+    if (settings == this->settings() && (target == Target::moment || settings == playback_.run().start->settings))
+        return;
+    const bool nothing_done_yet = transport_.at_start() && playback_.run().commands.count_before(1) == 0;
+    if (target == Target::moment && (transport_.playing() || !nothing_done_yet)) {
+        if (!transport_.playing()) release_hand();
+        add_command(label, gesture_, settings, false);
+        return;
+    }
+    Scene start = scene_at_start();
+    start.settings = settings;
+    transport_.halt();
+    replace_run(label, run_from(std::move(start)));
+    marks_.moment = 0;
+    if (target == Target::start) marks_.start = fresh_number();
+}
+
+std::vector<BodyId> RunEditor::edit_bodies(std::span<const BodyEdit> edits, Target target, std::string_view label) {
+    if (transport_.seeking() || !waiting_.empty()) {
+        must_wait(label, [this, target, later = std::vector(edits.begin(), edits.end()), name = std::string(label)] {
+            edit_bodies(later, target, name);
+        });
+        return {};
+    }
+    return target == Target::start ? edit_start(edits, label) : edit_moment(edits, label);
+}
+
+std::vector<BodyId> RunEditor::edit_start(std::span<const BodyEdit> edits, std::string_view label) {
+    Scene start = scene_at_start();
+    std::vector<StableId> stable_ids = playback_.run().start_ids.all();
+    std::vector<BodyId> added = edit_scene(start, stable_ids, edits);
+    if (start == *playback_.run().start) return added;
+    while (stable_ids.size() < start.bodies.size()) stable_ids.push_back(ids_.next());
+    release_hand();
+    transport_.halt();
+    replace_run(label, new_run(std::move(start), StableIds(std::move(stable_ids))));
+    marks_ = {.start = fresh_number()};
+    return added;
+}
+
+std::vector<BodyId> RunEditor::edit_moment(std::span<const BodyEdit> edits, std::string_view label) {
+    std::vector<BodyId> added;
+    std::vector<BodyChange> changes;
+    bool moves_bodies = false;
+    bool is_worth_saving = false;
+    for (const BodyEdit& edit : edits) {
+        BodyChange change = edit.body ? BodyChange{edit.id, BodyChange::whole, *edit.body} : BodyChange{edit.id};
+        if (edit.id == no_body && edit.body) {
+            change.stable_id = ids_.next();
+            added.push_back(static_cast<BodyId>(playback_.world().body_count() + added.size()));
+        } else if (playback_.exists(edit.id) && edit.body) {
+            change.parts = changed_parts(playback_.body(edit.id), *edit.body);
+            if (change.parts == 0) continue;
+        } else if (edit.id >= playback_.world().body_count() || (!playback_.exists(edit.id) && !edit.body)) {
+            continue;
+        }
+        moves_bodies = moves_bodies || (change.parts & BodyChange::state) != 0;
+        is_worth_saving = is_worth_saving || change.parts != BodyChange::model ||
+                          !differs_in_surface_alone(playback_.body(edit.id), change.body);
+        changes.push_back(std::move(change));
+    }
+    if (changes.empty()) return added;
+    if (!transport_.playing()) release_hand();
+    add_command(label, gesture_, shared_changes(std::move(changes)), moves_bodies);
+    if (is_worth_saving) {
+        marks_.moment = fresh_number();
+        ++action_count_;
+    }
+    return added;
+}
+
+void RunEditor::set_state(BodyId id, const BodyState& state, Target target, std::string_view label) {
+    if (must_wait(label, [=, this, name = std::string(label)] { set_state(id, state, target, name); })) return;
+    if (!playback_.exists(id)) return;
+    BodyEdit edit{id, playback_.body(id)};
+    if (target == Target::start && id < playback_.run().start->bodies.size()) {
+        edit.body = playback_.run().start->bodies[id];
+        edit.body->model.surface = playback_.world().models()[id].surface;
+    }
+    edit.body->state = state;
+    const std::uint64_t mark = marks_.moment;
+    edit_bodies({&edit, 1}, target, label);
+    if (target == Target::moment) marks_.moment = mark;
+}
+
+void RunEditor::set_text(const std::string& name, const std::string& description) {
+    if (name == playback_.run().start->name && description == playback_.run().start->description) return;
+    constexpr std::string_view label = "Edit text";
+    if (!entry_to_join(label, gesture_)) {
+        begin_entry(label, gesture_).other = playback_.run().start;
+        undo_.trim(most_undo_bytes_);
+    }
+    auto start = std::make_shared<Scene>(*playback_.run().start);
+    start->name = name;
+    start->description = description;
+    playback_.set_start(std::move(start));
+    marks_.start = fresh_number();
+    ++edit_revision_;
+}
+
+void RunEditor::move_hand(const Hand& hand) {
+    if (transport_.seeking() || !playback_.exists(hand.body)) return;
+    if (hand_gesture_ == 0) hand_gesture_ = fresh_number();
+    held_body_ = hand.body;
+    ++action_count_;
+    add_command(throw_label, hand_gesture_, hand, false);
+}
+
+void RunEditor::release_hand(const std::optional<Vec3>& throw_velocity) {
+    if (hand_gesture_ == 0) return;
+    const std::uint64_t gesture = std::exchange(hand_gesture_, 0);
+    add_command(throw_label, gesture, std::optional<Hand>(), false);
+    if (!throw_velocity) return;
+    BodyChange thrown{held_body_, BodyChange::velocity};
+    thrown.body.state.velocity = *throw_velocity;
+    add_command(throw_label, gesture, shared_changes({thrown}), true);
+}
+
+void RunEditor::restart() {
+    if (must_wait("Restart", [this] { restart(); })) return;
+    release_hand();
+    if (playback_.run().commands.size() == 0 && !playback_.run().origin) {
+        playback_.forget_after({});
+        transport_.rewind();
+        return;
+    }
+    replace_run("Restart", run_from(scene_at_start()));
+    marks_.moment = 0;
+}
+
+void RunEditor::replay(const std::function<const RecordedRun&()>& source) {
+    if (must_wait("Replay", [this, source] { replay(source); })) return;
+    release_hand();
+    const RecordedRun& run = source();
+    if (run.origin || run.commands.size() == 0) {
+        restart();
+        return;
+    }
+    RecordedRun again = run_from(scene_at_start());
+    const Scene& start = *again.start;
+    StableId newest = start.bodies.empty() ? StableId::none : again.start_ids.all().back();
+    for (Command command : run.commands.all()) {
+        if (std::holds_alternative<Settings>(command.change)) continue;
+        if (const auto* changes = std::get_if<BodyChanges>(&command.change)) {
+            std::vector<BodyChange> edits = **changes;
+            for (BodyChange& change : edits) {
+                // A ghost's additions may be older than bodies of the start, and stable ids must ascend.
+                if (change.id == no_body)
+                    newest = change.stable_id = change.stable_id > newest ? change.stable_id : ids_.next();
+                if (change.id < start.bodies.size()) change.body.model.surface = start.bodies[change.id].model.surface;
+            }
+            command.change = shared_changes(std::move(edits));
+        }
+        command.step = static_cast<std::uint64_t>(std::llround(command.time / start.settings.time_step));
+        command.time = static_cast<double>(command.step) * start.settings.time_step;
+        again.commands.push(std::move(command));
+    }
+    replace_run("Replay", std::move(again));
+}
+
+}  // namespace carom

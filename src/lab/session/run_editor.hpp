@@ -1,0 +1,115 @@
+// Every change to a scene or its run, each as one step of undo, and whether any of them is unsaved.
+#pragma once
+
+#include "session/transport.hpp"
+#include "session/undo.hpp"
+
+#include <functional>
+#include <string_view>
+
+namespace carom {
+
+// What a change applies to.
+enum class Target : std::uint8_t {
+    start,   // the scene as it is saved; the run restarts and pauses at time 0
+    moment,  // the run, from the cursor on; whatever was recorded after the cursor is dropped
+};
+
+struct BodyEdit {
+    BodyId id = no_body;          // no_body adds a body
+    std::optional<BodyDef> body;  // nothing removes it
+};
+
+class RunEditor {
+public:
+    RunEditor(Playback& playback, Transport& transport, StableIdSource& ids, std::size_t most_undo_bytes);
+
+    // Each change is named in the undo list by `label`. While a gesture is held, changes with the same label are one
+    // step together: hold it for as long as a mouse button is down or a widget is active.
+    void hold_gesture(bool held);
+    void cancel_gesture();  // takes back what the held gesture has done
+    void set_settings(const Settings& settings, std::string_view label = "Change settings",
+                      Target target = Target::moment);
+    // Returns the ids of the added bodies. Removing bodies from the start renumbers those after them: see StableId.
+    std::vector<BodyId> edit_bodies(std::span<const BodyEdit> edits, Target target, std::string_view label);
+    // Places a body or aims its throw. The predicted paths follow.
+    void set_state(BodyId id, const BodyState& state, Target target, std::string_view label);
+    void set_text(const std::string& name, const std::string& description);
+    // Call each frame of a drag while playing. From the grab to the release is one step of undo.
+    void move_hand(const Hand& hand);
+    void release_hand(const std::optional<Vec3>& throw_velocity = {});
+
+    // Both go to time 0, and keep the settings and the bodies' own e, f and mu. A restart drops throws and edits of
+    // the moment. In a replay they happen again: those of the run that `source` gives once any seek has ended.
+    void restart();
+    void replay(const std::function<const RecordedRun&()>& source);
+
+    void undo() { swap_sides(undo_.done, undo_.undone); }
+    void redo() { swap_sides(undo_.undone, undo_.done); }
+    std::string undo_label() const;  // empty if there is nothing to undo
+    std::string redo_label() const;
+
+    bool unsaved() const;  // bodies, text or the start's settings were edited; throws and sliders do not count
+    bool sliders_moved() const { return settings() != saved_settings_; }  // since the last load or save
+    bool moment_edited() const { return marks_.moment != 0; }             // again, throws and sliders do not count
+    std::uint64_t edit_revision() const { return edit_revision_; }  // grows with each change and undo, not with time
+    std::uint64_t action_count() const { return action_count_; }    // grows with each throw and edit of the moment
+    void mark_saved();
+    void mark_unsaved() { saved_marks_.start = fresh_number(); }
+
+private:
+    friend class Session;
+
+    // A change that was asked for while a seek was under way.
+    struct WaitingChange {
+        std::string label;
+        std::uint64_t gesture = 0;
+        std::function<void()> make;
+    };
+
+    void reset();  // for a new scene
+    void end_gestures();
+    const Settings& settings() const;
+    Scene scene_at_start() const;
+
+    bool must_wait(std::string_view label, std::function<void()> make);
+    void make_waiting_changes();
+    bool has_waiting_changes() const { return !waiting_.empty(); }
+
+    std::vector<BodyId> edit_start(std::span<const BodyEdit> edits, std::string_view label);
+    std::vector<BodyId> edit_moment(std::span<const BodyEdit> edits, std::string_view label);
+
+    // The two ways to change a run. Each keeps what it replaces for undo.
+    void add_command(std::string_view label, std::uint64_t gesture, Change change, bool moves_bodies);
+    void replace_run(std::string_view label, RecordedRun run);
+    RecordedRun run_from(Scene start) const;  // whose bodies are those of the present start
+
+    UndoEntry* entry_to_join(std::string_view label, std::uint64_t gesture);
+    UndoEntry& begin_entry(std::string_view label, std::uint64_t gesture);
+    void swap_sides(std::deque<UndoEntry>& from, std::deque<UndoEntry>& to);
+    void forget_undo() { undo_ = {}; }
+    std::size_t undo_bytes() const { return undo_.bytes(); }
+    std::uint64_t fresh_number() { return ++last_number_; }
+
+    static constexpr std::string_view throw_label = "Throw";
+
+    Playback& playback_;
+    Transport& transport_;
+    StableIdSource& ids_;
+    std::size_t most_undo_bytes_;
+
+    UndoLists undo_;
+    std::uint64_t last_number_ = 0;   // of a gesture or an edit mark
+    std::uint64_t gesture_ = 0;       // 0 while none is held
+    std::uint64_t hand_gesture_ = 0;  // 0 while the hand is empty
+    BodyId held_body_ = no_body;
+    std::deque<WaitingChange> waiting_;
+    std::optional<Settings> waiting_settings_;
+    EditMarks marks_;
+    EditMarks saved_marks_;
+    Settings saved_settings_;
+    std::uint64_t edit_revision_ = 1;
+    std::uint64_t action_count_ = 0;
+};
+
+}  // namespace carom
