@@ -87,7 +87,7 @@ BodyState state_in(const physics::State& state, const BodyModel& model) {
     if (!model.moves() && (in.velocity != Vec3(0) || in.angular_velocity != Vec3(0))) {
         refuse("a static body cannot have a velocity or an angular_velocity");
     }
-    if (model.shape.kind == ShapeKind::plane && in.orientation != Quat(1, 0, 0, 0))
+    if (model.shape.is_plane() && in.orientation != Quat(1, 0, 0, 0))
         refuse("a plane has a normal, and no orientation");
     return in;
 }

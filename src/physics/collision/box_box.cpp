@@ -1,14 +1,42 @@
+// The contact manifold of two boxes, by the separating axis test (SAT) and clipping.
+//
+// Two boxes are apart if and only if there is a gap along one of 15 axes: the three face normals of each, and the nine
+// cross products of their edges (Gottschalk, Lin and Manocha, "OBBTree", 1996). The axis with the largest gap gives the
+// normal. If it is a face's, that is the reference face; the other box's nearest face, the incident face, is clipped to
+// its sides (Sutherland and Hodgman, "Reentrant Polygon Clipping", 1974), and the corners that remain are the contact
+// points. If it belongs to two edges, the point is where they cross.
 #include "collision/box_box.hpp"
 
+#include "core/assert.hpp"
 #include "core/tolerances.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace carom {
 namespace {
 
 // Axes whose gaps differ by less than this are equally good.
 constexpr double axis_tie = 2 * touching_distance;
+
+// A later face must beat an earlier one by this much, so that rounding does not choose between equal faces.
+constexpr double face_bias = 1e-3 * axis_tie;
+
+// Edges whose angle has a sine below this are parallel: their cross product is mostly rounding.
+constexpr double parallel_sine = 1e-5;
+
+// Unit normals whose dot product is above this, within about 2.6°, point the same way.
+constexpr double aligned_cosine = 0.999;
+
+// A corner within this share of the smaller box's outer radius of two edges' crossing is the same point.
+constexpr double same_point_share = 1e-4;
+
+// Edges farther apart than this share of the smaller box's inner radius may never cross. Until they are nearer, the
+// box's corners against the separating plane tell how soon there can be a contact.
+constexpr double near_edges_share = 0.02;
+
+// Clipping a face of four corners by four sides adds at most one corner each time.
+constexpr int most_clipped_corners = 8;
 
 struct FaceAxis {
     double gap = -infinity;
@@ -33,13 +61,13 @@ double sign_of(double x) { return x < 0 ? -1 : 1; }
 
 BoxAxes measure_axes(const PlacedShape& a, const PlacedShape& b) {
     const Mat3 turn = glm::transpose(a.axes) * b.axes;  // b's axes, as a sees them
-    const Mat3 spread(glm::abs(turn[0]), glm::abs(turn[1]), glm::abs(turn[2]));
+    const Mat3 abs_turn(glm::abs(turn[0]), glm::abs(turn[1]), glm::abs(turn[2]));
     const Vec3 offset = (b.position - a.position) * a.axes;
     const Vec3 offset_in_b = offset * turn;
     const Vec3& half_a = a.shape.half;
     const Vec3& half_b = b.shape.half;
-    const Vec3 gaps_a = glm::abs(offset) - half_a - spread * half_b;
-    const Vec3 gaps_b = glm::abs(offset_in_b) - half_b - half_a * spread;
+    const Vec3 gaps_a = glm::abs(offset) - half_a - abs_turn * half_b;
+    const Vec3 gaps_b = glm::abs(offset_in_b) - half_b - half_a * abs_turn;
 
     BoxAxes axes;
     for (int i = 0; i < 3; ++i) {
@@ -49,12 +77,12 @@ BoxAxes measure_axes(const PlacedShape& a, const PlacedShape& b) {
         const int i2 = (i + 2) % 3;
         for (int j = 0; j < 3; ++j) {
             const double sine = std::sqrt(square(turn[j][i1]) + square(turn[j][i2]));
-            if (sine < 1e-5) continue;  // parallel edges add nothing to the faces beside them
+            if (sine < parallel_sine) continue;  // parallel edges add nothing to the faces beside them
             const int j1 = (j + 1) % 3;
             const int j2 = (j + 2) % 3;
             const double apart = offset[i2] * turn[j][i1] - offset[i1] * turn[j][i2];
-            const double gap = (std::abs(apart) - half_a[i1] * spread[j][i2] - half_a[i2] * spread[j][i1] -
-                                half_b[j1] * spread[j2][i] - half_b[j2] * spread[j1][i]) /
+            const double gap = (std::abs(apart) - half_a[i1] * abs_turn[j][i2] - half_a[i2] * abs_turn[j][i1] -
+                                half_b[j1] * abs_turn[j2][i] - half_b[j2] * abs_turn[j1][i]) /
                                sine;
             if (gap > axes.edges.gap)
                 axes.edges = {gap, glm::cross(a.axes[i], b.axes[j]) * (sign_of(apart) / sine), i, j};
@@ -64,11 +92,11 @@ BoxAxes measure_axes(const PlacedShape& a, const PlacedShape& b) {
 }
 
 struct Polygon {
-    std::array<Vec3, 8> corners;
+    std::array<Vec3, most_clipped_corners> corners;
     int count = 0;
 
     void add(const Vec3& corner) {
-        if (count < 8) corners[count++] = corner;
+        if (count < most_clipped_corners) corners[count++] = corner;
     }
 };
 
@@ -88,8 +116,8 @@ Polygon clip_polygon(const Polygon& polygon, int axis, double side, double limit
     return kept;
 }
 
-// The face of `box` that looks most against `outward`, in the axes of `viewer`.
-Polygon facing_face(const PlacedShape& box, const Vec3& outward, const PlacedShape& viewer) {
+// The incident face: that of `box` which looks most against `outward`, in the axes of `viewer`.
+Polygon incident_face(const PlacedShape& box, const Vec3& outward, const PlacedShape& viewer) {
     const Vec3 along = outward * box.axes;
     int axis = 0;
     for (int i = 1; i < 3; ++i) {
@@ -102,22 +130,22 @@ Polygon facing_face(const PlacedShape& box, const Vec3& outward, const PlacedSha
     return {{centre + u + v, centre - u + v, centre - u - v, centre + u - v}, 4};
 }
 
-// The corners of the patch where the other box's nearest face lies over this axis's face.
+// The corners of the patch where the incident face lies over the reference face, which is this axis's.
 void add_patch(const PlacedShape& a, const PlacedShape& b, const FaceAxis& face, ContactPoints& points) {
-    const PlacedShape& owner = face.of_a ? a : b;
+    const PlacedShape& reference = face.of_a ? a : b;
     const Vec3 outward = face.of_a ? face.normal : -face.normal;
-    const Vec3& half = owner.shape.half;
+    const Vec3& half = reference.shape.half;
     const int u = (face.index + 1) % 3;
     const int v = (face.index + 2) % 3;
-    Polygon patch = facing_face(face.of_a ? b : a, outward, owner);
+    Polygon patch = incident_face(face.of_a ? b : a, outward, reference);
     for (const int axis : {u, v}) patch = clip_polygon(clip_polygon(patch, axis, 1, half[axis]), axis, -1, half[axis]);
 
-    const double side = sign_of(glm::dot(outward, owner.axes[face.index]));
+    const double side = sign_of(glm::dot(outward, reference.axes[face.index]));
     for (int i = 0; i < patch.count; ++i) {
         const Vec3& corner = patch.corners[i];
         const auto coincides = [&](const Vec3& other) { return length_squared(other - corner) < square(4 * axis_tie); };
         if (std::any_of(patch.corners.begin(), patch.corners.begin() + i, coincides)) continue;
-        points.add({.point = owner.position + owner.axes * corner,
+        points.add({.point = reference.position + reference.axes * corner,
                     .normal = face.normal,
                     .gap = side * corner[face.index] - half[face.index],
                     .feature = face.of_a ? Feature::corner_of_b : Feature::corner_of_a,
@@ -151,10 +179,10 @@ void add_crossing(const PlacedShape& a, const PlacedShape& b, const BoxAxes& axe
     face.normal *= sign_of(glm::dot(face.normal, edges.normal));
     ContactPoints patch;
     add_patch(a, b, face, patch);
-    const double same_place = 1e-4 * b.shape.outer_radius() + 2 * std::abs(edges.gap);
+    const double same_place = same_point_share * b.shape.outer_radius() + 2 * std::abs(edges.gap);
     for (ContactPoint& corner : patch) {
         if (glm::length(corner.point - crossing.point) < same_place) continue;
-        if (corner.gap <= reach && alignment(face) < 0.999) continue;
+        if (corner.gap <= reach && alignment(face) < aligned_cosine) continue;
         corner.gap = std::max(corner.gap, edges.gap);
         points.add(corner);
     }
@@ -176,7 +204,8 @@ void add_slowest_patch(const MovingShape& a, const MovingShape& b, const BoxAxes
     if (best.gap < -axis_tie) return;
     ContactPoints other;
     for (const FaceAxis& face : axes.faces) {
-        if (face.gap < std::min(best.gap, 0.0) - axis_tie || glm::dot(face.normal, best.normal) > 0.999) continue;
+        if (face.gap < std::min(best.gap, 0.0) - axis_tie || glm::dot(face.normal, best.normal) > aligned_cosine)
+            continue;
         if (face.gap < best.gap - axis_tie) {
             points.clear();  // still short of the seam
             return;
@@ -197,11 +226,11 @@ double larger_on_smaller(const MovingShape& a, const MovingShape& b, double reac
     const BoxAxes axes = measure_axes(a, b);
     const FaceAxis* face = axes.faces.data();
     for (const FaceAxis& other : axes.faces) {
-        if (other.gap > face->gap + 1e-3 * axis_tie) face = &other;
+        if (other.gap > face->gap + face_bias) face = &other;
     }
     const EdgeAxis& edges = axes.edges;
     if (edges.gap > face->gap + axis_tie) {
-        if (edges.gap > std::max(reach, 0.02 * b.shape.inner_radius())) {
+        if (edges.gap > std::max(reach, near_edges_share * b.shape.inner_radius())) {
             add_corners(b, leading_edge(a, edges.of_a, edges.normal), edges.normal, points);
         } else {
             add_crossing(a, b, axes, reach, points);
@@ -224,6 +253,7 @@ double larger_on_smaller(const MovingShape& a, const MovingShape& b, double reac
 // Working in the larger box's axes keeps a huge floor's size out of the rounding, and the bodies' order out of the
 // answer.
 double box_on_box(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points) {
+    CAROM_ASSERT(a.shape.kind == ShapeKind::box && b.shape.kind == ShapeKind::box);
     if (length_squared(a.shape.half) >= length_squared(b.shape.half)) return larger_on_smaller(a, b, reach, points);
     const double gap = larger_on_smaller(b, a, reach, points);
     for (ContactPoint& contact : points) contact = reversed(contact);

@@ -1,5 +1,7 @@
 #include "collision/broad_phase.hpp"
 
+#include "core/assert.hpp"
+
 #include <array>
 #include <limits>
 #include <utility>
@@ -7,16 +9,24 @@
 namespace carom {
 namespace {
 
+// Far enough below the largest float that sums and differences of coordinates stay finite.
 constexpr float largest_coordinate = 1e37F;
 constexpr FloatBox empty_box{{2 * largest_coordinate, 2 * largest_coordinate, 2 * largest_coordinate},
                              {-2 * largest_coordinate, -2 * largest_coordinate, -2 * largest_coordinate}};
 
 constexpr int curve_bits = 10;  // for each axis
 constexpr std::uint32_t curve_cells = 1U << curve_bits;
-constexpr std::size_t least_for_radix_sort = 200;
-constexpr int deepest_sort = 6;
+constexpr std::size_t least_for_radix_sort = 200;  // for fewer keys, its counting tables cost more than they save
+constexpr int deepest_sort = 6;                    // how many times a crowded cell is sorted again on a finer grid
 
-// Each number with two zeros put after each of its bits.
+// The grid starts this share of its unit off a whole number, to keep its walls off the round numbers where bodies tend
+// to stand. It is about 1/π.
+constexpr float grid_shift = 0.3183F;
+
+// The grid's unit is a power of two. This factor moves the width at which it doubles off the round numbers too.
+constexpr float width_shift = 1.03F;
+
+// Each number with two zeros put after each of its bits. Three of these interleave to make a Morton code.
 constexpr auto spread_bits = [] {
     std::array<std::uint32_t, curve_cells> table{};
     for (std::uint32_t value = 0; value < curve_cells; ++value) {
@@ -95,10 +105,9 @@ void SpatialOrder::sort_run(std::span<const Float3> points, std::size_t first, s
     const float width = std::max({upper.x - lower.x, upper.y - lower.y, upper.z - lower.z});
     if (!(width > 1 / largest_coordinate * curve_cells && width < largest_coordinate)) return;
 
-    // The cells stay put while the points tremble, so that a pile at rest keeps its order. The odd shift keeps their
-    // walls off the round numbers where bodies tend to stand.
-    const float unit = std::ldexp(1.0F, std::ilogb(width * 1.03F));
-    const auto snapped = [&](float x) { return std::min((std::floor(x / unit - 0.3183F) + 0.3183F) * unit, x); };
+    // The cells stay put while the points tremble, so that a pile at rest keeps its order.
+    const float unit = std::ldexp(1.0F, std::ilogb(width * width_shift));
+    const auto snapped = [&](float x) { return std::min((std::floor(x / unit - grid_shift) + grid_shift) * unit, x); };
     lower = {snapped(lower.x), snapped(lower.y), snapped(lower.z)};
     const float scale = curve_cells / (4 * unit);
     const auto cell = [&](float offset) { return spread_bits[static_cast<int>(offset * scale) & (curve_cells - 1)]; };
@@ -127,6 +136,7 @@ void SpatialOrder::sort_run(std::span<const Float3> points, std::size_t first, s
 }
 
 void BoxTree::resize(std::uint32_t count) {
+    CAROM_ASSERT(count <= 1U << lane_shift);  // an item and a lane share one number
     size_ = count;
     std::uint32_t total = packs_for(count) + 1;
     for (std::uint32_t packs = packs_for(count); packs > 1; packs = packs_for(packs)) total += packs_for(packs);
@@ -142,6 +152,7 @@ void BoxTree::finish() {
     for (std::uint32_t boxes = size_; boxes > 0; boxes = packs_for(boxes)) {
         const std::uint32_t packs = packs_for(boxes);
         for (std::uint32_t i = boxes; i < packs * pack_size; ++i) write_box(level, i, empty_box);
+        CAROM_ASSERT(levels_.count < TreeLevels::most);
         levels_.packs[levels_.count++] = level;
         if (packs == 1 && levels_.count > 1) break;
         kernels_->surround(level, {0, packs}, level + packs);
@@ -156,6 +167,7 @@ FloatBox BoxTree::leaf_box(std::uint32_t leaf) const { return read_box(levels_.p
 std::span<const std::uint32_t> BoxTree::search_level(std::uint32_t level, std::uint32_t first, const FloatBox& box,
                                                      SearchScratch& scratch) const {
     if (size_ == 0) return {};
+    CAROM_ASSERT(level < levels_.count);  // finish() has been called
     if (scratch.found.size() < size_ + 2 * pack_size) scratch.found.resize(2 * (std::size_t{size_} + pack_size));
     return {scratch.found.data(), kernels_->search(levels_, level, first, box, scratch.found.data())};
 }

@@ -1,6 +1,9 @@
-// Finds the boxes that meet. Items are sorted along a space-filling curve, and each run of sixteen makes a leaf of a
-// tree with sixteen branches to a node. It is cheap enough to build afresh each step, so it has no history, and it has
-// no cell size for a few huge bodies to spoil.
+// The broad phase: finds the axis-aligned bounding boxes that overlap, with a linear bounding volume hierarchy (LBVH;
+// Lauterbach and others, "Fast BVH Construction on GPUs", 2009).
+//
+// Items are sorted along a Morton (Z-order) curve, and each run of sixteen makes a leaf of a tree with sixteen branches
+// to a node, so that vector instructions test a whole node at once. It is cheap enough to build afresh each step, so it
+// has no history, and it has no cell size for a few huge bodies to spoil.
 #pragma once
 
 #include "collision/broad_phase_kernels.hpp"
@@ -21,7 +24,7 @@ inline Vec3 to_doubles(const Float3& v) { return {v.x, v.y, v.z}; }
 // Rounded outwards.
 FloatBox float_box(const Bounds& bounds);
 
-// Puts points that are near in space near in order.
+// Sorts points by Morton code, which puts those that are near in space near in order.
 class SpatialOrder {
 public:
     // The indices of the points. They last until the next call.
@@ -30,7 +33,7 @@ public:
 private:
     void sort_run(std::span<const Float3> points, std::size_t first, std::size_t end, int depth);
 
-    std::vector<std::uint64_t> keys_;  // a place on the curve, then an index
+    std::vector<std::uint64_t> keys_;  // a Morton code, then an index
     std::vector<std::uint64_t> spare_;
     std::vector<std::uint32_t> order_;
 };

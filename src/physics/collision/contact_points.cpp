@@ -1,81 +1,16 @@
 #include "collision/contact_points.hpp"
 
-#include "collision/box_box.hpp"
+#include "core/assert.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace carom {
 namespace {
 
-ContactPoint ball_point(const PlacedShape& ball, const Vec3& normal, double centre_gap) {
-    const double radius = ball.shape.radius();
-    return {.point = ball.position + radius * normal, .normal = normal, .gap = centre_gap - radius};
-}
+// Two edges whose angle has a squared sine below this are too near parallel to have a steady crossing.
+constexpr double least_crossing_sine_squared = 1e-6;
 
-ContactPoint ball_on_ball(const PlacedShape& a, const PlacedShape& b) {
-    const Vec3 offset = b.position - a.position;
-    const double distance = glm::length(offset);
-    ContactPoint contact = ball_point(a, distance > 0 ? offset / distance : Vec3(1, 0, 0), distance - b.shape.radius());
-    contact.curve_radius = a.shape.radius() + b.shape.radius();
-    return contact;
-}
-
-ContactPoint ball_on_plane(const PlacedShape& ball, const PlacedShape& plane) {
-    ContactPoint contact =
-        ball_point(ball, -plane.shape.normal, glm::dot(ball.position - plane.position, plane.shape.normal));
-    contact.room = infinity;
-    return contact;
-}
-
-ContactPoint ball_on_box(const PlacedShape& ball, const PlacedShape& box) {
-    const Vec3 centre = (ball.position - box.position) * box.axes;
-    const Vec3 beyond = glm::abs(centre) - box.shape.half;
-    int farthest = 0;
-    int nearest = 0;
-    int outside = 0;
-    for (int i = 0; i < 3; ++i) {
-        if (beyond[i] > beyond[farthest]) farthest = i;
-        if (beyond[i] < beyond[nearest]) nearest = i;
-        outside += beyond[i] > 0 ? 1 : 0;
-    }
-    if (outside <= 1) {
-        ContactPoint contact =
-            ball_point(ball, box.axes[farthest] * (centre[farthest] < 0 ? 1.0 : -1.0), beyond[farthest]);
-        contact.room = -std::max(beyond[(farthest + 1) % 3], beyond[(farthest + 2) % 3]);
-        return contact;
-    }
-    const Vec3 offset = glm::clamp(centre, -box.shape.half, box.shape.half) - centre;
-    const double distance = glm::length(offset);
-    ContactPoint contact = ball_point(ball, box.axes * (offset / distance), distance);
-    contact.curve_radius = ball.shape.radius();
-    if (outside == 2) contact.edge_b = box.axes[nearest];
-    return contact;
-}
-
-ContactPoint ball_contact(const PlacedShape& a, const PlacedShape& b) {
-    const bool a_is_ball = a.shape.kind == ShapeKind::sphere;
-    const PlacedShape& ball = a_is_ball ? a : b;
-    const PlacedShape& other = a_is_ball ? b : a;
-    if (other.shape.kind == ShapeKind::sphere) return ball_on_ball(a, b);
-    const ContactPoint contact =
-        other.shape.kind == ShapeKind::box ? ball_on_box(ball, other) : ball_on_plane(ball, other);
-    return a_is_ball ? contact : reversed(contact);
-}
-
-double box_on_plane(const PlacedShape& a, const PlacedShape& b, ContactPoints& points) {
-    const bool a_is_plane = a.shape.kind == ShapeKind::plane;
-    const PlacedShape& plane = a_is_plane ? a : b;
-    add_corners(a_is_plane ? b : a, plane.position, plane.shape.normal, points);
-    double gap = infinity;
-    for (ContactPoint& contact : points) {
-        contact.room = infinity;
-        gap = std::min(gap, contact.gap);
-        if (!a_is_plane) contact = reversed(contact);
-    }
-    return gap;
-}
-
+// Where a direction or a point that is fixed in a body has gone, as the body moved from `before` to `after`.
 Vec3 carry_direction(const Vec3& direction, const PlacedShape& before, const PlacedShape& after) {
     return after.axes * (direction * before.axes);
 }
@@ -85,16 +20,6 @@ Vec3 carry_point(const Vec3& point, const PlacedShape& before, const PlacedShape
 }
 
 }  // namespace
-
-double find_contact_points(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points) {
-    points.clear();
-    if (a.shape.kind == ShapeKind::sphere || b.shape.kind == ShapeKind::sphere) {
-        points.add(ball_contact(a, b));
-        return points.begin()->gap;
-    }
-    if (a.shape.kind != b.shape.kind) return box_on_plane(a, b, points);
-    return a.shape.kind == ShapeKind::box ? box_on_box(a, b, reach, points) : infinity;
-}
 
 ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape& a_before, const PlacedShape& b_before,
                                   const PlacedShape& a, const PlacedShape& b) {
@@ -107,7 +32,7 @@ ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape
     if (contact.feature == Feature::edges) {
         const Vec3 edge_a = carry_direction(contact.edge_a, a_before, a);
         const Vec3 edge_b = carry_direction(contact.edge_b, b_before, b);
-        if (length_squared(glm::cross(edge_a, edge_b)) > 1e-6) {
+        if (length_squared(glm::cross(edge_a, edge_b)) > least_crossing_sine_squared) {
             return cross_edges(on_a, edge_a, on_b, edge_b, contact.normal);
         }
     }
@@ -132,6 +57,7 @@ ContactPoint reversed(ContactPoint contact) {
 }
 
 void add_corners(const PlacedShape& box, const Vec3& origin, const Vec3& normal, ContactPoints& points) {
+    CAROM_ASSERT(box.shape.kind == ShapeKind::box);
     const double centre_gap = glm::dot(box.position - origin, normal);
     for (int corner = 0; corner < 8; ++corner) {
         const Vec3 signs((corner & 1) * 2 - 1, (corner & 2) - 1, (corner & 4) != 0 ? 1 : -1);

@@ -35,6 +35,7 @@ struct ContactPoint {
     Vec3 edge_b{0};
 };
 
+// The contact manifold of one pair of shapes.
 class ContactPoints {
 public:
     void add(const ContactPoint& point) {
@@ -55,8 +56,11 @@ private:
 
 // Points with a gap of at most `reach` are true contacts. The rest show how soon there can be one: the shapes stay
 // apart while every gap is positive. Two boxes that meet only rim to rim, with no face to push on, have no points.
-// Returns the gap between the shapes, or less.
+// Returns the gap between the shapes, or less. The routine for each pair of kinds is listed in pair_table.cpp.
 double find_contact_points(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points);
+
+// The one contact point of two shapes, of which at least one is a ball.
+ContactPoint ball_contact(const PlacedShape& a, const PlacedShape& b);
 
 // The same point after the shapes have moved a little.
 ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape& a_before, const PlacedShape& b_before,

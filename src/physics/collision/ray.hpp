@@ -1,3 +1,4 @@
+// Rays, for picking with the mouse and for lines of sight.
 #pragma once
 
 #include "collision/shape.hpp"

@@ -1,3 +1,4 @@
+// The vector loops that build and search the tree of broad_phase.hpp. Compiled once for each instruction set.
 #include "collision/broad_phase_kernels.hpp"
 #include "core/wide.hpp"
 
