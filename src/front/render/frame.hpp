@@ -1,6 +1,7 @@
 // All that one picture shows, as plain data. Lengths are in metres; widths, and places in the view, in points.
 #pragma once
 
+#include "collision/shape.hpp"
 #include "render/color.hpp"
 #include "render/lens.hpp"
 
@@ -10,7 +11,7 @@
 
 namespace carom {
 
-// A box or a sphere as the graphics card takes it. Its floats stay precise because they count from the lens's target.
+// A body as the graphics card takes it. Its floats stay precise because they count from the lens's target.
 struct Solid {
     std::array<float, 3> position{};
     std::array<float, 4> orientation{0, 0, 0, 1};  // x, y, z, w
@@ -32,6 +33,27 @@ inline Solid make_solid(const Lens& lens, const Vec3& position, const Quat& orie
             {single(half.x), single(half.y), single(half.z)},
             color};
 }
+
+// Solids sorted by the kind of their shape, since each kind is drawn in one call.
+class Solids {
+public:
+    void add(ShapeKind kind, const Solid& solid) { by_kind_[static_cast<std::size_t>(kind)].push_back(solid); }
+    const std::vector<Solid>& of(ShapeKind kind) const { return by_kind_[static_cast<std::size_t>(kind)]; }
+
+    std::size_t size() const {
+        std::size_t count = 0;
+        for (const std::vector<Solid>& some : by_kind_) count += some.size();
+        return count;
+    }
+    void clear() {
+        for (std::vector<Solid>& some : by_kind_) some.clear();
+    }
+
+    friend bool operator==(const Solids&, const Solids&) = default;
+
+private:
+    std::array<std::vector<Solid>, shape_kind_count> by_kind_;
+};
 
 // Endless, gridded, and solid behind. Seen from behind, it is left out.
 struct Plane {
@@ -116,10 +138,8 @@ struct Frame {
     Backdrop backdrop;
     double grid_step = 1;  // m
     std::vector<Plane> planes;
-    std::vector<Solid> spheres;
-    std::vector<Solid> boxes;
-    std::vector<Solid> ghost_spheres;  // ghosts are see-through by their colour's opacity, and cast no shadow
-    std::vector<Solid> ghost_boxes;
+    Solids solids;
+    Solids ghosts;  // see-through by their colour's opacity; they cast no shadow
     std::vector<Line> lines;
     std::vector<Arrow> arrows;
     std::vector<Dot> dots;

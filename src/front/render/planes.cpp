@@ -50,11 +50,12 @@ std::vector<Footprint> shadow_footprints(const Frame& frame, const Light& light,
     std::vector<Footprint> each;
     Footprint all;
     double area = 0;
-    for (const auto* solids : {&frame.spheres, &frame.boxes}) {
-        for (const Solid& solid : *solids) {
+    for (const ShapeKind kind : all_shape_kinds) {
+        const bool may_reach_corner = shape_traits(kind).turning_moves_surface;
+        for (const Solid& solid : frame.solids.of(kind)) {
             const Vec3 centre(solid.position[0], solid.position[1], solid.position[2]);
             const Vec3 half(solid.half[0], solid.half[1], solid.half[2]);
-            const double reach = (solids == &frame.boxes ? glm::length(half) : half.x) + blur;
+            const double reach = (may_reach_corner ? glm::length(half) : half.x) + blur;
             const Vec2 middle(glm::dot(centre, light.u), glm::dot(centre, light.v));
             all = {glm::min(all.lower, middle - reach), glm::max(all.upper, middle + reach)};
             area += square(2 * reach);

@@ -3,11 +3,11 @@
 #include "render/gl_objects.hpp"
 #include "render/overlay.hpp"
 #include "render/planes.hpp"
+#include "render/solid_batches.hpp"
 
 #include <SDL_video.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace carom {
 namespace {
@@ -19,40 +19,17 @@ struct Quality {
     double shadow_blur = 3;  // texels
 };
 
-// From this many bodies on, hidden ones cost more than those that are seen.
-constexpr std::size_t crowd_size = 300;
-
 // The shaders and targets for one quality.
 struct Studio {
     explicit Studio(const Quality& wanted) : quality(wanted) {}
 
     Quality quality;
     std::string taps = "#define SHADOW_TAPS " + std::to_string(quality.shadow_taps) + "\n";
-    ShaderProgram sphere{"sphere.vert", "sphere.frag", taps + "#define TRUE_DEPTH\n"};
-    ShaderProgram crowded_sphere{"sphere.vert", "sphere.frag", taps};
-    ShaderProgram box{"box.vert", "box.frag", taps};
+    SolidShaders solid_shaders{taps};
     ShaderProgram shaded_face{"plane.vert", "plane.frag", taps};
     ShadowMap shadows;
     GlCanvas canvas;
 };
-
-// Roughly nearest first, so that the depth test spares the shading of what is behind. One counting pass is enough.
-std::span<const Solid> nearest_first(const std::vector<Solid>& solids, const Lens& lens, std::vector<Solid>& sorted) {
-    if (solids.size() < crowd_size) return solids;
-    constexpr int layers = 512;
-    const glm::vec3 per_metre = lens.forward * (layers / (2 * lens.distance));
-    const auto layer_of = [&](const Solid& solid) {
-        const float layer =
-            glm::dot(glm::vec3(solid.position[0], solid.position[1], solid.position[2]), per_metre) + layers / 2.0F;
-        return layer > 0 ? static_cast<int>(std::min(layer, layers - 1.0F)) : 0;
-    };
-    std::array<std::size_t, layers> starts{};
-    for (const Solid& solid : solids) ++starts[layer_of(solid)];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::size_t{0});
-    sorted.resize(solids.size());
-    for (const Solid& solid : solids) sorted[starts[layer_of(solid)]++] = solid;
-    return sorted;
-}
 
 // Lets go of everything on the way out, and binds the framebuffer that was bound before.
 class BorrowedContext {
@@ -80,16 +57,6 @@ int gl_limit(GLenum name) {
     GLint limit = 0;
     glGetIntegerv(name, &limit);
     return limit;
-}
-
-VertexStream solid_stream() {
-    return {VertexStream::Rate::instance,
-            sizeof(Solid),
-            {{3, GL_FLOAT, offsetof(Solid, position)},
-             {4, GL_FLOAT, offsetof(Solid, orientation)},
-             {3, GL_FLOAT, offsetof(Solid, half)},
-             {4, GL_UNSIGNED_BYTE, offsetof(Solid, color)},
-             {2, GL_UNSIGNED_BYTE, offsetof(Solid, glow)}}};
 }
 
 VertexStream plane_stream() {
@@ -152,16 +119,11 @@ ViewBlock view_from_eye(ViewBlock view, const Frame& frame, const Vec2& whole, c
 }  // namespace
 
 struct Renderer::Parts {
-    ShaderProgram sphere_shadow{"sphere.vert", "sphere_shadow.frag"};
-    ShaderProgram box_shadow{"box.vert", "box_shadow.frag"};
     ShaderProgram face{"plane.vert", "plane.frag"};
     ShaderProgram section{"plane.vert", "section.frag"};
     ShaderProgram mark{"mark.vert", "mark.frag"};
 
-    VertexStream spheres = solid_stream();
-    VertexStream boxes = solid_stream();
-    VertexStream ghost_spheres = solid_stream();
-    VertexStream ghost_boxes = solid_stream();
+    SolidBatches solids;
     VertexStream shaded_faces = plane_stream();
     VertexStream faces = plane_stream();
     VertexStream sections = plane_stream();
@@ -175,7 +137,6 @@ struct Renderer::Parts {
 
     std::unique_ptr<Studio> live;  // each is made when it is first needed
     std::unique_ptr<Studio> stills;
-    std::vector<Solid> sorted;
 
     GlyphAtlas glyphs;
     MarkList mark_list{glyphs};
@@ -190,10 +151,7 @@ struct Renderer::Parts {
 void Renderer::Parts::send(const Frame& frame, double pixels_per_point) {
     mark_list.begin(pixels_per_point);
     lay_out_overlay(frame, mark_list);
-    spheres.send(nearest_first(frame.spheres, frame.lens, sorted));
-    boxes.send(nearest_first(frame.boxes, frame.lens, sorted));
-    ghost_spheres.send<Solid>(frame.ghost_spheres);
-    ghost_boxes.send<Solid>(frame.ghost_boxes);
+    solids.send(frame);
     shaded_faces.send<PlaneVertex>(planes.shaded);
     faces.send<PlaneVertex>(planes.faces);
     sections.send<PlaneVertex>(planes.sections);
@@ -220,7 +178,7 @@ void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& t
     glBindTexture(GL_TEXTURE_2D, 0);
     look_through(light);
     glEnable(GL_DEPTH_CLAMP);  // what is far above still casts a shadow
-    calls = boxes.draw_quads(box_shadow, 3) + spheres.draw_quads(sphere_shadow, 1);
+    calls = solids.draw_shadows();
     glDisable(GL_DEPTH_CLAMP);
 
     const ViewBlock eye = view_from_eye(light, frame, whole, tile);
@@ -233,13 +191,7 @@ void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& t
     glClearColor(eye.sky.r, eye.sky.g, eye.sky.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
-    calls += boxes.draw_quads(studio.box, 3);
-    // A sphere is traced in its shader, which gives its smooth rim as opacity.
-    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
-    calls += spheres.draw_quads(frame.spheres.size() < crowd_size ? studio.sphere : studio.crowded_sphere, 1);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    calls += solids.draw_opaque(studio.solid_shaders);
     calls += shaded_faces.draw_triangles(studio.shaded_face);
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(0.25F, 8);
@@ -251,8 +203,7 @@ void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& t
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE);
-    calls += ghost_boxes.draw_quads(studio.box, 3);
-    calls += ghost_spheres.draw_quads(studio.sphere, 1);
+    calls += solids.draw_ghosts(studio.solid_shaders);
     calls += marks.draw_quads(mark, 1);
     studio.canvas.finish();
 }
@@ -275,7 +226,7 @@ unsigned Renderer::draw(const Frame& frame, int width, int height, bool in_motio
         parts_->live = std::make_unique<Studio>(draws_in_software() ? quick : Quality());
     }
     // Where the processor draws, multisampling a crowd or a large view costs several times the rest.
-    const bool is_heavy = frame.spheres.size() + frame.boxes.size() >= crowd_size || all.width * all.height > 1'000'000;
+    const bool is_heavy = frame.solids.size() >= many_solids || all.width * all.height > 1'000'000;
     parts_->live->quality.samples = in_motion && is_heavy && draws_in_software() ? 0 : 4;
     parts_->paint(frame, {all.width, all.height}, all, *parts_->live);
     return parts_->live->canvas.texture();

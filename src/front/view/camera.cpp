@@ -34,7 +34,7 @@ Vec3 zenith_of(const CameraPose& pose) { return nearest_axis(pose.up.value_or(Ve
 Vec3 natural_zenith(const Scene& scene) {
     const Vec3& gravity = scene.settings.gravity;
     for (const BodyDef& body : scene.bodies) {
-        if (body.model.shape.kind != ShapeKind::plane) continue;
+        if (!body.model.shape.is_plane()) continue;
         const Vec3& normal = body.model.shape.normal;
         if (normal == Vec3(0, 1, 0) && gravity.y < 0) return normal;
     }
@@ -111,18 +111,15 @@ void frame_bounds(CameraPose& pose, const Bounds& bounds, const Vec2& view_size)
 Bounds merged(const Bounds& a, const Bounds& b) { return {glm::min(a.lower, b.lower), glm::max(a.upper, b.upper)}; }
 
 Bounds bounds_around(const BodyModel& model, const BodyState& state) {
-    Vec3 reach = model.shape.kind == ShapeKind::plane ? Vec3(1) : model.shape.half;
-    if (model.shape.kind == ShapeKind::box) {
-        const Mat3 axes = glm::mat3_cast(state.orientation);
-        reach = glm::abs(axes[0]) * reach.x + glm::abs(axes[1]) * reach.y + glm::abs(axes[2]) * reach.z;
-    }
-    return {state.position - reach, state.position + reach};
+    constexpr double shown_of_plane = 1;  // m each way, since a plane has no size of its own
+    if (model.shape.is_plane()) return {state.position - shown_of_plane, state.position + shown_of_plane};
+    return bounds_of(place(model.shape, state));
 }
 
 Bounds subject_bounds(std::span<const BodyModel> models, std::span<const BodyState> states,
                       std::span<const std::uint8_t> gone) {
     const auto counts = [&](std::size_t id) {
-        return models[id].shape.kind != ShapeKind::plane && (id >= gone.size() || gone[id] == 0);
+        return !models[id].shape.is_plane() && (id >= gone.size() || gone[id] == 0);
     };
     std::optional<Bounds> moving;
     for (std::size_t id = 0; id < models.size(); ++id) {

@@ -49,7 +49,7 @@ Bounds down_to_the_floor(const Scene& scene, const Bounds& bounds) {
     const Ray fall{middle, glm::normalize(scene.settings.gravity)};
     double drop = infinity;
     for (const BodyDef& body : scene.bodies) {
-        if (body.model.shape.kind != ShapeKind::plane) continue;
+        if (!body.model.shape.is_plane()) continue;
         if (const auto hit = cast_ray(fall, place(body.model.shape, body.state))) drop = std::min(drop, hit->distance);
     }
     const Vec3 landing = middle + fall.direction * (drop < infinity ? drop : 0);
@@ -122,7 +122,7 @@ CameraPose facing_the_floor(const Scene& scene) {
     const Lens lens = lens_of(pose, Vec2(1));
     for (const BodyDef& body : scene.bodies) {
         const Vec3& normal = body.model.shape.normal;
-        const bool is_floor = body.model.shape.kind == ShapeKind::plane && glm::dot(normal, scene.settings.gravity) < 0;
+        const bool is_floor = body.model.shape.is_plane() && glm::dot(normal, scene.settings.gravity) < 0;
         if (!is_floor) continue;
         if (glm::dot(normal, lens.forward) < -0.15) return upright_pose(scene);
         const Vec3 seen = normal * upright_axes(lens.zenith);

@@ -27,9 +27,9 @@ std::vector<BodyId> subjects_of(const FrameInProgress& work) {
 }
 
 // A few bodies that have fallen under a table are no reason to turn it to glass.
-bool hides_subject(const FrameInProgress& work, BodyId box, std::span<const BodyId> subjects) {
+bool hides_subject(const FrameInProgress& work, BodyId wall_id, std::span<const BodyId> subjects) {
     const Lens& lens = work.lens();
-    const PlacedShape wall = place(work.sight.models[box].shape, work.sight.states[box]);
+    const PlacedShape wall = place(work.sight.models[wall_id].shape, work.sight.states[wall_id]);
     std::size_t underneath = 0;
     for (const BodyId id : subjects) {
         if (wall.shape.outer_radius() < 2 * work.sight.models[id].shape.outer_radius()) continue;
@@ -49,7 +49,7 @@ void add_solid(FrameInProgress& work, BodyId id, bool as_glass) {
     solid.glow = work.selected(id) ? 255 : id == work.sight.hovered ? 110 : 0;
     if (!work.sight.models[id].moves()) solid.pattern = 0;
     if (as_glass) solid.color = faded(mixed(solid.color, frame.backdrop.grid, 0.4), 0.12);
-    (as_glass ? frame.ghost_boxes : shape.kind == ShapeKind::sphere ? frame.spheres : frame.boxes).push_back(solid);
+    (as_glass ? frame.ghosts : frame.solids).add(shape.kind, solid);
 }
 
 // A body too small to see is marked, so that a marble in a hall is not lost.
@@ -146,10 +146,10 @@ void add_bodies(FrameInProgress& work) {
     for (BodyId id = 0; id < sight.states.size(); ++id) {
         if (!work.exists(id)) continue;
         const BodyModel& model = sight.models[id];
-        if (model.shape.kind == ShapeKind::plane) {
+        if (model.shape.is_plane()) {
             const Color color = mixed(work.color_of(id), work.out.frame.backdrop.accent, work.selected(id) ? 0.1 : 0);
             work.out.frame.planes.push_back({sight.states[id].position, model.shape.normal, color});
-        } else if (model.is_static && model.shape.kind == ShapeKind::box) {
+        } else if (model.is_static && !model.shape.is_ball()) {
             walls.push_back(id);
         } else {
             add_solid(work, id, false);

@@ -46,7 +46,7 @@ Color body_color(BodyId id, const BodyLabel& label, const BodyModel& model, Them
                                                          0x76a584, 0x9c86b8, 0xc08595};
     if (label.color) return rgb(*label.color);
     if (model.moves()) return rgb(moving[id % moving.size()]);
-    if (model.shape.kind != ShapeKind::plane) return rgb(theme == Theme::dark ? 0x566070 : 0xc4c9d1);
+    if (!model.shape.is_plane()) return rgb(theme == Theme::dark ? 0x566070 : 0xc4c9d1);
     return rgb(theme == Theme::dark ? 0x363d49 : theme == Theme::light ? 0xf9f9f8 : 0xf4f5f7);
 }
 

@@ -73,7 +73,8 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
     frame.lens = lens_of(look.camera, look.size);
     frame.backdrop = backdrop_of(look.theme);
     frame.grid_step = round_number_below(2.5 * smallest_grid_cell / frame.lens.zoom);
-    for (auto* solids : {&frame.spheres, &frame.boxes, &frame.ghost_spheres, &frame.ghost_boxes}) solids->clear();
+    frame.solids.clear();
+    frame.ghosts.clear();
     frame.planes.clear();
     frame.lines.clear();
     frame.arrows.clear();
@@ -117,9 +118,8 @@ std::optional<ArrowSource> arrow_at(const SceneFrame& built, const Vec2& place) 
 }
 
 void add_ghost(Frame& frame, const Shape& shape, const BodyState& state, Color color) {
-    if (shape.kind == ShapeKind::plane) return;
-    auto& solids = shape.kind == ShapeKind::sphere ? frame.ghost_spheres : frame.ghost_boxes;
-    solids.push_back(make_solid(frame.lens, state.position, state.orientation, shape.half, color));
+    if (shape.is_plane()) return;
+    frame.ghosts.add(shape.kind, make_solid(frame.lens, state.position, state.orientation, shape.half, color));
 }
 
 }  // namespace carom

@@ -92,7 +92,7 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out);
 // The arrow or contact point nearest to a place in the view, if one is within a few points.
 std::optional<ArrowSource> arrow_at(const SceneFrame& built, const Vec2& place);
 
-// Adds a see-through sphere or box.
+// Adds a see-through body. A plane has no ghost.
 void add_ghost(Frame& frame, const Shape& shape, const BodyState& state, Color color);
 
 }  // namespace carom
