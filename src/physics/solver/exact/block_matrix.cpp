@@ -1,5 +1,7 @@
 #include "solver/exact/block_matrix.hpp"
 
+#include "core/assert.hpp"
+
 #include <algorithm>
 #include <climits>
 
@@ -80,6 +82,7 @@ void BlockMatrix::shape(int size, std::span<const std::pair<int, int>> links) {
     degree_.assign(size, 0);
     for (int i = 0; i < size; ++i) link(i, i);
     for (const auto& [a, b] : links) {
+        CAROM_ASSERT(a >= 0 && a < size && b >= 0 && b < size);
         link(a, b);
         link(b, a);
     }
@@ -112,6 +115,7 @@ std::span<const int> BlockMatrix::later_neighbours(int turn) const {
 }
 
 bool BlockMatrix::solve(std::span<Line> right_side) {
+    CAROM_ASSERT(std::ssize(right_side) == size_ && std::ssize(blocks_) == block_count_);
     for (int turn = 0; turn < size_; ++turn) {
         const int body = order_[turn];
         Block& pivot = at(body, body);

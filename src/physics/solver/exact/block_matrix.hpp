@@ -1,3 +1,8 @@
+// A sparse linear system with six unknowns for each body, solved by block LU factorisation.
+//
+// Eliminating body p takes A_ip A_pp⁻¹ A_pj from the block A_ij, for every two of its neighbours i and j, and so links
+// them. The minimum-degree ordering (Tinney and Walker, 1967) keeps such fill-in small. Sliding friction makes the
+// matrix unsymmetric, which rules out Cholesky's method. There is no pivoting: the masses keep the diagonal large.
 #pragma once
 
 #include "core/math.hpp"
@@ -10,7 +15,7 @@
 
 namespace carom {
 
-// A sparse matrix with a 6×6 block for each body, and two for each pair of bodies that touch.
+// It has a 6×6 block for each body, and two for each pair of bodies that are linked.
 class BlockMatrix {
 public:
     using Line = std::array<double, 6>;
@@ -18,14 +23,15 @@ public:
 
     // Chooses the order of elimination, and makes room for what it will fill in.
     void shape(int size, std::span<const std::pair<int, int>> links);
-    void clear();
+    void clear();  // sets every block to zero; call it after shape()
 
+    // The two bodies must be the same, or linked.
     Block& at(int row, int column) { return blocks_[slot_[static_cast<std::size_t>(row) * size_ + column]]; }
 
-    // Gaussian elimination, which spoils the matrix. False if a pivot vanishes.
+    // Replaces the right side by the solution, and spoils the matrix. False if a pivot vanishes.
     bool solve(std::span<Line> right_side);
 
-    std::int64_t block_products() const { return block_products_; }  // that a solve takes
+    std::int64_t block_products() const { return block_products_; }  // the cost of one solve
 
 private:
     void link(int a, int b);
@@ -46,6 +52,14 @@ private:
 inline void add_quarter(BlockMatrix::Block& block, int top, int left, const Mat3& quarter) {
     for (int row = 0; row < 3; ++row) {
         for (int column = 0; column < 3; ++column) block[top + row][left + column] += quarter[column][row];
+    }
+}
+
+// Adds factor × left × rightᵀ.
+inline void add_outer_product(BlockMatrix::Block& block, double factor, const BlockMatrix::Line& left,
+                              const BlockMatrix::Line& right) {
+    for (int row = 0; row < 6; ++row) {
+        for (int column = 0; column < 6; ++column) block[row][column] += factor * left[row] * right[column];
     }
 }
 

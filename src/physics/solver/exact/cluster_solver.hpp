@@ -1,8 +1,19 @@
-// The contact law for bodies that all touch one another, by proximal Newton steps.
+// Solves the rows of a cluster: bodies that are all joined to one another by contacts or joints.
 //
-// Each step treats the contacts as stiff springs around the impulses found so far, and solves that problem directly,
-// so a tall tower or a heavy load is no harder than one box. Starting from no impulse, the springs share the load
-// evenly among redundant points. They stiffen while Newton's method copes, and soften when it does not.
+// The method is the proximal point algorithm, also known as the augmented Lagrangian method (Rockafellar, 1976), with a
+// semismooth Newton method inside. M is the mass matrix, G the rows' Jacobian, λ the impulses found so far and w the
+// amounts by which the rows then miss their targets. A proximal step puts a spring of stiffness k in each row, and
+// finds the shift s of the bodies' velocities at which the springs and the bodies agree:
+//
+//     λ′ = P(λ + k (w + G s)),      M s = −Gᵀ (λ′ − λ).
+//
+// P keeps each impulse to what its kind of row allows (row_law.hpp). Newton's method solves for s with the matrix
+// M + Gᵀ D G, where D is the slope of λ′, and then λ′ takes the place of λ. When they are equal every row obeys its
+// law.
+//
+// The matrix is factored directly, so a tall tower or a heavy load is no harder than one box. Starting from no impulse,
+// the springs share the load evenly among redundant rows. They stiffen while Newton's method copes, and soften when it
+// does not.
 #pragma once
 
 #include "dynamics/constraint_row.hpp"
@@ -15,13 +26,13 @@ namespace carom {
 
 enum class Unknowns : std::uint8_t {
     impulses,
-    shown_forces,   // a small cluster drops a guess that is not right, as it can hide forces that cancel
+    shown_forces,   // people see these, so a small cluster drops a wrong warm start, which can hide forces that cancel
     displacements,  // targets that cannot all be met are met as nearly as can be
 };
 
 struct SolveVerdict {
-    // Friction can wedge bodies so that no finite impulse meets the targets. They are then replaced by rest, which
-    // can always be met.
+    // Friction can wedge bodies, and joints can contradict each other, so that no finite impulse meets the targets.
+    // The targets are then replaced by rest, which can always be met.
     bool jammed = false;
     bool rough = false;  // the impulses are allowed ones, but miss the targets
 };
@@ -37,24 +48,27 @@ struct Cluster {
 
 class ClusterSolver {
 public:
+    // Sets the rows' impulses, the motions and the verdict. Returns the work done, which stops near `budget`.
     std::int64_t solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget);
 
 private:
     enum class Ending : std::uint8_t { solved, stalled, ran_away };
 
     struct RowState {
-        double mass = 0;  // the scale between its velocities and its impulses
-        Vec3 missed{0};   // v_ab − target under the accepted impulses
-        Vec3 trial{0};    // the impulse that the springs give, within the cone
-        Vec3 model{0};    // the impulse that Newton's next step assumes,
-        Mat3 slope{0};    // and its derivative by v_ab
-        Vec3 pull{0};     // the tangential spring's impulse, before the cone
+        double lever = 1;  // m for an angular row, which makes its radians comparable with metres; else 1
+        double mass = 0;   // the scale between its velocities and its impulses
+        Vec3 missed{0};    // v_ab − target under the accepted impulses
+        Vec3 trial{0};     // the impulse that the springs give, within the cone
+        Vec3 model{0};     // the impulse that Newton's next step assumes,
+        Mat3 slope{0};     // and its derivative by v_ab
+        Vec3 pull{0};      // the tangential spring's impulse, before the cone
         bool slides = false;
-        Vec3 best{0};
+        Vec3 best{0};     // the impulse when the error was least
         double mu = 0;    // its own, while friction is raised by stages,
         Vec3 reached{0};  // and its impulse at the last stage solved
     };
 
+    bool is_well_formed() const;
     void prepare();
     double measure();
     bool solve_lone_point();
@@ -67,15 +81,16 @@ private:
     void find_surplus(Vec3 RowState::*impulse);
     double imbalance();
     bool newton_step();
-    std::size_t add_slopes(std::size_t first);
+    std::size_t add_contact_slopes(std::size_t first);
+    void add_joint_slope(std::size_t index);
     double good_enough() const;
-    void sweep();
+    void gauss_seidel_pass();
 
     Cluster* cluster_ = nullptr;
-    int moving_ = 0;
+    int moving_ = 0;  // the number of moving bodies, which is also the index of the static one
     int newton_steps_ = 0;
-    double tolerance_ = 0;
-    double sane_impulse_ = 0;
+    double tolerance_ = 0;     // m/s
+    double sane_impulse_ = 0;  // a larger one means a jam
     std::int64_t work_ = 0;
     std::int64_t budget_ = 0;
     std::vector<RowState> states_;

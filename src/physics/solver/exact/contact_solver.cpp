@@ -1,5 +1,7 @@
 #include "solver/exact/contact_solver.hpp"
 
+#include "core/assert.hpp"
+
 #include <algorithm>
 #include <numeric>
 
@@ -44,11 +46,14 @@ void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, s
 
 std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Motion> motions,
                                   std::span<ConstraintRow> rows, Unknowns unknowns, std::int64_t budget) {
+    CAROM_ASSERT(motions.size() == bodies.size());
     verdict_ = {};
+    row_place_.resize(rows.size());
     list_rows_by_body(bodies, rows);
     place_.assign(bodies.size(), not_gathered);
     auto work = static_cast<std::int64_t>(1 + bodies.size() / 16);
     for (const ConstraintRow& first : rows) {
+        CAROM_ASSERT(bodies[first.a].inverse_mass > 0);
         if (place_[first.a] != not_gathered) continue;
         gather_cluster(first.a, bodies, rows);
 
@@ -63,7 +68,12 @@ std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Mo
         }
         cluster_.rows.clear();
         for (const int i : cluster_rows_) {
+            row_place_[i] = static_cast<int>(cluster_.rows.size());
             ConstraintRow& row = cluster_.rows.emplace_back(rows[i]);
+            if (row.parent != no_parent) {
+                CAROM_ASSERT(row.parent < i && rows[row.parent].a == row.a);
+                row.parent = row_place_[row.parent];
+            }
             row.a = place_of(row.a);
             row.b = place_of(row.b);
         }

@@ -1,4 +1,6 @@
-// Solves the contact law at many points together, to the last digits that matter.
+// Solves any set of constraint rows together, to the last digits that matter.
+//
+// A breadth-first search splits the rows into clusters that share no moving body, and the cluster solver takes each.
 #pragma once
 
 #include "solver/exact/cluster_solver.hpp"
@@ -27,6 +29,7 @@ private:
     std::vector<int> place_;  // by body: its place in its cluster, once gathered
     std::vector<int> cluster_bodies_;
     std::vector<int> cluster_rows_;
+    std::vector<int> row_place_;  // by row: its place in its cluster
     SolveVerdict verdict_;
     Cluster cluster_;
     ClusterSolver cluster_solver_;

@@ -149,8 +149,7 @@ double Group::closing(const GroupPoint& point) const {
 ConstraintRow Group::row_at(const GroupPair& pair, const ContactPoint& contact) const {
     return {.a = pair.a,
             .b = pair.b,
-            .arm_a = contact.point - bodies[pair.a].now.position,
-            .arm_b = contact.point - bodies[pair.b].now.position,
+            .jacobian = {contact.point - bodies[pair.a].now.position, contact.point - bodies[pair.b].now.position},
             .normal = contact.normal};
 }
 

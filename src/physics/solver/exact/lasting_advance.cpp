@@ -1,6 +1,8 @@
 // Moves a group through one interval, and closes its lasting contacts at the end of it.
 #include "solver/exact/lasting_contact.hpp"
 
+#include "core/assert.hpp"
+
 namespace carom {
 
 void LastingContact::keep_loads() {
@@ -9,7 +11,11 @@ void LastingContact::keep_loads() {
     group.loads.clear();
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         const Hold& hold = holds_[i];
-        if (group.rows[i].resists_rolling && holds_[i - 1].loaded) group.loads.back().rolling_torque = hold.force;
+        const ConstraintRow& row = group.rows[i];
+        if (row.kind == RowKind::rolling && holds_[row.parent].loaded) {
+            CAROM_ASSERT(group.loads.back().point == holds_[row.parent].arrived.point);
+            group.loads.back().rolling_torque = hold.force;
+        }
         const int pair = group.points[hold.point].pair;
         group.pairs[pair].engaged = true;
         if (!hold.loaded) continue;
@@ -72,7 +78,7 @@ void LastingContact::finish_forces(double seconds) {
     Group& group = *group_;
     // Catching a hop makes the two halves unequal. Their work then also depends on what gravity adds to v_ab in each.
     const auto fall = [&](const ConstraintRow& row) {
-        if (!any_hops_ || row.resists_rolling) return Vec3(0);
+        if (!any_hops_ || row.kind == RowKind::rolling) return Vec3(0);
         return (group.bodies[row.a].outside_acceleration - group.bodies[row.b].outside_acceleration) * (seconds / 2);
     };
 
@@ -87,7 +93,7 @@ void LastingContact::finish_forces(double seconds) {
                                             group.bodies[row.b].now);
         const ConstraintRow planned = row;
         row = group.row_at(pair, hold.arrived);
-        row.resists_rolling = planned.resists_rolling;
+        if (planned.kind == RowKind::rolling) row = rolling_row(row, planned.parent, planned.mu);
         row.mu = planned.mu;
         row.impulse = impulse;
         if (planned.drag < infinity) {
@@ -95,7 +101,8 @@ void LastingContact::finish_forces(double seconds) {
             row.drag /= 2;
         }
         // A point that has lifted off is free until it lands.
-        if (row.resists_rolling || hold.arrived.gap <= (hold.loaded ? pair.loaded_reach() : pair.reach())) continue;
+        if (row.kind == RowKind::rolling || hold.arrived.gap <= (hold.loaded ? pair.loaded_reach() : pair.reach()))
+            continue;
         row.target += 1e3 * (1 + glm::length(hold.velocity)) * row.normal;
         hold.loaded = false;
     }
@@ -116,7 +123,7 @@ void LastingContact::finish_forces(double seconds) {
 // to show.
 void LastingContact::book(const ConstraintRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after) {
     EnergyFlow flow;
-    book_impulse(flow, impulse, row.resists_rolling ? Vec3(0) : row.normal, before, after);
+    book_impulse(flow, impulse, row.kind == RowKind::rolling ? Vec3(0) : row.normal, before, after);
     if (!any_hops_) flow.lost_to_restitution = 0;
     group_->result.energy += flow;
 }

@@ -109,7 +109,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
         ++points_of_body_[pair.a];
         ++points_of_body_[pair.b];
         const Load* load = nearest_load(group, point);
-        ConstraintRow row = group.row_at(pair, point.contact);
+        const ConstraintRow row = group.row_at(pair, point.contact);
         holds_.push_back({.point = index,
                           .velocity = velocity,
                           .holding = length_squared(slip_of(row, velocity)) < square(holding_speed),
@@ -120,14 +120,13 @@ void LastingContact::choose_points(bool closing_ones_too) {
         group.rows.push_back(row);
         any_hops_ = any_hops_ || holds_.back().hops || holds_.back().gap_to_close > 0;
 
-        row.resists_rolling = true;
-        row.mu = pair.law.rolling > 0 ? rolling_lever(group, pair) : 0;
-        if (row.mu == 0) continue;
+        const double lever = pair.law.rolling > 0 ? rolling_lever(group, pair) : 0;
+        if (lever == 0) continue;
         holds_.push_back({.point = index,
                           .velocity = a.angular_velocity - b.angular_velocity,
                           .force = load != nullptr ? load->rolling_torque : Vec3(0),
                           .arrived = point.contact});
-        group.rows.push_back(row);
+        group.rows.push_back(rolling_row(row, static_cast<int>(group.rows.size()) - 1, lever));
     }
 }
 
@@ -175,7 +174,8 @@ double LastingContact::time_to_stop(double seconds) {
     Group& group = *group_;
     const auto stops = [&](std::size_t i) {
         const ConstraintRow& row = group.rows[i];
-        if (row.mu == 0 || row.drag < infinity || !holds_[row.resists_rolling ? i - 1 : i].loaded) return false;
+        const Hold& contact = row.parent == no_parent ? holds_[i] : holds_[row.parent];
+        if (row.mu == 0 || row.drag < infinity || !contact.loaded) return false;
         const double slip = glm::length(slip_of(row, holds_[i].velocity));
         return slip * seconds > 10 * touching_distance &&
                glm::length(slip_of(row, group.row_velocity(row) - row.target)) < 1e-6 * slip;

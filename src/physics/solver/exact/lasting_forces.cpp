@@ -35,7 +35,7 @@ void LastingContact::aim_rows(double seconds) {
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         ConstraintRow& row = group.rows[i];
         const Hold& hold = holds_[i];
-        if (row.resists_rolling) continue;
+        if (row.kind != RowKind::cone) continue;
         const ContactPoint& contact = group.points[hold.point].contact;
         const Coefficients& law = group.pairs[group.points[hold.point].pair].law;
 
@@ -64,7 +64,7 @@ void LastingContact::set_drag(ConstraintRow& row, const Hold& hold, double secon
     double inverse_mass = 0;
     for (const int index : {row.a, row.b}) {
         const Mobility& body = group.mobility[index];
-        const Vec3& arm = index == row.a ? row.arm_a : row.arm_b;
+        const Vec3& arm = index == row.a ? row.jacobian.arm_a : row.jacobian.arm_b;
         const bool lies_flat = group.bodies[index].is_box() && points_of_body_[index] >= 3;
         inverse_mass +=
             body.inverse_mass + (lies_flat ? 0 : turning_response(body.inverse_inertia, arm, tangent, tangent));
@@ -79,7 +79,7 @@ void LastingContact::set_drag(ConstraintRow& row, const Hold& hold, double secon
 bool LastingContact::share_drag() {
     const Group& group = *group_;
     const auto dragged = [&](std::size_t i) {
-        return !group.rows[i].resists_rolling && drags(group.pairs[group.points[holds_[i].point].pair].law);
+        return group.rows[i].kind == RowKind::cone && drags(group.pairs[group.points[holds_[i].point].pair].law);
     };
     // All that is static counts as one surface, so that a box across two tiles is dragged once.
     const auto slot = [&](std::size_t i) {
@@ -119,7 +119,8 @@ void LastingContact::solve_from_free_motion(double seconds, Unknowns unknowns) {
         const ConstraintRow& row = group.rows[i];
         holds_[i].force = row.impulse / seconds;
         const double inverse_mass = std::max(group.mobility[row.a].inverse_mass, group.mobility[row.b].inverse_mass);
-        holds_[i].loaded = !row.resists_rolling && glm::dot(holds_[i].force, row.normal) * inverse_mass > least_bearing;
+        holds_[i].loaded =
+            row.kind == RowKind::cone && glm::dot(holds_[i].force, row.normal) * inverse_mass > least_bearing;
     }
 }
 
@@ -148,7 +149,7 @@ void LastingContact::correct_for_curves(double seconds) {
     bool matters = false;
     for (std::size_t i = 0; i < holds_.size(); ++i) {
         ConstraintRow& row = group.rows[i];
-        if (row.resists_rolling) continue;
+        if (row.kind != RowKind::cone) continue;
         const ContactPoint& contact = group.points[holds_[i].point].contact;
         const double gap = follow_contact_point(contact, group.bodies[row.a].now, group.bodies[row.b].now,
                                                 shapes_[row.a], shapes_[row.b])
@@ -182,7 +183,7 @@ void LastingContact::adopt_forces() {
         for (const int index : {row.a, row.b}) {
             GroupBody& body = group.bodies[index];
             const Motion push =
-                index == row.a ? row.momentum(-holds_[i].force, row.arm_a) : row.momentum(holds_[i].force, row.arm_b);
+                index == row.a ? row.momentum_of_a(holds_[i].force) : row.momentum_of_b(holds_[i].force);
             body.acceleration += push.linear * group.mobility[index].inverse_mass;
             if (body.turns) body.torque += push.angular;
         }

@@ -1,0 +1,60 @@
+#include "dynamics/constraint_row.hpp"
+
+#include "core/assert.hpp"
+
+namespace carom {
+namespace {
+
+// The matrix by which a body's spin adds to the velocity of a contact's row.
+Mat3 spin_to_velocity(const Jacobian& jacobian, const Vec3& r) {
+    return jacobian.angular ? Mat3(1) : Mat3(0, -r.z, r.y, r.z, 0, -r.x, -r.y, r.x, 0);
+}
+
+}  // namespace
+
+ConstraintRow linear_row(RowKind kind, int a, int b, const Vec3& arm_a, const Vec3& arm_b, const Vec3& direction) {
+    const ConstraintRow row{.kind = kind, .a = a, .b = b, .jacobian = {arm_a, arm_b, direction}, .normal = direction};
+    CAROM_ASSERT(row.is_joint());
+    return row;
+}
+
+ConstraintRow angular_row(RowKind kind, int a, int b, const Vec3& axis) {
+    ConstraintRow row = linear_row(kind, a, b, Vec3(0), Vec3(0), axis);
+    row.jacobian.angular = true;
+    return row;
+}
+
+ConstraintRow rolling_row(const ConstraintRow& contact, int parent, double lever) {
+    ConstraintRow row{.kind = RowKind::rolling,
+                      .parent = parent,
+                      .a = contact.a,
+                      .b = contact.b,
+                      .jacobian = contact.jacobian,
+                      .normal = contact.normal,
+                      .mu = lever};
+    row.jacobian.angular = true;
+    return row;
+}
+
+Vec3 joint_velocity(const ConstraintRow& row, const Motion& of_a, const Motion& of_b) {
+    const Jacobian& jacobian = row.jacobian;
+    const auto velocity = [&](const Motion& body, const Vec3& arm) {
+        return jacobian.angular ? body.angular : body.linear + glm::cross(body.angular, arm);
+    };
+    const double along_a = glm::dot(velocity(of_a, jacobian.arm_a), row.normal);
+    return (along_a - glm::dot(velocity(of_b, jacobian.arm_b), jacobian.normal_b)) * row.normal;
+}
+
+Mat3 row_response(const ConstraintRow& row, const Mobility& a, const Mobility& b) {
+    if (row.is_joint()) {
+        const Vec3 change = row.relative_velocity(velocity_change(a, row.momentum_of_a(row.normal)),
+                                                  velocity_change(b, row.momentum_of_b(row.normal)));
+        return glm::outerProduct(-change, row.normal);
+    }
+    const Mat3 by_a = spin_to_velocity(row.jacobian, row.jacobian.arm_a);
+    const Mat3 by_b = spin_to_velocity(row.jacobian, row.jacobian.arm_b);
+    return Mat3(row.jacobian.angular ? 0 : a.inverse_mass + b.inverse_mass) +
+           by_a * a.inverse_inertia * glm::transpose(by_a) + by_b * b.inverse_inertia * glm::transpose(by_b);
+}
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+carom_tests(solver USES carom_solver)
