@@ -2,5 +2,6 @@
 add_subdirectory(text)
 add_subdirectory(scene)
 add_subdirectory(session)
+add_subdirectory(edit)
 add_subdirectory(explain)
 add_subdirectory(check)

@@ -1,4 +1,4 @@
-#include "editor/bodies.hpp"
+#include "edit/bodies.hpp"
 #include "render/data_files.hpp"
 #include "scene/scene_file.hpp"
 #include "support/scratch_folder.hpp"

@@ -102,11 +102,11 @@ TEST(Undo, EditsOfTheStartAreUnsavedUntilUndone) {
     const Scene scene = yard();
     Quiet session(scene);
     play_until(session, 0.5);
-    const std::uint64_t ids = session.id_revision();
+    const StableId other = session.stable_id(2);
     const BodyEdit edits[] = {{1, {}}, {no_body, ball("new", {5, 1, 0})}};
     EXPECT_EQ(session.editor().edit_bodies(edits, Target::start, "Replace"), std::vector<BodyId>{3});
     EXPECT_TRUE(session.transport().at_start());
-    EXPECT_NE(session.id_revision(), ids);
+    EXPECT_EQ(session.find(other), 1U);
     EXPECT_EQ(session.scene().bodies[1].label.name, "other");
     EXPECT_TRUE(session.editor().unsaved());
     session.editor().mark_saved();

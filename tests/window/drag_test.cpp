@@ -1,8 +1,8 @@
 // From the mouse's path to a throw, and placing a body while paused.
+#include "edit/placing.hpp"
 #include "session/session.hpp"
-#include "ui/viewport/drag_plane.hpp"
-#include "ui/viewport/placement.hpp"
 #include "view/camera.hpp"
+#include "view/drag_plane.hpp"
 
 #include <gtest/gtest.h>
 

@@ -20,11 +20,6 @@ std::array<double, 6> insides(const Lens& lens, const Vec3& point) {
 
 }  // namespace
 
-Mat3 upright_axes(const Vec3& zenith) {
-    const Vec3 sideways = zenith.x == 0 ? Vec3(1, 0, 0) : Vec3(0, -zenith.x, 0);
-    return {sideways, zenith, glm::cross(sideways, zenith)};
-}
-
 std::optional<Vec2> project(const Lens& lens, const Vec3& point) {
     const double depth = lens.depth_of(point);
     if (lens.perspective && !(depth > lens.nearest() / 2)) return std::nullopt;

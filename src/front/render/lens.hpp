@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/math.hpp"
+#include "core/upright.hpp"
 
 #include <glm/vec2.hpp>
 
@@ -31,9 +32,6 @@ struct Lens {
 
     friend bool operator==(const Lens&, const Lens&) = default;
 };
-
-// The quarter turns that take y to `zenith`, an axis of the world. They keep x where they can.
-Mat3 upright_axes(const Vec3& zenith);
 
 // Where a point is seen, which may be outside the view. Nothing if it is behind the eye.
 std::optional<Vec2> project(const Lens& lens, const Vec3& point);

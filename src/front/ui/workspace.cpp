@@ -62,17 +62,9 @@ void request_frame(Workspace& workspace, double within_seconds) {
     workspace.next_frame_in = std::min(workspace.next_frame_in, within_seconds);
 }
 
-bool is_selected(const Workspace& workspace, BodyId id) {
-    return std::find(workspace.selection.begin(), workspace.selection.end(), id) != workspace.selection.end();
-}
-
 void select_body(Workspace& workspace, BodyId id) {
     workspace.selection.clear();
-    if (workspace.session.exists(id)) workspace.selection.push_back(id);
-}
-
-void toggle_selected(Workspace& workspace, BodyId id) {
-    if (std::erase(workspace.selection, id) == 0 && workspace.session.exists(id)) workspace.selection.push_back(id);
+    workspace.selection.push_back(id);
 }
 
 void select_impact(Workspace& workspace, std::uint64_t number) {
@@ -82,7 +74,7 @@ void select_impact(Workspace& workspace, std::uint64_t number) {
 }
 
 void select_contact(Workspace& workspace, const BodyPair& pair) {
-    workspace.selected_contact = pair;
+    workspace.selected_contact = {workspace.session.stable_id(pair.a), workspace.session.stable_id(pair.b)};
     workspace.selected_impact.reset();
     show_panel(workspace, "Impacts");
 }
@@ -145,6 +137,7 @@ void open_scene(Workspace& workspace, Scene scene, const std::filesystem::path& 
     workspace.camera = workspace.fit.camera;
     workspace.shown = scene.shown;
     workspace.scene_path = file;
+    workspace.scene_is_new = true;
     workspace.selection.clear();
     workspace.hovered = no_body;
     workspace.selected_impact.reset();

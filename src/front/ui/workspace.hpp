@@ -1,6 +1,7 @@
 // What the window's parts share: the run, how it is looked at, and what is selected.
 #pragma once
 
+#include "edit/selection.hpp"
 #include "ui/files/preferences.hpp"
 #include "view/scene_frame.hpp"
 
@@ -65,10 +66,10 @@ struct Workspace {
     SceneFrame drawn;  // as last built
     Sight sight;       // what `drawn` was built from; its spans hold until the session next changes
 
-    std::vector<BodyId> selection;                 // bodies that exist, the last one picked at the end
+    Selection selection{session};
     BodyId hovered = no_body;                      // under the mouse, in the view or in a list; cleared each frame
     std::optional<std::uint64_t> selected_impact;  // its number in the session
-    std::optional<BodyPair> selected_contact;
+    std::optional<StablePair> selected_contact;
     std::vector<LitTerm> lit;  // terms under the mouse; cleared each frame, before the panels are drawn
 
     std::vector<Message> messages;
@@ -78,6 +79,7 @@ struct Workspace {
     // Requests to the window, made through the functions below.
     std::string panel_to_show;
     double next_frame_in = 0;
+    bool scene_is_new = true;  // until the first frame after one is opened
     bool is_quitting = false;
 
     Theme theme() const { return preferences.light_theme ? Theme::light : Theme::dark; }
@@ -94,9 +96,7 @@ void show_panel(Workspace& workspace, std::string_view title);
 // While paused and untouched, no frame is drawn. Ask in every frame for as long as you animate or wait for a thread.
 void request_frame(Workspace& workspace, double within_seconds = 0);
 
-bool is_selected(const Workspace& workspace, BodyId id);
 void select_body(Workspace& workspace, BodyId id);  // it alone; no_body selects nothing
-void toggle_selected(Workspace& workspace, BodyId id);
 
 // These also show the panel "Impacts".
 void select_impact(Workspace& workspace, std::uint64_t number);

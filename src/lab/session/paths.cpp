@@ -126,10 +126,10 @@ std::vector<BodyPath> trails_of(const Playback& playback, double seconds) {
 
 bool Predictor::update(const Playback& playback, double seconds, std::uint64_t revision) {
     bool arrived = false;
-    if (working_.valid()) {
+    if (working_.is_pending()) {
         if (working_revision_ != revision) stale_ = true;
-        if (working_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-        Prediction result = working_.get();
+        if (!working_.is_done()) return false;
+        Prediction result = working_.take();
         arrived = working_revision_ != 0;
         if (arrived) {
             prediction_ = std::move(result);
@@ -139,13 +139,10 @@ bool Predictor::update(const Playback& playback, double seconds, std::uint64_t r
     if (!is_current(revision)) {
         working_revision_ = revision;
         stale_ = false;
-        working_ = std::async(std::launch::async, predict, prediction_job(playback, seconds), std::cref(stale_));
+        working_.start(
+            [this, job = prediction_job(playback, seconds)]() mutable { return predict(std::move(job), stale_); });
     }
     return arrived;
-}
-
-void Predictor::wait() const {
-    if (working_.valid()) working_.wait();
 }
 
 void Predictor::clear() {

@@ -1,10 +1,10 @@
 // The paths behind the cursor and ahead of it.
 #pragma once
 
+#include "platform/job.hpp"
 #include "session/playback.hpp"
 
 #include <atomic>
-#include <future>
 
 namespace carom {
 
@@ -21,7 +21,7 @@ public:
     // Call each frame. `revision` says whether the paths are still those of this cursor. True if there are new ones.
     bool update(const Playback& playback, double seconds, std::uint64_t revision);
     bool is_current(std::uint64_t revision) const { return revision == shown_revision_; }
-    void wait() const;
+    void wait() const { working_.wait(); }
     void clear();
 
     const Prediction& prediction() const { return prediction_; }
@@ -31,7 +31,7 @@ private:
     std::uint64_t shown_revision_ = 0;
     std::uint64_t working_revision_ = 0;  // 0: the result is not wanted
     std::atomic<bool> stale_ = false;
-    std::future<Prediction> working_;  // last, so that it is waited for first
+    Job<Prediction> working_;  // last, so that it is waited for first
 };
 
 }  // namespace carom

@@ -91,7 +91,12 @@ std::vector<BodyId> RunEditor::edit_start(std::span<const BodyEdit> edits, std::
     std::vector<StableId> stable_ids = playback_.run().start_ids.all();
     std::vector<BodyId> added = edit_scene(start, stable_ids, edits);
     if (start == *playback_.run().start) return added;
-    while (stable_ids.size() < start.bodies.size()) stable_ids.push_back(ids_.next());
+    for (const BodyEdit& edit : edits) {
+        if (edit.id < playback_.run().start->bodies.size() || !edit.body) continue;
+        // A body that was added to the running moment is still the same body when it joins the start.
+        const StableId newest = stable_ids.empty() ? StableId::none : stable_ids.back();
+        stable_ids.push_back(ids_.keep_if_after(playback_.stable_ids().of(edit.id), newest));
+    }
     release_hand();
     transport_.halt();
     replace_run(label, new_run(std::move(start), StableIds(std::move(stable_ids))));
@@ -206,8 +211,7 @@ void RunEditor::replay(const std::function<const RecordedRun&()>& source) {
             std::vector<BodyChange> edits = **changes;
             for (BodyChange& change : edits) {
                 // A ghost's additions may be older than bodies of the start, and stable ids must ascend.
-                if (change.id == no_body)
-                    newest = change.stable_id = change.stable_id > newest ? change.stable_id : ids_.next();
+                if (change.id == no_body) newest = change.stable_id = ids_.keep_if_after(change.stable_id, newest);
                 if (change.id < start.bodies.size()) change.body.model.surface = start.bodies[change.id].model.surface;
             }
             command.change = shared_changes(std::move(edits));

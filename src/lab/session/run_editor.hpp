@@ -16,7 +16,7 @@ enum class Target : std::uint8_t {
 };
 
 struct BodyEdit {
-    BodyId id = no_body;          // no_body adds a body
+    BodyId id = no_body;          // no_body adds a body; so does, to the start, the id of one that is not in it
     std::optional<BodyDef> body;  // nothing removes it
 };
 

@@ -99,7 +99,7 @@ std::optional<BodyHit> Session::pick(const Ray& ray) const {
     for (BodyId id = 0; id < shown.size(); ++id) {
         const Shape& shape = models[id].shape;
         const double off_ray = length_squared(across(shown[id].position - ray.origin, ray.direction));
-        if ((shape.kind != ShapeKind::plane && off_ray > length_squared(shape.half)) || !exists(id)) continue;
+        if ((!shape.is_plane() && off_ray > length_squared(shape.half)) || !exists(id)) continue;
         const auto hit = cast_ray(ray, place(shape, shown[id]));
         if (hit && (!nearest || hit->distance < nearest->hit.distance)) nearest = BodyHit{id, *hit};
     }
@@ -113,12 +113,6 @@ std::uint64_t Session::revision() const {
 BodyId Session::find(StableId id) const {
     const BodyId found = playback_.stable_ids().find(id);
     return exists(found) ? found : no_body;
-}
-
-std::uint64_t Session::id_revision() const {
-    std::uint64_t hash = 0;
-    for (const StableId id : playback_.run().start_ids.all()) hash = hash * 31 + static_cast<std::uint64_t>(id);
-    return hash;
 }
 
 void Session::watch(BodyId id) {

@@ -57,8 +57,7 @@ public:
     std::uint64_t revision() const;  // changes whenever anything to be drawn does
 
     StableId stable_id(BodyId id) const { return playback_.stable_ids().of(id); }
-    BodyId find(StableId id) const;     // no_body unless that body exists at the cursor
-    std::uint64_t id_revision() const;  // changes whenever ids may have come to mean other bodies
+    BodyId find(StableId id) const;  // no_body unless that body exists at the cursor
 
     void watch(BodyId id);  // makes sure of a path and plots for this body, however large the scene
     std::size_t history_bytes() const;

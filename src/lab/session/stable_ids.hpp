@@ -27,11 +27,17 @@ private:
     std::shared_ptr<const std::vector<StableId>> by_body_;
 };
 
+struct StablePair {
+    StableId a = StableId::none;
+    StableId b = StableId::none;
+};
+
 // Hands out ever larger ids.
 class StableIdSource {
 public:
     StableId next() { return StableId{++last_}; }
     StableIds next(std::size_t count);
+    StableId keep_if_after(StableId id, StableId newest) { return id > newest ? id : next(); }  // so that they ascend
 
 private:
     std::uint64_t last_ = 0;

@@ -7,6 +7,8 @@
 
 namespace carom {
 
+struct Scene;
+
 // Impacts are numbered through the run from 1, as `carom explain` numbers them.
 struct NumberedImpact {
     std::uint64_t number = 0;
@@ -25,11 +27,12 @@ struct Prediction {
     double seconds = 0;               // how far it reaches; less than asked for in a heavy scene
 };
 
-// A second run, at the cursor's time. Its ids are its own.
+// A second run, at the cursor's time. Its ids are its own: see WhatIf::ghost_body().
 struct Ghost {
     std::string label;
     const World* world = nullptr;       // for models, labels and settings
     std::span<const BodyState> states;  // by id
+    const Scene* start = nullptr;       // of its run
 };
 
 struct BodyMotion {

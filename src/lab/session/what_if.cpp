@@ -101,7 +101,7 @@ BodyId WhatIf::ghost_body(BodyId id) const {
 
 std::optional<Ghost> WhatIf::ghost() const {
     if (!ghost_) return {};
-    return Ghost{ghost_label_, &ghost_->world(), ghost_->states()};
+    return Ghost{ghost_label_, &ghost_->world(), ghost_->states(), ghost_->run().start.get()};
 }
 
 std::vector<BodyPath> WhatIf::ghost_trails(double seconds) const {

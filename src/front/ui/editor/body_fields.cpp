@@ -1,10 +1,10 @@
 #include "ui/editor/body_fields.hpp"
 
+#include "edit/angles.hpp"
 #include "text/json.hpp"
-#include "ui/editor/angles.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
-#include "ui/editor/handles.hpp"
+#include "view/handles.hpp"
 
 namespace carom {
 namespace {
@@ -173,7 +173,7 @@ void draw_motion_fields(Workspace& workspace, const BodyDef& body) {
 
 void draw_inertia_fields(Workspace& workspace, const BodyDef& body) {
     const Vec3 shown = body.model.inertia();
-    const Vec3 hollow = hollow_inertia(body.model.shape, body.model.mass);
+    const Vec3 hollow = shell_inertia(body.model.shape, body.model.mass);
     int kind = body.model.own_inertia ? -1 : 0;
     if (glm::distance(shown, hollow) <= 1e-6 * glm::length(hollow)) kind = 1;
     lead_with_label("Inside");
@@ -181,7 +181,7 @@ void draw_inertia_fields(Workspace& workspace, const BodyDef& body) {
         change_selected(workspace, "Change inertia", [&](BodyDef& each) {
             each.model.own_inertia.reset();
             if (kind == 1 && each.model.moves())
-                each.model.own_inertia = hollow_inertia(each.model.shape, each.model.mass);
+                each.model.own_inertia = shell_inertia(each.model.shape, each.model.mass);
         });
     }
     tooltip("The mass is spread through the body, or lies in a thin shell");

@@ -1,6 +1,6 @@
 // The panel that lists the bodies and adds more.
+#include "edit/body_rows.hpp"
 #include "text/numbers.hpp"
-#include "ui/editor/body_rows.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
@@ -14,8 +14,8 @@ namespace carom {
 namespace {
 
 std::string body_summary(const BodyModel& model) {
-    if (model.shape.kind == ShapeKind::plane) return "plane";
-    const std::string shape = model.shape.kind == ShapeKind::box ? "box" : "sphere";
+    std::string shape(model.shape.name());
+    if (model.shape.is_plane()) return shape;
     return shape + " · " + (model.is_static ? "static" : rounded_text(model.mass, 4) + " kg");
 }
 
@@ -98,7 +98,7 @@ private:
                 const BodyModel& model = world.models()[id];
                 ImGui::PushID(static_cast<int>(id));
                 const ImU32 color = ui_color(body_color(id, body_label, model, workspace_.theme()));
-                if (row(body_label.name, is_selected(workspace_, id), body_summary(model), color)) pick(rows, id);
+                if (row(body_label.name, workspace_.selection.contains(id), body_summary(model), color)) pick(rows, id);
                 ImGui::PopID();
                 if (!ImGui::IsItemHovered()) continue;
                 workspace_.hovered = id;
@@ -110,14 +110,14 @@ private:
     void pick(std::span<const BodyId> rows, BodyId id) {
         const ImGuiIO& io = ImGui::GetIO();
         if (io.KeyShift) {
-            workspace_.selection = rows_between(rows, anchor_, id);
+            workspace_.selection.assign(rows_between(rows, anchor_, id));
         } else if (io.KeyCtrl) {
-            toggle_selected(workspace_, id);
+            workspace_.selection.toggle(id);
         } else {
             select_body(workspace_, id);
         }
         if (!io.KeyShift) anchor_ = id;
-        followed_ = workspace_.selection.empty() ? no_body : workspace_.selection.back();
+        followed_ = workspace_.selection.back();
         show_panel(workspace_, body_panel_title);
     }
 
@@ -131,7 +131,7 @@ private:
 
     // A body picked in the view is brought into sight in the list.
     void follow_selection(std::span<const BodyId> rows) {
-        const BodyId last = workspace_.selection.empty() ? no_body : workspace_.selection.back();
+        const BodyId last = workspace_.selection.back();
         if (last == followed_) return;
         followed_ = anchor_ = last;
         if (last == no_body) return;

@@ -38,7 +38,7 @@ private:
         }
         const BodyId id = workspace_.selection.back();
         const BodyDef body = session_.body(id);
-        const bool is_a_plane = body.model.shape.kind == ShapeKind::plane;
+        const bool is_a_plane = body.model.shape.is_plane();
         if (workspace_.selection.size() == 1) {
             draw_name(id, body.label.name);
         } else {
@@ -91,7 +91,7 @@ private:
         const World& world = session_.world();
         const std::span<const BodyModel> models = world.models();
         for (BodyId other = 0; other < models.size(); ++other) {
-            if (models[other].shape.kind != ShapeKind::plane || !session_.exists(other)) continue;
+            if (!models[other].shape.is_plane() || !session_.exists(other)) continue;
             const double depth = -height_over_plane(place(body.model.shape, body.state),
                                                     place(models[other].shape, session_.states()[other]));
             if (depth < 0.03 * body.model.shape.inner_radius()) continue;

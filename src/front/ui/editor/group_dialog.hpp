@@ -1,8 +1,8 @@
 // Asks for a row, a stack, a pyramid or a heap, and adds it.
 #pragma once
 
+#include "edit/arrangement.hpp"
 #include "scene/presets.hpp"
-#include "ui/editor/arrangement.hpp"
 #include "ui/workspace.hpp"
 
 namespace carom {

@@ -3,9 +3,9 @@
 #include "ui/editor/editor.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
-#include "ui/editor/handles.hpp"
 #include "ui/status.hpp"
 #include "ui/viewport/body_drags.hpp"
+#include "view/handles.hpp"
 
 namespace carom {
 namespace {
@@ -97,9 +97,7 @@ public:
         lit_.clear();
         is_followed_ = false;
 
-        if (drag_ &&
-            (workspace_.selection != drag_->selection || !is_editing() || session_.id_revision() != drag_->ids))
-            drag_.reset();
+        if (drag_ && (workspace_.selection.stable_ids() != drag_->selection || !is_editing())) drag_.reset();
     }
 
     bool use_pointer(const Pointer& pointer) override {
@@ -146,8 +144,7 @@ private:
     struct Drag {
         Handle handle;
         Vec2 from;
-        std::vector<BodyId> selection;
-        std::uint64_t ids = 0;
+        std::vector<StableId> selection;
         std::vector<BodyDef> bodies;
         std::vector<Obstacle> planes;
         std::string reading;
@@ -170,9 +167,9 @@ private:
 
     // A large selection is costly to gather, so it is kept until it changes.
     const std::vector<BodyDef>& bodies() {
-        if (gathered_at_ != session_.revision() || gathered_ != workspace_.selection) {
+        if (gathered_at_ != session_.revision() || gathered_ != workspace_.selection.ids()) {
             gathered_at_ = session_.revision();
-            gathered_ = workspace_.selection;
+            gathered_ = workspace_.selection.ids();
             bodies_ = selected_bodies(workspace_);
             corners_.clear();
             if (bodies_.size() > 1) {
@@ -196,13 +193,9 @@ private:
 
     void begin_drag(const Handle& handle, const Vec2& place) {
         if (bodies().empty()) return;
-        drag_ = Drag{handle,
-                     place,
-                     workspace_.selection,
-                     session_.id_revision(),
-                     bodies(),
+        drag_ = Drag{handle, place, workspace_.selection.stable_ids(), bodies(),
                      obstacles_in(session_, workspace_.selection)};
-        std::erase_if(drag_->planes, [](const Obstacle& one) { return one.placed.shape.kind != ShapeKind::plane; });
+        std::erase_if(drag_->planes, [](const Obstacle& one) { return !one.placed.shape.is_plane(); });
     }
 
     void follow(const Pointer& pointer) {

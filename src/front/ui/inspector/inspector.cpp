@@ -89,7 +89,8 @@ private:
         if (impact != nullptr) {
             draw_impact(NumberedImpact(*impact));
         } else if (workspace_.selected_contact) {
-            draw_contact(*workspace_.selected_contact);
+            draw_contact(
+                {session_.find(workspace_.selected_contact->a), session_.find(workspace_.selected_contact->b)});
         } else if (log_.is_open()) {
             log_.draw();
         } else {

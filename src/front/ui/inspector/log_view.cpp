@@ -100,14 +100,14 @@ void draw_plain_card(std::string_view text, ImU32 color, Font font) {
 
 void LogView::stop_checking() {
     is_stopping_ = true;
-    checking_ = {};  // waits for the thread
+    checking_.drop();  // waits for the thread
     is_stopping_ = false;
 }
 
 void LogView::open(const std::filesystem::path& file) {
     stop_checking();
     checking_name_ = path_text(file.filename());
-    checking_ = std::async(std::launch::async, [this, file] {
+    checking_.start([this, file] {
         CheckedLog log{path_text(file.filename()), read_impact_log(read_text_file(file), path_text(file))};
         log.verdict = check_log(log.records, [this] {
             if (is_stopping_) throw InputError("stopped");
@@ -119,13 +119,13 @@ void LogView::open(const std::filesystem::path& file) {
 
 void LogView::update() {
     if (next_index_) show_record(*next_index_);
-    if (!checking_.valid()) return;
-    if (checking_.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) {
+    if (!checking_.is_pending()) return;
+    if (!checking_.is_done(std::chrono::milliseconds(5))) {
         workspace_.hint = "Checking " + checking_name_ + "…";
         return request_frame(workspace_, 0.05);
     }
     try {
-        log_ = checking_.get();
+        log_ = checking_.take();
     } catch (const InputError& error) {
         return tell_error(workspace_, "Cannot open " + checking_name_, error.what());
     }

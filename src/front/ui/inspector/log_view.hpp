@@ -2,10 +2,10 @@
 #pragma once
 
 #include "check/verdict.hpp"
+#include "platform/job.hpp"
 #include "ui/inspector/board_view.hpp"
 
 #include <atomic>
-#include <future>
 
 namespace carom {
 
@@ -44,7 +44,7 @@ private:
 
     Workspace& workspace_;
     std::atomic<bool> is_stopping_ = false;
-    std::future<CheckedLog> checking_;
+    Job<CheckedLog> checking_;
     std::string checking_name_;
     CheckedLog log_;
     std::size_t index_ = 0;

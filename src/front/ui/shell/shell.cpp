@@ -148,18 +148,14 @@ void Shell::advance(double seconds) {
     // A release comes before the last change that it makes, so the gesture is held for that frame too.
     session.editor().hold_gesture(ImGui::IsMouseDown(ImGuiMouseButton_Left) ||
                                   ImGui::IsMouseReleased(ImGuiMouseButton_Left) || ImGui::IsAnyItemActive());
-    session.watch(workspace_.selection.empty() ? no_body : workspace_.selection.back());
+    session.watch(workspace_.selection.back());
     // A click is aimed at the picture that was on the screen, so nothing moves before it has been dealt with.
     session.update(ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : seconds);
 
     // Panels that the user has folded stay so when a scene opens or the run stops at an impact.
     const auto show_quietly = [&] { layout_.bring_to_front(std::exchange(workspace_.panel_to_show, {}), false); };
-    if (std::exchange(id_revision_, session.id_revision()) != session.id_revision()) {
-        workspace_.selection.clear();
-        workspace_.selected_contact.reset();
-        show_quietly();
-    }
-    std::erase_if(workspace_.selection, [&](BodyId id) { return !session.exists(id); });
+    if (std::exchange(workspace_.scene_is_new, false)) show_quietly();
+    workspace_.selection.forget_missing();
     if (workspace_.selected_impact && session.record().impact(*workspace_.selected_impact) == nullptr &&
         !session.transport().seeking()) {
         workspace_.selected_impact.reset();

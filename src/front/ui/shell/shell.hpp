@@ -40,7 +40,6 @@ private:
     ActionList actions_;
     bool shows_help_ = false;
     bool was_typing_ = false;
-    std::uint64_t id_revision_ = 0;
     std::optional<std::uint64_t> impact_at_cursor_;
 };
 

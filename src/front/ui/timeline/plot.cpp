@@ -14,7 +14,7 @@ struct PlotColumn {
 };
 
 // The samples in view and one beyond each side; of very many, no more than about two a pixel.
-std::vector<PlotColumn> plot_columns(const PlotView& view, std::span<const Sample> samples) {
+std::vector<PlotColumn> plot_columns(const PlotView& view, std::span<const Sample> samples, BodyId body) {
     if (samples.empty()) return {};
     const auto index_at = [&](double time) {
         return static_cast<std::size_t>(std::ranges::lower_bound(samples, time, {}, &Sample::time) - samples.begin());
@@ -26,7 +26,7 @@ std::vector<PlotColumn> plot_columns(const PlotView& view, std::span<const Sampl
     std::vector<PlotColumn> columns;
     for (std::size_t i = first / stride * stride; i < last + stride; i += stride) {
         const Sample& sample = samples[std::min(i, last)];
-        columns.push_back({view.time.pixel(sample.time), plot_heights(view.kind, sample, view.body)});
+        columns.push_back({view.time.pixel(sample.time), plot_heights(view.kind, sample, body)});
     }
     return columns;
 }
@@ -155,8 +155,8 @@ const Sample* nearest_sample(std::span<const Sample> samples, double time) {
 void draw_plot(const PlotView& view, const Sample* marked) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const std::vector<PlotSeries> series = plot_series(view.kind, view.theme);
-    const std::vector<PlotColumn> columns = plot_columns(view, view.samples);
-    const std::vector<PlotColumn> ghost_columns = plot_columns(view, view.ghost_samples);
+    const std::vector<PlotColumn> columns = plot_columns(view, view.samples, view.body);
+    const std::vector<PlotColumn> ghost_columns = plot_columns(view, view.ghost_samples, view.ghost_body);
     const PlotAxis values = value_axis(view, series.size(), columns, ghost_columns);
     draw_plot_grid(list, view, values);
 

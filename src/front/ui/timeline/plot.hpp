@@ -14,6 +14,7 @@ struct PlotView {
     BodyId body = no_body;
     std::span<const Sample> samples;
     std::span<const Sample> ghost_samples;
+    BodyId ghost_body = no_body;  // `body`, among the ghost's ids
     PlotAxis time;
     float top = 0;
     float bottom = 0;

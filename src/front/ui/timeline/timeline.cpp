@@ -253,6 +253,7 @@ void TimelinePart::draw() {
                         plotted_body(),
                         session_.record().samples(),
                         session_.what_if().ghost_samples(),
+                        session_.what_if().ghost_body(plotted_body()),
                         track_.time,
                         top,
                         bottom};

@@ -1,10 +1,11 @@
 #include "ui/viewport/body_drags.hpp"
 
+#include "edit/angles.hpp"
+#include "edit/edits.hpp"
+#include "edit/placing.hpp"
 #include "scene/limits.hpp"
 #include "session/session.hpp"
 #include "text/numbers.hpp"
-#include "ui/editor/angles.hpp"
-#include "ui/viewport/placement.hpp"
 
 #include <fmt/format.h>
 
@@ -15,26 +16,7 @@ namespace {
 
 constexpr double snap_points = 4;
 
-Target target_of_drag(const Session& session) {
-    return session.transport().at_start() ? Target::start : Target::moment;
-}
-
 Vec3 clamped_to(const Vec3& value, const Range& range) { return glm::clamp(value, range.least, range.most); }
-
-// The planes that the body could stand on, raised to where the held point would then be.
-std::vector<PlacedShape> floors_for(const Session& session, BodyId body, const Vec3& held, const Vec3& zenith) {
-    std::vector<PlacedShape> floors;
-    const std::span<const BodyModel> models = session.world().models();
-    const PlacedShape own = place(models[body].shape, session.states()[body]);
-    for (BodyId id = 0; id < models.size(); ++id) {
-        if (models[id].shape.kind != ShapeKind::plane || glm::dot(models[id].shape.normal, zenith) < 0.5 ||
-            !session.exists(id))
-            continue;
-        const PlacedShape floor = place(models[id].shape, session.states()[id]);
-        floors.push_back({floor.shape, held - floor.shape.normal * std::max(0.0, gap_between(floor, own).distance)});
-    }
-    return floors;
-}
 
 }  // namespace
 
@@ -78,7 +60,7 @@ void BodyDrag::place() {
     unblocked_ = placed.unblocked;
     if (glm::distance(placed.position, state.position) < 1e-3 * metres_per_point(lens, state.position)) return;
     state.position = clamped_to(placed.position, limits::position);
-    session.editor().set_state(hand_.body, state, target_of_drag(session), "Place a body");
+    session.editor().set_state(hand_.body, state, edit_target(session), "Place a body");
 }
 
 void BodyDrag::release(std::span<const MouseSample> path) {
@@ -121,7 +103,7 @@ void aim_at(Workspace& workspace, const AimKnob& knob, const DragPlane& plane, c
     const Vec3 velocity = clamped_to(arrow, limits::velocity);
     if (velocity == state.velocity) return;
     state.velocity = velocity;
-    session.editor().set_state(knob.body, state, target_of_drag(session), "Aim a throw");
+    session.editor().set_state(knob.body, state, edit_target(session), "Aim a throw");
 }
 
 std::string velocity_in_words(const Vec3& velocity, const Vec3& zenith) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "dynamics/hand.hpp"
-#include "ui/viewport/drag_plane.hpp"
 #include "ui/workspace.hpp"
+#include "view/drag_plane.hpp"
 
 namespace carom {
 

@@ -32,6 +32,9 @@ private:
         std::optional<BodyPair> contact;
         double age = 0;
         bool is_double = false;
+        StableId stable_id = StableId::none;  // of held_body(), when it was pressed
+
+        BodyId held_body() const { return knob ? knob->body : body; }
     };
 
     struct Picture {
@@ -76,7 +79,6 @@ private:
     std::vector<MouseSample> path_;  // in the view's points
     double still_for_ = 0;           // s since the last of them
     Vec2 last_place_{0};
-    std::uint64_t id_revision_ = 0;
 };
 
 }  // namespace carom

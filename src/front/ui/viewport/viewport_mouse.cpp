@@ -58,7 +58,7 @@ Viewport::Press Viewport::look_under(const Vec2& place) const {
     const Session& session = workspace_.session;
     const Lens lens = workspace_.lens();
     Press under{.place = place};
-    if (const auto hit = body_under(place); hit && session.world().models()[hit->body].shape.kind != ShapeKind::plane) {
+    if (const auto hit = body_under(place); hit && !session.world().models()[hit->body].shape.is_plane()) {
         const BodyState& state = session.states()[hit->body];
         under.body = hit->body;
         // In the side view, a pull on the near surface would turn the body out of the picture's plane.
@@ -113,9 +113,9 @@ void Viewport::click(const Pointer& pointer) {
     } else if (press_.contact) {
         select_contact(workspace_, *press_.contact);
     } else if (pointer.ctrl || pointer.shift) {
-        toggle_selected(workspace_, press_.body);
+        workspace_.selection.toggle(press_.body);
     } else if (press_.knob || press_.body != no_body) {
-        select_body(workspace_, press_.knob ? press_.knob->body : press_.body);
+        select_body(workspace_, press_.held_body());
         if (press_.is_double) show_panel(workspace_, "Body");
     } else {
         workspace_.selection.clear();
@@ -255,8 +255,7 @@ void Viewport::use_mouse(bool is_over, double seconds) {
     is_over_knob_ = false;
 
     // Under a scene that was opened or undone meanwhile, the id would name some other body.
-    const bool ids_changed =
-        std::exchange(id_revision_, workspace_.session.id_revision()) != workspace_.session.id_revision();
+    const bool ids_changed = workspace_.session.stable_id(press_.held_body()) != press_.stable_id;
     if (ids_changed && (gesture_ == Gesture::body || gesture_ == Gesture::aim || gesture_ == Gesture::undecided)) {
         if (drag_ && drag_->is_holding()) workspace_.session.editor().release_hand();
         end_gesture();
@@ -272,13 +271,13 @@ void Viewport::use_mouse(bool is_over, double seconds) {
         hover(under);
         if (pointer.pressed) {
             press_ = under;
+            press_.stable_id = session.stable_id(press_.held_body());
             press_.is_double = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
             gesture_ = Gesture::undecided;
         }
     }
     move_camera(pointer, is_over);
     last_place_ = pointer.place;
-    id_revision_ = workspace_.session.id_revision();
 }
 
 }  // namespace carom

@@ -1,6 +1,7 @@
 // The geometry of the handles that move, turn and resize bodies in the view.
 #pragma once
 
+#include "edit/rounding.hpp"
 #include "render/lens.hpp"
 #include "world/body_def.hpp"
 
@@ -33,16 +34,6 @@ struct Snapping {
     double length = 0;  // m
     double degrees = 0;
 };
-
-// The largest of 1, 5, 10, 50 and so on, in any decade, that is no more than `amount`.
-double round_step_below(double amount);
-
-// The nearest multiple of the step, as it would be typed: 0.3, not 3 times 0.1.
-double snapped_to(double value, double step);
-
-// Without the dust of rounding that arithmetic leaves on numbers such as 0.1 + 0.2.
-double tidied(double value);
-Vec3 tidied(const Vec3& value);
 
 struct HandleDrag {
     std::vector<BodyDef> bodies;

@@ -1,4 +1,4 @@
-#include "ui/editor/arrangement.hpp"
+#include "edit/arrangement.hpp"
 
 #include <algorithm>
 #include <numbers>
@@ -6,6 +6,9 @@
 
 namespace carom {
 namespace {
+
+constexpr double heap_cell_radii = 2.3;  // a little over a diameter, so that bodies can be scattered within their cells
+constexpr double heap_tallness = 1.5;    // height over width, so that it falls into a heap and not a layer
 
 // The place of one of `count` things that stand 1 apart around 0.
 double centred(std::size_t index, std::size_t count) {
@@ -23,7 +26,7 @@ void arrange_line(std::vector<BodyDef>& bodies, const GroupSpec& spec) {
 }
 
 void arrange_pyramid(std::vector<BodyDef>& bodies, const Shape& shape) {
-    const bool is_square = shape.kind == ShapeKind::sphere;
+    const bool is_square = shape.is_ball();
     std::size_t side = 0;
     for (std::size_t room = 0; room < bodies.size(); room += is_square ? side * side : side) ++side;
 
@@ -41,9 +44,9 @@ void arrange_pyramid(std::vector<BodyDef>& bodies, const Shape& shape) {
 
 // Each body has a cell to itself, in which it may lie anywhere and be turned any way.
 void arrange_heap(std::vector<BodyDef>& bodies, const Shape& shape, double widest) {
-    const double cell = shape.outer_radius() * 2.3;
+    const double cell = shape.outer_radius() * heap_cell_radii;
     const double play = cell / 2 - shape.outer_radius();
-    const double tall_and_narrow = std::round(std::cbrt(static_cast<double>(bodies.size()) / 1.5));
+    const double tall_and_narrow = std::round(std::cbrt(static_cast<double>(bodies.size()) / heap_tallness));
     const auto side = static_cast<std::size_t>(std::max(1.0, std::min(tall_and_narrow, std::floor(widest / cell))));
 
     // The generator's own numbers are the same everywhere; those of the standard distributions are not.
@@ -57,7 +60,7 @@ void arrange_heap(std::vector<BodyDef>& bodies, const Shape& shape, double wides
         const std::size_t layer = i / (side * side);
         const Vec3 place(centred(i % side, side), static_cast<double>(layer) + 0.5, centred(i / side % side, side));
         bodies[i].state.position = place * cell + scatter() * play;
-        if (shape.kind == ShapeKind::box) bodies[i].state.orientation = turn_by(scatter() * 2.0);
+        if (shape.turning_moves_surface()) bodies[i].state.orientation = turn_by(scatter() * 2.0);
     }
 }
 

@@ -1,6 +1,6 @@
-#include "ui/editor/handles.hpp"
+#include "view/handles.hpp"
 
-#include "editor/bodies.hpp"
+#include "edit/bodies.hpp"
 #include "view/camera.hpp"
 
 namespace carom {

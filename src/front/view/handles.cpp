@@ -1,8 +1,8 @@
-#include "ui/editor/handles.hpp"
+#include "view/handles.hpp"
 
-#include "scene/limits.hpp"
+#include "edit/placing.hpp"
+#include "edit/transforms.hpp"
 #include "text/numbers.hpp"
-#include "ui/editor/placing.hpp"
 #include "view/camera.hpp"
 
 #include <algorithm>
@@ -17,7 +17,11 @@ constexpr double handle_hollow = 26;  // left free around the centre, so that th
 constexpr double ring_radius = 70;
 constexpr double handle_grip = 8;
 
-constexpr double least_handle_sine = 0.2;
+// Sines of the angle between the line of sight and a handle's line, or a ring's plane.
+constexpr double least_handle_sine = 0.2;        // nearer end on, one point of the mouse would move the body too far
+constexpr double least_ring_sine = 0.03;         // nearer edge on, a ring is only a line
+constexpr double least_facing_ring_sine = 0.35;  // nearer edge on, the mouse's place in the ring's plane is too jumpy
+
 constexpr const char* axis_letters[] = {"x", "y", "z"};
 
 bool is_end_on(const Lens& lens, const Vec3& point, const Vec3& direction) {
@@ -44,7 +48,7 @@ void add_move_handle(std::vector<Handle>& handles, const Vec3& centre, int axis,
 
 void add_turn_handle(std::vector<Handle>& handles, const Vec3& centre, int axis, const Lens& lens) {
     const Vec3 direction = Mat3(1)[axis];
-    if (std::abs(glm::dot(direction, line_of_sight(lens, centre))) < 0.03) return;
+    if (std::abs(glm::dot(direction, line_of_sight(lens, centre))) < least_ring_sine) return;
     constexpr int pieces = 64;
     const Vec3 spoke = Mat3(1)[(axis + 1) % 3] * (ring_radius * metres_per_point(lens, centre));
     std::vector<Vec3> ring;
@@ -57,8 +61,8 @@ void add_turn_handle(std::vector<Handle>& handles, const Vec3& centre, int axis,
 void add_resize_handles(std::vector<Handle>& handles, const BodyDef& body, int axis, const Lens& lens) {
     const Vec3& centre = body.state.position;
     const Shape& shape = body.model.shape;
-    const Vec3 own = shape.kind == ShapeKind::box ? body.state.orientation * Mat3(1)[axis] : Mat3(1)[axis];
-    if (shape.kind == ShapeKind::plane || is_end_on(lens, centre, own)) return;
+    const Vec3 own = shape.turning_moves_surface() ? body.state.orientation * Mat3(1)[axis] : Mat3(1)[axis];
+    if (shape.is_plane() || is_end_on(lens, centre, own)) return;
     const double out = std::max(shape.half[axis], handle_hollow * metres_per_point(lens, centre));
     for (const double side : {1.0, -1.0}) {
         const Vec3 knob[] = {centre + own * (side * out)};
@@ -95,7 +99,7 @@ Vec3 spoke_towards(const Handle& handle, const Lens& lens, const Vec2& place) {
 
 double degrees_dragged(const Handle& handle, const Lens& lens, const Vec2& from, const Vec2& to) {
     const Vec3 sight = line_of_sight(lens, handle.centre);
-    if (std::abs(glm::dot(sight, handle.direction)) < 0.35) {
+    if (std::abs(glm::dot(sight, handle.direction)) < least_facing_ring_sine) {
         // A ring seen nearly edge on is rolled by its near side, like a wheel.
         const Vec3 rim = glm::normalize(glm::cross(sight, handle.direction));
         return glm::degrees(glm::dot(to - from, Vec2(glm::dot(rim, lens.right), -glm::dot(rim, lens.up))) /
@@ -105,44 +109,6 @@ double degrees_dragged(const Handle& handle, const Lens& lens, const Vec2& from,
     const Vec3 last = spoke_towards(handle, lens, to);
     const double angle = std::atan2(glm::dot(glm::cross(first, last), handle.direction), glm::dot(first, last));
     return std::isfinite(angle) ? glm::degrees(angle) : 0;
-}
-
-void move_bodies(HandleDrag& drag, const Handle& handle, double distance, double step) {
-    const double reached = snapped_to(handle.centre[handle.axis] + distance, step);
-    const double shift = reached - handle.centre[handle.axis];
-    for (BodyDef& body : drag.bodies)
-        body.state.position[handle.axis] = tidied(body.state.position[handle.axis] + shift);
-}
-
-void turn_bodies(HandleDrag& drag, const Handle& handle, double degrees) {
-    drag.reading = rounded_text(degrees, 4) + "° about " + axis_letters[handle.axis];
-    if (degrees == 0) return;
-    const Quat turn = turn_by(handle.direction * glm::radians(degrees));
-    for (BodyDef& body : drag.bodies) {
-        body.state.position = handle.centre + turn * (body.state.position - handle.centre);
-        if (body.model.shape.kind == ShapeKind::plane) {
-            body.model.shape.normal = glm::normalize(turn * body.model.shape.normal);
-        } else {
-            body.state.orientation = glm::normalize(turn * body.state.orientation);
-        }
-    }
-}
-
-// A sphere grows about its centre. A box keeps the face opposite the handle where it is.
-void resize_body(HandleDrag& drag, const Handle& handle, double distance, double step) {
-    BodyDef& body = drag.bodies.front();
-    Shape& shape = body.model.shape;
-    const bool is_sphere = shape.kind == ShapeKind::sphere;
-    const double before = is_sphere ? shape.radius() : shape.size()[handle.axis];
-    const double least = std::max(limits::size.least, std::min(before, step > 0 ? step : before / 20));
-    const double after = std::clamp(snapped_to(before + distance, step), least, limits::size.most);
-    if (is_sphere) {
-        shape = Shape::sphere(after);
-    } else {
-        shape.half[handle.axis] = after / 2;
-        body.state.position = tidied(body.state.position + handle.direction * ((after - before) / 2));
-    }
-    drag.reading = (is_sphere ? "radius " : "edge ") + rounded_text(after, 5) + " m";
 }
 
 }  // namespace
@@ -173,32 +139,23 @@ const Handle* handle_at(std::span<const Handle> handles, const Vec2& place) {
     return nearest;
 }
 
-double round_step_below(double amount) {
-    const double decade = tidied(std::pow(10.0, std::floor(std::log10(amount))));
-    return amount >= 5 * decade ? tidied(5 * decade) : decade;
-}
-
-double snapped_to(double value, double step) { return step > 0 ? tidied(std::round(value / step) * step) : value; }
-
-double tidied(double value) {
-    constexpr double parts = 1e8;
-    const double round = std::round(value * parts) / parts;
-    // Adding 0 turns −0 into 0.
-    return std::abs(round - value) <= 1e-14 * std::max(1.0, std::abs(value)) ? round + 0.0 : value;
-}
-
-Vec3 tidied(const Vec3& value) { return {tidied(value.x), tidied(value.y), tidied(value.z)}; }
-
 HandleDrag drag_handle(const Handle& handle, std::span<const BodyDef> bodies, const Lens& lens, const Vec2& from,
                        const Vec2& to, const Snapping& snapping) {
     HandleDrag drag{{bodies.begin(), bodies.end()}, {}};
     if (handle.tool == HandleTool::turn) {
-        turn_bodies(drag, handle, snapped_to(degrees_dragged(handle, lens, from, to), snapping.degrees));
+        const double degrees = snapped_to(degrees_dragged(handle, lens, from, to), snapping.degrees);
+        turn_bodies(drag.bodies, handle.centre, handle.direction, degrees);
+        drag.reading = rounded_text(degrees, 4) + "° about " + axis_letters[handle.axis];
         return drag;
     }
     const double distance = distance_along_handle(handle, lens, to) - distance_along_handle(handle, lens, from);
-    if (handle.tool == HandleTool::move) move_bodies(drag, handle, distance, snapping.length);
-    if (handle.tool == HandleTool::resize) resize_body(drag, handle, distance, snapping.length);
+    if (handle.tool == HandleTool::move)
+        move_bodies(drag.bodies, handle.centre, handle.axis, distance, snapping.length);
+    if (handle.tool == HandleTool::resize) {
+        BodyDef& body = drag.bodies.front();
+        const double length = resize_body(body, handle.axis, handle.direction, distance, snapping.length);
+        drag.reading = (body.model.shape.is_ball() ? "radius " : "edge ") + rounded_text(length, 5) + " m";
+    }
     return drag;
 }
 

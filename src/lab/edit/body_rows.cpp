@@ -1,4 +1,4 @@
-#include "ui/editor/body_rows.hpp"
+#include "edit/body_rows.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@ namespace carom {
 std::span<const BodyId> BodyRows::matching(const Session& session, const std::string& filter) {
     const std::span<const BodyLabel> labels = session.world().labels();
     // In a run with edits, moving through time adds, removes and renames bodies too.
-    const std::array<std::uint64_t, 4> now{session.id_revision(), session.editor().edit_revision(), labels.size(),
+    const std::array<std::uint64_t, 3> now{session.editor().edit_revision(), labels.size(),
                                            session.editor().moment_edited() ? session.revision() : 0};
     if (made_at_ == now && filter_ == filter) return rows_;
     made_at_ = now;

@@ -1,7 +1,7 @@
 // Bodies for the editor's tests.
 #pragma once
 
-#include "ui/editor/placing.hpp"
+#include "edit/placing.hpp"
 
 #include <gtest/gtest.h>
 
@@ -41,8 +41,8 @@ inline testing::AssertionResult are_apart(std::span<const BodyDef> bodies) {
         for (std::size_t j = i + 1; j < bodies.size(); ++j) {
             const BodyDef& a = bodies[i];
             const BodyDef& b = bodies[j];
-            if (b.model.shape.kind == ShapeKind::plane) continue;
-            const bool overlap = a.model.shape.kind == ShapeKind::plane
+            if (b.model.shape.is_plane()) continue;
+            const bool overlap = a.model.shape.is_plane()
                                      ? height_over_plane(as_obstacle(b).placed, as_obstacle(a).placed) < -1e-8
                                      : may_overlap(a, b);
             if (overlap) return testing::AssertionFailure() << "bodies " << i << " and " << j << " overlap";

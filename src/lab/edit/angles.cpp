@@ -1,11 +1,14 @@
-#include "ui/editor/angles.hpp"
+#include "edit/angles.hpp"
 
-#include "ui/editor/handles.hpp"
+#include "core/upright.hpp"
+#include "edit/rounding.hpp"
 
 namespace carom {
 namespace {
 
-double typed_degrees(double radians) { return snapped_to(glm::degrees(radians), 1e-8); }
+constexpr double finest_degrees = 1e-8;  // what is finer than this is rounding, not something that was typed
+
+double typed_degrees(double radians) { return snapped_to(glm::degrees(radians), finest_degrees); }
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 // Finding room for bodies among those that are there already. Heights are along `zenith`, an axis of the world.
 #pragma once
 
+#include "core/ids.hpp"
 #include "world/body_def.hpp"
 
 #include <optional>
@@ -9,12 +10,16 @@
 
 namespace carom {
 
+class Session;
+
 struct Obstacle {
     PlacedShape placed;
     bool moves = false;
 };
 
-// The least bounds of spheres and boxes. A plane counts as its position.
+std::vector<Obstacle> obstacles_in(const Session& session, std::span<const BodyId> but_for = {});
+
+// The least bounds of the bodies. A plane counts as its position.
 Bounds tight_bounds(std::span<const BodyDef> bodies);
 
 // The height of the lowest point.
@@ -41,5 +46,18 @@ void keep_before_planes(std::span<BodyDef> bodies, std::span<const BodyDef> befo
 
 // The body with another shape. If it lay on a plane or a box, it still does.
 BodyDef reshaped(BodyDef body, const Shape& shape, std::span<const Obstacle> obstacles, const Vec3& zenith = {0, 1, 0});
+
+struct Placement {
+    Vec3 unblocked{0};  // as far as static bodies let it come; go on from here next time
+    Vec3 position{0};   // and clear of moving bodies too, if there is such a place near
+};
+
+// For moving a body by hand while the run is paused, when no solver is there to stop it at a wall.
+// Slides the body from `from` towards `wanted`, along whatever static bodies it meets. It never moves along
+// `fixed_axis`, which is a unit vector or zero.
+Placement slide_body(const Session& session, BodyId body, const Vec3& from, const Vec3& wanted, const Vec3& fixed_axis);
+
+// The planes that the body could stand on, raised to where its point `held` would then be.
+std::vector<PlacedShape> floors_for(const Session& session, BodyId body, const Vec3& held, const Vec3& zenith);
 
 }  // namespace carom

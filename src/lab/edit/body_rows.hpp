@@ -15,7 +15,7 @@ public:
 private:
     std::vector<BodyId> rows_;
     std::string filter_;
-    std::optional<std::array<std::uint64_t, 4>> made_at_;
+    std::optional<std::array<std::uint64_t, 3>> made_at_;
 };
 
 // The rows from one body to another, with `to` last. Just `to` if `from` is not among them.

@@ -1,27 +1,29 @@
-#include "ui/editor/placing.hpp"
+#include "edit/placing.hpp"
 
+#include "collision/contact_points.hpp"
 #include "collision/ray.hpp"
+#include "core/assert.hpp"
+#include "session/session.hpp"
 
 #include <algorithm>
 
 namespace carom {
 namespace {
 
-constexpr double touching_slack = 1e-9;   // m; rounding must not make touching count as overlap
-constexpr double least_floor_tilt = 0.1;  // of a normal's upright part: anything steeper is a wall
+constexpr double touching_slack = 1e-9;        // m; rounding must not make touching count as overlap
+constexpr double least_floor_tilt = 0.1;       // of a normal's upright part: anything steeper is a wall
+constexpr double least_drag_floor_tilt = 0.5;  // likewise, for a dragged body to slide along it: a slope of 60°
+constexpr double lying_gap = 0.01;             // of a body's inner radius; a body this near a surface lies on it
 
-bool is_plane(const Obstacle& obstacle) { return obstacle.placed.shape.kind == ShapeKind::plane; }
+// Pushing a body out of one obstacle may push it into another. After this many passes it counts as wedged.
+constexpr int most_plane_pushes = 8;
+constexpr int most_pushes = 12;
 
-// From a body's centre to its farthest point along a unit vector.
-double reach_along(const PlacedShape& body, const Vec3& direction) {
-    if (body.shape.kind != ShapeKind::box) return body.shape.half.x;
-    return glm::dot(body.shape.half, glm::abs(glm::transpose(body.axes) * direction));
-}
+constexpr int most_strides = 2000;       // in one frame; a longer way is finished in the next
+constexpr double least_progress = 1e-6;  // of a stride; a body that gets no farther has been stopped
+constexpr double least_way_out = 0.05;   // squared share of a normal that a body may move along; it bounds the push
 
-Bounds bounds_of_placed(const PlacedShape& body) {
-    const Vec3 reach(reach_along(body, {1, 0, 0}), reach_along(body, {0, 1, 0}), reach_along(body, {0, 0, 1}));
-    return {body.position - reach, body.position + reach};
-}
+bool is_plane(const Obstacle& obstacle) { return obstacle.placed.shape.is_plane(); }
 
 double top_of(const Bounds& bounds, const Vec3& zenith) { return -bottom_of(bounds, -zenith); }
 
@@ -36,7 +38,7 @@ struct RoomSearch {
 
     // Up from floors and sideways from walls. False if that leaves the box behind some plane.
     bool push_before_planes(PlacedShape& box) const {
-        for (int pass = 0; pass < 8; ++pass) {
+        for (int pass = 0; pass < most_plane_pushes; ++pass) {
             bool pushed = false;
             for (const PlacedShape& plane : planes) {
                 const double depth = -height_over_plane(box, plane);
@@ -53,7 +55,7 @@ struct RoomSearch {
 
     // How far the box must rise to be clear of every solid.
     double rise_over_solids(const PlacedShape& box) const {
-        Bounds own = bounds_of_placed(box);
+        Bounds own = bounds_of(box);
         double rise = 0;
         for (const Bounds& solid : solids) {
             if (bottom_of(solid, zenith) >= top_of(own, zenith)) break;
@@ -110,8 +112,44 @@ PlacedShape plane_of_surface(const RayHit& surface) { return {Shape::plane(surfa
 
 // Straight above or below where the body is, and touching the surface.
 Vec3 resting_position(const PlacedShape& body, const RayHit& surface, const Vec3& zenith) {
-    const double over = reach_along(body, surface.normal) / glm::dot(surface.normal, zenith);
+    const double over = extent_along(body, surface.normal) / glm::dot(surface.normal, zenith);
     return across(body.position, zenith) + zenith * (glm::dot(surface.point, zenith) + over);
+}
+
+struct Gap {
+    double distance = infinity;  // negative where they overlap
+    Vec3 normal{0};              // from the first shape to the second
+};
+
+// Exact if they overlap or one is a plane; otherwise only known to be positive.
+Gap gap_between(const PlacedShape& a, const PlacedShape& b) {
+    const bool has_plane = a.shape.is_plane() || b.shape.is_plane();
+    if (!has_plane && glm::distance(a.position, b.position) > a.shape.outer_radius() + b.shape.outer_radius())
+        return {};
+    ContactPoints points;
+    const double least = find_contact_points({a}, {b}, 0, points);
+    Gap gap;
+    for (const ContactPoint& point : points) {
+        if (point.gap < gap.distance) gap = {point.gap, point.normal};
+    }
+    gap.distance = std::max(gap.distance, least);
+    return gap;
+}
+
+// Pushes `body` out of the others. False if it is wedged.
+bool push_clear(PlacedShape& body, std::span<const PlacedShape> others, const Vec3& fixed_axis) {
+    for (int pass = 0; pass < most_pushes; ++pass) {
+        bool is_clear = true;
+        for (const PlacedShape& other : others) {
+            const Gap gap = gap_between(other, body);
+            if (gap.distance > -touching_slack) continue;
+            is_clear = false;
+            const Vec3 way_out = across(gap.normal, fixed_axis);
+            body.position -= way_out * (gap.distance / std::max(length_squared(way_out), least_way_out));
+        }
+        if (is_clear) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -123,14 +161,14 @@ double bottom_of(const Bounds& bounds, const Vec3& zenith) {
 Bounds tight_bounds(std::span<const BodyDef> bodies) {
     Bounds all{Vec3(infinity), Vec3(-infinity)};
     for (const BodyDef& body : bodies) {
-        const Bounds own = bounds_of_placed(place(body.model.shape, body.state));
+        const Bounds own = bounds_of(place(body.model.shape, body.state));
         all = {glm::min(all.lower, own.lower), glm::max(all.upper, own.upper)};
     }
     return all;
 }
 
 double height_over_plane(const PlacedShape& body, const PlacedShape& plane) {
-    return glm::dot(body.position - plane.position, plane.shape.normal) - reach_along(body, plane.shape.normal);
+    return glm::dot(body.position - plane.position, plane.shape.normal) - extent_along(body, plane.shape.normal);
 }
 
 std::optional<double> ground_under(const Vec3& point, std::span<const Obstacle> obstacles, const Vec3& zenith) {
@@ -146,14 +184,14 @@ std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, st
         if (is_plane(obstacle)) {
             search.planes.push_back(obstacle.placed);
         } else {
-            search.solids.push_back(bounds_of_placed(obstacle.placed));
+            search.solids.push_back(bounds_of(obstacle.placed));
         }
     }
     std::sort(search.solids.begin(), search.solids.end(),
               [&](const Bounds& a, const Bounds& b) { return bottom_of(a, zenith) < bottom_of(b, zenith); });
 
     const PlacedShape wanted{Shape::box(bounds.upper - bounds.lower), (bounds.lower + bounds.upper) / 2.0};
-    const double width = 2 * reach_along(wanted, sideways);
+    const double width = 2 * extent_along(wanted, sideways);
     const double stride = std::min(1.5 * width, width + 2 * wanted.shape.inner_radius());
     std::optional<Vec3> on_top;
     for (const double steps : {0, 1, -1, 2, -2, 3, -3, 4, -4}) {
@@ -170,14 +208,15 @@ std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, st
 
 std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith) {
     const std::optional<RayHit> surface = surface_under(body.state.position, obstacles, zenith, false);
-    if (!surface || body.model.shape.kind == ShapeKind::plane) return std::nullopt;
+    if (!surface || body.model.shape.is_plane()) return std::nullopt;
     BodyState state = body.state;
-    if (body.model.shape.kind == ShapeKind::box) state.orientation = lying_flat(state.orientation, surface->normal);
+    if (body.model.shape.turning_moves_surface()) state.orientation = lying_flat(state.orientation, surface->normal);
     state.position = resting_position(place(body.model.shape, state), *surface, zenith);
     return state;
 }
 
 void keep_before_planes(std::span<BodyDef> bodies, std::span<const BodyDef> before, std::span<const Obstacle> planes) {
+    CAROM_ASSERT(bodies.size() == before.size());
     for (const Obstacle& plane : planes) {
         if (!is_plane(plane)) continue;
         const auto height = [&](const BodyDef& body) {
@@ -197,9 +236,83 @@ BodyDef reshaped(BodyDef body, const Shape& shape, std::span<const Obstacle> obs
     body.model.shape = shape;
     const std::optional<RayHit> surface = surface_under(old.position, obstacles, zenith, false);
     if (!surface || !body.model.moves()) return body;
-    if (std::abs(height_over_plane(old, plane_of_surface(*surface))) > 0.01 * old.shape.inner_radius()) return body;
+    if (std::abs(height_over_plane(old, plane_of_surface(*surface))) > lying_gap * old.shape.inner_radius())
+        return body;
     body.state.position = resting_position(place(shape, body.state), *surface, zenith);
     return body;
+}
+
+std::vector<Obstacle> obstacles_in(const Session& session, std::span<const BodyId> but_for) {
+    const std::span<const BodyModel> models = session.world().models();
+    const std::span<const BodyState> states = session.states();
+    std::vector<bool> left_out(models.size());
+    for (const BodyId id : but_for) {
+        if (id < models.size()) left_out[id] = true;
+    }
+    std::vector<Obstacle> obstacles;
+    for (BodyId id = 0; id < models.size(); ++id) {
+        if (session.exists(id) && !left_out[id])
+            obstacles.push_back({place(models[id].shape, states[id]), models[id].moves()});
+    }
+    return obstacles;
+}
+
+Placement slide_body(const Session& session, BodyId body, const Vec3& from, const Vec3& wanted,
+                     const Vec3& fixed_axis) {
+    CAROM_ASSERT(session.exists(body));
+    const std::span<const BodyModel> models = session.world().models();
+    const std::span<const BodyState> states = session.states();
+    PlacedShape own = place(models[body].shape, states[body]);
+    own.position = from;
+    const double reach = glm::distance(from, wanted) + 3 * own.shape.outer_radius();
+    std::vector<PlacedShape> walls;
+    std::vector<PlacedShape> everything;
+    for (BodyId id = 0; id < models.size(); ++id) {
+        const Shape& shape = models[id].shape;
+        const bool is_near =
+            shape.is_plane() || glm::distance(states[id].position, wanted) < reach + shape.outer_radius();
+        if (id == body || !is_near || !session.exists(id)) continue;
+        everything.push_back(place(shape, states[id]));
+        if (!models[id].moves()) walls.push_back(everything.back());
+    }
+
+    // A stride of less than its own thickness cannot take its centre through a wall, however thin.
+    const double stride = own.shape.inner_radius() / 2;
+    const bool starts_clear = push_clear(own, walls, fixed_axis);
+    if (!starts_clear || walls.empty()) own.position = wanted;
+    for (int i = 0; i < most_strides && own.position != wanted; ++i) {
+        const Vec3 before = own.position;
+        const double left = glm::distance(before, wanted);
+        own.position = left <= stride ? wanted : before + (wanted - before) * (stride / left);
+        if (!push_clear(own, walls, fixed_axis)) own.position = before;
+        if (glm::distance(own.position, before) < least_progress * stride) break;
+    }
+
+    // It passes through bodies that could be pushed aside, or it could never be taken out of a heap.
+    Placement placed{own.position, own.position};
+    const bool has_room = push_clear(own, everything, fixed_axis);
+    const Vec3 shift = own.position - placed.unblocked;
+    const bool crosses_wall =
+        shift != Vec3(0) && std::any_of(walls.begin(), walls.end(), [&](const PlacedShape& wall) {
+            const std::optional<RayHit> hit = cast_ray({placed.unblocked, glm::normalize(shift)}, wall);
+            return hit && hit->distance < glm::length(shift);
+        });
+    if (has_room && !crosses_wall) placed.position = own.position;
+    return placed;
+}
+
+std::vector<PlacedShape> floors_for(const Session& session, BodyId body, const Vec3& held, const Vec3& zenith) {
+    std::vector<PlacedShape> floors;
+    const std::span<const BodyModel> models = session.world().models();
+    const PlacedShape own = place(models[body].shape, session.states()[body]);
+    for (BodyId id = 0; id < models.size(); ++id) {
+        if (!models[id].shape.is_plane() || glm::dot(models[id].shape.normal, zenith) < least_drag_floor_tilt ||
+            !session.exists(id))
+            continue;
+        const PlacedShape floor = place(models[id].shape, session.states()[id]);
+        floors.push_back({floor.shape, held - floor.shape.normal * std::max(0.0, height_over_plane(own, floor))});
+    }
+    return floors;
 }
 
 }  // namespace carom

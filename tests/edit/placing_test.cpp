@@ -1,6 +1,6 @@
-#include "editor/bodies.hpp"
-#include "ui/editor/angles.hpp"
-#include "ui/editor/arrangement.hpp"
+#include "edit/angles.hpp"
+#include "edit/arrangement.hpp"
+#include "edit/bodies.hpp"
 
 #include <numbers>
 #include <random>

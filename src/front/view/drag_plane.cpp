@@ -1,4 +1,4 @@
-#include "ui/viewport/drag_plane.hpp"
+#include "view/drag_plane.hpp"
 
 #include "view/camera.hpp"
 
@@ -10,6 +10,9 @@ namespace {
 constexpr double steepest_for_upright = 0.7;  // sine of the eye's pitch: about 45°
 constexpr double throw_span = 0.08;           // s over which the hand's velocity is taken
 constexpr double resting_pause = 0.12;        // s without motion; on a touchpad the click comes well after the stroke
+constexpr double shortest_stroke = 0.008;     // s; events can arrive in a bunch, which would read as a huge speed
+constexpr double least_sight_slope = 0.1;     // cosine between the line of sight and the plane's normal
+constexpr double depth_per_notch = 1.04;      // of the wheel; small enough to line one body up with another
 
 }  // namespace
 
@@ -22,7 +25,7 @@ DragPlane drag_plane_through(const Lens& lens, const Vec3& point) {
 Vec3 point_under(const DragPlane& plane, const Lens& lens, const Vec2& place) {
     const Ray ray = ray_through(lens, place);
     // Near the plane's horizon the point would run off to infinity.
-    const double slope = std::max(glm::dot(ray.direction, plane.normal), 0.1);
+    const double slope = std::max(glm::dot(ray.direction, plane.normal), least_sight_slope);
     double distance = glm::dot(plane.point - ray.origin, plane.normal) / slope;
     if (!lens.perspective) {
         const Vec3 point = ray.origin + ray.direction * distance;
@@ -38,7 +41,8 @@ Vec3 point_under(const DragPlane& plane, const Lens& lens, const Vec2& place) {
 void push_drag_plane(DragPlane& plane, const Lens& lens, double notches) {
     if (!lens.perspective) return;
     const double depth = glm::dot(plane.point - lens.eye(), plane.normal);
-    const double pushed = std::clamp(depth * std::pow(1.04, notches), lens.distance / 20, lens.distance * 20);
+    const double pushed =
+        std::clamp(depth * std::pow(depth_per_notch, notches), lens.distance / 20, lens.distance * 20);
     plane.point += plane.normal * (pushed - depth);
 }
 
@@ -53,7 +57,7 @@ Vec3 recent_velocity(std::span<const MouseSample> path, double now, const DragPl
         if (path[first].time - path[first - 1].time > resting_pause) break;  // the stroke began here
         --first;
     }
-    const double seconds = std::max(last.time - path[first].time, 0.008);
+    const double seconds = std::max(last.time - path[first].time, shortest_stroke);
     return (point_under(plane, lens, last.place) - point_under(plane, lens, path[first].place)) / seconds;
 }
 

@@ -1,0 +1,1 @@
+carom_module(edit USES carom_session)

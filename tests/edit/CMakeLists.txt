@@ -1,0 +1,1 @@
+carom_tests(edit USES carom_edit)

@@ -1,0 +1,33 @@
+// What the window adds to an edit: the camera's move, and the message.
+#include "edit/bodies.hpp"
+#include "ui/editor/edits.hpp"
+
+namespace carom {
+namespace {
+
+class WindowEdits : public testing::Test {
+protected:
+    WindowEdits() {
+        session.what_if().set_prediction_seconds(0);
+        open_scene(workspace, {.bodies = {plane_facing({0, 1, 0}), ball_at({0, 5, 0})}, .camera = CameraPose{}});
+    }
+
+    Session session;
+    Workspace workspace{session};
+};
+
+TEST_F(WindowEdits, TheCameraStepsBackOnlyForAGroupThatItCannotSee) {
+    add_body(workspace, ShapeKind::box);
+    EXPECT_TRUE(workspace.camera == CameraPose{});
+    ASSERT_TRUE(add_group(workspace, {Arrangement::stack, 60, 0, block_at({})}));
+    EXPECT_GT(project(workspace.lens(), session.scene().bodies.back().state.position).value_or(Vec2(-1)).y, 0);
+}
+
+TEST_F(WindowEdits, ARefusalIsToldWithItsCause) {
+    rename_body(workspace, 1, "floor");
+    ASSERT_EQ(workspace.messages.size(), 1U);
+    EXPECT_TRUE(workspace.messages.back().title.starts_with("Not changed: another body"));
+}
+
+}  // namespace
+}  // namespace carom
