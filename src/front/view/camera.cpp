@@ -8,12 +8,20 @@ namespace {
 // Metres across the view's smaller side, for each metre of distance: a field of view of 35°.
 constexpr double view_spread = 0.6306;
 
+// Metres. These keep the camera's sums finite and meaningful however far it is zoomed or panned.
+constexpr double least_camera_distance = 1e-5;
+constexpr double most_camera_distance = 1e11;
+constexpr double farthest_target = 1e9;
+
+constexpr double steepest_pitch = 89;    // degrees; at 90 the yaw would lose its meaning
+constexpr double zoom_per_notch = 0.87;  // five notches of the wheel halve the distance
+
 double nearest_quarter(double degrees) { return 90 * std::round(degrees / 90); }
 
 // A side view tips over into a plan only when the camera is well above.
 double side_pitch(double pitch) { return std::abs(pitch) > 60 ? nearest_quarter(pitch) : 0; }
 
-double usable_distance(double distance) { return std::clamp(distance, 1e-5, 1e11); }
+double usable_distance(double distance) { return std::clamp(distance, least_camera_distance, most_camera_distance); }
 
 void take_in(std::optional<Bounds>& all, const Bounds& more) { all = all ? merged(*all, more) : more; }
 
@@ -77,19 +85,20 @@ void orbit(CameraPose& pose, const Vec2& drag) {
         pose.side_view = false;
     }
     pose.yaw = std::remainder(pose.yaw - drag.x * degrees_per_point, 360);
-    pose.pitch = std::clamp(pose.pitch + drag.y * degrees_per_point, -89.0, 89.0);
+    pose.pitch = std::clamp(pose.pitch + drag.y * degrees_per_point, -steepest_pitch, steepest_pitch);
 }
 
 void pan(CameraPose& pose, const Vec2& drag, const Vec2& view_size) {
     const Lens lens = lens_of(pose, view_size);
-    pose.target = glm::clamp(unproject(lens, lens.size / 2.0 - drag, lens.distance), -1e9, 1e9);
+    pose.target = glm::clamp(unproject(lens, lens.size / 2.0 - drag, lens.distance), -farthest_target, farthest_target);
 }
 
 void zoom(CameraPose& pose, double notches, const Vec2& place, const Vec2& view_size) {
     const Lens lens = lens_of(pose, view_size);
     const Vec3 held = unproject(lens, place, lens.distance);
-    pose.distance = usable_distance(lens.distance * std::pow(0.87, notches));
-    pose.target = glm::clamp(held + (pose.target - held) * (pose.distance / lens.distance), -1e9, 1e9);
+    pose.distance = usable_distance(lens.distance * std::pow(zoom_per_notch, notches));
+    pose.target =
+        glm::clamp(held + (pose.target - held) * (pose.distance / lens.distance), -farthest_target, farthest_target);
 }
 
 void frame_bounds(CameraPose& pose, const Bounds& bounds, const Vec2& view_size) {

@@ -1,3 +1,5 @@
+// Chooses the camera and the arrows' scales for a scene. A small scene is run ahead in coarse steps, to see how far
+// its bodies go and how large its impulses and speeds become.
 #include "view/fit.hpp"
 
 #include "view/camera.hpp"
@@ -10,6 +12,31 @@ namespace {
 
 constexpr std::size_t most_bodies_run_ahead = 64;
 constexpr int steps_run_ahead = 120;
+
+// Seconds to run ahead: the lesson's own time within these limits, or the usual time if it gives none.
+constexpr double usual_run_ahead = 2.5;
+constexpr double shortest_run_ahead = 1e-3;
+constexpr double longest_run_ahead = 4;
+
+// After the first impacts, a body is followed for this share of the view's diagonal or this many typical radii,
+// whichever is farther.
+constexpr double followed_share = 0.4;
+constexpr double followed_radii = 5;
+
+// The camera stays at least this many typical radii away.
+constexpr double nearest_camera_radii = 9;
+
+// Extra room under the scene, as a share of its height.
+constexpr double room_below_share = 0.18;
+
+// The scales come from a view of one fixed shape, so that they are the same in any window and any picture.
+const Vec2 view_for_scales(1280, 720);
+
+// The length of the longest arrow of each kind, as a share of the view's height.
+constexpr double impulse_arrow_share = 0.26;
+constexpr double force_arrow_share = 0.2;
+constexpr double velocity_arrow_share = 0.2;
+constexpr double spin_arrow_share = 0.25;
 
 // How far the scene's motion reaches, and the largest of each quantity in it.
 struct Extremes {
@@ -76,7 +103,9 @@ void run_ahead(const Scene& scene, Extremes& seen) {
     constexpr std::size_t most_work = 20'000;
     std::size_t work = 0;
     Settings settings = scene.settings;
-    settings.time_step = std::clamp(scene.lesson.seconds.value_or(2.5), 1e-3, 4.0) / steps_run_ahead;
+    settings.time_step =
+        std::clamp(scene.lesson.seconds.value_or(usual_run_ahead), shortest_run_ahead, longest_run_ahead) /
+        steps_run_ahead;
     World world(settings, scene.bodies);
     Bounds visited = seen.bounds;
     for (int step = 0; step < steps_run_ahead && work < most_work; ++step) {
@@ -103,10 +132,10 @@ void run_ahead(const Scene& scene, Extremes& seen) {
     }
     // A hit between two bodies is mostly the point of a scene, and a harder one on the floor should not dwarf it.
     if (seen.impulse_between_movers > 0) seen.impulse = std::max(seen.impulse_between_movers, seen.impulse / 1.8);
-    const double leash =
-        std::max(0.4 * glm::distance(seen.bounds.lower, seen.bounds.upper), 5 * typical_body(scene).radius);
-    seen.bounds = {glm::max(visited.lower, seen.bounds.lower - leash),
-                   glm::min(visited.upper, seen.bounds.upper + leash)};
+    const double followed = std::max(followed_share * glm::distance(seen.bounds.lower, seen.bounds.upper),
+                                     followed_radii * typical_body(scene).radius);
+    seen.bounds = {glm::max(visited.lower, seen.bounds.lower - followed),
+                   glm::min(visited.upper, seen.bounds.upper + followed)};
 }
 
 // The scene's own pose or the usual one, the right way up.
@@ -136,7 +165,7 @@ CameraPose camera_for(const Scene& scene, const Bounds& bounds, const Vec2& view
     CameraPose pose = facing_the_floor(scene);
     frame_bounds(pose, bounds, view_size);
     // A lone body that filled the view would leave no room to throw it.
-    pose.distance = std::max(pose.distance, 9 * typical_body(scene).radius);
+    pose.distance = std::max(pose.distance, nearest_camera_radii * typical_body(scene).radius);
     return pose;
 }
 
@@ -153,11 +182,10 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
     const bool small = scene.bodies.size() <= most_bodies_run_ahead;
     if (small) run_ahead(scene, seen);
     // The normal reaches into the floor, and the legend lies along the bottom.
-    const Vec3 sunk = -0.18 * zenith_of(upright_pose(scene)) * (seen.bounds.upper - seen.bounds.lower);
+    const Vec3 sunk = -room_below_share * zenith_of(upright_pose(scene)) * (seen.bounds.upper - seen.bounds.lower);
     seen.bounds = merged(seen.bounds, {seen.bounds.lower + sunk, seen.bounds.upper + sunk});
 
-    // The scales come from a view of one fixed shape, so that they are the same in any window and any picture.
-    const Lens lens = lens_of(camera_for(scene, seen.bounds, {1280, 720}), {1280, 720});
+    const Lens lens = lens_of(camera_for(scene, seen.bounds, view_for_scales), view_for_scales);
     const double height = lens.size.y / lens.zoom;
     const TypicalBody typical = typical_body(scene);
     const double gravity = glm::length(scene.settings.gravity);
@@ -169,8 +197,9 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
     const double force =
         typical.mass * (gravity > 0 ? gravity : speed) * std::cbrt(static_cast<double>(scene.bodies.size()) + 1);
 
-    const ArrowScales scales{scale_for(impulse, 0.26 * height), scale_for(force, 0.2 * height),
-                             scale_for(speed, 0.2 * height), scale_for(spin, 0.25 * height)};
+    const ArrowScales scales{
+        scale_for(impulse, impulse_arrow_share * height), scale_for(force, force_arrow_share * height),
+        scale_for(speed, velocity_arrow_share * height), scale_for(spin, spin_arrow_share * height)};
     return {camera_for(scene, seen.bounds, view_size), scales, seen.bounds};
 }
 

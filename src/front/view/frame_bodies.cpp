@@ -1,4 +1,5 @@
-// The bodies of a frame, their ghosts and their paths.
+// The bodies of a frame, their ghosts and their paths. A static body that hides the moving ones, the subjects of the
+// picture, is drawn as glass.
 #include "view/frame_parts.hpp"
 
 #include "collision/ray.hpp"
@@ -10,10 +11,25 @@ constexpr std::size_t most_subjects = 48;
 constexpr std::size_t most_glass_candidates = 200;
 constexpr std::size_t most_bodies_with_specks = 64;
 
+// Up to this many bodies are all looked at in the search for subjects; of more, only a sample.
+constexpr std::size_t most_searched_in_full = 512;
+
+// A face whose normal has less than this upward part, about 45° from straight down, is an underside.
+constexpr double underside_upward_part = -0.7;
+
+constexpr std::uint8_t selected_glow = 255;
+constexpr std::uint8_t hovered_glow = 110;
+constexpr double glass_opacity = 0.12;
+
+// A ghost is in its twin's place if it is nearer than this share of its inner radius, and the dot product of their
+// orientations is above the second number, which is a turn of about 1.6°.
+constexpr double same_place_share = 0.01;
+constexpr double same_orientation_dot = 0.9999;
+
 // Some of the moving bodies in view, to stand for all of them.
 std::vector<BodyId> subjects_of(const FrameInProgress& work) {
     const std::size_t count = work.sight.states.size();
-    const std::size_t stride = count <= 512 ? 1 : count / most_subjects | 1;
+    const std::size_t stride = count <= most_searched_in_full ? 1 : count / most_subjects | 1;
     std::vector<BodyId> subjects;
     const auto consider = [&](std::size_t id) {
         if (subjects.size() < most_subjects && work.exists(id) && work.sight.models[id].moves() &&
@@ -36,7 +52,8 @@ bool hides_subject(const FrameInProgress& work, BodyId wall_id, std::span<const 
         const Vec3& centre = work.sight.states[id].position;
         const auto hit = cast_ray({centre, -line_of_sight(lens, centre)}, wall);
         if (!hit || (lens.perspective && hit->distance > glm::distance(centre, lens.eye()))) continue;
-        if (glm::dot(hit->normal, lens.zenith) > -0.7 || 2 * ++underneath > subjects.size()) return true;
+        if (glm::dot(hit->normal, lens.zenith) > underside_upward_part || 2 * ++underneath > subjects.size())
+            return true;
     }
     return false;
 }
@@ -46,9 +63,9 @@ void add_solid(FrameInProgress& work, BodyId id, bool as_glass) {
     const Shape& shape = work.sight.models[id].shape;
     const BodyState& state = work.sight.states[id];
     Solid solid = make_solid(frame.lens, state.position, state.orientation, shape.half, work.color_of(id));
-    solid.glow = work.selected(id) ? 255 : id == work.sight.hovered ? 110 : 0;
+    solid.glow = work.selected(id) ? selected_glow : id == work.sight.hovered ? hovered_glow : 0;
     if (!work.sight.models[id].moves()) solid.pattern = 0;
-    if (as_glass) solid.color = faded(mixed(solid.color, frame.backdrop.grid, 0.4), 0.12);
+    if (as_glass) solid.color = faded(mixed(solid.color, frame.backdrop.grid, 0.4), glass_opacity);
     (as_glass ? frame.ghosts : frame.solids).add(shape.kind, solid);
 }
 
@@ -90,8 +107,9 @@ void add_ghost_bodies(FrameInProgress& work, const GhostBodies& ghosts) {
         const BodyState& state = ghosts.states[id];
         // In the very place of its twin, the two would only flicker through each other.
         if (has_twin &&
-            glm::distance(state.position, work.sight.states[id].position) < 0.01 * models[id].shape.inner_radius() &&
-            std::abs(glm::dot(state.orientation, work.sight.states[id].orientation)) > 0.9999) {
+            glm::distance(state.position, work.sight.states[id].position) <
+                same_place_share * models[id].shape.inner_radius() &&
+            std::abs(glm::dot(state.orientation, work.sight.states[id].orientation)) > same_orientation_dot) {
             continue;
         }
         const Color color = has_twin ? work.color_of(id) : body_color(id, {}, models[id], work.look.theme);

@@ -11,6 +11,11 @@ struct BodyReading {
     void (*change)(LoggedImpact& record, std::size_t body);
 };
 
+// The moment of inertia over m r².
+constexpr double ball_inertia_factor = 2.0 / 5;
+constexpr double disc_inertia_factor = 1.0 / 2;
+
+// These slips belong to one kind of shape each, so bodies of any other kind are left alone.
 void scale_moments(LoggedImpact& record, std::size_t body, ShapeKind kind, double scale) {
     if (!record.shapes[body] || record.shapes[body]->kind != kind) return;
     record.given.bodies[body].moments *= scale;
@@ -40,9 +45,13 @@ constexpr std::array<BodyReading, 7> body_readings{{
     {"if each size were half of the edges; then call it half_size",
      [](LoggedImpact& record, std::size_t body) { scale_moments(record, body, ShapeKind::box, 4); }},
     {"if each circle had a ball's inertia, 2/5 m r², and not a disc's",
-     [](LoggedImpact& record, std::size_t body) { scale_moments(record, body, ShapeKind::sphere, 0.4 / 0.5); }},
+     [](LoggedImpact& record, std::size_t body) {
+         scale_moments(record, body, ShapeKind::sphere, ball_inertia_factor / disc_inertia_factor);
+     }},
     {"if each sphere had a disc's inertia, 1/2 m r², and not a ball's",
-     [](LoggedImpact& record, std::size_t body) { scale_moments(record, body, ShapeKind::sphere, 0.5 / 0.4); }},
+     [](LoggedImpact& record, std::size_t body) {
+         scale_moments(record, body, ShapeKind::sphere, disc_inertia_factor / ball_inertia_factor);
+     }},
     {"if each inertia were its inverse: either the log or the engine has it upside down",
      [](LoggedImpact& record, std::size_t body) {
          for (int i = 0; i < 3; ++i)
