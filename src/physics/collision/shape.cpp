@@ -56,12 +56,12 @@ double extent_along(const PlacedShape& placed, const Vec3& direction) {
 
 Bounds bounds_of(const PlacedShape& placed) {
     return with_geometry(placed.shape.kind, [&](auto geometry) {
-        const Mat3 world = glm::transpose(placed.axes);  // the world's axes, as the shape sees them
-        const auto extents = [&](const Mat3& along) {
-            return Vec3(geometry.extent(placed.shape, along[0]), geometry.extent(placed.shape, along[1]),
-                        geometry.extent(placed.shape, along[2]));
+        const Mat3& axes = placed.axes;
+        const auto extent = [&](int axis, double way) {
+            return geometry.extent(placed.shape, way * Vec3(axes[0][axis], axes[1][axis], axes[2][axis]));
         };
-        return Bounds{placed.position - extents(-world), placed.position + extents(world)};
+        return Bounds{placed.position - Vec3(extent(0, -1), extent(1, -1), extent(2, -1)),
+                      placed.position + Vec3(extent(0, 1), extent(1, 1), extent(2, 1))};
     });
 }
 

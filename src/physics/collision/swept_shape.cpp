@@ -10,53 +10,86 @@
 namespace carom {
 namespace {
 
-// How far the sweep reaches from its position along a unit direction.
-double reach_along(const SweptShape& swept, const Vec3& direction) {
-    const Shape& shape = swept.placed.shape;
-    const double extent = with_geometry(shape.kind, [&](auto geometry) {
-        const double however_turned = geometry.outer_radius(shape);
-        if (!shape.turning_moves_surface()) return however_turned;
-        return std::min(however_turned, geometry.extent(shape, direction * swept.placed.axes) + swept.swing);
-    });
-    return extent + glm::dot(glm::abs(direction), swept.wander) + swept.margin;
+// A sweep together with its kind's geometry, which is looked up once for all the directions that are tried.
+template <class Geometry>
+class SweepReach {
+public:
+    SweepReach(const SweptShape& swept, Geometry /*geometry*/)
+        : swept_(swept), outer_radius_(Geometry::outer_radius(swept.placed.shape)) {}
+
+    // How far the sweep reaches from its position along a unit direction.
+    double along(const Vec3& direction) const {
+        return turned_extent(direction * swept_.placed.axes) + glm::dot(glm::abs(direction), swept_.wander) +
+               swept_.margin;
+    }
+
+    // The same along one of the world's axes, forwards (1) or backwards (-1).
+    double along_axis(int axis, double way) const {
+        const Mat3& axes = swept_.placed.axes;
+        return turned_extent(way * Vec3(axes[0][axis], axes[1][axis], axes[2][axis])) + swept_.wander[axis] +
+               swept_.margin;
+    }
+
+private:
+    double turned_extent(const Vec3& own_direction) const {
+        return std::min(outer_radius_, Geometry::extent(swept_.placed.shape, own_direction) + swept_.swing);
+    }
+
+    const SweptShape& swept_;
+    double outer_radius_;
+};
+
+// Tries the own axes of each shape that has any to speak of, and its normal nearest to the other's centre.
+template <class ReachA, class ReachB>
+bool has_separating_axis(const PlacedShape& a, const PlacedShape& b, const ReachA& reach_a, const ReachB& reach_b) {
+    const Vec3 offset = b.position - a.position;
+    const auto separates = [&](const Vec3& axis) {
+        const double apart = glm::dot(offset, axis);
+        const Vec3 a_to_b = axis * std::copysign(1.0, apart);
+        return std::abs(apart) > reach_a.along(a_to_b) + reach_b.along(-a_to_b);
+    };
+    const auto any_axis_of = [&](const PlacedShape& own, const Vec3& other) {
+        return own.shape.turning_moves_surface() &&
+               (separates(own.axes[0]) || separates(own.axes[1]) || separates(own.axes[2]) ||
+                separates(distance_from(own, other).outward));
+    };
+    return any_axis_of(a, b.position) || any_axis_of(b, a.position);
 }
 
 }  // namespace
 
 Bounds bounds_of(const SweptShape& swept) {
-    const PlacedShape& placed = swept.placed;
-    if (!placed.shape.turning_moves_surface()) {
-        const Vec3 half = swept.wander + (placed.shape.outer_radius() + swept.margin);
-        return {placed.position - half, placed.position + half};
+    const Vec3& centre = swept.placed.position;
+    if (swept.placed.shape.is_ball()) {
+        const Vec3 half = swept.wander + (swept.placed.shape.radius() + swept.margin);
+        return {centre - half, centre + half};
     }
-    const Bounds unswept = bounds_of(PlacedShape{placed.shape, Vec3(0), placed.axes});
-    const double however_turned = placed.shape.outer_radius();
-    const auto grown = [&](const Vec3& extents) {
-        return glm::min(extents + swept.swing, however_turned) + swept.wander + swept.margin;
-    };
-    return {placed.position - grown(-unswept.lower), placed.position + grown(unswept.upper)};
+    return with_geometry(swept.placed.shape.kind, [&](auto geometry) {
+        const SweepReach reach(swept, geometry);
+        return Bounds{centre - Vec3(reach.along_axis(0, -1), reach.along_axis(1, -1), reach.along_axis(2, -1)),
+                      centre + Vec3(reach.along_axis(0, 1), reach.along_axis(1, 1), reach.along_axis(2, 1))};
+    });
 }
 
 bool may_touch(const SweptShape& a, const SweptShape& b) {
-    CAROM_ASSERT(!a.placed.shape.is_plane());
+    const Shape& shape_a = a.placed.shape;
+    const Shape& shape_b = b.placed.shape;
+    CAROM_ASSERT(!shape_a.is_plane());
     const Vec3 offset = b.placed.position - a.placed.position;
-    if (b.placed.shape.is_plane()) {
-        return -glm::dot(offset, b.placed.shape.normal) <= reach_along(a, -b.placed.shape.normal) + b.margin;
+    if (shape_b.is_plane()) {
+        return with_geometry(shape_a.kind, [&](auto geometry) {
+            return -glm::dot(offset, shape_b.normal) <= SweepReach(a, geometry).along(-shape_b.normal) + b.margin;
+        });
     }
-    const double radii = a.placed.shape.outer_radius() + b.placed.shape.outer_radius() + a.margin + b.margin;
+    const double radii = shape_a.outer_radius() + shape_b.outer_radius() + a.margin + b.margin;
     if (length_squared(glm::max(glm::abs(offset) - a.wander - b.wander, 0.0)) > square(radii)) return false;
+    if (shape_a.is_ball() && shape_b.is_ball()) return true;
 
-    const auto separates = [&](const Vec3& axis) {
-        const double apart = glm::dot(offset, axis);
-        const Vec3 a_to_b = apart < 0 ? -axis : axis;
-        return std::abs(apart) > reach_along(a, a_to_b) + reach_along(b, -a_to_b);
-    };
-    const auto has_separating_axis = [&](const PlacedShape& own, const Vec3& other) {
-        return own.shape.turning_moves_surface() &&
-               (separates(own.axes[0]) || separates(own.axes[1]) || separates(own.axes[2]) ||
-                separates(distance_from(own, other).outward));
-    };
-    return !has_separating_axis(a.placed, b.placed.position) && !has_separating_axis(b.placed, a.placed.position);
+    return with_geometry(shape_a.kind, [&](auto geometry_a) {
+        return with_geometry(shape_b.kind, [&](auto geometry_b) {
+            return !has_separating_axis(a.placed, b.placed, SweepReach(a, geometry_a), SweepReach(b, geometry_b));
+        });
+    });
 }
 
 }  // namespace carom

@@ -33,7 +33,10 @@ struct BoxGeometry {
         return {std::copysign(box.half.x, direction.x), std::copysign(box.half.y, direction.y),
                 std::copysign(box.half.z, direction.z)};
     }
-    static double extent(const Shape& box, const Vec3& direction) { return glm::dot(glm::abs(direction), box.half); }
+    static double extent(const Shape& box, const Vec3& direction) {
+        return std::abs(direction.x) * box.half.x + std::abs(direction.y) * box.half.y +
+               std::abs(direction.z) * box.half.z;
+    }
 
     static SurfaceDistance distance(const PlacedShape& box, const Vec3& point) {
         const Vec3 own = (point - box.position) * box.axes;
