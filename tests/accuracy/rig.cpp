@@ -47,7 +47,7 @@ Outcome simulate(const Rig& rig, double seconds, int disguise) {
     for (const std::size_t index : order) {
         BodyDef& body = bodies.emplace_back(rig.bodies[index]);
         body.state = carried(body.state, turn, Vec3(0), shift);
-        if (body.model.shape.kind != ShapeKind::plane) continue;
+        if (!body.model.shape.is_plane()) continue;
         body.model.shape.normal = turn * body.model.shape.normal;
         body.state.orientation = Quat(1, 0, 0, 0);
     }

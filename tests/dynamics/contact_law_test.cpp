@@ -134,6 +134,21 @@ TEST(ContactLaw, LeavesPartingBodiesAlone) {
     EXPECT_EQ(solve_impact({.inverse_mass = 1, .velocity = {-1, 2, 0}}, {}, {1, 0, 0}, {}).impulse, Vec3(0));
 }
 
+TEST(ImpactLaws, NewtonsHasEveryFormAndIsTheDefault) {
+    for (const LawForm form : {LawForm::one_point, LawForm::many_points, LawForm::bulk}) {
+        EXPECT_EQ(impact_law(Settings{}.law, form).name, "newton");
+    }
+    const ImpactLaw& law = impact_law(LawKind::newton, LawForm::bulk);
+    EXPECT_EQ(law.bounce_in_bulk({3, -4, 0}, {0, 1, 0}, {.e = 0.5, .f = 1}), Vec3(3, 2, 0));
+}
+
+// At its surface a solid ball has its whole mass along the normal, and 2/7 of it across.
+TEST(Response, OfABallAtItsSurface) {
+    const Mat3 k = response_matrix(impact_side(2, Vec3(0.4 * 2 * 9), {}, {0, -3, 0}, true), {});
+    const Mat3 wanted(7.0 / 4, 0, 0, 0, 1.0 / 2, 0, 0, 0, 7.0 / 4);
+    for (int i = 0; i < 3; ++i) EXPECT_LT(glm::distance(k[i], wanted[i]), 1e-14);
+}
+
 TEST(Surfaces, TheDeaderAndMoreSlipperyOneWins) {
     const SceneSurface scene{.e = 0.1, .f = 0.9, .mu = 0.05};
     const BodySurface one{.e = 0.9, .f = -0.5, .mu = 0.3, .mu_static = 0.8, .rolling = 0.02};

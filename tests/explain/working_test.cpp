@@ -236,6 +236,7 @@ TEST(Working, NamesStayTextInLatexAndJson) {
 
     const JsonDocument line = JsonDocument::parse(impact_line(impact, names), "line");
     EXPECT_EQ(line.root().at("b").at("name").text(), names[1].name);
+    EXPECT_EQ(line.root().at("law").text(), "newton");
     EXPECT_EQ(line.root().at("impulse").vec3(), impact.solution.impulse);
 }
 

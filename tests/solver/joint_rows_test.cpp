@@ -166,6 +166,38 @@ TEST(JointRows, RandomLoopsOfJointsHoldAndKeepMomentum) {
     }
 }
 
+TEST(JointRows, EachLinkOfALongChainBearsAllThatHangsBelowIt) {
+    for (const RowKind kind : {RowKind::equality, RowKind::limit}) {
+        for (const double load : {1e-3, 1.0, 1e4}) {
+            constexpr int links = 100;
+            RowProblem problem;
+            for (int i = 1; i <= links; ++i) {
+                const double mass = i == links ? load : 1;
+                problem.add_body(mass, Vec3(mass), {0, -i, 0}, {-y_axis});
+                problem.add_link(kind, i, i - 1, {0, -i, 0}, {0, 1 - i, 0});
+            }
+            problem.solve();
+            EXPECT_FALSE(problem.verdict.rough || problem.verdict.jammed);
+            for (int i = 0; i < links; ++i)
+                EXPECT_NEAR(-problem.rows[i].impulse.y / (load + links - 1 - i), 1, 1e-6) << load;
+        }
+    }
+}
+
+// Two rods that sag by the angle θ each carry the weight over 2 sin θ.
+TEST(JointRows, ANearlyStraightTightropeCarriesManyTimesTheWeight) {
+    for (const double angle : {0.3, 0.01, 1e-3}) {
+        RowProblem problem;
+        const int walker = problem.add_body(1, Vec3(1), Vec3(0), {-y_axis});
+        for (const double side : {-1.0, 1.0}) {
+            problem.add_link(RowKind::limit, walker, world, Vec3(0), {side * std::cos(angle), std::sin(angle), 0});
+        }
+        problem.solve();
+        EXPECT_TRUE(close_to(problem.motions[walker].linear, Vec3(0), 1e-6)) << angle;
+        EXPECT_NEAR(glm::length(problem.rows[0].impulse) * 2 * std::sin(angle), 1, 1e-6) << angle;
+    }
+}
+
 TEST(JointRows, RodsThatContradictEachOtherJamAndComeToRest) {
     RowProblem problem;
     const int bob = problem.add_body(1, Vec3(1), x_axis, {{1, 2, 0}});

@@ -1,7 +1,7 @@
 // A set of bodies and rows, handed straight to the solver.
 #pragma once
 
-#include "solver/exact/contact_solver.hpp"
+#include "solver/exact/row_solver.hpp"
 #include "support/dice.hpp"
 
 #include <gtest/gtest.h>
@@ -73,7 +73,7 @@ struct RowProblem {
 
     void solve() {
         constexpr std::int64_t ample_work = 10'000'000;
-        ContactSolver solver;
+        RowSolver solver;
         solver.solve(bodies, motions, rows, Unknowns::impulses, ample_work);
         verdict = solver.verdict();
     }

@@ -8,6 +8,8 @@
 namespace carom {
 namespace {
 
+constexpr double telling_share = 1e-3;  // of the speed; a mistake that changes less could be lost in a log's rounding
+
 GivenBody solid_body(const Shape& shape, double mass, const BodyState& state) {
     return {mass, solid_inertia(shape, mass), Vec3(0), state};
 }
@@ -200,7 +202,7 @@ std::vector<Mistake> mistakes_shown(const GivenImpact& given) {
             const Velocities wrong = run_engine(model, given);
             double distance = 0;
             for (std::size_t i = 0; i < 4; ++i) distance += glm::distance(sound[i], wrong[i]);
-            return distance > 1e-3 * glm::length(relative_velocity(given, motion_before(given))) &&
+            return distance > telling_share * glm::length(relative_velocity(given, motion_before(given))) &&
                    std::isfinite(distance);
         };
         if (differs(Method::coupled) && differs(Method::slip_after)) shown.push_back(variant.mistake);

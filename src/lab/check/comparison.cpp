@@ -6,6 +6,8 @@
 namespace carom {
 namespace {
 
+constexpr double least_sine_squared = 1e-4;  // an axis nearer to the normal than this gives no clear tangent
+
 std::vector<double*> numbers_in(GivenImpact& given) {
     std::vector<double*> numbers{&given.e, &given.f, &given.mu};
     const auto add = [&](Vec3& v) { numbers.insert(numbers.end(), {&v.x, &v.y, &v.z}); };
@@ -137,7 +139,7 @@ std::vector<Vec3> Comparison::usual_axes() const {
     std::vector<Vec3> axes;
     const Vec3& n = given_.normal;
     const auto add = [&](const Vec3& axis) {
-        if (length_squared(across(axis, n)) > 1e-4) axes.insert(axes.end(), {axis, glm::cross(n, axis)});
+        if (length_squared(across(axis, n)) > least_sine_squared) axes.insert(axes.end(), {axis, glm::cross(n, axis)});
     };
     for (const Vec3& axis : {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)}) add(axis);
 

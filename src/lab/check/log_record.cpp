@@ -12,6 +12,13 @@ namespace {
 constexpr double largest_logged = 1e30;
 constexpr double float_rounding = 6e-8;
 
+// The share of a result that an engine's own arithmetic may lose, with floats and with doubles.
+constexpr double float_arithmetic = 2e-5;
+constexpr double double_arithmetic = 1e-6;
+
+constexpr double double_storage = 1e-14;        // the share of a double that printing and reading it may lose
+constexpr double least_length_squared = 1e-24;  // a shorter normal or quaternion has no direction
+
 bool is_result(LogField field) { return field == LogField::velocity_after || field == LogField::spin_after; }
 
 // Numbers, each with how far it may be off.
@@ -62,7 +69,7 @@ public:
             }
         }
         out_.line = row.line();
-        out_.arithmetic = results_.may_be_floats() ? 2e-5 : 1e-6;
+        out_.arithmetic = results_.may_be_floats() ? float_arithmetic : double_arithmetic;
     }
 
     LoggedImpact read() {
@@ -72,7 +79,8 @@ public:
         out_.is_flat = row_.at(whole_record, LogField::normal).count == 2;
         set(&GivenImpact::point, vector(whole_record, LogField::point));
         set(&GivenImpact::normal, vector(whole_record, LogField::normal));
-        if (length_squared(out_.given.normal) < 1e-24) row_.fail(whole_record, LogField::normal, "must not be zero");
+        if (length_squared(out_.given.normal) < least_length_squared)
+            row_.fail(whole_record, LogField::normal, "must not be zero");
         read_law();
         for (const int body : {0, 1}) read_body(body);
         if (out_.given.bodies[0].is_static() && out_.given.bodies[1].is_static()) {
@@ -100,7 +108,7 @@ private:
 
     double spread_of(const LogCells& cells, LogField field, double value) const {
         if (!std::isfinite(value)) return 0;
-        const double stored = std::abs(value) * (results_.may_be_floats() ? 2 * float_rounding : 1e-14);
+        const double stored = std::abs(value) * (results_.may_be_floats() ? 2 * float_rounding : double_storage);
         if (is_result(field)) return results_.result_spread(value) + stored;
 
         // Short inputs beside long results were chosen, not rounded. A field may also be printed in its own way.
@@ -328,7 +336,7 @@ private:
         const Uncertain<double> w = number(body, LogField::orientation, cells.is_listed ? 0 : 3);
         const Uncertain<Vec3> xyz = cells.is_listed ? parts(body, LogField::orientation, {1, 2, 3})
                                                     : parts(body, LogField::orientation, {0, 1, 2});
-        if (square(w.value) + length_squared(xyz.value) < 1e-24)
+        if (square(w.value) + length_squared(xyz.value) < least_length_squared)
             row_.fail(body, LogField::orientation, "must not be zero");
         return {{w.value, xyz.value}, {w.spread, xyz.spread}};
     }

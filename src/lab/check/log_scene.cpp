@@ -7,6 +7,9 @@ namespace {
 
 constexpr double fastest_shown = 1e4;
 
+constexpr double least_arm = 1e-6;     // m; a point nearer to the centre tells nothing of the body's size
+constexpr double flattest_box = 1e-3;  // the least ratio of two sides, squared, so that a plate can still be seen
+
 double largest_of(const Vec3& v) { return std::max({v.x, v.y, v.z}); }
 
 Shape shape_to_show(const LoggedImpact& record, const GivenImpact& given, int index) {
@@ -15,7 +18,7 @@ Shape shape_to_show(const LoggedImpact& record, const GivenImpact& given, int in
     if (const std::optional<Shape>& logged = record.shapes[index]; logged && logged->inner_radius() > 0) return *logged;
     const Vec3 arm = given.point - body.state.position;
     const double reach = glm::length(arm);
-    if (reach < 1e-6) return Shape::sphere(0.5);
+    if (reach < least_arm) return Shape::sphere(0.5);
     const bool has_moments = std::isfinite(largest_of(body.moments));
     const bool is_round = !has_moments || glm::distance(body.moments, Vec3(body.moments.x)) < 0.02 * body.moments.x;
     if (is_round && glm::length(across(arm, given.normal)) < 0.01 * reach) return Shape::sphere(reach);
@@ -23,7 +26,7 @@ Shape shape_to_show(const LoggedImpact& record, const GivenImpact& given, int in
     // The solid box with these moments, scaled until the point is on its surface. In 2D the point gives the outline.
     const Vec3 own_arm = glm::abs(glm::transpose(body.axes()) * arm);
     const Vec3 squares = Vec3(body.moments.x + body.moments.y + body.moments.z) - 2.0 * body.moments;
-    Vec3 half = has_moments ? glm::sqrt(glm::max(squares, Vec3(1e-3 * largest_of(squares)))) : Vec3(1);
+    Vec3 half = has_moments ? glm::sqrt(glm::max(squares, Vec3(flattest_box * largest_of(squares)))) : Vec3(1);
     if (record.is_flat) half = glm::max(own_arm, Vec3(0.15 * reach));
     return Shape::box(2.0 * half * largest_of(own_arm / half));
 }

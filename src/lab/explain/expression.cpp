@@ -31,6 +31,9 @@ struct Expression::Node {
 
 namespace {
 
+constexpr double cancelled_share = 1e-11;  // of its terms; a smaller result is rounding, and is shown as 0
+constexpr double zero_sum_share = 1e-4;    // of its terms: how nearly the printed numbers must add up to a result of 0
+
 using Node = Expression::Node;
 using Op = Node::Op;
 
@@ -226,7 +229,7 @@ Expression::Expression(Math name, const MathValue& value)
     : Expression(Node{.op = Op::named, .name = std::move(name), .value = value}) {}
 
 MathValue Expression::value() const {
-    const double noise = 1e-11 * uncancelled(*node_);
+    const double noise = cancelled_share * uncancelled(*node_);
     return each_part(calculate(*node_, all_digits), [&](double x) { return std::abs(x) < noise ? 0 : x; });
 }
 
@@ -234,7 +237,8 @@ Math Expression::formula() const { return Typesetter(all_digits).set(*node_).mat
 
 Math Expression::with_numbers(const MathValue& result) const {
     const MathValue printed = rounded_value(result, board_digits);
-    const double allowed = largest_part(result) > 0 ? last_place(result, board_digits) : 1e-4 * uncancelled(*node_);
+    const double allowed =
+        largest_part(result) > 0 ? last_place(result, board_digits) : zero_sum_share * uncancelled(*node_);
     const auto adds_up = [&](int digits) {
         return largest_part(sum_of(calculate(*node_, digits), negative_of(printed))) <= allowed;
     };

@@ -11,6 +11,9 @@
 namespace carom {
 namespace {
 
+constexpr double rest_noise_share = 1e-9;    // of the impact's speed; less is what rounding leaves of rest
+constexpr double same_impulse_share = 1e-7;  // a round's solver and the law at one point agree as closely as this
+
 std::string form_used(const ImpactRecord& impact, const ImpactTerms& terms) {
     if (!impact.exact) return "Solved in bulk, among its neighbours.";
     if (impact.round) return "Several contacts at one instant, solved together.";
@@ -84,7 +87,7 @@ void place_impulses(BoardWriter& board, const ImpactRecord& impact, const Impact
 ImpactRecord without_residues(ImpactRecord impact) {
     for (ImpactBody* body : {&impact.a, &impact.b}) {
         if (body->is_static) continue;
-        const double noise = 1e-9 * glm::length(impact.solution.relative_velocity);
+        const double noise = rest_noise_share * glm::length(impact.solution.relative_velocity);
         const double reach = std::sqrt(glm::length(body->inertia) / body->mass);
         for (Vec3* v : {&body->before.velocity, &body->velocity_after}) {
             if (glm::length(*v) <= noise) *v = Vec3(0);
@@ -104,7 +107,8 @@ ImpactRecord alone_if_it_was(ImpactRecord impact) {
     const ImpactSolution alone =
         solve_impact(side_of(impact.a, impact.point, impact.rotation), side_of(impact.b, impact.point, impact.rotation),
                      impact.normal, law, impact.law_used);
-    if (glm::distance(alone.impulse, impact.solution.impulse) > 1e-7 * glm::length(alone.impulse)) return impact;
+    if (glm::distance(alone.impulse, impact.solution.impulse) > same_impulse_share * glm::length(alone.impulse))
+        return impact;
     impact.solution.grip_impulse = alone.grip_impulse;
     impact.solution.state = alone.state;
     impact.round.reset();

@@ -1,3 +1,5 @@
+// Euler's equations for a free rigid body, by a symplectic splitting method (McLachlan, 1993; Dullweber, Leimkuhler and
+// McLachlan, 1997), raised to fourth order for fast wobbles by Yoshida's composition (1990).
 #include "dynamics/free_flight.hpp"
 
 #include <algorithm>
@@ -5,7 +7,8 @@
 namespace carom {
 namespace {
 
-// Of the part of the turn that has no closed form, in rad: the most for one slice, and for a set of three.
+// The wobble is the part of a turn that has no closed form, in rad. One slice of time may take a small wobble. A larger
+// one is cut into sets of three slices, each with at most the largest wobble.
 constexpr double small_wobble = 0.015;
 constexpr double largest_wobble = 0.12;
 constexpr int most_sets = 64;
@@ -13,6 +16,12 @@ constexpr int most_sets = 64;
 // Yoshida's shares: three slices of these lengths, the middle one backwards, cancel each other's leading error.
 constexpr double outer_share = 1.3512071919596578;
 constexpr double inner_share = 1 - 2 * outer_share;
+
+// The energy is restored to this share, which is rounding, in at most so many Newton steps. A correction that would
+// need a large turn is skipped: that happens near a steady spin, where turning hardly changes the energy.
+constexpr double restored_energy_share = 1e-14;
+constexpr int most_energy_passes = 3;
+constexpr double largest_energy_turn = 1e-2;  // rad, roughly
 
 // A turn about one of the body's own axes, as seen in those axes.
 void turn_about(int axis, double angle, Quat& orientation, Vec3& momentum) {
@@ -33,10 +42,12 @@ void turn_about(int axis, double angle, Quat& orientation, Vec3& momentum) {
 
 // The slicing leaves a small error in the energy. Turning the body a little under its fixed momentum removes it.
 void restore_energy(double twice_energy, const Vec3& inverse, Quat& orientation, Vec3& momentum) {
-    for (int pass = 0; pass < 3; ++pass) {
+    for (int pass = 0; pass < most_energy_passes; ++pass) {
         const Vec3 slope = glm::cross(inverse * momentum, momentum);
         const double excess = glm::dot(momentum, inverse * momentum) - twice_energy;
-        if (std::abs(excess) <= 1e-14 * twice_energy || std::abs(excess) >= 1e-2 * glm::length(slope)) return;
+        if (std::abs(excess) <= restored_energy_share * twice_energy ||
+            std::abs(excess) >= largest_energy_turn * glm::length(slope))
+            return;
         const Quat fix = glm::normalize(Quat(1, slope * (-excess / (4 * length_squared(slope)))));
         orientation = orientation * fix;
         momentum = glm::conjugate(fix) * momentum;

@@ -3,9 +3,19 @@
 #include <algorithm>
 
 namespace carom {
+namespace {
+
+constexpr double least_slip_share_squared = 1e-26;  // a slip below 1e-13 of the speed is rounding, with no direction
+
+// The search for the cone's edge goes on to the last digit of a double. The cap is only there in case it cannot.
+constexpr double cone_edge_tolerance = 1e-15;
+constexpr double narrowest_bracket = 1e-16;
+constexpr int most_cone_guesses = 100;
+
+}  // namespace
 
 bool has_slip(const Vec3& velocity, const Vec3& normal) {
-    return length_squared(across(velocity, normal)) > 1e-26 * length_squared(velocity);
+    return length_squared(across(velocity, normal)) > least_slip_share_squared * length_squared(velocity);
 }
 
 Vec3 slip_direction(const Vec3& velocity, const Vec3& normal) {
@@ -37,6 +47,7 @@ Vec3 sliding_impulse(const Mat3& response, const Vec3& normal, const Vec3& wante
     const double slip_s = glm::dot(wanted_change, s) - lean_s * closing;
 
     Vec3 parts(0);  // along n, t and s
+    // `freedom` maps that multiple on to the range from 0, which grips, to 1, which is frictionless.
     const auto beyond_cone = [&](double freedom) {
         const double grip = 1 - freedom;
         const double give = freedom * (k_tt + k_ss) / 2;
@@ -55,8 +66,9 @@ Vec3 sliding_impulse(const Mat3& response, const Vec3& normal, const Vec3& wante
     double inside = 1;
     double at_inside = -closing / k_nn;
     double at_outside = beyond_cone(outside);
-    const double close_enough = 1e-15 * closing / k_nn;
-    for (int round = 0, last_side = 0; round < 100 && at_outside > 0 && inside - outside > 1e-16; ++round) {
+    const double close_enough = cone_edge_tolerance * closing / k_nn;
+    for (int round = 0, last_side = 0;
+         round < most_cone_guesses && at_outside > 0 && inside - outside > narrowest_bracket; ++round) {
         const double guess = (outside * at_inside - inside * at_outside) / (at_inside - at_outside);
         const double excess = beyond_cone(guess);
         if (std::abs(excess) <= close_enough) break;

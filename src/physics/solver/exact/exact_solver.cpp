@@ -1,45 +1,52 @@
 #include "solver/exact/exact_solver.hpp"
 
-#include "solver/exact/group.hpp"
+#include "core/assert.hpp"
 #include "solver/exact/impact_rounds.hpp"
 #include "solver/exact/impact_time.hpp"
+#include "solver/exact/island.hpp"
 #include "solver/exact/lasting_contact.hpp"
 #include "solver/exact/parting.hpp"
 
 namespace carom {
+namespace {
+
+constexpr double step_end_rounding = 1e-12;  // of a step; less than this left over is rounding in the sum of intervals
+
+}  // namespace
 
 class ExactSolver::Stepper {
 public:
     const ExactResult& step(const ExactTask& task) {
-        group_.begin(task);
+        island_.begin(task);
         lasting_.begin_step();
-        group_.find_points();
-        if (part_overlaps(group_)) group_.find_points();
-        if (ImpactRounds::any_impact(group_)) lasting_.weigh(group_);
+        island_.find_points();
+        if (part_overlaps(island_)) island_.find_points();
+        if (ImpactRounds::any_impact(island_)) lasting_.weigh(island_);
 
-        while (!group_.out_of_work()) {
-            rounds_.resolve(group_);
-            const double seconds = time_to_next_contact(group_, lasting_.plan(group_));
-            lasting_.advance(group_, seconds);
-            if (seconds >= group_.remaining() - 1e-12 * group_.settings->time_step) break;
-            group_.elapsed += seconds;
-            group_.find_points();
+        while (!island_.out_of_work()) {
+            rounds_.resolve(island_);
+            const double seconds = time_to_next_contact(island_, lasting_.plan(island_));
+            CAROM_ASSERT(!(seconds < 0));
+            lasting_.advance(island_, seconds);
+            if (seconds >= island_.remaining() - step_end_rounding * island_.settings->time_step) break;
+            island_.elapsed += seconds;
+            island_.find_points();
         }
         return finish();
     }
 
 private:
     const ExactResult& finish() {
-        ExactResult& result = group_.result;
-        result.finished = !group_.out_of_work();
+        ExactResult& result = island_.result;
+        result.finished = !island_.out_of_work();
         result.states.clear();
         if (!result.finished) return result;
-        for (int i = 0; i < group_.member_count; ++i) result.states.push_back(group_.bodies[i].state());
-        lasting_.record_contacts(group_);
+        for (int i = 0; i < island_.member_count; ++i) result.states.push_back(island_.bodies[i].state());
+        lasting_.record_contacts(island_);
         return result;
     }
 
-    Group group_;
+    ExactIsland island_;
     ImpactRounds rounds_;
     LastingContact lasting_;
 };

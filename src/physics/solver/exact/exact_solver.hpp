@@ -1,4 +1,9 @@
-// Takes one small group of bodies through one step: impacts at their true time, lasting contact to convergence.
+// Takes one small island through one step. An island is a set of bodies that can touch only each other, and static
+// bodies, within the step.
+//
+// The method is event-driven simulation. The step is cut at each instant when a contact begins. At that instant the
+// impacts are resolved (impact_rounds.hpp). Then steady forces are found for the lasting contacts
+// (lasting_contact.hpp), and the bodies follow them up to the next such instant (impact_time.hpp).
 #pragma once
 
 #include "dynamics/hand.hpp"
@@ -16,7 +21,7 @@ struct ExactTask {
     const Settings* settings = nullptr;
     std::span<const BodyModel> models;  // of the whole world, by id
     std::span<const BodyState> states;  // likewise, at the start of the step
-    std::span<const BodyId> members;    // the group's moving bodies, ascending
+    std::span<const BodyId> members;    // the island's moving bodies, ascending
 
     // Every pair that might touch in this step, in any fixed order: two members, or a member and a static body.
     std::span<const BodyPair> pairs;

@@ -1,11 +1,18 @@
 #include "solver/exact/impact_records.hpp"
 
+#include "core/assert.hpp"
+
 #include <algorithm>
 
 namespace carom {
 namespace {
 
-ImpactBody impact_body(const GroupBody& body, const Motion& after) {
+// Shares of the round's largest impulse and speed, below which they are the solver's error. A point with less impulse
+// is left out of the records, and one that misses its slip by less is said to grip.
+constexpr double unrecorded_impulse_share = 1e-12;
+constexpr double gripping_speed_share = 1e-7;
+
+ImpactBody impact_body(const IslandBody& body, const Motion& after) {
     return {body.id, !body.moves, body.mass, body.inertia, body.state(), after.linear, after.angular};
 }
 
@@ -13,10 +20,11 @@ double normal_impulse(const ConstraintRow& row) { return glm::dot(row.impulse, r
 
 class RoundWriter {
 public:
-    RoundWriter(Group& group, std::span<const RoundPoint> solved) : group_(group), solved_(solved) {
+    RoundWriter(ExactIsland& island, std::span<const RoundPoint> solved) : island_(island), solved_(solved) {
         for (std::size_t i = 0; i < solved.size(); ++i) {
-            negligible_impulse_ = std::max(negligible_impulse_, 1e-12 * normal_impulse(group.rows[i]));
-            negligible_speed_ = std::max(negligible_speed_, 1e-7 * glm::length(solved[i].before));
+            negligible_impulse_ =
+                std::max(negligible_impulse_, unrecorded_impulse_share * normal_impulse(island.rows[i]));
+            negligible_speed_ = std::max(negligible_speed_, gripping_speed_share * glm::length(solved[i].before));
         }
     }
 
@@ -28,26 +36,26 @@ public:
                 struck = struck || (solved_[last].strikes && pushes(last));
             }
             if (!struck) continue;
-            ++group_.result.impact_count;
-            if (!group_.record_impacts) continue;
+            ++island_.result.impact_count;
+            if (!island_.record_impacts) continue;
             if (!round) round = describe_round();
-            ImpactRecord& record = group_.result.impacts.emplace_back(describe_pair(first, last));
+            ImpactRecord& record = island_.result.impacts.emplace_back(describe_pair(first, last));
             record.ended_chain = end_chain && record.law.e > 0;
-            record.exact = !group_.solver.verdict().rough;
+            record.exact = !island_.solver.verdict().rough;
             record.law_used = law;
             record.round = round;
         }
     }
 
 private:
-    const GroupPair& pair_at(std::size_t i) const { return group_.pairs[group_.points[solved_[i].point].pair]; }
-    const Vec3& point_at(std::size_t i) const { return group_.points[solved_[i].point].contact.point; }
-    bool pushes(std::size_t i) const { return normal_impulse(group_.rows[i]) > negligible_impulse_; }
+    const IslandPair& pair_at(std::size_t i) const { return island_.pairs[island_.points[solved_[i].point].pair]; }
+    const Vec3& point_at(std::size_t i) const { return island_.points[solved_[i].point].contact.point; }
+    bool pushes(std::size_t i) const { return normal_impulse(island_.rows[i]) > negligible_impulse_; }
 
     FrictionState state_at(std::size_t i) const {
-        const ConstraintRow& row = group_.rows[i];
+        const ConstraintRow& row = island_.rows[i];
         if (row.mu == 0) return FrictionState::frictionless;
-        const Vec3 missed = group_.row_velocity(row) - row.target;
+        const Vec3 missed = island_.row_velocity(row) - row.target;
         return glm::length(across(missed, row.normal)) > negligible_speed_ ? FrictionState::slide : FrictionState::grip;
     }
 
@@ -55,21 +63,21 @@ private:
         auto round = std::make_shared<ImpactRound>();
         for (std::size_t i = 0; i < solved_.size(); ++i) {
             if (!pushes(i)) continue;
-            const ConstraintRow& row = group_.rows[i];
-            round->points.push_back({group_.bodies[row.a].id, group_.bodies[row.b].id, point_at(i), row.normal,
+            const ConstraintRow& row = island_.rows[i];
+            round->points.push_back({island_.bodies[row.a].id, island_.bodies[row.b].id, point_at(i), row.normal,
                                      row.impulse, pair_at(i).law, solved_[i].e, state_at(i), !solved_[i].strikes});
             for (const int index : {row.a, row.b}) {
-                const GroupBody& body = group_.bodies[index];
+                const IslandBody& body = island_.bodies[index];
                 if (std::ranges::find(round->bodies, body.id, &ImpactBody::id) != round->bodies.end()) continue;
-                round->bodies.push_back(impact_body(body, group_.motions[index]));
+                round->bodies.push_back(impact_body(body, island_.motions[index]));
             }
         }
         return round;
     }
 
     ImpactRecord describe_pair(std::size_t first, std::size_t last) const {
-        const GroupPair& pair = pair_at(first);
-        ImpactRecord record = start_record(group_, pair, group_.motions[pair.a], group_.motions[pair.b]);
+        const IslandPair& pair = pair_at(first);
+        ImpactRecord record = start_record(island_, pair, island_.motions[pair.a], island_.motions[pair.b]);
         double total = 0;
         Vec3 offset(0);
         Vec3 impulse(0);
@@ -78,7 +86,7 @@ private:
         FrictionState state = FrictionState::frictionless;
         for (std::size_t i = first; i < last; ++i) {
             if (!pushes(i)) continue;
-            const ConstraintRow& row = group_.rows[i];
+            const ConstraintRow& row = island_.rows[i];
             const double weight = normal_impulse(row);
             total += weight;
             offset += weight * (point_at(i) - point_at(first));
@@ -90,8 +98,8 @@ private:
         }
         record.point = point_at(first) + offset / total;
         record.normal = glm::normalize(record.normal);
-        record.solution =
-            impact_geometry(group_.side_of(pair.a, record.point), group_.side_of(pair.b, record.point), record.normal);
+        record.solution = impact_geometry(island_.side_of(pair.a, record.point), island_.side_of(pair.b, record.point),
+                                          record.normal);
         record.solution.slip_aimed_at = aim / total;
         record.solution.impulse = record.solution.grip_impulse = impulse;
         record.solution.e_used = e_used;
@@ -99,7 +107,7 @@ private:
         return record;
     }
 
-    Group& group_;
+    ExactIsland& island_;
     std::span<const RoundPoint> solved_;
     double negligible_impulse_ = 0;
     double negligible_speed_ = 0;
@@ -107,16 +115,18 @@ private:
 
 }  // namespace
 
-ImpactRecord start_record(const Group& group, const GroupPair& pair, const Motion& a_after, const Motion& b_after) {
-    return {.time = group.start_time + group.elapsed,
+ImpactRecord start_record(const ExactIsland& island, const IslandPair& pair, const Motion& a_after,
+                          const Motion& b_after) {
+    return {.time = island.start_time + island.elapsed,
             .law = pair.law,
-            .rotation = group.settings->rotation,
-            .a = impact_body(group.bodies[pair.a], a_after),
-            .b = impact_body(group.bodies[pair.b], b_after)};
+            .rotation = island.settings->rotation,
+            .a = impact_body(island.bodies[pair.a], a_after),
+            .b = impact_body(island.bodies[pair.b], b_after)};
 }
 
-void record_round(Group& group, std::span<const RoundPoint> solved, LawKind law, bool end_chain) {
-    RoundWriter(group, solved).write(law, end_chain);
+void record_round(ExactIsland& island, std::span<const RoundPoint> solved, LawKind law, bool end_chain) {
+    CAROM_ASSERT(solved.size() <= island.rows.size());
+    RoundWriter(island, solved).write(law, end_chain);
 }
 
 }  // namespace carom

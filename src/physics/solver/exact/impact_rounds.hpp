@@ -1,8 +1,14 @@
 // Resolves the impacts of one instant, in rounds.
+//
+// A round takes every point that is closing, and the lasting contacts that bear weight on the same bodies, and hands
+// them to the impact law together. Bodies that merely touch wait until a round sets them closing, which is how a blow
+// travels along Newton's cradle. Taking only the closing points each time is the idea of Generalized Reflections (Smith
+// and others, Reflections on Simultaneous Impact, 2012). An endless chain of rounds, known as inelastic collapse, is
+// ended by one round with e = 0.
 #pragma once
 
-#include "solver/exact/group.hpp"
 #include "solver/exact/impact_records.hpp"
+#include "solver/exact/island.hpp"
 
 #include <vector>
 
@@ -10,28 +16,34 @@ namespace carom {
 
 class ImpactRounds {
 public:
-    static bool any_impact(const Group& group);
+    static bool any_impact(const ExactIsland& island);
 
     // Afterwards no touching point closes.
-    void resolve(Group& group);
+    void resolve(ExactIsland& island);
 
 private:
-    enum class Role : std::uint8_t { none, strikes, arrives, supports, touches };
+    enum class Role : std::uint8_t {
+        none,      // it is apart, or only skims past
+        strikes,   // it closes faster than the rest speed
+        arrives,   // it closes more slowly, and is stopped without an impact
+        supports,  // it bears weight, and neither closes nor opens
+        touches,   // any other point within touching distance
+    };
 
-    static Role role_of(const Group& group, const GroupPoint& point);
+    static Role role_of(const ExactIsland& island, const IslandPoint& point);
     bool gather(Role cause, bool take_all);
     int cluster_of(int body);
     void solve_clusters(bool end_chain);
-    bool solve_alone(std::span<const RoundPoint> parts, bool end_chain);
-    void solve_together(std::span<RoundPoint> parts, bool end_chain);
+    bool solve_alone(std::span<const RoundPoint> cluster, bool end_chain);
+    void solve_together(std::span<RoundPoint> cluster, bool end_chain);
     void settle();
-    void apply(std::span<const RoundPoint> parts);
+    void apply(std::span<const RoundPoint> cluster);
 
-    Group* group_ = nullptr;
-    std::vector<RoundPoint> parts_;
+    ExactIsland* island_ = nullptr;
+    std::vector<RoundPoint> round_;
     std::vector<Role> roles_;
-    std::vector<int> parent_;  // by body
-    std::vector<char> caused_;
+    std::vector<int> parent_;   // by body: the union-find forest of the clusters
+    std::vector<char> caused_;  // by cluster: whether it has a point of the role looked for
 };
 
 }  // namespace carom

@@ -9,9 +9,28 @@ namespace {
 
 // Well inside the touching distance, so that the points that arrive together are found together.
 constexpr double arrival_gap = touching_distance / 16;
-constexpr double longest_turn = 0.3;  // rad between looks, over which a box's spin is taken as nearly steady
-constexpr double longest_search = 1;  // rad; each look tumbles a box from the start, so past this the group moves up
+constexpr double longest_turn = 0.3;  // rad between looks, over which a body's spin is taken as nearly steady
+
+// Each look works out a body's whole turn since the search began, so looks grow dearer. Once it has turned this far the
+// search stops, the island is moved up to that time, and a new search begins from there.
+constexpr double longest_search = 1;  // rad
+
+// After this many looks the safe steps are taken to be crawling. Steps then cover at least a share of the thinner
+// body, which is too little to pass through it. The share is larger when there is no point to aim at.
 constexpr int patient_looks = 12;
+constexpr double small_step_share = 0.005;
+constexpr double blind_step_share = 0.05;
+
+// Bounds on the closing acceleration. A point of a tumbling body has ω² r towards the axis, and up to ω² r more as the
+// axis wanders. A turning normal adds the Coriolis term 2 ω v. Both have a margin, as ω changes between looks.
+constexpr double centripetal_bound = 2.5;
+constexpr double coriolis_bound = 3;
+constexpr double least_edge_sine = 0.05;  // the normal of two edges swings without bound as they become parallel
+
+constexpr int most_bisections = 48;  // they narrow a step to the last digits of its time
+
+// Of a step. Looking this far past its end keeps two contacts together when rounding puts one on each side of it.
+constexpr double look_past_step = 1e-3;
 
 // The first time at which gap − closing t − pressing t²/2 falls to zero.
 double time_to_close(double gap, double closing, double pressing) {
@@ -21,28 +40,29 @@ double time_to_close(double gap, double closing, double pressing) {
     return pressing > 0 ? (std::sqrt(discriminant) - closing) / pressing : infinity;
 }
 
-// Advances a pair by steps within which no gap can close.
+// Advances a pair by steps within which no gap can close. A look is one measurement of the pair at a trial time.
 class ContactSearch {
 public:
-    ContactSearch(Group& group, ContactPoints& points, const GroupPair& pair)
-        : group_(group), points_(points), pair_(pair), a_(group.bodies[pair.a]), b_(group.bodies[pair.b]) {
-        const auto own = std::span(group.points).subspan(pair.point_count > 0 ? pair.first_point : 0, pair.point_count);
-        if (std::ranges::any_of(own, &GroupPoint::lasting)) followed_ = own;
+    ContactSearch(ExactIsland& island, ContactPoints& points, const IslandPair& pair)
+        : island_(island), points_(points), pair_(pair), a_(island.bodies[pair.a]), b_(island.bodies[pair.b]) {
+        const auto own =
+            std::span(island.points).subspan(pair.point_count > 0 ? pair.first_point : 0, pair.point_count);
+        if (std::ranges::any_of(own, &IslandPoint::lasting)) followed_ = own;
     }
 
     double run(double horizon) {
         double before = 0;
         double now = 0;
-        double floor = 0;
-        for (int looks = 0; !group_.out_of_work(); ++looks) {
+        double floor = 0;  // a smaller gap means that the search has gone too far
+        for (int looks = 0; !island_.out_of_work(); ++looks) {
             const Look look = look_at(now);
             if (looks == 0) floor = std::min(look.gap, 0.0) - touching_distance / 2;
-            if (look.gap < floor) return back_out(before, now, floor);
+            if (look.gap < floor) return bisect(before, now, floor);
             if (look.arrived && (looks > 0 || pair_.clear)) return now;
             if (now >= horizon) break;
             if (now * look.spin > longest_search) return now;
 
-            // Where the safe steps crawl, take small unsafe ones: a dent is noticed at the next look.
+            // Where the safe steps crawl, take small unsafe ones. The next look notices any overlap, and bisects.
             const bool crawls = looks >= patient_looks || look.arrived || look.blind;
             const double step = look.blind ? look.small_step : std::max(look.safe_step, crawls ? look.small_step : 0);
             if (!crawls && now + step > horizon) break;
@@ -64,22 +84,22 @@ private:
 
     struct Turning {
         double speed = 0;
-        double acceleration = 0;  // of a point of the box, for each metre from its centre
+        double acceleration = 0;  // of a point of the body, for each metre from its centre
     };
 
-    static Turning turning_of(const GroupBody& body, const MovingShape& shape) {
-        if (!body.is_box() || !body.turns) return {};
+    static Turning turning_of(const IslandBody& body, const MovingShape& shape) {
+        if (!body.orientation_matters() || !body.turns) return {};
         const double least_inertia = std::min({body.inertia.x, body.inertia.y, body.inertia.z});
         const double driven = glm::length(body.torque) / least_inertia;
         const double speed = glm::length(shape.angular_velocity) + std::sqrt(longest_turn * driven) / 2;
-        return {speed, 2.5 * square(speed) + driven};
+        return {speed, centripetal_bound * square(speed) + driven};
     }
 
     double find_points(const MovingShape& a, const MovingShape& b) {
         if (followed_.empty()) return find_contact_points(a, b, touching_distance, points_);
         points_.clear();
         double gap = infinity;
-        for (const GroupPoint& point : followed_) {
+        for (const IslandPoint& point : followed_) {
             if (point.lasting) continue;
             const ContactPoint moved = follow_contact_point(point.contact, a_.now, b_.now, a, b);
             points_.add(moved);
@@ -89,26 +109,27 @@ private:
     }
 
     Look look_at(double time) {
-        group_.result.work +=
-            1 + (a_.is_box() ? 2 : 0) + (b_.is_box() ? 2 : 0) + tumble_work(a_, time) + tumble_work(b_, time);
+        island_.result.work += 1 + (a_.orientation_matters() ? 2 : 0) + (b_.orientation_matters() ? 2 : 0) +
+                               tumble_work(a_, time) + tumble_work(b_, time);
         const MovingShape a = shape_after(a_, time);
         const MovingShape b = shape_after(b_, time);
         const Turning turn_a = turning_of(a_, a);
         const Turning turn_b = turning_of(b_, b);
         const double spin = turn_a.speed + turn_b.speed;
         const Vec3 acceleration = a_.acceleration - b_.acceleration;
-        const double still = group_.still_speed();
+        const double still = island_.still_speed();
 
         Look look;
         look.gap = find_points(a, b);
         look.blind = points_.empty() && look.gap < infinity;
         look.spin = spin;
         if (spin > 0) look.safe_step = longest_turn / spin;
-        const double span = std::min(look.safe_step, group_.settings->time_step);
+        const double span = std::min(look.safe_step, island_.settings->time_step);
         const double speed = glm::length(a.velocity - b.velocity) + glm::length(acceleration) * span;
         const double rim_speed = turn_a.speed * a.shape.outer_radius() + turn_b.speed * b.shape.outer_radius();
-        const double thinnest = std::min(a.shape.inner_radius(), (b_.is_box() ? b : a).shape.inner_radius());
-        look.small_step = (look.blind ? 0.05 : 0.005) * thinnest / (speed + rim_speed);
+        const double thinnest =
+            std::min(a.shape.inner_radius(), (b_.orientation_matters() ? b : a).shape.inner_radius());
+        look.small_step = (look.blind ? blind_step_share : small_step_share) * thinnest / (speed + rim_speed);
 
         for (const ContactPoint& contact : points_) {
             const double closing = closing_speed(contact, a, b);
@@ -125,9 +146,9 @@ private:
                                  turn_b.acceleration * (glm::length(contact.point - b.position) + speed * span);
                 const double normal_spin = (contact.feature != Feature::corner_of_a ? turn_a.speed : 0) +
                                            (contact.feature != Feature::corner_of_b ? turn_b.speed : 0);
-                turning += 3 * normal_spin * (speed + rim_speed);
+                turning += coriolis_bound * normal_spin * (speed + rim_speed);
                 if (contact.feature == Feature::edges) {
-                    turning /= std::max(0.05, glm::length(glm::cross(contact.edge_a, contact.edge_b)));
+                    turning /= std::max(least_edge_sine, glm::length(glm::cross(contact.edge_a, contact.edge_b)));
                 }
                 pressing += turning;
             }
@@ -136,9 +157,9 @@ private:
         return look;
     }
 
-    // The pair was whole at `before` and is dented at `after`.
-    double back_out(double before, double after, double floor) {
-        for (int halving = 0; halving < 48; ++halving) {
+    // Finds the touch between `before`, when the gap was above `floor`, and `after`, when it was below.
+    double bisect(double before, double after, double floor) {
+        for (int halving = 0; halving < most_bisections; ++halving) {
             const double middle = (before + after) / 2;
             const Look look = look_at(middle);
             if (look.gap >= floor && (look.arrived || look.gap < floor + touching_distance / 4)) return middle;
@@ -147,15 +168,15 @@ private:
         return after;
     }
 
-    Group& group_;
+    ExactIsland& island_;
     ContactPoints& points_;
-    const GroupPair& pair_;
-    const GroupBody& a_;
-    const GroupBody& b_;
-    std::span<const GroupPoint> followed_;  // in lasting contact, the other corners are followed and not found anew
+    const IslandPair& pair_;
+    const IslandBody& a_;
+    const IslandBody& b_;
+    std::span<const IslandPoint> followed_;  // in lasting contact, the other corners are followed and not found anew
 };
 
-bool far_apart(const GroupBody& a, const GroupBody& b, double seconds) {
+bool far_apart(const IslandBody& a, const IslandBody& b, double seconds) {
     Vec3 normal;
     const double gap = rough_gap(a, b, normal) - 2 * touching_distance;
     if (gap <= 0) return false;
@@ -163,27 +184,26 @@ bool far_apart(const GroupBody& a, const GroupBody& b, double seconds) {
                          glm::dot(a.acceleration - b.acceleration, normal)) > seconds;
 }
 
-bool flies_freely(const GroupBody& body) {
+bool flies_freely(const IslandBody& body) {
     return body.acceleration == body.outside_acceleration && body.torque == Vec3(0);
 }
 
 }  // namespace
 
-double time_to_next_contact(Group& group, double horizon) {
-    // Looking a little past the step keeps two contacts together when rounding puts one on each side of its end.
-    const double rest_of_step = group.remaining() + 1e-3 * group.settings->time_step;
-    for (GroupPair& pair : group.pairs) {
-        const GroupBody& a = group.bodies[pair.a];
-        const GroupBody& b = group.bodies[pair.b];
+double time_to_next_contact(ExactIsland& island, double horizon) {
+    const double rest_of_step = island.remaining() + look_past_step * island.settings->time_step;
+    for (IslandPair& pair : island.pairs) {
+        const IslandBody& a = island.bodies[pair.a];
+        const IslandBody& b = island.bodies[pair.b];
         const bool free = pair.point_count == 0 && flies_freely(a) && flies_freely(b);
         if (pair.clear && free && !a.disturbed && !b.disturbed) continue;
         const double ahead = free ? rest_of_step : horizon;
-        const double time = far_apart(a, b, ahead) ? infinity : ContactSearch(group, group.found, pair).run(ahead);
+        const double time = far_apart(a, b, ahead) ? infinity : ContactSearch(island, island.found, pair).run(ahead);
         pair.clear = free && time == infinity;
         horizon = std::min(horizon, time);
     }
-    for (GroupBody& body : group.bodies) body.disturbed = false;
-    group.result.work += static_cast<std::int64_t>(group.pairs.size() / 8);
+    for (IslandBody& body : island.bodies) body.disturbed = false;
+    island.result.work += static_cast<std::int64_t>(island.pairs.size() / 8);
     return horizon;
 }
 

@@ -1,72 +1,79 @@
-// Moves a group through one interval, and closes its lasting contacts at the end of it.
+// Moves an island through one interval, and closes its lasting contacts at the end of it with the forces F′.
+// lasting_contact.hpp gives the scheme.
 #include "solver/exact/lasting_contact.hpp"
 
 #include "core/assert.hpp"
 
 namespace carom {
+namespace {
+
+// A row whose target is this many times any speed in play can never push, which switches it off.
+constexpr double out_of_reach = 1e3;
+
+}  // namespace
 
 void LastingContact::keep_loads() {
-    Group& group = *group_;
-    for (GroupPair& pair : group.pairs) pair.bears_weight = pair.engaged = false;
-    group.loads.clear();
-    for (std::size_t i = 0; i < holds_.size(); ++i) {
-        const Hold& hold = holds_[i];
-        const ConstraintRow& row = group.rows[i];
-        if (row.kind == RowKind::rolling && holds_[row.parent].loaded) {
-            CAROM_ASSERT(group.loads.back().point == holds_[row.parent].arrived.point);
-            group.loads.back().rolling_torque = hold.force;
+    ExactIsland& island = *island_;
+    for (IslandPair& pair : island.pairs) pair.bears_weight = pair.engaged = false;
+    island.loads.clear();
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+        const LastingRow& entry = entries_[i];
+        const ConstraintRow& row = island.rows[i];
+        if (row.kind == RowKind::rolling && entries_[row.parent].loaded) {
+            CAROM_ASSERT(island.loads.back().point == entries_[row.parent].arrived.point);
+            island.loads.back().rolling_torque = entry.force;
         }
-        const int pair = group.points[hold.point].pair;
-        group.pairs[pair].engaged = true;
-        if (!hold.loaded) continue;
-        group.pairs[pair].bears_weight = true;
-        group.loads.push_back({pair, hold.arrived.point, hold.force});
+        const int pair = island.points[entry.point].pair;
+        island.pairs[pair].engaged = true;
+        if (!entry.loaded) continue;
+        island.pairs[pair].bears_weight = true;
+        island.loads.push_back({pair, entry.arrived.point, entry.force});
     }
 }
 
-void LastingContact::advance(Group& group, double seconds) {
-    group_ = &group;
-    shapes_.resize(group.bodies.size());
-    halfway_.assign(group.bodies.size(), {});
-    turned_.assign(group.bodies.size(), {});
-    for (std::size_t i = 0; i < group.bodies.size(); ++i) {
-        if (points_of_body_[i] > 0) shapes_[i] = group.bodies[i].now;
+void LastingContact::advance(ExactIsland& island, double seconds) {
+    island_ = &island;
+    shapes_.resize(island.bodies.size());
+    halfway_.assign(island.bodies.size(), {});
+    turned_.assign(island.bodies.size(), {});
+    for (std::size_t i = 0; i < island.bodies.size(); ++i) {
+        if (points_of_body_[i] > 0) shapes_[i] = island.bodies[i].now;
     }
-    const BodyState held_before = group.pushed >= 0 ? group.bodies[group.pushed].state() : BodyState{};
-    for (int i = 0; i < group.member_count; ++i) move_body(i, seconds);
-    group.result.work += 1 + group.member_count / 2;
-    if (!holds_.empty()) finish_forces(seconds);
+    const BodyState held_before = island.pushed >= 0 ? island.bodies[island.pushed].state() : BodyState{};
+    for (int i = 0; i < island.member_count; ++i) move_body(i, seconds);
+    island.result.work += 1 + island.member_count / 2;
+    if (!entries_.empty()) finish_forces(seconds);
     keep_loads();
-    if (group.pushed < 0) return;
+    if (island.pushed < 0) return;
 
-    GroupBody& held = group.bodies[group.pushed];
-    const Vec3 force = held.mass * (held.outside_acceleration - group.settings->gravity);
-    const Vec3 mean_spin = (held_before.angular_velocity + halfway_[group.pushed].angular +
-                            turned_[group.pushed].angular + held.now.angular_velocity) /
+    IslandBody& held = island.bodies[island.pushed];
+    const Vec3 force = held.mass * (held.outside_acceleration - island.settings->gravity);
+    const Vec3 mean_spin = (held_before.angular_velocity + halfway_[island.pushed].angular +
+                            turned_[island.pushed].angular + held.now.angular_velocity) /
                            4.0;
-    group.result.energy.added_by_user +=
+    island.result.energy.added_by_user +=
         glm::dot(force, held.now.position - held_before.position) + glm::dot(held.outside_torque, mean_spin) * seconds;
     held.disturbed = true;
 }
 
-// Leaves out the second half of the contact forces.
+// Takes a body to x′, and to v′ except for the forces F′, which finish_forces() adds.
 void LastingContact::move_body(int index, double seconds) {
-    Group& group = *group_;
-    GroupBody& body = group.bodies[index];
+    ExactIsland& island = *island_;
+    IslandBody& body = island.bodies[index];
     const double half = seconds / 2;
     const BodyState end = state_after(body, seconds, false);
-    group.result.work += tumble_work(body, seconds);
+    island.result.work += tumble_work(body, seconds);
 
-    // A parabola keeps within its three control points.
+    // A parabola is a Bézier curve, and keeps within the bounds of its three control points.
     const Vec3 bend = body.now.position + body.now.velocity * half;
-    Bounds& path = group.result.paths[index];
+    Bounds& path = island.result.paths[index];
     path = {glm::min(path.lower, glm::min(bend, end.position)), glm::max(path.upper, glm::max(bend, end.position))};
 
-    const Mat3& inverse_inertia = group.mobility[index].inverse_inertia;
+    const Mat3& inverse_inertia = island.mobility[index].inverse_inertia;
     halfway_[index] = {body.now.velocity + body.acceleration * half,
                        body.now.angular_velocity + inverse_inertia * body.torque * half};
     turned_[index] = {halfway_[index].linear, end.angular_velocity};
-    group.set_orientation(index, end.orientation);
+    island.set_orientation(index, end.orientation);
     body.now.position = end.position;
     body.now.velocity =
         points_of_body_[index] > 0 ? halfway_[index].linear + body.outside_acceleration * half : end.velocity;
@@ -75,48 +82,48 @@ void LastingContact::move_body(int index, double seconds) {
 
 // Gives the second half of each force, where the bodies now are, so that no contact is left closing.
 void LastingContact::finish_forces(double seconds) {
-    Group& group = *group_;
+    ExactIsland& island = *island_;
     // Catching a hop makes the two halves unequal. Their work then also depends on what gravity adds to v_ab in each.
     const auto fall = [&](const ConstraintRow& row) {
         if (!any_hops_ || row.kind == RowKind::rolling) return Vec3(0);
-        return (group.bodies[row.a].outside_acceleration - group.bodies[row.b].outside_acceleration) * (seconds / 2);
+        return (island.bodies[row.a].outside_acceleration - island.bodies[row.b].outside_acceleration) * (seconds / 2);
     };
 
-    for (std::size_t i = 0; i < holds_.size(); ++i) {
-        ConstraintRow& row = group.rows[i];
-        Hold& hold = holds_[i];
-        const GroupPair& pair = group.pairs[group.points[hold.point].pair];
-        const Vec3 impulse = hold.force * (seconds / 2);
-        book(row, impulse, hold.velocity - fall(row), row.relative_velocity(halfway_[row.a], halfway_[row.b]));
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+        ConstraintRow& row = island.rows[i];
+        LastingRow& entry = entries_[i];
+        const IslandPair& pair = island.pairs[island.points[entry.point].pair];
+        const Vec3 impulse = entry.force * (seconds / 2);
+        book(row, impulse, entry.velocity - fall(row), row.relative_velocity(halfway_[row.a], halfway_[row.b]));
 
-        hold.arrived = follow_contact_point(hold.arrived, shapes_[row.a], shapes_[row.b], group.bodies[row.a].now,
-                                            group.bodies[row.b].now);
+        entry.arrived = follow_contact_point(entry.arrived, shapes_[row.a], shapes_[row.b], island.bodies[row.a].now,
+                                             island.bodies[row.b].now);
         const ConstraintRow planned = row;
-        row = group.row_at(pair, hold.arrived);
+        row = island.row_at(pair, entry.arrived);
         if (planned.kind == RowKind::rolling) row = rolling_row(row, planned.parent, planned.mu);
         row.mu = planned.mu;
         row.impulse = impulse;
         if (planned.drag < infinity) {
-            set_drag(row, hold, seconds);
+            set_drag(row, entry, seconds);
             row.drag /= 2;
         }
         // A point that has lifted off is free until it lands.
-        if (row.kind == RowKind::rolling || hold.arrived.gap <= (hold.loaded ? pair.loaded_reach() : pair.reach()))
+        if (row.kind == RowKind::rolling || entry.arrived.gap <= (entry.loaded ? pair.loaded_reach() : pair.reach()))
             continue;
-        row.target += 1e3 * (1 + glm::length(hold.velocity)) * row.normal;
-        hold.loaded = false;
+        row.target += out_of_reach * (1 + glm::length(entry.velocity)) * row.normal;
+        entry.loaded = false;
     }
-    group.read_motions();
+    island.read_motions();
 
-    group.solve_rows();
-    group.write_motions();
+    island.solve_rows();
+    island.write_motions();
 
-    for (std::size_t i = 0; i < holds_.size(); ++i) {
-        const ConstraintRow& row = group.rows[i];
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+        const ConstraintRow& row = island.rows[i];
         book(row, row.impulse, row.relative_velocity(turned_[row.a], turned_[row.b]),
-             group.row_velocity(row) + fall(row));
+             island.row_velocity(row) + fall(row));
     }
-    group.result.work += static_cast<std::int64_t>(holds_.size());
+    island.result.work += static_cast<std::int64_t>(entries_.size());
 }
 
 // A normal force does no work unless a hop is being caught. What it seems to do otherwise is error, left for the ledger
@@ -125,30 +132,30 @@ void LastingContact::book(const ConstraintRow& row, const Vec3& impulse, const V
     EnergyFlow flow;
     book_impulse(flow, impulse, row.kind == RowKind::rolling ? Vec3(0) : row.normal, before, after);
     if (!any_hops_) flow.lost_to_restitution = 0;
-    group_->result.energy += flow;
+    island_->result.energy += flow;
 }
 
-void LastingContact::record_contacts(Group& group) const {
-    for (const Hold& hold : holds_) {
-        if (!hold.loaded) continue;
-        const GroupPair& pair = group.pairs[group.points[hold.point].pair];
-        const ContactPoint& contact = hold.arrived;
-        const GroupBody& a = group.bodies[pair.a];
-        const GroupBody& b = group.bodies[pair.b];
+void LastingContact::record_contacts(ExactIsland& island) const {
+    for (const LastingRow& entry : entries_) {
+        if (!entry.loaded) continue;
+        const IslandPair& pair = island.pairs[island.points[entry.point].pair];
+        const ContactPoint& contact = entry.arrived;
+        const IslandBody& a = island.bodies[pair.a];
+        const IslandBody& b = island.bodies[pair.b];
         const Vec3 slip = across(a.now.velocity_at(contact.point) - b.now.velocity_at(contact.point), contact.normal);
         const bool holds = length_squared(slip) < square(holding_speed);
-        const Vec3& planned_normal = group.points[hold.point].contact.normal;
+        const Vec3& planned_normal = island.points[entry.point].contact.normal;
         const Vec3 force =
-            planned_normal == contact.normal ? hold.force : Quat(planned_normal, contact.normal) * hold.force;
+            planned_normal == contact.normal ? entry.force : Quat(planned_normal, contact.normal) * entry.force;
         const FrictionState state = holds ? FrictionState::grip : FrictionState::slide;
-        group.result.contacts.push_back({.a = a.id,
-                                         .b = b.id,
-                                         .point = contact.point,
-                                         .normal = contact.normal,
-                                         .force = force,
-                                         .slip = slip,
-                                         .limit = holds && !drags(pair.law) ? pair.law.mu_static : pair.law.mu,
-                                         .state = pair.law.frictionless() ? FrictionState::frictionless : state});
+        island.result.contacts.push_back({.a = a.id,
+                                          .b = b.id,
+                                          .point = contact.point,
+                                          .normal = contact.normal,
+                                          .force = force,
+                                          .slip = slip,
+                                          .limit = holds && !drags(pair.law) ? pair.law.mu_static : pair.law.mu,
+                                          .state = pair.law.frictionless() ? FrictionState::frictionless : state});
     }
 }
 

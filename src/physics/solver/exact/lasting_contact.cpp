@@ -1,6 +1,7 @@
 // Which points are in lasting contact, and for how long one set of forces can hold them.
 #include "solver/exact/lasting_contact.hpp"
 
+#include "core/assert.hpp"
 #include "core/tolerances.hpp"
 
 #include <algorithm>
@@ -8,18 +9,29 @@
 namespace carom {
 namespace {
 
-constexpr double steady_turn = 0.03;    // rad that a touching box may turn under one set of forces
-constexpr double steady_travel = 0.03;  // share of its size that a body may travel over an edge or a round
-constexpr double most_intervals = 128;  // that those limits may cut a step into
-constexpr int most_timed_landings = 6;  // a step
-constexpr int most_timed_stops = 3;     // a step; further slides end at the end of an interval
+// Forces are held steady through an interval, so it must end before the contacts have changed much.
+constexpr double steady_turn = 0.03;      // rad that a touching body may turn
+constexpr double steady_travel = 0.03;    // share of its size that a body may travel over an edge or a curved surface
+constexpr double most_intervals = 128;    // that those limits may cut a step into
+constexpr double replanning_share = 0.7;  // forces that hold for less of their interval than this are found again
+
+// Landings and stops are given their true times only so often in a step, since each costs an interval. Further ones
+// take place at the end of an interval.
+constexpr int most_timed_landings = 6;
+constexpr int most_timed_stops = 3;
+
+constexpr double shortest_timed_slide = 10 * touching_distance;  // m; the end of a shorter one cannot be seen
+constexpr double stopped_slip_share = 1e-6;  // a slide that keeps less of its slip than this has ended
+constexpr double probe_share = 1.0 / 64;     // of an interval: short enough to measure a slide's first slowing
+
+constexpr double same_point_share = 0.01;  // of a pair's size; a point this near to an earlier one takes over its load
 
 // The torque, for each newton of load, that slows a ball on level ground by rolling × g.
-double rolling_lever(const Group& group, const GroupPair& pair) {
+double rolling_lever(const ExactIsland& island, const IslandPair& pair) {
     double lever = infinity;
     for (const int index : {pair.a, pair.b}) {
-        const GroupBody& body = group.bodies[index];
-        if (!body.turns || body.now.shape.kind != ShapeKind::sphere) continue;
+        const IslandBody& body = island.bodies[index];
+        if (!body.turns || !body.now.shape.is_ball()) continue;
         const double radius = body.now.shape.radius();
         const double inertia = (body.inertia.x + body.inertia.y + body.inertia.z) / 3;
         lever = std::min(lever, radius + inertia / (body.mass * radius));
@@ -27,22 +39,23 @@ double rolling_lever(const Group& group, const GroupPair& pair) {
     return lever < infinity ? pair.law.rolling * lever : 0;
 }
 
-// Gaps that are mere rounding are kept. A face's corners are treated alike, or one would take the load off the rest.
-double gap_to_close(const Group& group, const GroupPoint& point) {
-    const GroupPair& pair = group.pairs[point.pair];
-    const double height = std::max(pair.reach(), group.hop_height(pair));
+// How far the forces should close this point's gap. Gaps that are mere rounding are left alone. If any point of the
+// pair has a real gap, all are closed: otherwise one corner of a face would take the load off the rest.
+double gap_to_close(const ExactIsland& island, const IslandPoint& point) {
+    const IslandPair& pair = island.pairs[point.pair];
+    const double height = std::max(pair.reach(), island.hop_height(pair));
     const bool ajar = std::ranges::any_of(
-        std::span(group.points).subspan(pair.first_point, pair.point_count), [&](const GroupPoint& other) {
+        std::span(island.points).subspan(pair.first_point, pair.point_count), [&](const IslandPoint& other) {
             return other.contact.gap > touching_distance / 4 && other.contact.gap <= height;
         });
     return ajar ? std::max(point.contact.gap, -touching_distance / 2) : 0;
 }
 
-const Load* nearest_load(const Group& group, const GroupPoint& point) {
+const Load* nearest_load(const ExactIsland& island, const IslandPoint& point) {
     const Load* nearest = nullptr;
-    double least = square(0.01 * group.pairs[point.pair].size);
-    for (auto load = std::ranges::lower_bound(group.loads, point.pair, {}, &Load::pair);
-         load != group.loads.end() && load->pair == point.pair; ++load) {
+    double least = square(same_point_share * island.pairs[point.pair].size);
+    for (auto load = std::ranges::lower_bound(island.loads, point.pair, {}, &Load::pair);
+         load != island.loads.end() && load->pair == point.pair; ++load) {
         const double distance = length_squared(load->point - point.contact.point);
         if (distance >= least) continue;
         least = distance;
@@ -53,94 +66,97 @@ const Load* nearest_load(const Group& group, const GroupPoint& point) {
 
 }  // namespace
 
-double LastingContact::plan(Group& group) {
-    group_ = &group;
+double LastingContact::plan(ExactIsland& island) {
+    island_ = &island;
     choose_points(true);
-    if (holds_.empty()) {
+    if (entries_.empty()) {
         adopt_forces();
-        return group.remaining();
+        return island.remaining();
     }
-    group.read_motions();
+    island.read_motions();
     double seconds = fit_to_step(std::min(steady_time(), time_to_land()));
     solve_forces(seconds);
 
     // The forces may speed things up so much that they do not hold for so long.
-    if (const double steady = steady_time(); steady < 0.7 * seconds) {
+    if (const double steady = steady_time(); steady < replanning_share * seconds) {
         seconds = fit_to_step(std::sqrt(steady * seconds));
         solve_forces(seconds);
     }
     seconds = time_to_stop(seconds);
+    CAROM_ASSERT(entries_.size() == island.rows.size());
     correct_for_curves(seconds);
     adopt_forces();
-    return std::min(seconds, group.remaining());
+    return std::min(seconds, island.remaining());
 }
 
-void LastingContact::weigh(Group& group) {
-    group_ = &group;
+void LastingContact::weigh(ExactIsland& island) {
+    island_ = &island;
     choose_points(false);
-    if (holds_.empty()) return;
-    solve_forces(group.settings->time_step / most_intervals);
+    if (entries_.empty()) return;
+    solve_forces(island.settings->time_step / most_intervals);
     adopt_forces();
     keep_loads();
 }
 
+// Makes the rows for the points that are in lasting contact.
 void LastingContact::choose_points(bool closing_ones_too) {
-    Group& group = *group_;
-    const double still = group.still_speed();
-    holds_.clear();
+    ExactIsland& island = *island_;
+    const double still = island.still_speed();
+    entries_.clear();
     any_hops_ = false;
-    group.rows.clear();
-    points_of_body_.assign(group.bodies.size(), 0);
-    for (int index = 0; index < static_cast<int>(group.points.size()); ++index) {
-        GroupPoint& point = group.points[index];
+    island.rows.clear();
+    points_of_body_.assign(island.bodies.size(), 0);
+    for (int index = 0; index < static_cast<int>(island.points.size()); ++index) {
+        IslandPoint& point = island.points[index];
         point.lasting = false;
-        const GroupPair& pair = group.pairs[point.pair];
+        const IslandPair& pair = island.pairs[point.pair];
         const bool may_hop = pair.engaged && closing_ones_too;
-        if (!point.touches && !(may_hop && point.contact.gap <= group.hop_height(pair))) continue;
-        const MovingShape& a = group.bodies[pair.a].now;
-        const MovingShape& b = group.bodies[pair.b].now;
+        if (!point.touches && !(may_hop && point.contact.gap <= island.hop_height(pair))) continue;
+        const MovingShape& a = island.bodies[pair.a].now;
+        const MovingShape& b = island.bodies[pair.b].now;
         const Vec3 velocity = a.velocity_at(point.contact.point) - b.velocity_at(point.contact.point);
         const double closing = glm::dot(velocity, point.contact.normal);
-        const double slow = may_hop ? group.hop_speed(pair) : still;
+        const double slow = may_hop ? island.hop_speed(pair) : still;
         if (closing < -slow || (closing > slow && !point.touches)) continue;
         if (closing > still && (!closing_ones_too || skimming_time(point.contact, a, b, closing) > 0)) continue;
 
         point.lasting = true;
         ++points_of_body_[pair.a];
         ++points_of_body_[pair.b];
-        const Load* load = nearest_load(group, point);
-        const ConstraintRow row = group.row_at(pair, point.contact);
-        holds_.push_back({.point = index,
-                          .velocity = velocity,
-                          .holding = length_squared(slip_of(row, velocity)) < square(holding_speed),
-                          .hops = !point.touches || closing < -still,
-                          .gap_to_close = gap_to_close(group, point),
-                          .force = load != nullptr ? load->force : Vec3(0),
-                          .arrived = point.contact});
-        group.rows.push_back(row);
-        any_hops_ = any_hops_ || holds_.back().hops || holds_.back().gap_to_close > 0;
+        const Load* load = nearest_load(island, point);
+        const ConstraintRow row = island.row_at(pair, point.contact);
+        entries_.push_back({.point = index,
+                            .velocity = velocity,
+                            .sticking = length_squared(slip_of(row, velocity)) < square(holding_speed),
+                            .hops = !point.touches || closing < -still,
+                            .gap_to_close = gap_to_close(island, point),
+                            .force = load != nullptr ? load->force : Vec3(0),
+                            .arrived = point.contact});
+        island.rows.push_back(row);
+        any_hops_ = any_hops_ || entries_.back().hops || entries_.back().gap_to_close > 0;
 
-        const double lever = pair.law.rolling > 0 ? rolling_lever(group, pair) : 0;
+        const double lever = pair.law.rolling > 0 ? rolling_lever(island, pair) : 0;
         if (lever == 0) continue;
-        holds_.push_back({.point = index,
-                          .velocity = a.angular_velocity - b.angular_velocity,
-                          .force = load != nullptr ? load->rolling_torque : Vec3(0),
-                          .arrived = point.contact});
-        group.rows.push_back(rolling_row(row, static_cast<int>(group.rows.size()) - 1, lever));
+        entries_.push_back({.point = index,
+                            .velocity = a.angular_velocity - b.angular_velocity,
+                            .force = load != nullptr ? load->rolling_torque : Vec3(0),
+                            .arrived = point.contact});
+        island.rows.push_back(rolling_row(row, static_cast<int>(island.rows.size()) - 1, lever));
     }
 }
 
-// For how long the contacts keep their shape, at the velocities in group.motions.
+// For how long the contacts keep their shape, at the velocities in island.motions.
 double LastingContact::steady_time() const {
-    const Group& group = *group_;
+    const ExactIsland& island = *island_;
     double seconds = infinity;
-    for (const Hold& hold : holds_) {
-        const GroupPoint& point = group.points[hold.point];
-        const GroupPair& pair = group.pairs[point.pair];
+    for (const LastingRow& entry : entries_) {
+        const IslandPoint& point = island.points[entry.point];
+        const IslandPair& pair = island.pairs[point.pair];
         const auto moving = [&](int index) {
-            const Motion& motion = group.motions[index];
-            if (group.bodies[index].is_box()) seconds = std::min(seconds, steady_turn / glm::length(motion.angular));
-            return MovingShape{group.bodies[index].now, motion.linear, motion.angular};
+            const Motion& motion = island.motions[index];
+            if (island.bodies[index].orientation_matters())
+                seconds = std::min(seconds, steady_turn / glm::length(motion.angular));
+            return MovingShape{island.bodies[index].now, motion.linear, motion.angular};
         };
         const Vec3 travel = travel_velocity(point.contact, moving(pair.a), moving(pair.b));
         seconds = std::min(seconds, (point.contact.room + steady_travel * pair.size) / glm::length(travel));
@@ -150,49 +166,50 @@ double LastingContact::steady_time() const {
 
 // A steady force that stops a hop just as it lands takes this long. Over a longer time it would let the corner dip.
 double LastingContact::time_to_land() {
-    const Group& group = *group_;
+    const ExactIsland& island = *island_;
     double seconds = infinity;
     if (!any_hops_ || landings_timed_ >= most_timed_landings) return seconds;
-    for (const Hold& hold : holds_) {
-        const ContactPoint& contact = group.points[hold.point].contact;
-        const double closing = group.closing(group.points[hold.point]);
-        if (hold.hops && closing > group.still_speed()) seconds = std::min(seconds, 2 * contact.gap / closing);
+    for (const LastingRow& entry : entries_) {
+        const ContactPoint& contact = island.points[entry.point].contact;
+        const double closing = island.closing(island.points[entry.point]);
+        if (entry.hops && closing > island.still_speed()) seconds = std::min(seconds, 2 * contact.gap / closing);
     }
-    if (seconds < group.remaining()) ++landings_timed_;
+    if (seconds < island.remaining()) ++landings_timed_;
     return seconds;
 }
 
-// Equal intervals up to the end of the step. Forces over a mere sliver would be mostly rounding, so those look past it.
+// Shortens an interval so that a whole number of them fills the rest of the step. Forces found over a very short time
+// would be mostly rounding, so the last interval is planned to run past the end of the step if need be.
 double LastingContact::fit_to_step(double seconds) const {
-    const double shortest = group_->settings->time_step / most_intervals;
-    const double remaining = std::max(group_->remaining(), shortest);
+    const double shortest = island_->settings->time_step / most_intervals;
+    const double remaining = std::max(island_->remaining(), shortest);
     return remaining / std::max(1.0, std::ceil(remaining / std::max(seconds, shortest)));
 }
 
 // If a slide or a roll ends within the interval, the interval ends there. Returns its length.
 double LastingContact::time_to_stop(double seconds) {
-    Group& group = *group_;
+    ExactIsland& island = *island_;
     const auto stops = [&](std::size_t i) {
-        const ConstraintRow& row = group.rows[i];
-        const Hold& contact = row.parent == no_parent ? holds_[i] : holds_[row.parent];
+        const ConstraintRow& row = island.rows[i];
+        const LastingRow& contact = row.parent == no_parent ? entries_[i] : entries_[row.parent];
         if (row.mu == 0 || row.drag < infinity || !contact.loaded) return false;
-        const double slip = glm::length(slip_of(row, holds_[i].velocity));
-        return slip * seconds > 10 * touching_distance &&
-               glm::length(slip_of(row, group.row_velocity(row) - row.target)) < 1e-6 * slip;
+        const double slip = glm::length(slip_of(row, entries_[i].velocity));
+        return slip * seconds > shortest_timed_slide &&
+               glm::length(slip_of(row, island.row_velocity(row) - row.target)) < stopped_slip_share * slip;
     };
     stopping_.clear();
-    for (std::size_t i = 0; i < holds_.size() && stops_timed_ + group.settlings < most_timed_stops; ++i) {
+    for (std::size_t i = 0; i < entries_.size() && stops_timed_ + island.settlings < most_timed_stops; ++i) {
         if (stops(i)) stopping_.push_back(i);
     }
     if (stopping_.empty()) return seconds;
     ++stops_timed_;
 
-    const double probe = seconds / 64;
+    const double probe = seconds * probe_share;
     solve_forces(probe);
     for (const std::size_t i : stopping_) {
-        const ConstraintRow& row = group.rows[i];
-        const Vec3 slip = slip_of(row, holds_[i].velocity);
-        const double slowing = glm::dot(slip, slip - (group.row_velocity(row) - row.target));
+        const ConstraintRow& row = island.rows[i];
+        const Vec3 slip = slip_of(row, entries_[i].velocity);
+        const double slowing = glm::dot(slip, slip - (island.row_velocity(row) - row.target));
         if (slowing > 0) seconds = std::min(seconds, probe * std::max(1.0, length_squared(slip) / slowing));
     }
     solve_forces(seconds);

@@ -1,16 +1,21 @@
 // Resting, sliding and rolling contact over one interval between impacts.
 //
-// The scheme is RATTLE with friction. Steady forces are found that keep the contacts closed through the interval, and
-// the bodies follow them. The second half of each force is then found anew where the bodies have arrived. That is
-// exact for steady accelerations, and keeps energy to second order on curved paths.
+// The scheme is RATTLE (Andersen, 1983), with friction added. Over an interval h, a body of mass m at x with the
+// velocity v, under the outside acceleration g and the contact forces F, moves to
+//
+//     x′ = x + v h + (g + F/m) h²/2,      v′ = v + g h + (F + F′) h / 2m.
+//
+// F is chosen so that the contacts are still closed at x′, and F′, found where the bodies have arrived, so that none is
+// left closing at v′. That is exact for steady accelerations, and keeps energy to second order on curved paths.
 #pragma once
 
-#include "solver/exact/group.hpp"
+#include "solver/exact/island.hpp"
 
 #include <vector>
 
 namespace carom {
 
+// With 0 < f < 1, friction in lasting contact is a viscous drag on the slip.
 inline bool drags(const Coefficients& law) { return law.f > 0 && !law.frictionless(); }
 
 inline Vec3 slip_of(const ConstraintRow& row, const Vec3& velocity) { return across(velocity, row.normal); }
@@ -20,28 +25,28 @@ public:
     void begin_step() { stops_timed_ = landings_timed_ = 0; }
 
     // Sets the bodies' accelerations and torques, and returns for how long they hold.
-    double plan(Group& group);
+    double plan(ExactIsland& island);
 
     // Finds only which pairs bear weight, as the supports of an impact at the very start of a step.
-    void weigh(Group& group);
+    void weigh(ExactIsland& island);
 
     // Moves the bodies on by at most what plan() returned.
-    void advance(Group& group, double seconds);
+    void advance(ExactIsland& island, double seconds);
 
-    void record_contacts(Group& group) const;
+    void record_contacts(ExactIsland& island) const;
 
 private:
-    // Goes with the group's row of the same index.
-    struct Hold {
+    // What is known about the island's row of the same index.
+    struct LastingRow {
         int point = 0;
-        Vec3 velocity{0};  // v_ab at the start
-        bool holding = false;
-        bool hops = false;
-        double gap_to_close = 0;
-        bool loaded = false;
-        Vec3 force{0};
-        double share = 1;  // of its body's drag
-        ContactPoint arrived;
+        Vec3 velocity{0};         // v_ab at the start
+        bool sticking = false;    // it is not slipping, so mu_static applies
+        bool hops = false;        // it is off the surface or leaving it, too slightly to count as flight
+        double gap_to_close = 0;  // in this interval
+        bool loaded = false;      // it bears weight
+        Vec3 force{0};            // on b; a torque for a rolling row
+        double share = 1;         // of its body's drag
+        ContactPoint arrived;     // the point at the end of the interval
     };
 
     void choose_points(bool closing_ones_too);
@@ -53,7 +58,7 @@ private:
     void solve_from_free_motion(double seconds, Unknowns unknowns);
     bool break_away();
     bool share_drag();
-    void set_drag(ConstraintRow& row, const Hold& hold, double seconds) const;
+    void set_drag(ConstraintRow& row, const LastingRow& entry, double seconds) const;
     double time_to_stop(double seconds);
     void correct_for_curves(double seconds);
     void adopt_forces();
@@ -62,11 +67,11 @@ private:
     void finish_forces(double seconds);
     void book(const ConstraintRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after);
 
-    Group* group_ = nullptr;
+    ExactIsland* island_ = nullptr;
     int stops_timed_ = 0;
     int landings_timed_ = 0;
     bool any_hops_ = false;
-    std::vector<Hold> holds_;
+    std::vector<LastingRow> entries_;
     std::vector<MovingShape> shapes_;  // by body
     std::vector<int> points_of_body_;
     std::vector<double> shared_load_;

@@ -5,47 +5,56 @@
 #include <algorithm>
 
 namespace carom {
+namespace {
 
-// The same problem as a frictionless impact, with displacements in place of velocities.
-bool part_overlaps(Group& group) {
+// In one step a body is moved by at most twice the overlap that is removed, and turned by at most this. The rows take
+// the movement for a straight line, which holds only for a small turn.
+constexpr double longest_parting_turn = 0.05;  // rad
+
+// Two bodies that each move that far towards the other can close a gap of four times the overlap.
+constexpr double parting_reach = 4;
+
+}  // namespace
+
+bool part_overlaps(ExactIsland& island) {
     double deepest = 0;
-    for (const GroupPoint& point : group.points) deepest = std::max(deepest, -point.contact.gap);
+    for (const IslandPoint& point : island.points) deepest = std::max(deepest, -point.contact.gap);
     if (deepest <= touching_distance / 2) return false;
 
     // Every overlap shrinks by the same share, so that a face comes out level.
-    const double farthest = std::min(deepest, parting_speed * group.settings->time_step);
-    group.rows.clear();
-    for (const GroupPair& pair : group.pairs) {
-        const double reach = 4 * farthest + pair.reach();
-        group.result.work += 2;
-        if (find_contact_points(group.bodies[pair.a].now, group.bodies[pair.b].now, reach, group.found) > reach)
+    const double farthest = std::min(deepest, parting_speed * island.settings->time_step);
+    island.rows.clear();
+    for (const IslandPair& pair : island.pairs) {
+        const double reach = parting_reach * farthest + pair.reach();
+        island.result.work += 2;
+        if (find_contact_points(island.bodies[pair.a].now, island.bodies[pair.b].now, reach, island.found) > reach)
             continue;
-        for (const ContactPoint& contact : group.found) {
+        for (const ContactPoint& contact : island.found) {
             if (contact.gap > reach) continue;
-            ConstraintRow& row = group.rows.emplace_back(group.row_at(pair, contact));
+            ConstraintRow& row = island.rows.emplace_back(island.row_at(pair, contact));
             row.target = (contact.gap < 0 ? contact.gap * farthest / deepest : contact.gap) * contact.normal;
         }
     }
-    group.motions.assign(group.bodies.size(), {});
-    group.solve_rows(Unknowns::displacements);
+    island.motions.assign(island.bodies.size(), {});
+    island.solve_rows(Unknowns::displacements);
 
     // A wedge can turn a small overlap into a long way to go, which is then spread over more steps.
     double share = 1;
-    for (int i = 0; i < group.member_count; ++i) {
-        const Motion& shift = group.motions[i];
-        share = std::min({share, 2 * parting_speed * group.settings->time_step / glm::length(shift.linear),
-                          0.05 / glm::length(shift.angular)});
+    for (int i = 0; i < island.member_count; ++i) {
+        const Motion& shift = island.motions[i];
+        share = std::min({share, 2 * parting_speed * island.settings->time_step / glm::length(shift.linear),
+                          longest_parting_turn / glm::length(shift.angular)});
     }
-    for (int i = 0; i < group.member_count; ++i) {
-        GroupBody& body = group.bodies[i];
-        const Motion& shift = group.motions[i];
+    for (int i = 0; i < island.member_count; ++i) {
+        IslandBody& body = island.bodies[i];
+        const Motion& shift = island.motions[i];
         body.now.position += share * shift.linear;
-        if (body.is_box() && shift.angular != Vec3(0)) {
+        if (body.orientation_matters() && shift.angular != Vec3(0)) {
             const Quat turn = turn_by(share * shift.angular);
-            group.set_orientation(i, glm::normalize(turn * body.orientation));
+            island.set_orientation(i, glm::normalize(turn * body.orientation));
             body.now.angular_velocity = turn * body.now.angular_velocity;
         }
-        Bounds& path = group.result.paths[i];
+        Bounds& path = island.result.paths[i];
         path = {glm::min(path.lower, body.now.position), glm::max(path.upper, body.now.position)};
     }
     return true;

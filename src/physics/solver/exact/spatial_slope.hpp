@@ -1,16 +1,21 @@
+// The 6×6 derivative of a force and a torque by a velocity and a spin, as four 3×3 quarters.
+//
+// A point at the arm r moves at v + ω × r, and a force F there has the torque r × F. So the slope D of a force by the
+// point's velocity gives all four quarters by cross products with r. Featherstone (Rigid Body Dynamics Algorithms,
+// 2008) calls such pairs spatial vectors.
 #pragma once
 
 #include "solver/exact/block_matrix.hpp"
 
 namespace carom {
 
-// Of a slope by the velocity of the point at `arm`, the slope by the body's spin.
+// Turns a slope by the velocity of the point at `arm` into the slope by the body's spin.
 inline Mat3 times_spin(const Mat3& slope, const Vec3& arm) {
     return {slope[2] * arm.y - slope[1] * arm.z, slope[0] * arm.z - slope[2] * arm.x,
             slope[1] * arm.x - slope[0] * arm.y};
 }
 
-// Of the slope of a force at `arm`, the slope of its torque.
+// Turns the slope of a force at `arm` into the slope of its torque.
 inline Mat3 moment_of(const Vec3& arm, const Mat3& slope) {
     return {glm::cross(arm, slope[0]), glm::cross(arm, slope[1]), glm::cross(arm, slope[2])};
 }

@@ -11,7 +11,7 @@
 
 namespace carom {
 
-class ContactSolver {
+class RowSolver {
 public:
     // Finds the rows' impulses and applies them to `motions`. Each row's body a must move.
     // Returns the work done, which stops near `budget`.

@@ -1,4 +1,4 @@
-#include "solver/exact/contact_solver.hpp"
+#include "solver/exact/row_solver.hpp"
 
 #include "core/assert.hpp"
 
@@ -12,7 +12,7 @@ constexpr int not_gathered = -1;
 
 }  // namespace
 
-void ContactSolver::list_rows_by_body(std::span<const Mobility> bodies, std::span<const ConstraintRow> rows) {
+void RowSolver::list_rows_by_body(std::span<const Mobility> bodies, std::span<const ConstraintRow> rows) {
     first_row_.assign(bodies.size() + 2, 0);
     for (const ConstraintRow& row : rows) {
         ++first_row_[row.a + 2];
@@ -26,7 +26,7 @@ void ContactSolver::list_rows_by_body(std::span<const Mobility> bodies, std::spa
     }
 }
 
-void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ConstraintRow> rows) {
+void RowSolver::gather_cluster(int seed, std::span<const Mobility> bodies, std::span<const ConstraintRow> rows) {
     cluster_bodies_.assign(1, seed);
     cluster_rows_.clear();
     place_[seed] = 0;
@@ -44,8 +44,8 @@ void ContactSolver::gather_cluster(int seed, std::span<const Mobility> bodies, s
     }
 }
 
-std::int64_t ContactSolver::solve(std::span<const Mobility> bodies, std::span<Motion> motions,
-                                  std::span<ConstraintRow> rows, Unknowns unknowns, std::int64_t budget) {
+std::int64_t RowSolver::solve(std::span<const Mobility> bodies, std::span<Motion> motions,
+                              std::span<ConstraintRow> rows, Unknowns unknowns, std::int64_t budget) {
     CAROM_ASSERT(motions.size() == bodies.size());
     verdict_ = {};
     row_place_.resize(rows.size());

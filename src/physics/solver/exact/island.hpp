@@ -1,16 +1,16 @@
-// The working copy of a group during one exact step, which the stages of the step share.
+// The working copy of an island during one exact step, which the stages of the step share.
 #pragma once
 
 #include "collision/contact_points.hpp"
 #include "core/tolerances.hpp"
-#include "solver/exact/contact_solver.hpp"
 #include "solver/exact/exact_solver.hpp"
+#include "solver/exact/row_solver.hpp"
 
 #include <vector>
 
 namespace carom {
 
-struct GroupBody {
+struct IslandBody {
     BodyId id = no_body;
     bool moves = false;
     bool turns = false;
@@ -18,22 +18,21 @@ struct GroupBody {
     double outer_radius = 0;
     Vec3 inertia{0};
     Quat orientation{1, 0, 0, 0};
-    MovingShape now;  // a sphere's axes are not kept up
+    MovingShape now;  // its axes are kept up only if turning moves its surface
 
-    // From gravity and the hand; and with the lasting contacts too, which is what it follows in this interval.
-    Vec3 outside_acceleration{0};
+    Vec3 outside_acceleration{0};  // from gravity and the hand
     Vec3 outside_torque{0};
-    Vec3 acceleration{0};
+    Vec3 acceleration{0};  // the same, plus the lasting contacts: what it follows in this interval
     Vec3 torque{0};
 
     bool disturbed = true;  // its path has changed since its pairs were last searched
 
     BodyState state() const { return {now.position, orientation, now.velocity, now.angular_velocity}; }
-    bool is_box() const { return now.shape.kind == ShapeKind::box; }
+    bool orientation_matters() const { return now.shape.turning_moves_surface(); }
 };
 
 // Body a always moves.
-struct GroupPair {
+struct IslandPair {
     int a = 0;
     int b = 0;
     Coefficients law;
@@ -41,22 +40,23 @@ struct GroupPair {
     bool clear = false;  // on their present paths, the two do not touch in this step
     bool bears_weight = false;
     bool engaged = false;  // it was in lasting contact in the last interval, loaded or not
-    int first_point = 0;   // in Group::points, if it touches
+    int first_point = 0;   // in ExactIsland::points, if it touches
     int point_count = 0;
 
     // Rounding and curved motion open a loaded contact by a little, which must not count as leaving.
-    double loaded_reach() const { return touching_distance + 1e-5 * size; }
+    static constexpr double loaded_slack = 1e-5;  // of the size
+    double loaded_reach() const { return touching_distance + loaded_slack * size; }
     double reach() const { return bears_weight ? loaded_reach() : touching_distance; }
 };
 
-struct GroupPoint {
+struct IslandPoint {
     int pair = 0;
     ContactPoint contact;
     bool touches = false;
     bool lasting = false;  // it takes part in this interval's forces
 };
 
-// What a lasting contact last carried.
+// What a lasting contact last carried, which is the warm start of the next solve.
 struct Load {
     int pair = 0;
     Vec3 point{0};
@@ -64,7 +64,7 @@ struct Load {
     Vec3 rolling_torque{0};
 };
 
-struct Group {
+struct ExactIsland {
     const Settings* settings = nullptr;
     double start_time = 0;
     double elapsed = 0;
@@ -74,17 +74,17 @@ struct Group {
     int settlings = 0;  // instants in this step at which something landed too slowly for an impact
 
     int member_count = 0;
-    std::vector<GroupBody> bodies;  // the members, then the static bodies
+    std::vector<IslandBody> bodies;  // the members, then the static bodies
     std::vector<Mobility> mobility;
-    std::vector<GroupPair> pairs;
-    std::vector<GroupPoint> points;  // all those of the pairs that touch, in the pairs' order
-    std::vector<Load> loads;         // in the pairs' order
+    std::vector<IslandPair> pairs;
+    std::vector<IslandPoint> points;  // all those of the pairs that touch, in the pairs' order
+    std::vector<Load> loads;          // in the pairs' order
     ExactResult result;
 
-    // One problem for the contact solver, by body.
+    // One problem for the row solver, by body.
     std::vector<ConstraintRow> rows;
     std::vector<Motion> motions;
-    ContactSolver solver;
+    RowSolver solver;
     ContactPoints found;  // scratch for one pair
 
     void begin(const ExactTask& task);
@@ -98,11 +98,11 @@ struct Group {
 
     // Bodies in lasting contact rock and chatter without end. A corner that hops more slowly than this, and no higher,
     // stays in lasting contact: the forces catch it where it lands, and no instant is spent on it.
-    double hop_speed(const GroupPair& pair) const;
-    double hop_height(const GroupPair& pair) const;
+    double hop_speed(const IslandPair& pair) const;
+    double hop_height(const IslandPair& pair) const;
 
-    double closing(const GroupPoint& point) const;
-    ConstraintRow row_at(const GroupPair& pair, const ContactPoint& contact) const;
+    double closing(const IslandPoint& point) const;
+    ConstraintRow row_at(const IslandPair& pair, const ContactPoint& contact) const;
     ImpactSide side_of(int index, const Vec3& point) const;
     Vec3 row_velocity(const ConstraintRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
     void read_motions();
@@ -117,13 +117,15 @@ private:
 };
 
 // The gap between the balls around the two bodies, which is quick to find, and the direction across it from a to b.
-double rough_gap(const GroupBody& a, const GroupBody& b, Vec3& normal);
+double rough_gap(const IslandBody& a, const IslandBody& b, Vec3& normal);
 
 // The body after `seconds` on its path, with the torque given as a kick before the turn. `closing_kick` adds the kick
 // after it, without which the angular velocity is that of half way.
-BodyState state_after(const GroupBody& body, double seconds, bool closing_kick);
-MovingShape shape_after(const GroupBody& body, double seconds);
-std::int64_t tumble_work(const GroupBody& body, double seconds);
+BodyState state_after(const IslandBody& body, double seconds, bool closing_kick);
+MovingShape shape_after(const IslandBody& body, double seconds);
+
+// The work that it costs to turn the body through that time.
+std::int64_t tumble_work(const IslandBody& body, double seconds);
 
 // If a ball closes only because it skims a round or an edge and will not dent it, the time until it has passed; else 0.
 double skimming_time(const ContactPoint& contact, const MovingShape& a, const MovingShape& b, double closing);

@@ -1,5 +1,6 @@
-#include "solver/exact/group.hpp"
+#include "solver/exact/island.hpp"
 
+#include "core/assert.hpp"
 #include "dynamics/free_flight.hpp"
 
 #include <algorithm>
@@ -7,16 +8,32 @@
 namespace carom {
 namespace {
 
+// The range of still_speed(), in m/s. Below it is the solver's error, and above it the motion could be seen.
+constexpr double least_still_speed = 1e-6;
+constexpr double greatest_still_speed = 1e-4;
+
+// The fastest hop covers this share of the body's size in a step, or in a frame if steps are shorter.
+constexpr double hop_size_share = 0.02;
+constexpr double hop_frame = 1.0 / 60;        // s
+constexpr double first_hop_share = 0.02;      // of that speed, until something lands in this step
+constexpr double hop_rest_speed_share = 0.7;  // of the rest speed; it keeps a hop's landing below that of an impact
+
+// The cost of tumble(), which cuts a turn into more slices the longer it is, up to a limit.
+constexpr double tumble_work_per_radian = 16;
+constexpr double most_tumble_work = 130;
+
+constexpr double steepest_skim = 0.1;  // closing speed over passing speed; a steeper approach is always a hit
+
 Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const Vec3& inertia) {
     return orientation * ((glm::conjugate(orientation) * angular_impulse) / inertia);
 }
 
 }  // namespace
 
-void Group::add_body(BodyId id, const ExactTask& task) {
+void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     const BodyModel& model = task.models[id];
     const BodyState& state = task.states[id];
-    GroupBody& body = bodies.emplace_back();
+    IslandBody& body = bodies.emplace_back();
     body.id = id;
     body.moves = model.moves();
     body.turns = body.moves && settings->rotation;
@@ -43,16 +60,18 @@ void Group::add_body(BodyId id, const ExactTask& task) {
     set_orientation(static_cast<int>(bodies.size()) - 1, state.orientation);
 }
 
-int Group::index_of(BodyId id, const ExactTask& task) {
+int ExactIsland::index_of(BodyId id, const ExactTask& task) {
     const auto member = std::ranges::lower_bound(task.members, id);
     if (member != task.members.end() && *member == id) return static_cast<int>(member - task.members.begin());
-    const auto known = std::ranges::find(bodies.begin() + member_count, bodies.end(), id, &GroupBody::id);
+    const auto known = std::ranges::find(bodies.begin() + member_count, bodies.end(), id, &IslandBody::id);
     const auto index = static_cast<int>(known - bodies.begin());
     if (known == bodies.end()) add_body(id, task);
     return index;
 }
 
-void Group::begin(const ExactTask& task) {
+void ExactIsland::begin(const ExactTask& task) {
+    CAROM_ASSERT(task.settings->time_step > 0 && task.models.size() == task.states.size());
+    CAROM_ASSERT(std::ranges::is_sorted(task.members));
     settings = task.settings;
     start_time = task.start_time;
     elapsed = 0;
@@ -73,6 +92,7 @@ void Group::begin(const ExactTask& task) {
     result.energy = {};
 
     for (const BodyId id : task.members) {
+        CAROM_ASSERT(task.models[id].moves());
         add_body(id, task);
         result.paths.push_back({task.states[id].position, task.states[id].position});
     }
@@ -80,7 +100,8 @@ void Group::begin(const ExactTask& task) {
         const int first = index_of(ids.a, task);
         const int second = index_of(ids.b, task);
         const auto [a, b] = std::minmax(first, second);
-        const bool is_flat = bodies[b].now.shape.kind == ShapeKind::plane;
+        CAROM_ASSERT(a != b && a < member_count && bodies[b].moves == (b < member_count));
+        const bool is_flat = bodies[b].now.shape.is_plane();
         pairs.push_back(
             {.a = a,
              .b = b,
@@ -88,13 +109,15 @@ void Group::begin(const ExactTask& task) {
              .size = std::min(bodies[a].outer_radius, bodies[is_flat ? a : b].outer_radius)});
     }
     // The order in which pairs were found must not reach the result.
-    std::ranges::sort(pairs, {}, [&](const GroupPair& pair) { return BodyPair{bodies[pair.a].id, bodies[pair.b].id}; });
+    std::ranges::sort(pairs, {}, [&](const IslandPair& pair) {
+        return BodyPair{bodies[pair.a].id, bodies[pair.b].id};
+    });
     recall_loads(task);
 }
 
-void Group::recall_loads(const ExactTask& task) {
+void ExactIsland::recall_loads(const ExactTask& task) {
     loads.clear();
-    const auto ids_of = [&](const GroupPair& pair) { return BodyPair{bodies[pair.a].id, bodies[pair.b].id}; };
+    const auto ids_of = [&](const IslandPair& pair) { return BodyPair{bodies[pair.a].id, bodies[pair.b].id}; };
     for (const ContactRecord& contact : task.previous_contacts) {
         const BodyPair ids{contact.a, contact.b};
         const auto pair = std::ranges::lower_bound(pairs, ids, {}, ids_of);
@@ -107,10 +130,10 @@ void Group::recall_loads(const ExactTask& task) {
     }
 }
 
-void Group::find_points() {
+void ExactIsland::find_points() {
     points.clear();
     for (int index = 0; index < static_cast<int>(pairs.size()); ++index) {
-        GroupPair& pair = pairs[index];
+        IslandPair& pair = pairs[index];
         pair.point_count = 0;
         if (pair.clear) continue;
         const MovingShape& a = bodies[pair.a].now;
@@ -118,7 +141,7 @@ void Group::find_points() {
         const double reach = pair.reach();
         const double near = pair.engaged ? std::max(reach, hop_height(pair)) : reach;
         if (Vec3 normal; rough_gap(bodies[pair.a], bodies[pair.b], normal) > 2 * near) continue;
-        result.work += bodies[pair.a].is_box() && bodies[pair.b].is_box() ? 3 : 1;
+        result.work += bodies[pair.a].orientation_matters() && bodies[pair.b].orientation_matters() ? 3 : 1;
         if (find_contact_points(a, b, near, found) > near) continue;
         pair.first_point = static_cast<int>(points.size());
         pair.point_count = static_cast<int>(found.size());
@@ -127,52 +150,54 @@ void Group::find_points() {
     result.work += static_cast<std::int64_t>(pairs.size() / 32);
 }
 
-double Group::still_speed() const { return std::clamp(2 * touching_distance / settings->time_step, 1e-6, 1e-4); }
-
-// It grows as the chatter goes on, but never so far that an impact is lost.
-double Group::hop_speed(const GroupPair& pair) const {
-    const double speed =
-        0.02 * pair.size / std::max(settings->time_step, 1.0 / 60) * std::min(0.02 * (1 + square(settlings)), 1.0);
-    return std::max(still_speed(), std::min(speed, 0.7 * settings->rest_speed));
+double ExactIsland::still_speed() const {
+    return std::clamp(2 * touching_distance / settings->time_step, least_still_speed, greatest_still_speed);
 }
 
-double Group::hop_height(const GroupPair& pair) const {
+// It grows with each slow landing in this step, so that long chatter stops costing instants.
+double ExactIsland::hop_speed(const IslandPair& pair) const {
+    const double speed = hop_size_share * pair.size / std::max(settings->time_step, hop_frame) *
+                         std::min(first_hop_share * (1 + square(settlings)), 1.0);
+    return std::max(still_speed(), std::min(speed, hop_rest_speed_share * settings->rest_speed));
+}
+
+double ExactIsland::hop_height(const IslandPair& pair) const {
     const double speed = hop_speed(pair);
     return std::min(speed * settings->time_step, square(speed) / (2 * glm::length(settings->gravity)));
 }
 
-double Group::closing(const GroupPoint& point) const {
-    const GroupPair& pair = pairs[point.pair];
+double ExactIsland::closing(const IslandPoint& point) const {
+    const IslandPair& pair = pairs[point.pair];
     return closing_speed(point.contact, bodies[pair.a].now, bodies[pair.b].now);
 }
 
-ConstraintRow Group::row_at(const GroupPair& pair, const ContactPoint& contact) const {
+ConstraintRow ExactIsland::row_at(const IslandPair& pair, const ContactPoint& contact) const {
     return {.a = pair.a,
             .b = pair.b,
             .jacobian = {contact.point - bodies[pair.a].now.position, contact.point - bodies[pair.b].now.position},
             .normal = contact.normal};
 }
 
-ImpactSide Group::side_of(int index, const Vec3& point) const {
+ImpactSide ExactIsland::side_of(int index, const Vec3& point) const {
     const MovingShape& body = bodies[index].now;
     return {mobility[index].inverse_mass, mobility[index].inverse_inertia, point - body.position, body.velocity,
             body.angular_velocity};
 }
 
-void Group::read_motions() {
+void ExactIsland::read_motions() {
     motions.resize(bodies.size());
     for (std::size_t i = 0; i < bodies.size(); ++i)
         motions[i] = {bodies[i].now.velocity, bodies[i].now.angular_velocity};
 }
 
-void Group::solve_rows(Unknowns unknowns) {
+void ExactIsland::solve_rows(Unknowns unknowns) {
     result.work += solver.solve(mobility, motions, rows, unknowns, work_budget - result.work);
 }
 
-void Group::write_motions() {
+void ExactIsland::write_motions() {
     for (const ConstraintRow& row : rows) {
         for (const int index : {row.a, row.b}) {
-            GroupBody& body = bodies[index];
+            IslandBody& body = bodies[index];
             body.now.velocity = motions[index].linear;
             body.now.angular_velocity = motions[index].angular;
             body.disturbed = body.moves;
@@ -180,24 +205,24 @@ void Group::write_motions() {
     }
 }
 
-void Group::set_orientation(int index, const Quat& orientation) {
-    GroupBody& body = bodies[index];
+void ExactIsland::set_orientation(int index, const Quat& orientation) {
+    IslandBody& body = bodies[index];
     body.orientation = orientation;
-    if (body.is_box()) body.now.axes = glm::mat3_cast(orientation);
+    if (body.orientation_matters()) body.now.axes = glm::mat3_cast(orientation);
     if (body.turns && !same_all_round(body.inertia)) {
         mobility[index].inverse_inertia = world_tensor(orientation, 1.0 / body.inertia);
     }
 }
 
-double rough_gap(const GroupBody& a, const GroupBody& b, Vec3& normal) {
+double rough_gap(const IslandBody& a, const IslandBody& b, Vec3& normal) {
     const Vec3 offset = b.now.position - a.now.position;
-    const bool flat = b.now.shape.kind == ShapeKind::plane;
+    const bool flat = b.now.shape.is_plane();
     const double distance = flat ? -glm::dot(offset, b.now.shape.normal) : glm::length(offset);
     normal = flat || distance == 0 ? -b.now.shape.normal : offset / distance;
     return distance - a.outer_radius - b.outer_radius;
 }
 
-BodyState state_after(const GroupBody& body, double seconds, bool closing_kick) {
+BodyState state_after(const IslandBody& body, double seconds, bool closing_kick) {
     BodyState state = body.state();
     const bool twisted = body.torque != Vec3(0);
     const Vec3 kick = body.torque * (seconds / 2);
@@ -207,15 +232,16 @@ BodyState state_after(const GroupBody& body, double seconds, bool closing_kick) 
     return state;
 }
 
-std::int64_t tumble_work(const GroupBody& body, double seconds) {
+std::int64_t tumble_work(const IslandBody& body, double seconds) {
     if (!body.turns || same_all_round(body.inertia)) return 0;
-    return static_cast<std::int64_t>(std::min(130.0, 2 + 16 * glm::length(body.now.angular_velocity) * seconds));
+    return static_cast<std::int64_t>(
+        std::min(most_tumble_work, 2 + tumble_work_per_radian * glm::length(body.now.angular_velocity) * seconds));
 }
 
-MovingShape shape_after(const GroupBody& body, double seconds) {
+MovingShape shape_after(const IslandBody& body, double seconds) {
     MovingShape shape = body.now;
     if (!body.moves || seconds == 0) return shape;
-    if (body.is_box() && body.turns) {
+    if (body.orientation_matters() && body.turns) {
         const BodyState state = state_after(body, seconds, true);
         shape.axes = glm::mat3_cast(state.orientation);
         shape.angular_velocity = state.angular_velocity;
@@ -227,8 +253,8 @@ MovingShape shape_after(const GroupBody& body, double seconds) {
 
 Vec3 travel_velocity(const ContactPoint& contact, const MovingShape& a, const MovingShape& b) {
     // A ball's spin does not move its contact point, which stays under its centre.
-    const bool a_is_ball = a.shape.kind == ShapeKind::sphere;
-    const bool b_is_ball = b.shape.kind == ShapeKind::sphere;
+    const bool a_is_ball = a.shape.is_ball();
+    const bool b_is_ball = b.shape.is_ball();
     const Vec3 where = a_is_ball ? a.position : (b_is_ball ? b.position : contact.point);
     return across((a_is_ball ? a.velocity : a.velocity_at(where)) - (b_is_ball ? b.velocity : b.velocity_at(where)),
                   contact.normal);
@@ -238,11 +264,12 @@ double skimming_time(const ContactPoint& contact, const MovingShape& a, const Mo
     if (contact.curve_radius == infinity || closing <= 0) return 0;
     const Vec3 around = across(travel_velocity(contact, a, b), contact.edge_a + contact.edge_b);
     const double parting_rate = length_squared(around) / contact.curve_radius;
-    const bool skims =
-        square(closing) < 2 * parting_rate * (contact.gap + touching_distance) && closing < 0.1 * glm::length(around);
+    const bool skims = square(closing) < 2 * parting_rate * (contact.gap + touching_distance) &&
+                       closing < steepest_skim * glm::length(around);
     return skims ? closing / parting_rate : 0;
 }
 
+// An impulse J takes J·(v_ab + v_ab′)/2. Its normal part is booked to restitution, and the rest to friction.
 void book_impulse(EnergyFlow& energy, const Vec3& impulse, const Vec3& normal, const Vec3& before, const Vec3& after) {
     const Vec3 mean = (before + after) / 2.0;
     energy.lost_to_restitution += glm::dot(impulse, normal) * glm::dot(mean, normal);
