@@ -1,1 +1,1 @@
-carom_tests(lessons USES carom_scene)
+carom_tests(lessons USES carom_study)

@@ -3,6 +3,7 @@
 #include "scene/presets.hpp"
 #include "scene/readouts.hpp"
 #include "scene/scene_file.hpp"
+#include "study/scene_run.hpp"
 
 #include <gtest/gtest.h>
 

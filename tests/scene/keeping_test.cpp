@@ -18,8 +18,8 @@ namespace {
 constexpr const char* sample_file = CAROM_SOURCE_DIR "/tests/scene/samples/version-1.json";
 
 std::string random_words(Dice& dice) {
-    constexpr auto pieces =
-        word_list("=1+1", "a,\"b\"", "%s##x", "\\", "\n", "\t\x01", "球", "🎱", "//", "/*", "'", "“", " ");
+    constexpr auto pieces = std::to_array<std::string_view>(
+        {"=1+1", "a,\"b\"", "%s##x", "\\", "\n", "\t\x01", "球", "🎱", "//", "/*", "'", "“", " "});
     std::string text;
     for (int count = dice.below(4); count > 0; --count) text += pieces[dice.below(pieces.size())];
     return text;
@@ -61,8 +61,11 @@ Scene random_scene(Dice& dice) {
         scene.camera = {dice.vector(9), dice.between(-720, 720), dice.between(-90, 90), dice.spread(0.01, 1e4),
                         dice.chance(0.5)};
     if (scene.camera && dice.chance(0.3)) scene.camera->up = dice.vector(1);
-    for (const auto on : show_switches) scene.shown.*on = dice.chance(0.5);
-    for (const auto scale : show_scales) scene.shown.*scale = sometimes(dice, dice.spread(1e-6, 1e6));
+    for (const SceneKey<Shown>& key : show_keys().rows) {
+        if (dice.chance(0.3)) continue;
+        const bool is_switch = key.info.type == KeyType::boolean;
+        key.set(scene.shown, is_switch ? KeyValue(dice.chance(0.5)) : KeyValue(dice.spread(1e-6, 1e6)));
+    }
     scene.lesson = {sometimes(dice, dice.between(0, 9)),
                     random_words(dice),
                     {random_words(dice), random_words(dice)},

@@ -2,6 +2,7 @@
 
 #include "scene/names.hpp"
 #include "scene/scene_file.hpp"
+#include "study/scene_run.hpp"
 #include "support/errors.hpp"
 #include "world/world.hpp"
 

@@ -1,3 +1,4 @@
+#include "scene/schema.hpp"
 #include "scene/catalog.hpp"
 #include "scene/keys.hpp"
 #include "scene/presets.hpp"
@@ -10,19 +11,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <regex>
-#include <set>
 
 namespace carom {
 namespace {
 
 Json schema_root() {
-    static const JsonDocument schema =
-        JsonDocument::parse(read_text_file(CAROM_SOURCE_DIR "/docs/scene.schema.json"), "schema");
+    static const JsonDocument schema = JsonDocument::parse(scene_schema(), "schema");
     return schema.root();
 }
-
-Json definition(std::string_view name) { return schema_root().at("$defs").at(name); }
 
 template <class Test>
 bool holds_for_all(const Json& list, const Test& test) {
@@ -39,7 +37,7 @@ bool same_scalar(const Json& a, const Json& b) {
 }
 
 bool has_type(const Json& value, std::string_view type) {
-    constexpr auto types = word_list("null", "boolean", "number", "string", "array", "object");
+    constexpr auto types = std::to_array<std::string_view>({"null", "boolean", "number", "string", "array", "object"});
     if (type == "integer") return value.kind() == JsonKind::number && value.number() == std::floor(value.number());
     return types[static_cast<std::size_t>(value.kind())] == type;
 }
@@ -51,7 +49,6 @@ bool fits_rule(const Json& value, const Json& rule, const Json& schema) {
     const std::string_view word = rule.key();
     const bool is_number = value.kind() == JsonKind::number;
     const auto size = static_cast<double>(value.is_string() ? value.text().size() : value.size());
-    if (word == "$ref") return fits_schema(value, definition(rule.text().substr(rule.text().rfind('/') + 1)));
     if (word == "type") return has_type(value, rule.text());
     if (word == "const") return same_scalar(value, rule);
     if (word == "enum") return !holds_for_all(rule, [&](Json choice) { return !same_scalar(value, choice); });
@@ -60,7 +57,12 @@ bool fits_rule(const Json& value, const Json& rule, const Json& schema) {
     if (word == "minimum") return !is_number || value.number() >= rule.number();
     if (word == "maximum") return !is_number || value.number() <= rule.number();
     if (word == "minItems" || word == "minLength") return size >= rule.number();
-    if (word == "maxItems") return size <= rule.number();
+    if (word == "maxItems" || word == "maxLength") return size <= rule.number();
+    if (word == "contains") {
+        double count = 0;
+        for (const Json item : value) count += fits_schema(item, rule) ? 1 : 0;
+        return count >= schema.at("minContains").number() && count <= schema.at("maxContains").number();
+    }
     if (word == "pattern") return std::regex_search(std::string(value.text()), std::regex(std::string(rule.text())));
     if (word == "items") return holds_for_all(value, [&](Json item) { return fits_schema(item, rule); });
     if (word == "required") return holds_for_all(rule, [&](Json key) { return value.find(key.text()).has_value(); });
@@ -73,7 +75,8 @@ bool fits_rule(const Json& value, const Json& rule, const Json& schema) {
             return !own || fits_schema(member, *own);
         });
     }
-    constexpr auto notes = word_list("$schema", "$defs", "title", "description", "default");
+    constexpr auto notes = std::to_array<std::string_view>(
+        {"$schema", "$comment", "title", "description", "default", "minContains", "maxContains"});
     rule.key_among(notes);
     return true;
 }
@@ -87,23 +90,19 @@ bool text_fits_schema(const std::string& text) {
     return fits_schema(JsonDocument::parse(text, "").root(), schema_root());
 }
 
-void expect_keys(const Json& object, std::span<const std::string_view> keys) {
-    std::set<std::string_view> listed;
-    for (const Json property : object.at("properties")) listed.insert(property.key());
-    listed.erase("comment");
-    listed.erase("$schema");
-    EXPECT_EQ(listed, std::set<std::string_view>(keys.begin(), keys.end()));
+void expect_agreement(const std::string& text) {
+    EXPECT_EQ(text_fits_schema(text), input_error_of([&] { parse_scene(text, ""); }) == "no error") << text;
 }
 
-TEST(Schema, ListsJustTheKeysThatTheReaderTakes) {
-    expect_keys(schema_root(), scene_keys);
-    expect_keys(definition("contact"), contact_keys);
-    expect_keys(definition("body"), body_keys);
-    expect_keys(definition("repeat"), repeat_keys);
-    expect_keys(definition("camera"), camera_keys);
-    expect_keys(definition("show"), show_keys);
-    expect_keys(definition("lesson"), lesson_keys);
-    expect_keys(definition("readout"), readout_keys);
+TEST(Schema, InTheDocsIsUpToDate) {
+    constexpr const char* file = CAROM_SOURCE_DIR "/docs/scene.schema.json";
+    if (std::getenv("CAROM_RENEW_SCHEMA") != nullptr) save_atomically(file, scene_schema());
+    EXPECT_TRUE(read_text_file(file) == scene_schema())
+        << "docs/scene.schema.json is behind the table of keys. To renew it, run this in the build folder:\n"
+           "    CAROM_RENEW_SCHEMA=1 ctest -R Schema.InTheDocs";
+}
+
+TEST(Schema, TakesEveryPresetAndMaterial) {
     for (const PresetInfo& preset : presets())
         EXPECT_TRUE(text_fits_schema("{bodies: [], preset: " + std::string(preset.key) + "}"));
     for (const Material& material : materials())
@@ -120,25 +119,54 @@ TEST(Schema, HoldsForShippedAndSavedScenes) {
     }
 }
 
-TEST(Schema, AgreesWithTheReaderOnRanges) {
-    const auto expect_agreement = [](const std::string& text) {
-        EXPECT_EQ(text_fits_schema(text), input_error_of([&] { parse_scene(text, ""); }) == "no error") << text;
-    };
-    for (const double value :
-         {-2e9, -2e6, -1.5, -1.0, 0.0, 1e-31, 1e-16, 1e-6, 1e-5, 1.0, 7.0, 11.0, 101.0, 2e6, 2e7, 2e9, 1e26, 1e41}) {
-        const std::string one = exact_text(value);
-        const std::string three = fmt::format("[{0}, {0}, {0}]", one);
-        for (const char* key : {"time_step", "rest_speed", "version"})
-            expect_agreement(fmt::format("{{bodies: [], {}: {}}}", key, one));
-        expect_agreement(fmt::format("{{bodies: [], gravity: {}}}", three));
-        for (const std::string_view shape : shape_names) {
-            for (const char* key : {"radius", "e", "f", "mu", "mu_static", "rolling"})
-                expect_agreement(fmt::format("{{bodies: [{{shape: {}, {}: {}}}]}}", shape, key, one));
-            for (const char* key : {"size", "normal", "inertia", "position", "velocity", "angular_velocity"})
-                expect_agreement(fmt::format("{{bodies: [{{shape: {}, {}: {}}}]}}", shape, key, three));
-        }
-        expect_agreement(fmt::format("{{bodies: [{{shape: box, mass: {}}}]}}", one));
+// Values on both sides of each end of the key's range, as a file would give them.
+std::vector<std::string> values_to_try(const KeyInfo& key) {
+    std::vector<std::string> texts;
+    const Range& range = key.range;
+    for (const double value : {0.0, 1.0, range.least, range.most, std::nextafter(range.least, -infinity),
+                               std::nextafter(range.most, infinity)}) {
+        if (!(std::abs(value) < 1e300)) continue;
+        if (key.type == KeyType::number) texts.push_back(exact_text(value));
+        if (key.is_vector()) texts.push_back(fmt::format("[{0}, {0}, {0}]", exact_text(value)));
     }
+    return texts;
+}
+
+TEST(Schema, AgreesWithTheReaderOnTheRangeOfEveryKey) {
+    for (const SceneKey<Scene>& key : scene_keys().rows) {
+        for (const std::string& value : values_to_try(key.info))
+            expect_agreement(fmt::format("{{bodies: [], {}: {}}}", key.info.name, value));
+        for (const SceneKey<Scene>& member : key.members.rows) {
+            for (const std::string& value : values_to_try(member.info))
+                expect_agreement(fmt::format("{{bodies: [], {}: {{{}: {}}}}}", key.info.name, member.info.name, value));
+        }
+    }
+    for (const std::string_view shape : body_key("shape").info.choices) {
+        for (const SceneKey<BodyDef>& key : body_keys().rows) {
+            for (const std::string& value : values_to_try(key.info)) {
+                // A mass of 0 on a body that cannot move is one of the looser forms, which only the reader takes.
+                if (shape == "plane" && key.info.name == "mass" && value == "0") continue;
+                expect_agreement(fmt::format("{{bodies: [{{shape: {}, {}: {}}}]}}", shape, key.info.name, value));
+            }
+        }
+    }
+}
+
+TEST(Schema, RefusesWhatTheReaderRefuses) {
+    const auto expect_both_refuse = [](const std::string& bodies) {
+        const std::string text = "{bodies: [" + bodies + "]}";
+        EXPECT_FALSE(text_fits_schema(text)) << text;
+        expect_agreement(text);
+    };
+    for (const char* keys :
+         {"shape: box, orientation: {w: 0, x: 0, y: 0, z: 0}", "shape: box, orientation: {axis: [0, 0, 0], degrees: 9}",
+          "shape: plane, normal: [0, 0, 0]", "shape: plane, static: false",
+          "shape: plane, orientation: {w: 1, x: 0, y: 0, z: 0}", "shape: box, repeat: {count: 2}",
+          "shape: box, repeat: {count: 0, step: [1, 0, 0]}", "name: a", "shape: box, name: \"\""})
+        expect_both_refuse(fmt::format("{{{}}}", keys));
+    expect_both_refuse("{shape: box, name: " + std::string(1001, 'a') + "}");
+    expect_both_refuse(fmt::format("{}", fmt::join(std::vector<std::string>(1001, "{shape: plane}"), ",")));
+    EXPECT_TRUE(text_fits_schema("{bodies: [{shape: box, orientation: {w: 0, x: 0, y: 1, z: 0}}]}"));
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "check/cases.hpp"
 #include "cli/commands.hpp"
 #include "cli/scene_arguments.hpp"
+#include "core/assert.hpp"
 #include "explain/record_json.hpp"
 #include "explain/working.hpp"
+#include "study/scene_run.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -46,14 +48,24 @@ std::string explained_impact(const ExplainArguments& arguments, const World& wor
     return (arguments.latex ? working_latex : working_text)(work_out(impact, world.labels()), heading);
 }
 
-void explain_impact(const ExplainArguments& arguments, World& world, std::int64_t steps) {
-    const auto wanted = static_cast<std::uint64_t>(arguments.impact.value_or(1));
-    for (std::int64_t step = 0; step < steps && !all_asleep(world); ++step) {
+// Runs until the steps are done or `is_enough` holds. Ctrl+C throws.
+World run_until(const Scene& scene, RunOptions options, const std::function<bool(const World&)>& is_enough) {
+    options.should_stop = [&](const World& world) {
         throw_if_interrupted();
-        const std::uint64_t earlier = world.impact_count();
-        world.step();
-        if (wanted - earlier > world.impacts().size()) continue;
-        print_out(explained_impact(arguments, world, wanted, world.impacts()[wanted - earlier - 1]));
+        return is_enough(world);
+    };
+    return run_scene(scene.settings, scene.bodies, options).world;
+}
+
+void explain_impact(const ExplainArguments& arguments, const Scene& scene, const RunOptions& options) {
+    const auto wanted = static_cast<std::uint64_t>(arguments.impact.value_or(1));
+    const World world =
+        run_until(scene, options, [&](const World& now) { return now.impact_count() >= wanted || all_asleep(now); });
+    if (world.impact_count() >= wanted) {
+        // The last step reached it, and all of that step's impacts were recorded.
+        CAROM_ASSERT(world.impact_count() - wanted < world.impacts().size());
+        const std::size_t index = world.impacts().size() - 1 - (world.impact_count() - wanted);
+        print_out(explained_impact(arguments, world, wanted, world.impacts()[index]));
         return;
     }
     const std::uint64_t count = world.impact_count();
@@ -66,11 +78,9 @@ void explain_impact(const ExplainArguments& arguments, World& world, std::int64_
                          (count == 0 ? "; --contacts explains resting and sliding" : ""));
 }
 
-void list_impacts(const ExplainArguments& arguments, World& world, std::int64_t steps) {
+void list_impacts(const ExplainArguments& arguments, const Scene& scene, RunOptions options) {
     std::uint64_t number = 0;
-    for (std::int64_t step = 0; step < steps && !all_asleep(world); ++step) {
-        throw_if_interrupted();
-        world.step();
+    options.observers.emplace_back([&](const World& world) {
         std::string lines;
         for (const ImpactRecord& impact : world.impacts()) {
             lines += arguments.json
@@ -79,15 +89,14 @@ void list_impacts(const ExplainArguments& arguments, World& world, std::int64_t 
                                ", " + rounded_text(glm::length(impact.solution.impulse), 4) + " N·s\n";
         }
         print_out(lines);
-    }
+    });
+    const World world = run_until(scene, options, all_asleep);
     if (number == 0 && !arguments.json) print_out("No impacts in " + rounded_text(world.time(), 4) + " s.\n");
 }
 
-void explain_contacts(const ExplainArguments& arguments, World& world, std::int64_t steps) {
-    for (std::int64_t step = 0; step < steps; ++step) {
-        throw_if_interrupted();
-        world.step({.impacts = false});
-    }
+void explain_contacts(const ExplainArguments& arguments, const Scene& scene, RunOptions options) {
+    options.record_impacts = false;
+    const World world = run_until(scene, options, [](const World&) { return false; });
     const std::string heading = "Contact at " + rounded_text(world.time()) + " s";
     std::map<std::pair<BodyId, BodyId>, std::vector<ContactRecord>> pairs;
     for (const ContactRecord& point : world.strongest_contacts(SIZE_MAX)) pairs[{point.a, point.b}].push_back(point);
@@ -113,9 +122,14 @@ int explain_scene(const ExplainArguments& arguments) {
     DurationArguments duration = arguments.duration;
     if (!duration.seconds && !duration.steps && !arguments.list && !arguments.contacts)
         duration.seconds = seconds_searched;
-    const std::int64_t steps = steps_to_run(duration, scene);
-    World world(scene.settings, scene.bodies, threads);
-    (arguments.list ? list_impacts : arguments.contacts ? explain_contacts : explain_impact)(arguments, world, steps);
+    const RunOptions options{.steps = steps_to_run(duration, scene), .threads = threads, .record_impacts = true};
+    if (arguments.list) {
+        list_impacts(arguments, scene, options);
+    } else if (arguments.contacts) {
+        explain_contacts(arguments, scene, options);
+    } else {
+        explain_impact(arguments, scene, options);
+    }
     return exit_done;
 }
 

@@ -2,11 +2,11 @@
 #include "cli/run_report.hpp"
 #include "cli/scene_arguments.hpp"
 #include "explain/record_json.hpp"
+#include "study/scene_run.hpp"
 #include "text/csv.hpp"
 #include "text/files.hpp"
 #include "world/world.hpp"
 
-#include <chrono>
 #include <memory>
 
 namespace carom {
@@ -42,7 +42,7 @@ std::unique_ptr<OutputFile> output_if_named(const std::string& name) {
     return name.empty() ? nullptr : std::make_unique<OutputFile>(path_from_text(name));
 }
 
-int run_scene(const RunArguments& arguments) {
+int run_and_report(const RunArguments& arguments) {
     check_outputs(arguments.scene.path, {arguments.csv, arguments.impacts, arguments.json ? "-" : ""});
     const int threads = thread_count(arguments.scene);
     Scene scene = load_scene(arguments.scene);
@@ -52,30 +52,24 @@ int run_scene(const RunArguments& arguments) {
     const auto csv = output_if_named(arguments.csv);
     const auto impacts = output_if_named(arguments.impacts);
 
-    World world(scene.settings, scene.bodies, threads);
-    scene.bodies = std::vector<BodyDef>();
-    Measurer measurer(scene.lesson.readouts, world);
-    const Recording recording{.impacts = impacts != nullptr || measurer.needs_impacts()};
+    RunOptions options{.steps = steps,
+                       .threads = threads,
+                       .readouts = scene.lesson.readouts,
+                       .record_impacts = impacts != nullptr,
+                       .should_stop = [](const World&) { return interrupted(); }};
     if (csv) {
         csv->write("t,body,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\n");
-        write_state_rows(*csv, world);
+        options.observers.emplace_back([&](const World& world) { write_state_rows(*csv, world); });
     }
-    std::chrono::duration<double, std::milli> stepping{0};
-    for (std::int64_t step = 0; step < steps && !interrupted(); ++step) {
-        const auto start = std::chrono::steady_clock::now();
-        world.step(recording);
-        stepping += std::chrono::steady_clock::now() - start;
-        measurer.observe(world);
-        if (csv) write_state_rows(*csv, world);
-        if (impacts) write_impacts(*impacts, world);
-    }
+    if (impacts) options.observers.emplace_back([&](const World& world) { write_impacts(*impacts, world); });
+    const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), options);
     if (csv) csv->close();
     if (impacts) impacts->close();
     throw_if_interrupted();
 
-    const RunReport report{world, scene.name.empty() ? arguments.scene.path : scene.name,
-                           steps > 0 ? stepping.count() / static_cast<double>(steps) : 0, scene.lesson.readouts,
-                           measurer.values(world)};
+    const RunReport report{outcome.world, scene.name.empty() ? arguments.scene.path : scene.name,
+                           steps > 0 ? outcome.stepping_time.count() / static_cast<double>(steps) : 0,
+                           scene.lesson.readouts, outcome.values};
     const auto is_standard_output = [](const std::string& name) { return name == "-" || name == "/dev/stdout"; };
     if (arguments.json) {
         print_out(report_as_json(report));
@@ -93,7 +87,7 @@ CliCommand run_command() {
                        .summary = "Simulate a scene and print how it ends",
                        .examples = {"carom run bounce-heights --set contact.e=0.8",
                                     "carom run billiard-break --seconds 2 --csv paths.csv --impacts hits.jsonl"},
-                       .run = [arguments] { return run_scene(*arguments); }};
+                       .run = [arguments] { return run_and_report(*arguments); }};
     add_options(command, arguments->duration);
     add_options(command, arguments->scene);
     command.options.push_back({"--json", "", "Print the result as one JSON object", &arguments->json});

@@ -1,13 +1,14 @@
 #include "cli/scene_arguments.hpp"
 
+#include "platform/environment.hpp"
 #include "render/data_files.hpp"
 #include "scene/limits.hpp"
 #include "scene/readouts.hpp"
 #include "scene/scene_file.hpp"
+#include "study/scene_run.hpp"
 #include "text/files.hpp"
 
 #include <algorithm>
-#include <thread>
 
 namespace carom {
 
@@ -47,7 +48,7 @@ Scene load_scene(const SceneArguments& arguments) {
 
 int thread_count(const SceneArguments& arguments) {
     constexpr std::int64_t most_threads = 1024;
-    const std::int64_t cores = std::clamp<std::int64_t>(std::thread::hardware_concurrency(), 1, most_threads);
+    const std::int64_t cores = std::clamp<std::int64_t>(processor_count(), 1, most_threads);
     const std::int64_t threads = arguments.threads.value_or(cores);
     if (threads < 1 || threads > most_threads)
         throw InputError("--threads must be from 1 to " + std::to_string(most_threads));
@@ -60,7 +61,7 @@ std::int64_t steps_to_run(const DurationArguments& arguments, const Scene& scene
     if (arguments.steps) return *arguments.steps;
     const double seconds = arguments.seconds.value_or(lesson_seconds(scene));
     if (const Problem problem = problem_with(seconds, limits::seconds)) throw InputError("--" + *problem);
-    return std::llround(seconds / scene.settings.time_step);
+    return steps_in(seconds, scene.settings);
 }
 
 void check_outputs(const std::string& input, const std::vector<std::string>& outputs) {

@@ -2,7 +2,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/scene_arguments.hpp"
 #include "cli/sweep_plan.hpp"
-#include "scene/readouts.hpp"
+#include "study/scene_run.hpp"
 #include "text/csv.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
@@ -45,8 +45,9 @@ public:
 
     // Waits a moment, and gives the rows that are ready. Throws what a run threw.
     std::string next_rows() {
+        constexpr std::chrono::milliseconds moment(100);  // the progress bar and Ctrl+C are seen to this often
         std::unique_lock lock(mutex_);
-        changed_.wait_for(lock, std::chrono::milliseconds(100), [&] { return failure_ || done_ == plan_.runs; });
+        changed_.wait_for(lock, moment, [&] { return failure_ || done_ == plan_.runs; });
         if (failure_) std::rethrow_exception(failure_);
         std::string text;
         while (const auto row = rows_.extract(handed_back_)) {
@@ -82,26 +83,23 @@ private:
     }
 
     void do_run(std::size_t run, std::atomic<double>& share, int threads) {
-        const Scene scene = scene_of_run(plan_, run);
-        const std::int64_t steps = steps_to_run(duration_, scene);
-        World world(scene.settings, scene.bodies, threads);
-        Measurer measurer(plan_.results, world);
-        const Recording recording{.impacts = measurer.needs_impacts()};
-        for (std::int64_t step = 0; step < steps; ++step) {
-            if (stopping_) return;
-            if (step % 16 == 0) share = static_cast<double>(step) / static_cast<double>(steps);
-            world.step(recording);
-            measurer.observe(world);
-        }
+        Scene scene = scene_of_run(plan_, run);
+        const RunOptions options{.steps = steps_to_run(duration_, scene),
+                                 .threads = threads,
+                                 .readouts = plan_.results,
+                                 .progress = [&](double done) { share = done; },
+                                 .should_stop = [&](const World&) { return stopping_.load(); }};
+        const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), options);
+        if (outcome.stopped_early) return;
         CsvWriter csv;
         for (const std::string& value : values_of_run(plan_, run)) {
             const auto number = parse_number(value);
             number ? csv.number(*number) : csv.text(value);
         }
-        for (const ReadoutValue& value : measurer.values(world)) csv.number(value.measured.value_or(NAN));
+        for (const ReadoutValue& value : outcome.values) csv.number(value.measured.value_or(NAN));
         change([&] {
             rows_[run] = csv.end_row().take();
-            approximate_runs_ += world.approximate_impact_count() > 0 ? 1 : 0;
+            approximate_runs_ += outcome.world.approximate_impact_count() > 0 ? 1 : 0;
             share = 0;
             ++done_;
         });

@@ -10,7 +10,7 @@ else()
     set(imgui_target imgui::imgui)
 endif()
 
-carom_module(ui USES carom_view carom_check ${imgui_target} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+carom_module(ui USES carom_view carom_check carom_study ${imgui_target} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
 
 pkg_check_modules(fontconfig IMPORTED_TARGET GLOBAL fontconfig)
 if(fontconfig_FOUND)

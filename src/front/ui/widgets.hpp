@@ -42,6 +42,7 @@ bool checkbox(std::string_view text, bool& value, std::string_view tip = {});
 
 // One of a few, side by side; or one of many, in a list that drops down. `chosen` may be -1 for none.
 bool segments(std::string_view name, int& chosen, std::initializer_list<std::string_view> options, float width = -1);
+bool segments(std::string_view name, int& chosen, std::span<const std::string_view> options, float width = -1);
 bool dropdown(std::string_view name, int& chosen, std::span<const std::string_view> options, float width = -1);
 
 // What a control did in this frame. `began` marks the first change of a drag or of a typed value: one step of undo.

@@ -119,6 +119,10 @@ bool checkbox(std::string_view text, bool& value, std::string_view tip) {
 }
 
 bool segments(std::string_view name, int& chosen, std::initializer_list<std::string_view> options, float width) {
+    return segments(name, chosen, std::span(options.begin(), options.size()), width);
+}
+
+bool segments(std::string_view name, int& chosen, std::span<const std::string_view> options, float width) {
     const UiColors& colors = ui_colors();
     const auto count = static_cast<float>(options.size());
     float words = 0;

@@ -15,10 +15,11 @@ SceneEntry catalog_entry(const std::filesystem::path& path) {
     try {
         const JsonDocument document = JsonDocument::parse(read_text_file(path), path_text(path));
         Scene scene;
-        for_each_member<SceneKey>(document.root(), scene_keys, [&](SceneKey key, const Json& value) {
-            if (key == SceneKey::name || key == SceneKey::description || key == SceneKey::lesson)
-                read_scene_member(scene, key, value);
-        });
+        for (const auto& [index, value] : members_by_key(document.root(), scene_keys().names)) {
+            const SceneKey<Scene>& key = scene_keys().rows[index];
+            const std::string_view name = key.info.name;
+            if (name == "name" || name == "description" || name == "lesson") read_member(scene, key, value);
+        }
         if (!scene.name.empty()) entry.name = scene.name;
         entry.description = scene.description;
         entry.topic = scene.lesson.topic;

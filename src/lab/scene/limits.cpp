@@ -1,5 +1,6 @@
 #include "scene/limits.hpp"
 
+#include "scene/keys.hpp"
 #include "scene/names.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -8,37 +9,34 @@
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
 #include <vector>
 
 namespace carom {
 namespace {
-
-Problem first_of(std::initializer_list<Problem> problems) {
-    const auto* found = std::find_if(problems.begin(), problems.end(), [](const Problem& p) { return p.has_value(); });
-    return found == problems.end() ? std::nullopt : *found;
-}
-
-template <class Value>
-Problem problem_if_set(const std::optional<Value>& value, const Range& range) {
-    return value ? problem_with(*value, range) : std::nullopt;
-}
-
-Problem problem_with_surface(const BodySurface& surface) {
-    return first_of({problem_if_set(surface.e, limits::e), problem_if_set(surface.f, limits::f),
-                     problem_if_set(surface.mu, limits::mu), problem_if_set(surface.mu_static, limits::mu_static),
-                     problem_if_set(surface.rolling, limits::rolling)});
-}
 
 Problem problem_with_direction(double squared_length, std::string_view name) {
     if (std::isfinite(squared_length) && squared_length > 0) return std::nullopt;
     return fmt::format("the {} must be finite and not zero", name);
 }
 
-Problem problem_with_shape(const Shape& shape) {
-    if (shape.kind == ShapeKind::plane) return problem_with_direction(length_squared(shape.normal), "normal");
-    return shape.kind == ShapeKind::box ? problem_with(shape.size(), limits::size)
-                                        : problem_with(shape.radius(), limits::radius);
+Problem problem_with_value(const KeyInfo& key, const KeyValue& value) {
+    if (const auto* number = std::get_if<double>(&value)) return problem_with(*number, key.range);
+    if (const auto* turn = std::get_if<Quat>(&value)) return problem_with_direction(glm::dot(*turn, *turn), key.name);
+    const auto* vector = std::get_if<Vec3>(&value);
+    if (vector == nullptr) return std::nullopt;
+    if (key.type == KeyType::direction) return problem_with_direction(length_squared(*vector), key.name);
+    return problem_with(*vector, key.range);
+}
+
+template <class Owner>
+Problem problem_with_keys(const Owner& owner, const KeyTable<Owner>& table) {
+    for (const SceneKey<Owner>& key : table.rows) {
+        if (!key.applies_to(owner)) continue;
+        Problem problem =
+            key.get ? problem_with_value(key.info, key.get(owner)) : problem_with_keys(owner, key.members);
+        if (problem) return problem;
+    }
+    return std::nullopt;
 }
 
 // A cube no wider than the body's inner radius, so that two bodies with their centres in one overlap deeply.
@@ -50,7 +48,8 @@ struct CrowdingCell {
 CrowdingCell crowding_cell(const BodyDef& body, std::size_t index) {
     const double width = std::ldexp(1.0, std::ilogb(body.model.shape.inner_radius()));
     // The odd offset keeps round positions, such as the origin, away from the cells' edges.
-    const Vec3 corner = glm::floor(body.state.position / width + 0.4375);
+    constexpr double odd_offset = 0.4375;
+    const Vec3 corner = glm::floor(body.state.position / width + odd_offset);
     return {{width, corner.x, corner.y, corner.z}, index};
 }
 
@@ -67,16 +66,13 @@ Problem problem_with(double value, const Range& range) {
 }
 
 Problem problem_with(const Vec3& value, const Range& range) {
-    return first_of({problem_with(value.x, range), problem_with(value.y, range), problem_with(value.z, range)});
+    for (int axis = 0; axis < 3; ++axis) {
+        if (Problem problem = problem_with(value[axis], range)) return problem;
+    }
+    return std::nullopt;
 }
 
-Problem problem_with(const Settings& settings) {
-    const SceneSurface& contact = settings.contact;
-    return first_of({problem_with(settings.gravity, limits::gravity),
-                     problem_with_surface({contact.e, contact.f, contact.mu, contact.mu_static, contact.rolling}),
-                     problem_with(settings.time_step, limits::time_step),
-                     problem_with(settings.rest_speed, limits::rest_speed)});
-}
+Problem problem_with(const Settings& settings) { return problem_with_keys(settings, setting_keys()); }
 
 Problem problem_with_name(std::string_view name) {
     if (name.empty()) return "a name must not be empty";
@@ -86,13 +82,8 @@ Problem problem_with_name(std::string_view name) {
 }
 
 Problem problem_with(const BodyDef& body) {
-    const BodyState& state = body.state;
-    return first_of({body.label.name.empty() ? std::nullopt : problem_with_name(body.label.name),
-                     problem_with_shape(body.model.shape), problem_with(body.model.mass, limits::mass),
-                     problem_if_set(body.model.own_inertia, limits::inertia), problem_with_surface(body.model.surface),
-                     problem_with(state.position, limits::position), problem_with(state.velocity, limits::velocity),
-                     problem_with(state.angular_velocity, limits::angular_velocity),
-                     problem_with_direction(glm::dot(state.orientation, state.orientation), "orientation")});
+    const Problem problem = body.label.name.empty() ? std::nullopt : problem_with_name(body.label.name);
+    return problem ? problem : problem_with_keys(body, body_keys());
 }
 
 Problem problem_with_crowding(std::span<const BodyDef> bodies) {
@@ -101,7 +92,7 @@ Problem problem_with_crowding(std::span<const BodyDef> bodies) {
     std::vector<CrowdingCell> cells;
     cells.reserve(bodies.size());
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (bodies[i].model.shape.kind != ShapeKind::plane) cells.push_back(crowding_cell(bodies[i], i));
+        if (!bodies[i].model.shape.is_plane()) cells.push_back(crowding_cell(bodies[i], i));
     }
     if (bodies.size() - cells.size() > limits::planes)
         return fmt::format("there are more than the limit of {} planes", limits::planes);

@@ -1,4 +1,4 @@
-// What a scene may hold. The reader, --set and the window's fields all ask here.
+// What a scene may hold. The range of each value comes from the table of keys.
 #pragma once
 
 #include "scene/scene.hpp"
@@ -14,6 +14,8 @@ namespace carom {
 
 namespace limits {
 
+// Each is far above real use, and keeps a faulty file from taking all the memory or time. Every plane is tested against
+// every body, and bodies heaped in one spot make a contact for each pair.
 inline constexpr std::size_t bodies = 500'000;
 inline constexpr std::size_t planes = 1000;
 inline constexpr std::size_t bodies_in_one_spot = 250;
@@ -22,14 +24,7 @@ inline constexpr std::size_t name_bytes = 1000;
 inline constexpr std::size_t text_bytes = 100'000;
 inline constexpr std::size_t readouts = 100;
 
-inline constexpr Range camera_target{"target", -1e12, 1e12, "m"};
-inline constexpr Range camera_yaw{"yaw", -1e9, 1e9, "degrees"};
-inline constexpr Range camera_pitch{"pitch", -90, 90, "degrees"};
-inline constexpr Range camera_distance{"distance", 1e-9, 1e12, "m"};
-inline constexpr Range arrow_scale{"an arrow scale", 1e-40, 1e40, ""};
 inline constexpr Range seconds{"seconds", 0, 1e9, "s"};
-inline constexpr Range lesson_number{"number", -1e9, 1e9, ""};
-inline constexpr Range tolerance{"tolerance", 0, 1e40, ""};
 
 }  // namespace limits
 

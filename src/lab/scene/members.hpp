@@ -1,36 +1,81 @@
-// Reads one member of a scene file into its place. The reader and --set share these, so they cannot disagree.
+// Reads and writes the members of a JSON object by a table of keys. Files and --set share this, so they cannot
+// disagree.
 #pragma once
 
 #include "scene/keys.hpp"
 #include "scene/limits.hpp"
 #include "text/json.hpp"
+#include "text/json_writer.hpp"
 
+#include <algorithm>
 #include <span>
+#include <vector>
 
 namespace carom {
 
-// The place of the member's key among `keys`, after other names for it (restitution, colour); none for a comment.
-std::optional<std::size_t> key_of(const Json& member, std::span<const std::string_view> keys);
+struct KeyedMember {
+    std::size_t key;  // its place in the table
+    Json value;
+};
 
-// The members of an object with their keys, in the order of `keys` and not of the file, so that a body's shape is
-// known before its radius. Refuses a key that is given under two names.
-template <class Key, std::size_t Count, class Use>
-void for_each_member(const Json& object, const std::array<std::string_view, Count>& keys, const Use& use) {
-    std::array<std::optional<Json>, Count> members;
-    for (const Json member : object.expect_object()) {
-        const auto key = key_of(member, keys);
-        if (!key) continue;
-        if (members[*key]) member.fail("duplicate key: this is \"" + std::string(keys[*key]) + "\" again");
-        members[*key] = member;
-    }
-    for (std::size_t i = 0; i < Count; ++i) {
-        if (const std::optional<Json>& member = members[i]) use(static_cast<Key>(i), *member);
+// The members of an object in the order of `keys` and not of the file, so that a body's shape is known before its
+// radius. Takes other names for a key (restitution, colour), leaves out comments, and refuses unknown or repeated keys.
+std::vector<KeyedMember> members_by_key(const Json& object, std::span<const std::string_view> keys);
+
+// By the key's type, and within its range.
+KeyValue read_value(const KeyInfo& key, const Json& value);
+void write_value(JsonWriter& json, const KeyValue& value);
+
+void check_list_size(const Json& list, std::size_t most);
+
+template <class Owner>
+void check_required(const Json& object, const KeyTable<Owner>& table) {
+    for (const SceneKey<Owner>& key : table.rows) {
+        if (key.info.required) object.at(key.info.name);
     }
 }
 
-double number_within(const Json& value, const Range& range);
+template <class Owner>
+void read_object(Owner& owner, const KeyTable<Owner>& table, const Json& object);
 
-void read_scene_member(Scene& scene, SceneKey key, const Json& value);  // all but version and bodies
-void read_body_member(BodyDef& body, BodyKey key, const Json& value);   // all but repeat
+template <class Owner>
+void read_member(Owner& owner, const SceneKey<Owner>& key, const Json& value) {
+    if (key.read) return key.read(owner, value);
+    if (key.info.type == KeyType::group) return read_object(owner, key.members, value);
+    key.set(owner, read_value(key.info, value));
+}
+
+template <class Owner>
+void read_object(Owner& owner, const KeyTable<Owner>& table, const Json& object) {
+    for (const auto& [key, value] : members_by_key(object, table.names)) read_member(owner, table.rows[key], value);
+    check_required(object, table);
+}
+
+template <class Owner>
+bool belongs_in_file(const Owner& owner, const SceneKey<Owner>& key) {
+    if (!key.applies_to(owner)) return false;
+    if (key.is_saved) return key.is_saved(owner);
+    if (key.get) return key.info.always_saved || !same_bits(key.get(owner), key.info.default_value);
+    return std::ranges::any_of(key.members.rows, [&](const auto& member) { return belongs_in_file(owner, member); });
+}
+
+template <class Owner>
+void write_object(JsonWriter& json, const Owner& owner, const KeyTable<Owner>& table, JsonLayout layout) {
+    json.begin_object(layout);
+    for (const SceneKey<Owner>& key : table.rows) {
+        if (!belongs_in_file(owner, key)) continue;
+        json.key(key.info.name);
+        if (key.write) {
+            key.write(json, owner);
+        } else if (key.get) {
+            write_value(json, key.get(owner));
+        } else {
+            const bool has_list =
+                std::ranges::any_of(key.info.inner, [](const KeyInfo& inner) { return inner.type == KeyType::list; });
+            write_object(json, owner, key.members, has_list ? JsonLayout::line_each : JsonLayout::one_line);
+        }
+    }
+    json.end();
+}
 
 }  // namespace carom

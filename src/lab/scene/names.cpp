@@ -1,6 +1,5 @@
 #include "scene/names.hpp"
 
-#include "scene/keys.hpp"
 #include "text/errors.hpp"
 #include "text/words.hpp"
 
@@ -8,8 +7,6 @@
 #include <vector>
 
 namespace carom {
-
-std::string_view shape_name(ShapeKind kind) { return shape_names[static_cast<std::size_t>(kind)]; }
 
 UniqueNames::UniqueNames(std::span<const BodyDef> bodies) {
     for (const BodyDef& body : bodies) claim(body.label.name);

@@ -12,8 +12,6 @@
 
 namespace carom {
 
-std::string_view shape_name(ShapeKind kind);
-
 class UniqueNames {
 public:
     UniqueNames() = default;

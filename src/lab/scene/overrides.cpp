@@ -48,39 +48,30 @@ std::optional<int> take_axis(std::string_view& key) {
     return static_cast<int>(axis % 3);
 }
 
-std::string with_component(const std::optional<Vec3>& vector, int axis, const Json& member) {
-    if (!vector) throw InputError(fmt::format("{} has no x, y and z to set one by one", in_quotes(member.key())));
-    Vec3 changed = *vector;
-    changed[axis] = member.number();
-    return JsonWriter().vec3(changed).take();
+// Reads the one member of `object`. With an axis, its value is that component of a vector, and the other two are kept.
+template <class Owner>
+void set_member(Owner& owner, const KeyTable<Owner>& table, const Json& object, const std::optional<int>& axis) {
+    const std::vector<KeyedMember> members = members_by_key(object, table.names);
+    if (members.empty()) throw InputError("a comment cannot be set");
+    const SceneKey<Owner>& key = table.rows[members.front().key];
+    const Json& value = members.front().value;
+    if (!axis) return read_member(owner, key, value);
+    if (!key.members.rows.empty() && value.is_object()) return set_member(owner, key.members, value, axis);
+    if (!key.info.is_vector())
+        throw InputError(fmt::format("{} has no x, y and z to set one by one", in_quotes(value.key())));
+    const KeyValue old = key.applies_to(owner) ? key.value_in_effect(owner) : KeyValue();
+    Vec3 vector = std::holds_alternative<Vec3>(old) ? std::get<Vec3>(old) : Vec3(0);
+    vector[*axis] = value.number();
+    const std::string whole = member_text(value.key(), JsonWriter().vec3(vector).take());
+    read_member(owner, key, *JsonDocument::parse(whole, "", 0).root().begin());
 }
 
-std::optional<Vec3> vector_at(const Scene& scene, SceneKey key) {
-    return key == SceneKey::gravity ? std::optional(scene.settings.gravity) : std::nullopt;
-}
-
-std::optional<Vec3> vector_at(const BodyDef& body, BodyKey key) {
-    switch (key) {
-        case BodyKey::size: return body.model.shape.size();
-        case BodyKey::normal: return body.model.shape.normal;
-        case BodyKey::inertia: return body.model.inertia();
-        case BodyKey::position: return body.state.position;
-        case BodyKey::velocity: return body.state.velocity;
-        case BodyKey::angular_velocity: return body.state.angular_velocity;
-        default: return std::nullopt;
+std::vector<std::string_view> group_names() {
+    std::vector<std::string_view> names;
+    for (const SceneKey<Scene>& key : scene_keys().rows) {
+        if (key.info.type == KeyType::group) names.push_back(key.info.name);
     }
-}
-
-template <class Target, class Key, std::size_t Count>
-void set_member(Target& target, const std::array<std::string_view, Count>& keys,
-                void (*read)(Target&, Key, const Json&), const std::string& text, const std::optional<int>& axis) {
-    const JsonDocument document = JsonDocument::parse(text, "", 0);
-    if (!key_of(*document.root().begin(), keys)) throw InputError("a comment cannot be set");
-    for_each_member<Key>(document.root(), keys, [&](Key key, const Json& value) {
-        if (!axis) return read(target, key, value);
-        const std::string whole = member_text(value.key(), with_component(vector_at(target, key), *axis, value));
-        read(target, key, *JsonDocument::parse(whole, "", 0).root().begin());
-    });
+    return names;
 }
 
 // By name, or as bodies[2], which also reaches a body that is called "contact" or "camera".
@@ -96,7 +87,7 @@ std::size_t body_meant(const Scene& scene, std::string_view name) {
 
 void set_in_body(Scene& scene, std::size_t index, const std::string& text, const std::optional<int>& axis) {
     BodyDef body = scene.bodies[index];
-    set_member(body, body_keys, read_body_member, text, axis);
+    set_member(body, body_keys(), JsonDocument::parse(text, "", 0).root(), axis);
     if (const Problem problem = problem_with(body)) throw InputError(*problem);
     const std::string& old_name = scene.bodies[index].label.name;
     if (body.label.name != old_name) {
@@ -112,27 +103,22 @@ void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
         return std::any_of(words.begin(), words.end(), [&](std::string_view other) { return same_word(word, other); });
     };
     const auto set_in_scene = [&](const std::string& text, const std::optional<int>& axis) {
-        set_member(scene, scene_keys, read_scene_member, text, axis);
+        set_member(scene, scene_keys(), JsonDocument::parse(text, "", 0).root(), axis);
     };
-    constexpr auto groups = word_list("contact", "camera", "show", "lesson");
+    const std::vector<std::string_view> groups = group_names();
 
     const std::string_view whole_key = key;
     const std::optional<int> axis = take_axis(key);
     const std::size_t dot = key.rfind('.');
     if (dot == std::string_view::npos) {
-        if (axis && !nearest_word(key, scene_keys, true))
+        if (axis && !nearest_word(key, scene_keys().names, true))
             throw InputError(fmt::format("unknown key {}; for a body, write NAME.position.x", in_quotes(whole_key)));
-        const bool is_contact = is_among(key, contact_keys) || same_word(key, "restitution");
+        const bool is_contact = is_among(key, setting_key("contact").members.names) || same_word(key, "restitution");
         const std::string member = member_text(key, value);
         return set_in_scene(is_contact ? member_text("contact", member) : member, axis);
     }
     const std::string_view owner = key.substr(0, dot);
     const std::string member = member_text(key.substr(dot + 1), value);
-    if (axis && same_word(key, "camera.target")) {
-        const JsonDocument part = JsonDocument::parse(member, "", 0);
-        const Vec3 target = scene.camera.value_or(CameraPose()).target;
-        return set_by_key(scene, key, with_component(target, *axis, *part.root().begin()));
-    }
     if (is_among(owner, groups)) return set_in_scene(member_text(owner, member), axis);
 
     std::size_t index = 0;
@@ -151,7 +137,7 @@ void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
 
 void apply_override(Scene& scene, std::string_view assignment) {
     try {
-        // The last, since a body's name may hold one.
+        // A body's name may hold an equals sign, so the value starts after the last one.
         const std::size_t equals = assignment.rfind('=');
         if (equals == std::string_view::npos) throw InputError("expected KEY=VALUE, such as contact.e=0.8");
         if (!is_utf8(assignment)) throw InputError("this is not UTF-8");

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numbers>
 
 namespace carom {
 namespace {
@@ -20,6 +19,11 @@ constexpr std::array<PresetInfo, 4> preset_table{{
      "The slip springs back (f below 0), as far as μ allows, so spin and travel trade places."},
 }};
 
+// What a preset sets where the present value does not suit it.
+constexpr double gentle_f = 0.7;      // a body visibly slows at each touch, and yet goes on
+constexpr double superball_f = -0.8;  // most of the slip springs back
+constexpr double superball_mu = 1;    // rubber, which grips in all but glancing hits
+
 constexpr BodySurface material_surface(double e, double f, double mu, double mu_static, double rolling) {
     return {e, f, mu, mu_static, rolling};
 }
@@ -32,11 +36,6 @@ constexpr std::array<Material, 6> material_table{{
     {"clay", "Clay", 1800, material_surface(0, 0, 0.8, 0.9, 0.1), 0x9c6b52},
     {"superball", "Superball", 1000, material_surface(0.92, -0.8, 1.2, 1.2, 0.005), 0xd957b4},
 }};
-
-double shape_volume(const Shape& shape) {
-    const double product = shape.half.x * shape.half.y * shape.half.z;
-    return shape.kind == ShapeKind::box ? 8 * product : 4 * std::numbers::pi / 3 * product;
-}
 
 }  // namespace
 
@@ -52,17 +51,17 @@ Settings with_preset(Settings settings, Preset preset) {
     switch (preset) {
         case Preset::no_rotation:
             // With no limit on friction, f = 0 would stop every body dead at its first touch.
-            if (contact.f <= 0 || contact.f >= 1) contact.f = 0.7;
+            if (contact.f <= 0 || contact.f >= 1) contact.f = gentle_f;
             contact.mu = unlimited;
             break;
         case Preset::spin_no_friction: contact.f = 1; break;
         case Preset::coulomb:
             contact.f = 0;
-            if (!has_friction_limit) contact.mu = 0.5;
+            if (!has_friction_limit) contact.mu = SceneSurface().mu;
             break;
         case Preset::superball:
-            if (contact.f >= 0) contact.f = -0.8;
-            if (!has_friction_limit) contact.mu = 1;
+            if (contact.f >= 0) contact.f = superball_f;
+            if (!has_friction_limit) contact.mu = superball_mu;
             break;
     }
     return settings;
@@ -82,8 +81,8 @@ BodyDef with_material(BodyDef body, const Material& material, bool set_mass) {
     BodyModel& model = body.model;
     model.surface = material.surface;
     body.label.color = material.color;
-    if (!set_mass || model.shape.kind == ShapeKind::plane) return body;
-    const double mass = std::clamp(material.density * shape_volume(model.shape), limits::mass.least, limits::mass.most);
+    if (!set_mass || model.shape.is_plane()) return body;
+    const double mass = std::clamp(material.density * model.shape.volume(), limits::mass.least, limits::mass.most);
     if (model.own_inertia) *model.own_inertia *= mass / model.mass;
     model.mass = mass;
     return body;

@@ -23,42 +23,19 @@ void check_version(const Json& root) {
     if (version->whole_number() < 1) version->fail("the version must be 1 or more");
 }
 
-// Copies of a body, in a row or a grid.
-struct Repetition {
-    std::array<std::size_t, 3> counts{1, 1, 1};
-    Mat3 steps{0};  // a column for each count
-    double jitter = 0;
-
-    std::size_t total() const { return counts[0] * counts[1] * counts[2]; }
-};
-
-std::size_t copy_count(const Json& value) {
-    const std::int64_t count = value.whole_number();
-    if (count < 1 || count > static_cast<std::int64_t>(limits::bodies))
-        value.fail(fmt::format("a count must be from 1 to the limit of {} bodies", limits::bodies));
-    return static_cast<std::size_t>(count);
-}
-
 Repetition repetition_from(const Json& object) {
     Repetition repetition;
-    for_each_member<RepeatKey>(object, repeat_keys, [&](RepeatKey key, const Json& value) {
-        if (key == RepeatKey::jitter) repetition.jitter = number_within(value, {"jitter", 0, limits::size.most, "m"});
-    });
-    const Json count = object.at("count");
-    const Vec3 step = object.at("step").vec3();
-    if (!count.is_array()) {
-        repetition.counts[0] = copy_count(count);
-        repetition.steps[0] = step;
-        return repetition;
-    }
-    if (count.size() != 3) count.fail("expected one count for a row, or three for a grid");
-    int axis = 0;
-    for (const Json along : count) {
-        repetition.counts[axis] = copy_count(along);
-        repetition.steps[axis][axis] = step[axis];
-        ++axis;
-    }
+    read_object(repetition, repeat_keys(), object);
     return repetition;
+}
+
+// From the first copy to copy `index`. A grid fills along x first, then z, then y, so that it grows in layers.
+Vec3 offset_of_copy(const Repetition& repetition, std::size_t index) {
+    const auto& counts = repetition.counts;
+    const Vec3 cell(index % counts[0], index / (counts[0] * counts[2]), index / counts[0] % counts[2]);
+    Mat3 steps(0);  // a column for each count
+    for (int axis = 0; axis < 3; ++axis) steps[repetition.is_grid ? axis : 0][axis] = repetition.step[axis];
+    return steps * cell;
 }
 
 class BodyListReader {
@@ -69,7 +46,7 @@ public:
         bodies_.reserve(entries);
         for (const Json entry : list) read_entry(entry);
         for (BodyDef& body : bodies_) {
-            if (body.label.name.empty()) body.label.name = names_.make(std::string(shape_name(body.model.shape.kind)));
+            if (body.label.name.empty()) body.label.name = names_.make(std::string(body.model.shape.name()));
         }
         if (const Problem problem = problem_with_crowding(bodies_)) list.fail(*problem);
         return std::move(bodies_);
@@ -85,17 +62,22 @@ private:
         BodyDef body;
         std::optional<Repetition> repetition;
         bool has_shape = false;
-        for_each_member<BodyKey>(entry, body_keys, [&](BodyKey key, const Json& value) {
-            has_shape = has_shape || key == BodyKey::shape;
-            if (value.is_null() && key == BodyKey::name) return;
-            if (!has_shape && key != BodyKey::name) return;
-            if (key == BodyKey::repeat) {
+        for (const auto& [index, value] : members_by_key(entry, keys_.names)) {
+            const SceneKey<BodyDef>& key = keys_.rows[index];
+            has_shape = has_shape || &key == &shape_key_;
+            // A null name asks for a made-up one. Without a shape the other keys mean nothing, and would only mislead.
+            if (&key == &name_key_ ? value.is_null() : !has_shape) continue;
+            if (&key == &repeat_key_) {
                 repetition = repetition_from(value);
             } else {
-                read_body_member(body, key, value);
+                read_member(body, key, value);
             }
-        });
-        if (!has_shape) entry.fail(R"("shape" is missing; write "sphere", "box" or "plane")");
+        }
+        if (!has_shape) {
+            const std::span<const std::string_view> shapes = shape_key_.info.choices;
+            entry.fail(fmt::format(R"("shape" is missing; write "{}" or "{}")",
+                                   fmt::join(shapes.first(shapes.size() - 1), R"(", ")"), shapes.back()));
+        }
         if (repetition) {
             add_copies(body, *repetition, entry);
         } else {
@@ -113,20 +95,26 @@ private:
     void add_copies(const BodyDef& first, const Repetition& repetition, const Json& entry) {
         const Json source = entry.at("repeat");
         check_room(repetition.total(), source);
-        // The standard fixes this engine's numbers, though not those of its distributions.
+        // The standard fixes this engine's numbers but not those of its distributions, so they are scaled by hand:
+        // 32 random bits times 2⁻³¹, less 1, lie between −1 and 1.
         std::mt19937 engine(static_cast<std::uint32_t>(bodies_.size()));
         const auto scatter = [&] { return repetition.jitter * (static_cast<double>(engine()) * 0x1p-31 - 1); };
-        const auto& counts = repetition.counts;
         for (std::size_t i = 0; i < repetition.total(); ++i) {
             BodyDef body = first;
             if (!body.label.name.empty()) body.label.name += std::to_string(i + 1);
-            const Vec3 cell(i % counts[0], i / (counts[0] * counts[2]), i / counts[0] % counts[2]);
-            body.state.position += repetition.steps * cell + Vec3{scatter(), scatter(), scatter()};
-            if (const Problem problem = problem_with(body)) source.fail(*problem);
+            body.state.position += offset_of_copy(repetition, i) + Vec3{scatter(), scatter(), scatter()};
+            // All else is as in the first copy, which was checked as it was read.
+            Problem problem = body.label.name.empty() ? std::nullopt : problem_with_name(body.label.name);
+            if (!problem) problem = problem_with(body.state.position, limits::position);
+            if (problem) source.fail(*problem);
             add(std::move(body), entry);
         }
     }
 
+    const KeyTable<BodyDef>& keys_ = body_keys();
+    const SceneKey<BodyDef>& name_key_ = body_key("name");
+    const SceneKey<BodyDef>& shape_key_ = body_key("shape");
+    const SceneKey<BodyDef>& repeat_key_ = body_key("repeat");
     std::vector<BodyDef> bodies_;
     UniqueNames names_;
 };
@@ -135,10 +123,16 @@ Scene scene_from(const Json& root) {
     if (!root.is_object()) root.fail(R"(this is not a scene; a scene is a JSON object such as {"bodies": [...]})");
     check_version(root);
     Scene scene;
-    for_each_member<SceneKey>(root, scene_keys, [&](SceneKey key, const Json& value) {
-        if (key != SceneKey::version && key != SceneKey::bodies) read_scene_member(scene, key, value);
-    });
-    scene.bodies = BodyListReader().read(root.at("bodies"));
+    // The bodies are read in their turn, so that the keys after them can name them.
+    for (const auto& [index, value] : members_by_key(root, scene_keys().names)) {
+        const SceneKey<Scene>& key = scene_keys().rows[index];
+        if (key.info.name == "bodies") {
+            scene.bodies = BodyListReader().read(value);
+        } else if (key.info.name != "version") {
+            read_member(scene, key, value);
+        }
+    }
+    check_required(root, scene_keys());
     return scene;
 }
 

@@ -8,6 +8,15 @@
 #include <algorithm>
 
 namespace carom {
+namespace {
+
+// Three digits agree, as a textbook would print them. The floor serves a formula whose value is 0.
+constexpr double usual_relative_tolerance = 1e-3;
+constexpr double least_usual_tolerance = 1e-6;
+
+constexpr double usual_lesson_seconds = 5;  // enough for a drop and its bounces
+
+}  // namespace
 
 struct MeasuringPlan {
     struct Row {
@@ -68,7 +77,8 @@ std::vector<ReadoutValue> Measurer::values(const World& world) const {
         ReadoutValue value{
             .formula = value_of(row.formula), .measured = value_of(row.measured), .problem = row.problem};
         if (value.formula && value.measured) {
-            const double tolerance = row.tolerance.value_or(std::max(1e-3 * std::abs(*value.formula), 1e-6));
+            const double tolerance = row.tolerance.value_or(
+                std::max(usual_relative_tolerance * std::abs(*value.formula), least_usual_tolerance));
             value.agrees = std::abs(*value.measured - *value.formula) <= tolerance;
         }
         values.push_back(value);
@@ -83,19 +93,6 @@ bool Measurer::disturbed(const World& world) const {
            !std::equal(models.begin(), models.end(), plan_->models.begin(), plan_->models.end());
 }
 
-double lesson_seconds(const Scene& scene) { return scene.lesson.seconds.value_or(5); }
-
-std::vector<ReadoutValue> measure_lesson(const Scene& scene, const std::function<bool()>& cancelled) {
-    if (scene.lesson.readouts.empty()) return {};
-    World world(scene.settings, scene.bodies);
-    Measurer measurer(scene.lesson.readouts, world);
-    const Recording recording{.impacts = measurer.needs_impacts()};
-    for (auto steps = std::llround(lesson_seconds(scene) / scene.settings.time_step); steps > 0; --steps) {
-        if (cancelled && cancelled()) return {};
-        world.step(recording);
-        measurer.observe(world);
-    }
-    return measurer.values(world);
-}
+double lesson_seconds(const Scene& scene) { return scene.lesson.seconds.value_or(usual_lesson_seconds); }
 
 }  // namespace carom

@@ -3,7 +3,6 @@
 
 #include "scene/scene.hpp"
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -52,9 +51,5 @@ private:
 
 // How long the lesson says it takes, or else 5 s.
 double lesson_seconds(const Scene& scene);
-
-// Runs the scene from its start for lesson_seconds, so that both columns answer to its present values. It takes a few
-// milliseconds for a few bodies. Any thread may call it; it gives nothing once `cancelled` returns true.
-std::vector<ReadoutValue> measure_lesson(const Scene& scene, const std::function<bool()>& cancelled = {});
 
 }  // namespace carom

@@ -4,7 +4,10 @@
 #include "text/json.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
+#include "ui/key_fields.hpp"
 #include "view/handles.hpp"
+
+#include <cctype>
 
 namespace carom {
 namespace {
@@ -23,26 +26,48 @@ void reshape_selected(Workspace& workspace, std::string_view label, const std::f
     std::vector<Obstacle> obstacles;
     if (workspace.selection.size() <= most_kept_lying) obstacles = obstacles_in(workspace.session, workspace.selection);
     change_selected(workspace, label, [&](BodyDef& body) {
-        const Shape shape = body.model.shape.kind == ShapeKind::plane ? body.model.shape : change(body.model.shape);
+        const Shape shape = body.model.shape.is_plane() ? body.model.shape : change(body.model.shape);
         if (shape != body.model.shape) body = reshaped(body, shape, obstacles, workspace.lens().zenith);
         body.state.position = tidied(body.state.position);
     });
 }
 
-void draw_size_field(Workspace& workspace, const Shape& shown) {
-    double radius = shown.radius();
-    Vec3 size = shown.size();
-    if (shown.kind == ShapeKind::sphere) {
-        if (!column_field(field_within(limits::radius, "Radius", "From the centre to the surface"), radius)) return;
-    } else if (!vector_field(field_within(limits::size, "Size", "The full edge length along the box's own axis"),
-                             size)) {
-        return;
+// Changes those of the selected bodies that have the shape of `body`.
+void draw_dimension(Workspace& workspace, const BodyDef& body, const Dimension& dimension) {
+    const NumberSpec spec = field_of(body_key(dimension.key).info);
+    const Vec3 shown = dimension.get(body.model.shape);
+    Vec3 typed = shown;
+    switch (dimension.kind) {
+        case DimensionKind::radius:
+            if (!column_field(spec, typed.x)) return;
+            break;
+        case DimensionKind::size:
+            if (!vector_field(spec, typed)) return;
+            break;
+        case DimensionKind::direction: return;  // it stands with the position, as a turn does
     }
-    reshape_selected(workspace, "Resize", [&](const Shape& own) {
-        if (own.kind != shown.kind) return own;
-        return own.kind == ShapeKind::sphere ? Shape::sphere(radius)
-                                             : Shape::box(with_typed_components(own.size(), shown.size(), size));
+    reshape_selected(workspace, "Resize", [&](Shape own) {
+        if (own.kind == body.model.shape.kind)
+            dimension.set(own, with_typed_components(dimension.get(own), shown, typed));
+        return own;
     });
+}
+
+// Every shape but the plane, which has no size and so cannot be turned into another, or another into it.
+void draw_shape_choice(Workspace& workspace, ShapeKind shown, float width) {
+    std::vector<ShapeKind> kinds;
+    std::vector<std::string> titles;
+    int chosen = -1;
+    for (const ShapeKind kind : all_shape_kinds) {
+        if (Shape::fitting(kind).is_plane()) continue;
+        if (kind == shown) chosen = static_cast<int>(kinds.size());
+        kinds.push_back(kind);
+        std::string& title = titles.emplace_back(shape_traits(kind).name);
+        title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+    }
+    if (!segments("Shape", chosen, std::vector<std::string_view>(titles.begin(), titles.end()), width)) return;
+    reshape_selected(workspace, "Change shape",
+                     [&](const Shape& own) { return Shape::fitting(kinds[chosen], own.size()); });
 }
 
 void draw_plane_direction(Workspace& workspace, const Vec3& shown, Vec3& typed) {
@@ -55,12 +80,13 @@ void draw_plane_direction(Workspace& workspace, const Vec3& shown, Vec3& typed) 
         changed = true;
     }
     if (!changed) return;
-    if (glm::length(typed) < 1e-100) {
+    constexpr double shortest_normal = 1e-100;  // anything shorter is as good as zero
+    if (glm::length(typed) < shortest_normal) {
         tell(workspace, "Not changed: a normal cannot be zero", Tone::warning);
         return;
     }
     change_selected(workspace, "Turn", [&](BodyDef& body) {
-        if (body.model.shape.kind == ShapeKind::plane) body.model.shape.normal = to_unit(typed);
+        if (body.model.shape.is_plane()) body.model.shape.normal = to_unit(typed);
     });
 }
 
@@ -70,58 +96,61 @@ void draw_angles(Workspace& workspace, const Quat& shown, Vec3& typed) {
                       typed))
         return;
     change_selected(workspace, "Turn", [&](BodyDef& body) {
-        if (body.model.shape.kind != ShapeKind::plane) body.state.orientation = orientation_from_angles(typed);
-    });
-}
-
-void draw_motion_vector(Workspace& workspace, const BodyState& shown, Vec3 BodyState::*member, const NumberSpec& spec,
-                        std::string_view label) {
-    Vec3 typed = shown.*member;
-    if (!vector_field(spec, typed)) return;
-    change_selected(workspace, label, [&](BodyDef& body) {
-        body.state.*member = with_typed_components(body.state.*member, shown.*member, typed);
+        if (!body.model.shape.is_plane()) body.state.orientation = orientation_from_angles(typed);
     });
 }
 
 }  // namespace
 
+void draw_body_key(Workspace& workspace, const BodyDef& body, const SceneKey<BodyDef>& key, std::string_view tip) {
+    if (!key.applies_to(body)) return;
+    KeyInfo shown_as = key.info;
+    if (!tip.empty()) shown_as.help = tip;
+    const KeyValue shown = key.value_in_effect(body);
+    KeyValue typed = shown;
+    if (!key_field(shown_as, typed)) return;
+    change_selected(workspace, change_label(key.info), [&](BodyDef& each) {
+        if (!key.applies_to(each)) return;
+        if (!key.info.is_vector()) return key.set(each, typed);
+        const Vec3 own = std::get<Vec3>(key.value_in_effect(each));
+        key.set(each, with_typed_components(own, std::get<Vec3>(shown), std::get<Vec3>(typed)));
+    });
+}
+
 void draw_shape_fields(Workspace& workspace, const BodyDef& body) {
-    int kind = body.model.shape.kind == ShapeKind::box ? 1 : 0;
     lead_with_label("Shape");
-    const float for_checkbox = px(36) + text_size("Static").x;
-    if (segments("Shape", kind, {"Sphere", "Box"}, std::max(px(60), ImGui::GetContentRegionAvail().x - for_checkbox))) {
-        reshape_selected(workspace, "Change shape", [&](const Shape& own) {
-            if (kind == 1) return Shape::box(own.size());
-            return Shape::sphere(own.half.y);
-        });
-    }
+    const KeyInfo& static_key = body_key("static").info;
+    const float for_checkbox = px(36) + text_size(static_key.label).x;
+    draw_shape_choice(workspace, body.model.shape.kind,
+                      std::max(px(60), ImGui::GetContentRegionAvail().x - for_checkbox));
     ImGui::SameLine(0, px(10));
     bool is_static = body.model.is_static;
-    if (checkbox("Static", is_static, "A static body never moves, as if its mass were endless")) {
+    if (checkbox(static_key.label, is_static, static_key.help)) {
         change_selected(workspace, is_static ? "Make static" : "Let move", [&](BodyDef& each) {
-            if (each.model.shape.kind != ShapeKind::plane) each.model.is_static = is_static;
+            if (!each.model.shape.is_plane()) each.model.is_static = is_static;
         });
     }
-    draw_size_field(workspace, body.model.shape);
+    for (const Dimension& dimension : dimensions_of(body.model.shape.kind)) draw_dimension(workspace, body, dimension);
     double mass = body.model.mass;
+    NumberSpec mass_field = field_of(body_key("mass").info);
+    mass_field.tip = "The body's mass. Any field also takes a fraction such as 1/3.";
     ImGui::BeginDisabled(body.model.is_static);
-    if (column_field(
-            field_within(limits::mass, "Mass", "The body's mass. Any field also takes a fraction such as 1/3."),
-            mass)) {
+    if (column_field(mass_field, mass)) {
         change_selected(workspace, "Change mass", [&](BodyDef& each) {
-            if (each.model.shape.kind != ShapeKind::plane) each.model.mass = mass;
+            if (!each.model.shape.is_plane()) each.model.mass = mass;
         });
     }
     ImGui::EndDisabled();
 }
 
 void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirections& typed) {
-    const bool is_a_plane = body.model.shape.kind == ShapeKind::plane;
+    const bool is_a_plane = body.model.shape.is_plane();
     const Vec3& shown = body.state.position;
     Vec3 position = shown;
-    const char* tip = is_a_plane ? "A point of the plane" : "Of the centre. Other selected bodies move along.";
+    NumberSpec spec = field_of(body_key("position").info);
+    spec.tip = is_a_plane ? "A point of the plane" : "Of the centre. Other selected bodies move along.";
     draw_axis_letters();
-    if (vector_field(field_within(limits::position, "Position", tip), position)) {
+    if (vector_field(spec, position)) {
         change_selected(workspace, "Move", [&](BodyDef& each) {
             Vec3& own = each.state.position;
             own = own == shown ? position : tidied(own + (position - shown));
@@ -139,9 +168,7 @@ void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirection
 }
 
 void draw_motion_fields(Workspace& workspace, const BodyDef& body) {
-    draw_motion_vector(workspace, body.state, &BodyState::velocity,
-                       field_within(limits::velocity, "Velocity", "Of the centre, along this axis of the world"),
-                       "Change velocity");
+    draw_body_key(workspace, body, body_key("velocity"));
 
     const Vec3& velocity = body.state.velocity;
     double speed = glm::length(velocity);
@@ -163,11 +190,9 @@ void draw_motion_fields(Workspace& workspace, const BodyDef& body) {
     if (launch) change_selected(workspace, "Change velocity", [&](BodyDef& each) { each.state.velocity = *launch; });
 
     const bool rotates = workspace.session.settings().rotation;
-    const char* tip = rotates ? "About this axis of the world, by the right-hand rule"
-                              : "Rotation is switched off in the Physics panel";
     ImGui::BeginDisabled(!rotates);
-    draw_motion_vector(workspace, body.state, &BodyState::angular_velocity,
-                       field_within(limits::angular_velocity, "Spin", tip), "Change spin");
+    draw_body_key(workspace, body, body_key("angular_velocity"),
+                  rotates ? "" : "Rotation is switched off in the Physics panel");
     ImGui::EndDisabled();
 }
 
@@ -175,7 +200,8 @@ void draw_inertia_fields(Workspace& workspace, const BodyDef& body) {
     const Vec3 shown = body.model.inertia();
     const Vec3 hollow = shell_inertia(body.model.shape, body.model.mass);
     int kind = body.model.own_inertia ? -1 : 0;
-    if (glm::distance(shown, hollow) <= 1e-6 * glm::length(hollow)) kind = 1;
+    constexpr double typed_precision = 1e-6;  // a file may give the moments to only six digits
+    if (glm::distance(shown, hollow) <= typed_precision * glm::length(hollow)) kind = 1;
     lead_with_label("Inside");
     if (segments("Inside", kind, {"Solid", "Hollow"})) {
         change_selected(workspace, "Change inertia", [&](BodyDef& each) {
@@ -186,8 +212,7 @@ void draw_inertia_fields(Workspace& workspace, const BodyDef& body) {
     }
     tooltip("The mass is spread through the body, or lies in a thin shell");
     Vec3 typed = shown;
-    if (vector_field(field_within(limits::inertia, "Moments", "The moment of inertia about this axis of the body"),
-                     typed)) {
+    if (vector_field(field_of(body_key("inertia").info), typed)) {
         change_selected(workspace, "Change inertia", [&](BodyDef& each) {
             if (each.model.moves()) each.model.own_inertia = with_typed_components(each.model.inertia(), shown, typed);
         });

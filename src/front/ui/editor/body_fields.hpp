@@ -2,6 +2,7 @@
 // selected.
 #pragma once
 
+#include "scene/keys.hpp"
 #include "ui/workspace.hpp"
 
 namespace carom {
@@ -11,6 +12,9 @@ struct TypedDirections {
     Vec3 angles{0};
     Vec3 normal{0, 1, 0};
 };
+
+// The usual control for a key. `tip` stands in for its help.
+void draw_body_key(Workspace& workspace, const BodyDef& body, const SceneKey<BodyDef>& key, std::string_view tip = {});
 
 void draw_shape_fields(Workspace& workspace, const BodyDef& body);
 void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirections& typed);

@@ -3,6 +3,7 @@
 #include "ui/editor/body_fields.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
+#include "ui/key_fields.hpp"
 #include "ui/status.hpp"
 
 #include <array>
@@ -35,24 +36,25 @@ void draw_color_button(Workspace& workspace, BodyId id, const BodyDef& body) {
 }
 
 // Shows the scene's value, greyed, until the body is given its own.
-void own_value_slider(Workspace& workspace, const BodySurface& surface, std::optional<double> BodySurface::*member,
-                      double scene_value, SliderSpec spec) {
-    const bool is_own = (surface.*member).has_value();
-    const std::string symbol = spec.symbol.empty() ? std::string(spec.number.label) : std::string(spec.symbol);
-    const auto set = [&](std::optional<double> value) {
-        change_selected(workspace, "Change a body's " + symbol,
-                        [&](BodyDef& each) { each.model.surface.*member = value; });
+void own_value_slider(Workspace& workspace, const BodyDef& body, const SceneKey<BodyDef>& key, double scene_value) {
+    const std::optional<double> own = number_in(key.get(body));
+    const bool is_own = own.has_value();
+    const std::string symbol(key.info.symbol.empty() ? key.info.label : key.info.symbol);
+    const auto set = [&](const KeyValue& value) {
+        change_selected(workspace, "Change a body's " + symbol, [&](BodyDef& each) { key.set(each, value); });
     };
+    SliderSpec spec = slider_of(key.info);
+    spec.left_caption = spec.middle_caption = spec.right_caption = {};  // the Physics panel has them already
     if (!is_own) spec.color = ui_colors().muted;
     const ImVec2 from = ImGui::GetCursorScreenPos();
     const float right = from.x + ImGui::GetContentRegionAvail().x;
     ImGui::BeginGroup();
-    double value = (surface.*member).value_or(scene_value);
+    double value = own.value_or(scene_value);
     if (slider(spec, value)) set(value);
     if (is_own) {
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, px(3)});
         ImGui::SetCursorScreenPos({right - px(78) - ImGui::GetFrameHeight(), from.y});
-        if (icon_button(Icon::undo, "Reset " + symbol, "Use the scene's value again")) set(std::nullopt);
+        if (icon_button(Icon::undo, "Reset " + symbol, "Use the scene's value again")) set({});
         ImGui::PopStyleVar();
     }
     ImGui::EndGroup();
@@ -89,35 +91,17 @@ void draw_material_fields(Workspace& workspace, BodyId id, const BodyDef& body) 
 }
 
 void draw_surface_fields(Workspace& workspace, const BodyDef& body) {
-    const BodySurface& own = body.model.surface;
-    const SceneSurface scene = workspace.session.settings().contact;
-    const double scene_mu_static = pair_coefficients(scene, own, {}).mu_static;
-    own_value_slider(
-        workspace, own, &BodySurface::e, scene.e,
-        {.number = field_within(limits::e, "restitution", "The share of the closing speed that comes back"),
-         .symbol = "e"});
-    own_value_slider(
-        workspace, own, &BodySurface::f, scene.f,
-        {.number = field_within(limits::f, "slip kept", "1 slides freely, 0 grips, and below 0 springs back"),
-         .from = -1,
-         .symbol = "f"});
-    own_value_slider(workspace, own, &BodySurface::mu, scene.mu,
-                     {.number = field_within(limits::mu, "friction limit",
-                                             "Friction is at most μ times the normal impulse or force"),
-                      .to = 2,
-                      .ends_unlimited = true,
-                      .symbol = "μ"});
-    own_value_slider(workspace, own, &BodySurface::mu_static, scene_mu_static,
-                     {.number = field_within(limits::mu_static, "static limit",
-                                             "The limit while a lasting contact holds; never below μ"),
-                      .to = 2,
-                      .ends_unlimited = true,
-                      .symbol = "μ_s"});
-    own_value_slider(
-        workspace, own, &BodySurface::rolling, scene.rolling,
-        {.number = field_within(limits::rolling, "Rolling resistance", "A rolling ball slows by this times g"),
-         .to = 0.2,
-         .step = 0.001});
+    // The static limit is never below μ, which may be the body's own.
+    Settings inherited = workspace.session.settings();
+    inherited.contact.mu_static = pair_coefficients(inherited.contact, body.model.surface, {}).mu_static;
+    for (const SceneKey<BodyDef>& key : body_keys().rows) {
+        if (key.info.section != KeySection::surface) continue;
+        if (const SceneKey<Settings>* scene_key = setting_key("contact").members.find(key.info.name)) {
+            own_value_slider(workspace, body, key, std::get<double>(scene_key->value_in_effect(inherited)));
+        } else {
+            draw_body_key(workspace, body, key);
+        }
+    }
     note("Grey values are the scene's. Where both bodies have their own, the deader and more slippery one counts.");
 }
 

@@ -1,13 +1,13 @@
 #include "ui/files/lesson_values.hpp"
 
-#include "platform/background.hpp"
+#include "study/scene_run.hpp"
 
 namespace carom {
 
 void LessonValues::update(const Session& session) {
-    constexpr std::size_t most_bodies_rerun = 300;
-    if (has_finished(rerun_)) {
-        std::vector<ReadoutValue> values = rerun_.get();
+    constexpr std::size_t most_bodies_rerun = 300;  // past this a second run would lag behind the sliders
+    if (rerun_.is_done()) {
+        std::vector<ReadoutValue> values = rerun_.take();
         if (!is_cancelled_) rerun_values_ = std::move(values);
     }
     values_ = session.measurer().values(session.world());
@@ -17,12 +17,12 @@ void LessonValues::update(const Session& session) {
     if (source_ == Source::disturbed) return;
 
     // While a slider is dragged, each run is left to finish, so that the numbers keep coming.
-    if (!rerun_.valid() && rerun_at_ != session.editor().edit_revision()) {
+    if (!rerun_.is_pending() && rerun_at_ != session.editor().edit_revision()) {
         rerun_at_ = session.editor().edit_revision();
         if (Scene start = session.scene_at_start(); start != rerun_scene_) {
             rerun_scene_ = std::move(start);
             is_cancelled_ = false;
-            rerun_ = std::async(std::launch::async, [this, scene = rerun_scene_] {
+            rerun_.start([this, scene = rerun_scene_] {
                 return measure_lesson(scene, [this] { return is_cancelled_.load(); });
             });
         }

@@ -1,10 +1,10 @@
 // The two columns of a lesson's readouts, both following the sliders.
 #pragma once
 
+#include "platform/job.hpp"
 #include "session/session.hpp"
 
 #include <atomic>
-#include <future>
 
 namespace carom {
 
@@ -26,7 +26,7 @@ public:
 
     const std::vector<ReadoutValue>& values() const { return values_; }
     Source source() const { return source_; }
-    bool is_working() const { return rerun_.valid(); }
+    bool is_working() const { return rerun_.is_pending(); }
 
 private:
     std::vector<ReadoutValue> values_;
@@ -35,7 +35,7 @@ private:
     Scene rerun_scene_;
     std::vector<ReadoutValue> rerun_values_;
     std::atomic<bool> is_cancelled_ = false;
-    std::future<std::vector<ReadoutValue>> rerun_;
+    Job<std::vector<ReadoutValue>> rerun_;
 };
 
 }  // namespace carom

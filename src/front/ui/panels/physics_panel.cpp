@@ -2,20 +2,17 @@
 #include "scene/presets.hpp"
 #include "session/session.hpp"
 #include "text/numbers.hpp"
+#include "ui/key_fields.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
 
 namespace carom {
 namespace {
-
-NumberSpec within_limits(const Range& range, std::string_view label, std::string_view tip) {
-    return {label, range.unit, tip, range.least, range.most};
-}
 
 // The bodies that one of the scene's sliders does not reach.
 struct OwnValues {
@@ -23,7 +20,10 @@ struct OwnValues {
     BodyId first = no_body;
 };
 
-constexpr std::array own_value_members{&BodySurface::e, &BodySurface::f, &BodySurface::mu};
+bool has_own_value(const World& world, BodyId id, const SceneKey<BodyDef>& key) {
+    const BodyModel& model = world.models()[id];
+    return model.surface != BodySurface() && world.exists(id) && key.get({.model = model}) != KeyValue();
+}
 
 class PhysicsPanel : public Part {
 public:
@@ -47,8 +47,8 @@ private:
         draw_gravity();
         if (section("Show")) draw_switches(workspace_);
         if (section("Arrow scales", false)) draw_arrow_scales(workspace_);
-        if (section("Lasting contact", false)) draw_lasting_contact();
-        if (section("Simulation", false)) draw_simulation();
+        if (section("Lasting contact", false)) draw_section(KeySection::lasting_contact);
+        if (section("Simulation", false)) draw_section(KeySection::simulation);
     }
 
     void apply(bool changed, std::string_view label) {
@@ -63,25 +63,42 @@ private:
         }
         workspace_.session.editor().set_settings(settings_, label);
     }
-    void apply(const Edited& edited, std::string_view label) { apply(edited.changed, label); }
+
+    void draw_key(const SceneKey<Settings>& key, const KeyInfo& shown_as) {
+        KeyValue value = key.value_in_effect(settings_);
+        if (!key_field(shown_as, value)) return;
+        key.set(settings_, value);
+        apply(true, change_label(key.info));
+    }
+
+    void draw_section(KeySection section) {
+        for (const SceneKey<Settings>* key : setting_keys().leaves()) {
+            if (key->info.section == section) draw_key(*key, key->info);
+        }
+    }
 
     void count_own_values() {
-        const World& world = workspace_.session.world();
         // Reading every model of a large scene in every frame would cost more than the rest of the panel.
-        if (world.body_count() > 1000 && counted_at_ >= 0 && ImGui::GetTime() < counted_at_ + 0.4) return;
+        constexpr std::size_t most_counted_each_frame = 1000;
+        constexpr double seconds_between_counts = 0.4;
+        const World& world = workspace_.session.world();
+        if (world.body_count() > most_counted_each_frame && counted_at_ >= 0 &&
+            ImGui::GetTime() < counted_at_ + seconds_between_counts)
+            return;
         counted_at_ = ImGui::GetTime();
-        own_ = {};
-        const std::span<const BodyModel> models = world.models();
-        for (BodyId id = 0; id < models.size(); ++id) {
-            for (std::size_t i = 0; i < own_.size(); ++i) {
-                if (!(models[id].surface.*own_value_members[i]) || !world.exists(id)) continue;
-                if (own_[i].count++ == 0) own_[i].first = id;
+        for (const SceneKey<Settings>* setting : setting_keys().leaves()) {
+            const SceneKey<BodyDef>* key = body_keys().find(setting->info.name);
+            if (key == nullptr || setting->info.section != KeySection::law) continue;
+            OwnValues& own = own_[key->info.name] = {};
+            for (BodyId id = 0; id < world.body_count(); ++id) {
+                if (has_own_value(world, id, *key) && own.count++ == 0) own.first = id;
             }
         }
     }
 
-    void note_own_values(std::size_t index, std::string_view symbol) {
-        const OwnValues& own = own_[index];
+    void note_own_values(const KeyInfo& key) {
+        const OwnValues& own = own_[key.name];
+        const std::string symbol = key_phrase(key);
         if (!workspace_.session.exists(own.first)) return;
         const World& world = workspace_.session.world();
         const std::string name = elide(world.labels()[own.first].name, px(90), Font::small);
@@ -93,7 +110,7 @@ private:
         if (!ImGui::IsItemClicked()) return;
         workspace_.selection.clear();
         for (BodyId id = 0; id < world.body_count(); ++id) {
-            if (world.exists(id) && world.models()[id].surface.*own_value_members[index]) {
+            if (has_own_value(world, id, body_key(key.name))) {
                 workspace_.selection.push_back(id);
             }
         }
@@ -113,43 +130,21 @@ private:
         tooltip(preset ? preset_info(*preset).summary
                        : "These values match no preset. Choose one to set f, μ and rotation.");
         ImGui::SameLine(0, px(10));
-        apply(checkbox("Rotation", settings_.rotation,
-                       "Off: nothing spins, as if every moment of inertia were infinite."),
-              "Switch rotation");
+        const SceneKey<Settings>& rotation = setting_key("rotation");
+        draw_key(rotation, rotation.info);
     }
 
     void draw_law() {
-        SceneSurface& contact = settings_.contact;
-        apply(
-            slider({.number = within_limits(limits::e, "Restitution",
-                                            "The share of the closing speed that comes back. 0 is dead, 1 is elastic."),
-                    .symbol = "e"},
-                   contact.e),
-            "Change e");
-        note_own_values(0, "e");
-
-        apply(slider({.number = within_limits(limits::f, "Friction: slip kept",
-                                              "The share of the sliding velocity that is left afterwards. 1 slides "
-                                              "freely, 0 grips, and below 0 it springs back like a superball.\n"
-                                              "A larger f means less friction. It is not Coulomb's μ."),
-                      .from = -1,
-                      .symbol = "f",
-                      .left_caption = "−1 reverses",
-                      .right_caption = "1 slides",
-                      .middle_caption = "0 grips"},
-                     contact.f),
-              "Change f");
-        note_own_values(1, "f");
-
-        apply(slider({.number = within_limits(limits::mu, contact.f >= 1 ? "Limit, idle at f = 1" : "Friction limit",
-                                              "Coulomb's coefficient: friction can use at most μ times the normal "
-                                              "impulse or force. The far right is unlimited."),
-                      .to = 2,
-                      .ends_unlimited = true,
-                      .symbol = "μ"},
-                     contact.mu),
-              "Change μ");
-        note_own_values(2, "μ");
+        for (const SceneKey<Settings>* key : setting_keys().leaves()) {
+            if (key->info.section != KeySection::law) continue;
+            KeyInfo shown_as = key->info;
+            if (shown_as.name == "mu" && settings_.contact.f >= 1) shown_as.label = "Limit, idle at f = 1";
+            const std::string help =
+                std::string(shown_as.help) + (shown_as.range.most == unlimited ? " The far right is unlimited." : "");
+            shown_as.help = help;
+            draw_key(*key, shown_as);
+            note_own_values(key->info);
+        }
     }
 
     void draw_gravity() {
@@ -160,52 +155,13 @@ private:
                                 limits::gravity.most};
         const Edited edited = slider({.number = number, .to = 25, .step = 0.1, .symbol = "g"}, strength);
         if (edited) settings_.gravity = down_ * strength + Vec3(0);
-        apply(edited, "Change gravity");
-    }
-
-    void draw_lasting_contact() {
-        SceneSurface& contact = settings_.contact;
-        double mu_static = contact.mu_static.value_or(contact.mu);
-        const Edited held = slider({.number = within_limits(limits::mu_static, "Static limit",
-                                                            "mu_static: the friction limit while a lasting contact "
-                                                            "holds. It is at least μ, and follows μ until raised."),
-                                    .to = 2,
-                                    .ends_unlimited = true,
-                                    .symbol = "μ_s"},
-                                   mu_static);
-        if (held) contact.mu_static = mu_static;
-        apply(held, "Change the static limit");
-        apply(slider({.number = within_limits(limits::rolling, "Rolling resistance",
-                                              "A ball that rolls on level ground slows by this times g."),
-                      .to = 0.2,
-                      .step = 0.001},
-                     contact.rolling),
-              "Change rolling resistance");
-        apply(
-            number_field(within_limits(limits::rest_speed, "Rest speed",
-                                       "Bodies that close more slowly than this make lasting contact, not an impact."),
-                         settings_.rest_speed),
-            "Change the rest speed");
-    }
-
-    void draw_simulation() {
-        apply(vector_field(within_limits(limits::gravity, "Gravity", "The acceleration of free fall."),
-                           settings_.gravity),
-              "Change gravity");
-        apply(
-            number_field(within_limits(limits::time_step, "Time step",
-                                       "Impacts happen at their true time whatever the step. Type 1/240 if you like."),
-                         settings_.time_step),
-            "Change the time step");
-        apply(checkbox("Bodies at rest may sleep", settings_.sleep,
-                       "A sleeping body costs no time, and wakes when it is touched or a setting changes."),
-              "Switch sleep");
+        apply(edited.changed, "Change gravity");
     }
 
     Workspace& workspace_;
     Settings settings_;
-    Vec3 down_{0, -1, 0};  // kept while gravity is 0
-    std::array<OwnValues, own_value_members.size()> own_;
+    Vec3 down_{0, -1, 0};                        // kept while gravity is 0
+    std::map<std::string_view, OwnValues> own_;  // by key
     double counted_at_ = -1;
 };
 

@@ -1,43 +1,44 @@
-#include "scene/limits.hpp"
+#include "ui/key_fields.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widget_parts.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace carom {
 namespace {
 
 struct ShowSwitch {
-    bool Shown::*is_on;
+    std::string_view key;
     std::optional<Quantity> quantity;
-    std::string_view name;
-    std::string_view tip;
 };
 
-// In two columns, row by row.
-constexpr std::array<ShowSwitch, 10> show_switches{{
-    {&Shown::normals, Quantity::normal, "Normal",
-     "n: the unit normal at each impact, from the first body to the second."},
-    {&Shown::tangents, Quantity::tangent, "Tangent", "t: the direction in which the surfaces slip."},
-    {&Shown::normal_impulse, Quantity::normal_impulse, "J along n",
-     "jₙ: the normal impulse, the part of J that makes the bounce, in N·s."},
-    {&Shown::tangential_impulse, Quantity::tangential_impulse, "J across n",
-     "jₜ: the tangential impulse, the part of J that friction gives, in N·s."},
-    {&Shown::total_impulse, Quantity::total_impulse, "Impulse",
-     "J: the whole impulse that the solver applied, in N·s."},
-    {&Shown::forces, Quantity::force, "Force", "The force at lasting contacts, in N. Click one to inspect it."},
-    {&Shown::velocity, Quantity::velocity, "Velocity", "Each body's velocity, in m/s."},
-    {&Shown::spin, Quantity::spin, "Spin", "Each body's angular velocity, in rad/s, by the right-hand rule."},
-    {&Shown::contact_points, Quantity::contact_point, "Points", "The points at which bodies touch."},
-    {&Shown::trails, std::nullopt, "Trails", "The paths that the bodies have just taken."},
-}};
+// The switches in two columns, row by row: those for arrows in this order, and then every other in the table of keys.
+std::vector<ShowSwitch> show_switches() {
+    std::vector<ShowSwitch> switches{{"normals", Quantity::normal},
+                                     {"tangents", Quantity::tangent},
+                                     {"normal_impulse", Quantity::normal_impulse},
+                                     {"tangential_impulse", Quantity::tangential_impulse},
+                                     {"total_impulse", Quantity::total_impulse},
+                                     {"forces", Quantity::force},
+                                     {"velocity", Quantity::velocity},
+                                     {"spin", Quantity::spin},
+                                     {"contact_points", Quantity::contact_point}};
+    for (const SceneKey<Shown>& key : show_keys().rows) {
+        const bool is_listed = std::ranges::find(switches, key.info.name, &ShowSwitch::key) != switches.end();
+        if (key.info.type == KeyType::boolean && !is_listed) switches.push_back({key.info.name, std::nullopt});
+    }
+    return switches;
+}
 
 // A tick box in the colour of the arrows that it switches.
-void draw_switch(const ShowSwitch& entry, bool& is_on, float width) {
+void draw_switch(const ShowSwitch& entry, Shown& shown, float width) {
+    const SceneKey<Shown>& key = show_key(entry.key);
     const UiColors& colors = ui_colors();
-    const Control control = place_control(entry.name, {width, px(22)});
-    is_on ^= control.clicked;
+    const Control control = place_control(key.info.label, {width, px(22)});
+    const bool is_on = std::get<bool>(key.get(shown)) != control.clicked;
+    key.set(shown, is_on);
     const ImU32 color = entry.quantity ? ui_color(*entry.quantity) : colors.muted;
     const float y = std::round(control.middle_y());
     const Control box{{control.from.x, y - px(8)}, {control.from.x + px(16), y + px(8)}};
@@ -53,18 +54,20 @@ void draw_switch(const ShowSwitch& entry, bool& is_on, float width) {
     }
     const float indent = px(has_symbol ? 41 : 23);
     draw_text_at(control.from.x + indent, y, is_on || control.hovered ? colors.text : colors.muted,
-                 elide(entry.name, width - indent));
-    tooltip(entry.tip);
+                 elide(key.info.label, width - indent));
+    tooltip(key.info.help);
 }
 
-void draw_scale(std::string_view name, Quantity quantity, std::optional<double>& own, double fitted) {
-    const std::string unit = "m per " + std::string(quantity_unit(quantity));
-    const std::string tip = "The length of an arrow, in " + unit + ". The legend shows it as a bar.";
-    double scale = own.value_or(fitted);
-    const NumberSpec number{name, unit, tip, limits::arrow_scale.least, limits::arrow_scale.most};
-    const SliderSpec spec{
-        .number = number, .from = fitted / 20, .to = fitted * 20, .logarithmic = true, .color = ui_color(quantity)};
-    if (slider(spec, scale)) own = scale;
+// The track runs from `reach` times less than the fitted scale to that many times more.
+void draw_scale(Shown& shown, const SceneKey<Shown>& key, Quantity quantity, double fitted, double reach) {
+    double scale = number_in(key.get(shown)).value_or(fitted);
+    SliderSpec spec{.number = field_of(key.info),
+                    .from = fitted / reach,
+                    .to = fitted * reach,
+                    .logarithmic = true,
+                    .color = ui_color(quantity)};
+    if (spec.number.unit.empty()) spec.number.unit = "×";
+    if (slider(spec, scale)) key.set(shown, scale);
 }
 
 }  // namespace
@@ -73,9 +76,10 @@ void draw_switches(Workspace& workspace) {
     const float width = std::floor(width_or_rest(-1) / 2);
     ImGui::BeginGroup();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-    for (std::size_t i = 0; i < show_switches.size(); ++i) {
+    static const std::vector<ShowSwitch> switches = show_switches();
+    for (std::size_t i = 0; i < switches.size(); ++i) {
         if (i % 2 == 1) ImGui::SameLine();
-        draw_switch(show_switches[i], workspace.shown.*show_switches[i].is_on, width);
+        draw_switch(switches[i], workspace.shown, width);
     }
     ImGui::PopStyleVar();
     ImGui::EndGroup();
@@ -84,22 +88,20 @@ void draw_switches(Workspace& workspace) {
 void draw_arrow_scales(Workspace& workspace) {
     Shown& shown = workspace.shown;
     const ArrowScales& fitted = workspace.fit.scales;
-    draw_scale("Impulses", Quantity::total_impulse, shown.impulse_scale, fitted.impulse);
-    draw_scale("Forces", Quantity::force, shown.force_scale, fitted.force);
-    draw_scale("Velocities", Quantity::velocity, shown.velocity_scale, fitted.velocity);
-    draw_scale("Spins", Quantity::spin, shown.spin_scale, fitted.spin);
-    double length = shown.direction_scale.value_or(1);
-    const NumberSpec times{"n and t", "×", "The length of the normal and the tangent, as a multiple of the usual.",
-                           limits::arrow_scale.least, limits::arrow_scale.most};
-    if (slider({.number = times, .from = 0.25, .to = 4, .logarithmic = true, .color = ui_color(Quantity::normal)},
-               length))
-        shown.direction_scale = length;
-    ImGui::BeginDisabled(!shown.impulse_scale && !shown.force_scale && !shown.velocity_scale && !shown.spin_scale &&
-                         !shown.direction_scale);
-    if (button("Fit to the scene", "Goes back to the scales that suit this scene.", -1)) {
-        shown.impulse_scale = shown.force_scale = shown.velocity_scale = shown.spin_scale = shown.direction_scale =
-            std::nullopt;
+    constexpr double arrow_reach = 20;     // from a stub to an arrow that crosses the view
+    constexpr double direction_reach = 4;  // n and t have no size to compare, and need only be seen
+    draw_scale(shown, show_key("impulse_scale"), Quantity::total_impulse, fitted.impulse, arrow_reach);
+    draw_scale(shown, show_key("force_scale"), Quantity::force, fitted.force, arrow_reach);
+    draw_scale(shown, show_key("velocity_scale"), Quantity::velocity, fitted.velocity, arrow_reach);
+    draw_scale(shown, show_key("spin_scale"), Quantity::spin, fitted.spin, arrow_reach);
+    draw_scale(shown, show_key("direction_scale"), Quantity::normal, 1, direction_reach);
+
+    Shown all_fitted = shown;
+    for (const SceneKey<Shown>& key : show_keys().rows) {
+        if (key.info.name.ends_with("_scale")) key.set(all_fitted, {});
     }
+    ImGui::BeginDisabled(shown == all_fitted);
+    if (button("Fit to the scene", "Goes back to the scales that suit this scene.", -1)) shown = all_fitted;
     ImGui::EndDisabled();
 }
 

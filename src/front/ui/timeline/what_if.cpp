@@ -1,5 +1,6 @@
 #include "ui/timeline/what_if.hpp"
 
+#include "scene/differences.hpp"
 #include "session/session.hpp"
 #include "text/numbers.hpp"
 #include "ui/widgets.hpp"
@@ -14,57 +15,36 @@ constexpr const char* predict_seconds_key = "predict_seconds";
 constexpr std::string_view replay_tip =
     "Run again from the start with the present values. Your throws happen again, as they did for the ghost.";
 
-struct GhostDifference {
-    std::string name;
-    std::string ghost;
-    std::string now;
-};
+constexpr double usual_predict_seconds = 3;
 
-std::string law_value_text(double value) { return std::isinf(value) ? "unlimited" : rounded_text(value, 3); }
-
-std::vector<GhostDifference> ghost_differences(const Session& session, const World& ghost) {
-    constexpr std::size_t most = 6;
-    std::vector<GhostDifference> rows;
-    const auto add = [&](std::string name, std::string then, std::string now) {
-        if (then != now && rows.size() < most) rows.push_back({std::move(name), std::move(then), std::move(now)});
-    };
-    const auto add_number = [&](std::string name, std::optional<double> then, std::optional<double> now) {
-        if (then == now) return;
-        add(std::move(name), then ? law_value_text(*then) : "not set", now ? law_value_text(*now) : "not set");
-    };
-    const Settings& then = ghost.settings();
-    const Settings& now = session.settings();
-    add_number("e", then.contact.e, now.contact.e);
-    add_number("f", then.contact.f, now.contact.f);
-    add_number("μ", then.contact.mu, now.contact.mu);
-    add("rotation", then.rotation ? "on" : "off", now.rotation ? "on" : "off");
-    add_number("static μ", then.contact.mu_static, now.contact.mu_static);
-    add_number("rolling", then.contact.rolling, now.contact.rolling);
-    add_number("gravity, m/s²", glm::length(then.gravity), glm::length(now.gravity));
-
-    const std::size_t shared = std::min(ghost.body_count(), session.world().body_count());
-    for (BodyId id = 0; id < shared && rows.size() < most; ++id) {
-        const BodyModel& a = ghost.models()[id];
-        const BodyModel& b = session.world().models()[id];
-        const std::string& name = ghost.labels()[id].name;
-        if (a == b || name != session.world().labels()[id].name) continue;
-        add_number(name + ": e", a.surface.e, b.surface.e);
-        add_number(name + ": f", a.surface.f, b.surface.f);
-        add_number(name + ": μ", a.surface.mu, b.surface.mu);
-        add_number(name + ": mass, kg", a.mass, b.mass);
-    }
+std::vector<Difference> ghost_differences(const Session& session, const Ghost& ghost) {
+    constexpr std::size_t most_listed = 6;  // more would cover the view
+    std::vector<Difference> rows = differences(
+        {*ghost.world, ghost.start->bodies}, {session.world(), session.scene().bodies},
+        [&](BodyId id) { return session.what_if().ghost_body(id); }, most_listed + 1);
+    if (rows.size() > most_listed) rows.back() = {"and more"};
     return rows;
 }
 
-void draw_difference_row(const GhostDifference& difference, ImU32 color, Font font) {
+// Three columns, or a line for each value where they are too long for their columns, as vectors are.
+void draw_difference_row(const Difference& difference, ImU32 color, Font font) {
+    constexpr float name_share = 0.44F;
+    constexpr float value_share = (1 - name_share) / 2;
     const float width = ImGui::GetContentRegionAvail().x;
+    const float widest = std::max(text_size(difference.then, font).x, text_size(difference.now, font).x);
+    const bool is_stacked = widest > width * value_share;
+    const float line = is_stacked ? font_size(font) : 0;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    draw_text(list, corner, color, elide(difference.name, width * 0.44F, font), font);
-    draw_text(list, {corner.x + width * 0.72F - text_size(difference.ghost, font).x, corner.y}, ui_colors().muted,
-              difference.ghost, font);
-    draw_text(list, {corner.x + width - text_size(difference.now, font).x, corner.y}, color, difference.now, font);
-    ImGui::Dummy({width, font_size(font)});
+    const auto draw_value = [&](const std::string& value, float right, float down, ImU32 value_color) {
+        const std::string text = elide(value, width, font);
+        draw_text(list, {corner.x + right - text_size(text, font).x, corner.y + down}, value_color, text, font);
+    };
+    draw_text(list, corner, color, elide(difference.name, is_stacked ? width : width * name_share, font), font);
+    draw_value((is_stacked ? "ghost " : "") + difference.then, is_stacked ? width : width * (1 - value_share), line,
+               ui_colors().muted);
+    draw_value((is_stacked ? "now " : "") + difference.now, width, 2 * line, color);
+    ImGui::Dummy({width, font_size(font) + 2 * line});
 }
 
 double layout_number(const Workspace& workspace, const char* key, double otherwise) {
@@ -77,7 +57,7 @@ void draw_prediction_controls(Workspace& workspace) {
     heading("Predicted paths");
     note("While paused, dashed lines show where each body will go. They bend as you drag a slider or aim a throw.");
     bool predicts = session.what_if().prediction_seconds() > 0;
-    double seconds = layout_number(workspace, predict_seconds_key, 3);
+    double seconds = layout_number(workspace, predict_seconds_key, usual_predict_seconds);
     bool changed = checkbox("Show predicted paths", predicts, "Draw the paths ahead while paused");
     const SliderSpec spec{
         .number = {"Look ahead", "s", "How far ahead the paths reach", 0.1, 60}, .from = 0.5, .to = 10, .step = 0.5};
@@ -101,12 +81,12 @@ void draw_ghost_controls(Workspace& workspace) {
         return;
     }
     paragraph(ghost->label);
-    const std::vector<GhostDifference> rows = ghost_differences(workspace.session, *ghost->world);
+    const std::vector<Difference> rows = ghost_differences(workspace.session, *ghost);
     if (rows.empty()) {
         note("Its values are the same as yours. Change one, then replay.");
     } else {
         draw_difference_row({"", "ghost", "now"}, ui_colors().muted, Font::small);
-        for (const GhostDifference& difference : rows) draw_difference_row(difference, ui_colors().text, Font::body);
+        for (const Difference& difference : rows) draw_difference_row(difference, ui_colors().text, Font::body);
     }
     if (primary_button("Replay both", replay_tip, -1)) replay_beside_ghost(workspace);
     if (button("Pin this run instead", "Make the present run the ghost", -1)) workspace.session.what_if().pin_ghost();
@@ -124,7 +104,7 @@ void draw_what_if_panel(Workspace& workspace) {
 void draw_ghost_buttons(Workspace& workspace) {
     const bool pinned = workspace.session.what_if().ghost().has_value();
     const std::string_view tip =
-        pinned ? "Remove the ghost (P)" : "Pin this run as a ghost, to compare it with other values (G)";
+        pinned ? "Remove the ghost (P)" : "Pin this run as a ghost, to compare it with other values (P)";
     if (icon_button(Icon::pin, "Ghost", tip, pinned)) toggle_ghost(workspace);
     if (!pinned) return;
     ImGui::SameLine(0, px(4));
@@ -136,8 +116,9 @@ void draw_ghost_caption(Workspace& workspace) {
     if (!ghost) return;
     const float most_width = static_cast<float>(workspace.view.size.x * workspace.view.scale) * 0.4F;
     std::vector<std::string> lines{elide("Ghost: " + ghost->label, most_width, Font::small)};
-    for (const GhostDifference& row : ghost_differences(workspace.session, *ghost->world))
-        lines.push_back(elide(row.name + " = " + row.ghost + " (now " + row.now + ")", most_width, Font::small));
+    for (const Difference& row : ghost_differences(workspace.session, *ghost))
+        lines.push_back(elide(row.then == row.now ? row.name : row.name + " = " + row.then + " (now " + row.now + ")",
+                              most_width, Font::small));
     float width = 0;
     for (const std::string& line : lines) width = std::max(width, text_size(line, Font::small).x);
 
@@ -171,7 +152,8 @@ void replay_beside_ghost(Workspace& workspace) {
 
 void restore_prediction_choice(Workspace& workspace) {
     const bool predicts = layout_number(workspace, predict_key, 1) != 0;
-    workspace.session.what_if().set_prediction_seconds(predicts ? layout_number(workspace, predict_seconds_key, 3) : 0);
+    workspace.session.what_if().set_prediction_seconds(
+        predicts ? layout_number(workspace, predict_seconds_key, usual_predict_seconds) : 0);
 }
 
 }  // namespace carom

@@ -1,6 +1,5 @@
 #include "scene/expression/program.hpp"
 #include "scene/expression/tokens.hpp"
-#include "scene/keys.hpp"
 #include "scene/names.hpp"
 #include "text/errors.hpp"
 #include "text/words.hpp"
@@ -14,13 +13,14 @@ namespace carom {
 namespace {
 
 // In the order of WatchKind, and then the other functions that are not plain arithmetic.
-constexpr auto special_functions =
-    word_list("start", "highest", "lowest", "when", "before", "after", "impacts", "peak", "crossing", "if", "sum");
+constexpr auto special_functions = std::to_array<std::string_view>(
+    {"start", "highest", "lowest", "when", "before", "after", "impacts", "peak", "crossing", "if", "sum"});
 
 // From the loosest to the tightest.
 constexpr std::array<std::array<std::string_view, 5>, 5> operator_levels{
     {{"or"}, {"and"}, {"<", ">", "<=", ">=", "=="}, {"+", "-"}, {"*", "/"}}};
 
+// These keep a hostile expression from overflowing the stack, or from taking long in every step.
 constexpr int deepest_expression = 40;
 constexpr std::size_t most_terms_worked_out = 5000;
 

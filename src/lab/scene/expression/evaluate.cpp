@@ -1,3 +1,4 @@
+#include "core/assert.hpp"
 #include "scene/expression/program.hpp"
 #include "world/world.hpp"
 
@@ -25,18 +26,19 @@ bool count_event(const Watch& watch, std::span<double> own) {
 
 // The top lies between two steps, so it is taken from the parabola through the first state on the way down.
 void watch_for_peak(const Watch& watch, std::span<double> own, const World& world) {
+    constexpr double least_rise = 1e-9;  // m/s; anything slower is the rounding error of a body at rest
     const BodyId id = watch.bodies[0];
     if (id >= world.body_count() || !world.exists(id)) return;
     const BodyState& state = world.states()[id];
     const double gravity = -world.settings().gravity.y;
     const double rise = state.velocity.y;
-    const bool turned = own[slot_last_value] > 1e-9 && rise <= 1e-9;
+    const bool turned = own[slot_last_value] > least_rise && rise <= least_rise;
     if (turned && count_event(watch, own)) {
         const bool in_flight = gravity > 0 && -rise <= gravity * world.settings().time_step;
         own[slot_result] = state.position.y + (in_flight ? rise * rise / (2 * gravity) : 0);
     }
     // A body that lands and stays down has bounced to no height, which is an answer too.
-    const bool landed = own[slot_last_value] < -1e-9 && std::abs(rise) <= 1e-9;
+    const bool landed = own[slot_last_value] < -least_rise && std::abs(rise) <= least_rise;
     if (landed && own[slot_events] < watch.ordinal) own[slot_result] = state.position.y;
     own[slot_last_value] = rise;
 }
@@ -51,6 +53,7 @@ void watch_for_crossing(const Watch& watch, std::span<double> own, double value,
 }
 
 void update_watches(const Program& program, std::span<double> memory, const World& world, bool is_start) {
+    CAROM_ASSERT(memory.size() == program.watches.size() * slots_per_watch);
     for (std::size_t i = 0; i < program.watches.size(); ++i) {
         const Watch& watch = program.watches[i];
         const std::span<double> own = memory.subspan(i * slots_per_watch, slots_per_watch);
@@ -103,7 +106,7 @@ double term_value(const Program& program, std::span<const double> memory, TermIn
     const auto argument = [&](std::size_t i) { return term_value(program, memory, term.arguments[i], instant); };
     switch (term.kind) {
         case ProgramTermKind::number: return term.number;
-        case ProgramTermKind::world_word: return world_words()[term.word].value(instant);
+        case ProgramTermKind::world_word: return world_value(world_words()[term.word], instant);
         case ProgramTermKind::body_word:
             return body_value(body_words()[term.word], term.body == no_body ? instant.each : term.body, instant);
         case ProgramTermKind::watched: return memory[term.word * slots_per_watch + slot_result];

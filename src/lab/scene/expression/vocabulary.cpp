@@ -1,10 +1,12 @@
 #include "scene/expression/vocabulary.hpp"
 
+#include "core/assert.hpp"
 #include "world/world.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numbers>
+#include <vector>
 
 namespace carom {
 namespace {
@@ -19,7 +21,8 @@ double as_number(bool truth) { return truth ? 1 : 0; }
 double elliptic_k(double parameter) {
     double a = 1;
     double b = std::sqrt(1 - parameter);
-    for (int i = 0; i < 16; ++i) {
+    constexpr int rounds = 16;  // each doubles the correct digits, so this is ample even for a parameter near 1
+    for (int i = 0; i < rounds; ++i) {
         const double mean = (a + b) / 2;
         b = std::sqrt(a * b);
         a = mean;
@@ -54,14 +57,8 @@ constexpr auto world_word_table = std::to_array<WorldWord>({
     {"pi", known_always, [](At) { return std::numbers::pi; }},
     {"none", known_always, [](At) { return no_value; }},
     {"t", known_always, [](At at) { return at.impact != nullptr ? at.impact->time : at.world->time(); }},
-    {"e", known_always, [](At at) { return scene_law(at).e; }},
-    {"f", known_always, [](At at) { return scene_law(at).f; }},
-    {"mu", known_always, [](At at) { return scene_law(at).mu; }},
     {"mu_static", known_always, [](At at) { return scene_law(at).mu_static; }},
-    {"rolling", known_always, [](At at) { return scene_law(at).rolling; }},
-    {"rotation", known_always, [](At at) { return as_number(at.world->settings().rotation); }},
     {"g", known_always, [](At at) { return glm::length(at.world->settings().gravity); }},
-    {"rest_speed", known_always, [](At at) { return at.world->settings().rest_speed; }},
     {"impact_count", KnownAt::step_end, [](At at) { return static_cast<double>(at.world->impact_count()); }},
     {"approximate_impact_count", KnownAt::step_end,
      [](At at) { return static_cast<double>(at.world->approximate_impact_count()); }},
@@ -104,7 +101,6 @@ constexpr auto body_word_table = std::to_array<BodyWord>({
     {"spin", "", [](auto&, auto& state, auto&) { return glm::length(state.angular_velocity); }},
     {"tilt", "", [](auto&, auto& state, auto&) { return tilt_of(state); }},
     {"kinetic", "", [](auto& model, auto& state, auto&) { return kinetic_energy(model.mass, model.inertia(), state); }},
-    {"mass", "", [](auto& model, auto&, auto&) { return model.mass; }, false},
     {"radius", "", [](auto& model, auto&, auto&) { return model.shape.inner_radius(); }, false},
     {"width", "size.x", [](auto& model, auto&, auto&) { return model.shape.size().x; }, false},
     {"height", "size.y", [](auto& model, auto&, auto&) { return model.shape.size().y; }, false},
@@ -157,16 +153,48 @@ constexpr auto function_word_table = std::to_array<FunctionWord>({
 });
 // clang-format on
 
+// A word that is written out above wins over a key of its name: ball.e is the e in effect, its own or the scene's.
+template <class Word, std::size_t Count, class Owner>
+std::vector<Word> with_key_words(const std::array<Word, Count>& written, const KeyTable<Owner>& keys, Word word) {
+    std::vector<Word> words(written.begin(), written.end());
+    for (const SceneKey<Owner>* key : keys.leaves()) {
+        if (key->info.type != KeyType::number && key->info.type != KeyType::boolean) continue;
+        word.name = key->info.name;
+        word.key = key;
+        if (std::ranges::find(words, word.name, &Word::name) == words.end()) words.push_back(word);
+    }
+    return words;
+}
+
+template <class Owner>
+double key_number(const SceneKey<Owner>& key, const Owner& owner) {
+    return key.applies_to(owner) ? number_in(key.value_in_effect(owner)).value_or(no_value) : no_value;
+}
+
 }  // namespace
 
-std::span<const WorldWord> world_words() { return world_word_table; }
-std::span<const BodyWord> body_words() { return body_word_table; }
+std::span<const WorldWord> world_words() {
+    static const auto words = with_key_words(world_word_table, setting_keys(), WorldWord{.known_at = known_always});
+    return words;
+}
+
+std::span<const BodyWord> body_words() {
+    static const auto words = with_key_words(body_word_table, body_keys(), BodyWord{.needs_state = false});
+    return words;
+}
+
 std::span<const FunctionWord> function_words() { return function_word_table; }
+
+double world_value(const WorldWord& word, const Instant& instant) {
+    CAROM_ASSERT(word.known_at != KnownAt::impact || instant.impact != nullptr);
+    return word.key != nullptr ? key_number(*word.key, instant.world->settings()) : word.value(instant);
+}
 
 double body_value(const BodyWord& word, BodyId body, const Instant& instant) {
     const World& world = *instant.world;
     if (body >= world.body_count() || !world.exists(body)) return no_value;
     const BodyModel& model = world.models()[body];
+    if (word.key != nullptr) return key_number(*word.key, {{}, model, world.states()[body]});
     std::optional<BodyState> state = world.states()[body];
     if (instant.impact != nullptr && word.needs_state && model.moves())
         state = state_at_impact(body, *instant.impact, instant.after_impact);

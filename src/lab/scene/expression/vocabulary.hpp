@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dynamics/records.hpp"
+#include "scene/keys.hpp"
 
 #include <cstdint>
 #include <span>
@@ -27,6 +28,7 @@ struct WorldWord {
     std::string_view name;
     KnownAt known_at;
     double (*value)(const Instant&);
+    const SceneKey<Settings>* key = nullptr;  // in place of `value`
 };
 
 struct BodyWord {
@@ -34,6 +36,7 @@ struct BodyWord {
     std::string_view long_name;  // as --set spells it, if that differs
     double (*value)(const BodyModel&, const BodyState&, const Coefficients&);
     bool needs_state = true;
+    const SceneKey<BodyDef>* key = nullptr;  // in place of `value`
 };
 
 struct FunctionWord {
@@ -42,10 +45,12 @@ struct FunctionWord {
     double (*value)(double, double);
 };
 
+// Every key that holds a number or a switch is a word too.
 std::span<const WorldWord> world_words();
 std::span<const BodyWord> body_words();
 std::span<const FunctionWord> function_words();  // the operators too
 
+double world_value(const WorldWord& word, const Instant& instant);
 double body_value(const BodyWord& word, BodyId body, const Instant& instant);
 
 }  // namespace carom

@@ -1,0 +1,276 @@
+// The keys of a scene, but for those of its bodies. To add one, add its member to the struct and a row here.
+#include "scene/key_rows.hpp"
+#include "scene/presets.hpp"
+#include "scene/scene_file.hpp"
+
+namespace carom {
+namespace {
+
+KeyTable<SceneSurface> contact_keys() {
+    SceneKey<SceneSurface> mu_static =
+        plain_key({.name = "mu_static",
+                   .range = limits::mu_static,
+                   .label = "Static limit",
+                   .symbol = "μ_s",
+                   .help = "The friction limit while a lasting contact holds. It is at least μ, and follows μ until "
+                           "raised.",
+                   .section = KeySection::lasting_contact,
+                   .slider = KeySlider{.to = 2}},
+                  &SceneSurface::mu_static);
+    mu_static.fallback = [](const SceneSurface& contact) { return contact.mu; };
+    return key_table({
+        plain_key({.name = "e",
+                   .range = limits::e,
+                   .label = "Restitution",
+                   .symbol = "e",
+                   .help = "The share of the closing speed that comes back. 0 is dead, 1 is elastic.",
+                   .section = KeySection::law,
+                   .slider = KeySlider{},
+                   .always_saved = true},
+                  &SceneSurface::e),
+        plain_key({.name = "f",
+                   .range = limits::f,
+                   .label = "Friction: slip kept",
+                   .symbol = "f",
+                   .help = "The share of the sliding velocity that is left afterwards. 1 slides freely, 0 grips, and "
+                           "below 0 it springs back like a superball.\n"
+                           "A larger f means less friction. It is not Coulomb's μ.",
+                   .section = KeySection::law,
+                   .slider = KeySlider{.from = -1,
+                                       .left_caption = "−1 reverses",
+                                       .middle_caption = "0 grips",
+                                       .right_caption = "1 slides"},
+                   .always_saved = true},
+                  &SceneSurface::f),
+        plain_key({.name = "mu",
+                   .range = limits::mu,
+                   .label = "Friction limit",
+                   .symbol = "μ",
+                   .help = "Coulomb's coefficient: friction can use at most μ times the normal impulse or force.",
+                   .section = KeySection::law,
+                   .slider = KeySlider{.to = 2},
+                   .always_saved = true},
+                  &SceneSurface::mu),
+        mu_static,
+        plain_key({.name = "rolling",
+                   .range = limits::rolling,
+                   .label = "Rolling resistance",
+                   .help = "A ball that rolls on level ground slows by this times g.",
+                   .section = KeySection::lasting_contact,
+                   .slider = KeySlider{.to = 0.2, .step = 0.001}},
+                  &SceneSurface::rolling),
+    });
+}
+
+KeyTable<Settings> make_setting_keys() {
+    const auto apply_preset = [](Settings& settings, const PresetInfo& info) {
+        settings = with_preset(settings, info.preset);
+    };
+    return key_table({
+        shorthand_key({.name = "preset", .help = "Sets rotation, f and mu, before those keys are read."}, presets(),
+                      +apply_preset),
+        plain_key({.name = "gravity",
+                   .range = limits::gravity,
+                   .label = "Gravity",
+                   .help = "The acceleration of free fall.",
+                   .section = KeySection::simulation,
+                   .always_saved = true},
+                  &Settings::gravity),
+        plain_key({.name = "rotation",
+                   .label = "Rotation",
+                   .help = "Off: nothing spins, as if every moment of inertia were infinite.",
+                   .always_saved = true},
+                  &Settings::rotation),
+        group_key({.name = "contact", .help = "The numbers of the contact law."},
+                  keys_inside(&Settings::contact, contact_keys())),
+        plain_key({.name = "time_step",
+                   .range = limits::time_step,
+                   .label = "Time step",
+                   .help = "The length of a step. Impacts happen at their true time whatever it is.",
+                   .section = KeySection::simulation},
+                  &Settings::time_step),
+        plain_key({.name = "rest_speed",
+                   .range = limits::rest_speed,
+                   .label = "Rest speed",
+                   .help = "Bodies that close more slowly than this make lasting contact, not an impact.",
+                   .section = KeySection::lasting_contact},
+                  &Settings::rest_speed),
+        plain_key({.name = "sleep",
+                   .label = "Bodies at rest may sleep",
+                   .help = "A sleeping body costs no time, and wakes when it is touched or a setting changes.",
+                   .section = KeySection::simulation},
+                  &Settings::sleep),
+    });
+}
+
+SceneKey<Scene> camera_key() {
+    // A thousand times as far as a body may be put, so that any scene fits in the view.
+    constexpr double farthest = 1000 * limits::position.most;
+    static const KeyTable<CameraPose> keys = key_table({
+        plain_key({.name = "target",
+                   .range = within(-farthest, farthest, "m"),
+                   .help = "The point that the camera looks at.",
+                   .always_saved = true},
+                  &CameraPose::target),
+        plain_key({.name = "yaw",
+                   .range = within(-1e9, 1e9, "degrees"),
+                   .help = "The turn about the upright; with y up, 0 looks along −z.",
+                   .always_saved = true},
+                  &CameraPose::yaw),
+        plain_key({.name = "pitch",
+                   .range = within(-90, 90, "degrees"),
+                   .help = "The angle above the target.",
+                   .always_saved = true},
+                  &CameraPose::pitch),
+        plain_key({.name = "distance",
+                   .range = within(1e-9, farthest, "m"),
+                   .help = "How far the camera is from the target.",
+                   .always_saved = true},
+                  &CameraPose::distance),
+        plain_key({.name = "side_view", .help = "No perspective, and along the nearest axis."}, &CameraPose::side_view),
+        plain_key({.name = "up",
+                   .range = within(-farthest, farthest),
+                   .help = "The axis nearest to this is upright in the view. By default it follows gravity.",
+                   .type = KeyType::direction},
+                  &CameraPose::up),
+    });
+    SceneKey<Scene> key = group_key({.name = "camera", .help = "The view; fitted to the scene unless given."},
+                                    keys_inside(&Scene::camera, keys));
+    // Even an empty object makes a camera, which then stays where it is and is not fitted.
+    key.read = [](Scene& scene, const Json& value) { read_object(present_part(scene.camera), keys, value); };
+    key.is_saved = [](const Scene& scene) { return scene.camera.has_value(); };
+    return key;
+}
+
+KeyTable<Shown> make_show_keys() {
+    const auto toggle = [](std::string_view name, bool Shown::*member, std::string_view label, std::string_view help) {
+        return plain_key({.name = name, .label = label, .help = help}, member);
+    };
+    const auto scale = [](std::string_view name, std::optional<double> Shown::*member, std::string_view label,
+                          std::string_view unit, std::string_view help) {
+        const Range range{"an arrow scale", 1e-40, 1e40, unit};  // wide enough for any mass at any speed
+        return plain_key({.name = name, .range = range, .label = label, .help = help}, member);
+    };
+    constexpr std::string_view arrow_help = "The length of an arrow. It is fitted to the scene unless given.";
+    return key_table({
+        toggle("contact_points", &Shown::contact_points, "Points", "The points at which bodies touch."),
+        toggle("normals", &Shown::normals, "Normal",
+               "n: the unit normal at each impact, from the first body to the second."),
+        toggle("tangents", &Shown::tangents, "Tangent", "t: the direction in which the surfaces slip."),
+        toggle("normal_impulse", &Shown::normal_impulse, "J along n",
+               "jₙ: the normal impulse, the part of J that makes the bounce, in N·s."),
+        toggle("tangential_impulse", &Shown::tangential_impulse, "J across n",
+               "jₜ: the tangential impulse, the part of J that friction gives, in N·s."),
+        toggle("total_impulse", &Shown::total_impulse, "Impulse",
+               "J: the whole impulse that the solver applied, in N·s."),
+        toggle("forces", &Shown::forces, "Force", "The force at lasting contacts, in N. Click one to inspect it."),
+        toggle("velocity", &Shown::velocity, "Velocity", "Each body's velocity, in m/s."),
+        toggle("spin", &Shown::spin, "Spin", "Each body's angular velocity, in rad/s, by the right-hand rule."),
+        toggle("trails", &Shown::trails, "Trails", "The paths that the bodies have just taken."),
+        scale("impulse_scale", &Shown::impulse_scale, "Impulses", "m per N·s", arrow_help),
+        scale("force_scale", &Shown::force_scale, "Forces", "m per N", arrow_help),
+        scale("velocity_scale", &Shown::velocity_scale, "Velocities", "m per m/s", arrow_help),
+        scale("spin_scale", &Shown::spin_scale, "Spins", "m per rad/s", arrow_help),
+        scale("direction_scale", &Shown::direction_scale, "n and t", "",
+              "The length of the normal and the tangent, as a multiple of the usual."),
+    });
+}
+
+SceneKey<Lesson> things_to_try_key() {
+    SceneKey<Lesson> key{.info = {.name = "try",
+                                  .help = "Things to try, a sentence or two each.",
+                                  .type = KeyType::list,
+                                  .most_items = limits::readouts}};
+    key.read = [](Lesson& lesson, const Json& value) {
+        const auto add = [&](const Json& line) {
+            lesson.things_to_try.emplace_back(std::get<std::string_view>(read_value({.type = KeyType::text}, line)));
+        };
+        lesson.things_to_try.clear();
+        if (value.is_string()) return add(value);
+        check_list_size(value, limits::readouts);
+        for (const Json line : value) add(line);
+    };
+    key.write = [](JsonWriter& json, const Lesson& lesson) {
+        json.begin_array(JsonLayout::line_each);
+        for (const std::string& line : lesson.things_to_try) json.text(line);
+        json.end();
+    };
+    key.is_saved = [](const Lesson& lesson) { return !lesson.things_to_try.empty(); };
+    return key;
+}
+
+KeyTable<Lesson> lesson_keys() {
+    static const KeyTable<Readout> readout_keys = key_table({
+        plain_key({.name = "label", .help = "What is measured.", .always_saved = true}, &Readout::label),
+        plain_key({.name = "unit", .help = "Shown after the values."}, &Readout::unit),
+        plain_key({.name = "equation", .help = "The formula as people write it."}, &Readout::equation),
+        plain_key({.name = "formula", .help = "An expression for what theory gives."}, &Readout::formula),
+        plain_key({.name = "measured", .help = "An expression for what the run gives."}, &Readout::measured),
+        plain_key({.name = "tolerance",
+                   .range = within(0, 1e40),
+                   .help = "In the readout's unit; a thousandth of the formula's value unless given."},
+                  &Readout::tolerance),
+    });
+    return key_table({
+        plain_key({.name = "number", .range = within(-1e9, 1e9), .help = "Its place in the gallery."}, &Lesson::number),
+        plain_key({.name = "topic", .help = "The gallery's heading."}, &Lesson::topic),
+        plain_key({.name = "seconds", .range = limits::seconds, .help = "By when everything has been measured."},
+                  &Lesson::seconds),
+        plain_key({.name = "picture_seconds", .range = limits::seconds, .help = "The moment of the thumbnail."},
+                  &Lesson::picture_seconds),
+        things_to_try_key(),
+        list_key({.name = "readouts", .help = "Formulas beside measurements.", .most_items = limits::readouts},
+                 &Lesson::readouts, readout_keys, JsonLayout::line_each),
+    });
+}
+
+KeyTable<Scene> make_scene_keys() {
+    const SceneKey<Scene> version{.info = {.name = "version",
+                                           .range = within(1, scene_version),
+                                           .type = KeyType::number,
+                                           .schema = R"("const": 1)"},
+                                  .read = refuse_outside_file<Scene>,
+                                  .write = [](JsonWriter& json, const Scene&) { json.whole_number(scene_version); },
+                                  .is_saved = [](const Scene&) { return true; }};
+    SceneKey<Scene> bodies = list_key({.name = "bodies", .required = true, .most_items = limits::bodies},
+                                      &Scene::bodies, body_keys(), JsonLayout::one_line);
+    bodies.read = refuse_outside_file<Scene>;
+
+    const KeyTable<Scene> heading = key_table({
+        version,
+        plain_key({.name = "name", .help = "The scene's title."}, &Scene::name),
+        plain_key({.name = "description", .help = "Shown beside the scene."}, &Scene::description),
+    });
+    return key_table(
+        {
+            camera_key(),
+            group_key({.name = "show", .help = "What is drawn over the bodies."},
+                      keys_inside(&Scene::shown, show_keys())),
+            group_key({.name = "lesson", .help = "Makes the scene a lesson."},
+                      keys_inside(&Scene::lesson, lesson_keys())),
+            bodies,
+        },
+        keys_inside(&Scene::settings, setting_keys(), heading));
+}
+
+}  // namespace
+
+const KeyTable<Scene>& scene_keys() {
+    static const KeyTable<Scene> table = make_scene_keys();
+    return table;
+}
+
+const KeyTable<Settings>& setting_keys() {
+    static const KeyTable<Settings> table = make_setting_keys();
+    return table;
+}
+
+const KeyTable<Shown>& show_keys() {
+    static const KeyTable<Shown> table = make_show_keys();
+    return table;
+}
+
+const SceneKey<Settings>& setting_key(std::string_view path) { return existing_key(setting_keys(), path); }
+const SceneKey<Shown>& show_key(std::string_view name) { return existing_key(show_keys(), name); }
+
+}  // namespace carom

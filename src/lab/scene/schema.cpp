@@ -1,0 +1,144 @@
+#include "scene/schema.hpp"
+
+#include "scene/key_rows.hpp"
+#include "scene/scene_file.hpp"
+#include "text/numbers.hpp"
+
+#include <fmt/format.h>
+
+namespace carom {
+namespace {
+
+constexpr std::string_view three_items = R"("type": "array", "minItems": 3, "maxItems": 3)";
+constexpr std::string_view not_all_zero = R"("not": {"items": {"const": 0}})";
+
+std::string value_in_json(const KeyValue& value) {
+    JsonWriter json;
+    write_value(json, value);
+    return json.take();
+}
+
+std::string quoted_list(const std::vector<std::string_view>& words) {
+    return fmt::format(R"(["{}"])", fmt::join(words, R"(", ")"));
+}
+
+std::string number_keywords(const Range& range) {
+    std::string keywords = R"("type": "number")";
+    if (std::isfinite(range.least)) keywords += R"(, "minimum": )" + exact_text(range.least);
+    if (std::isfinite(range.most)) keywords += R"(, "maximum": )" + exact_text(range.most);
+    return keywords;
+}
+
+std::string vector_keywords(const Range& range) {
+    return fmt::format(R"({}, "items": {{{}}})", three_items, number_keywords(range));
+}
+
+// The reader counts bytes and the schema counts characters, so the schema lets a few long texts through.
+std::string text_keywords() { return fmt::format(R"("type": "string", "maxLength": {})", limits::text_bytes); }
+
+std::string orientation_keywords(const std::string& line) {
+    const auto parts = [](std::string_view each) {
+        return fmt::format(R"("properties": {{"w": {0}, "x": {0}, "y": {0}, "z": {0}}})", each);
+    };
+    constexpr std::string_view closed = R"("type": "object", "additionalProperties": false)";
+    const std::string quaternion = fmt::format(R"({{{}, "required": ["w", "x", "y", "z"], {}, "not": {{{}}}}})", closed,
+                                               parts(R"({"type": "number"})"), parts(R"({"const": 0})"));
+    const std::string turn = fmt::format(
+        R"({{{}, "required": ["axis", "degrees"], "properties": {{"axis": {{{}, {}}}, "degrees": {{"type": "number"}}}}}})",
+        closed, vector_keywords(KeyInfo().range), not_all_zero);
+    return fmt::format(R"("anyOf": [{0}  {1},{0}  {2}{0}])", line, quaternion, turn);
+}
+
+// One choice for each shape, which forbids the keys that do not apply to it.
+std::string shape_keywords(const std::string& line) {
+    const SceneKey<BodyDef>& shape = body_key("shape");
+    std::vector<std::string> choices;
+    for (const std::string_view name : shape.info.choices) {
+        BodyDef body;
+        shape.set(body, name);
+        std::string rules = fmt::format(R"("shape": {{"const": "{}"}})", name);
+        for (const SceneKey<BodyDef>& key : body_keys().rows) {
+            if (!key.applies_to(body)) rules += fmt::format(R"(, "{}": false)", key.info.name);
+        }
+        if (!body.model.moves()) rules += R"(, "static": {"const": true})";
+        choices.push_back(fmt::format(R"({}  {{"properties": {{{}}}}})", line, rules));
+    }
+    return fmt::format(R"("anyOf": [{}{}])", fmt::join(choices, ","), line);
+}
+
+std::string key_schema(const KeyInfo& key, const std::string& line);
+
+// `line` is a line break with the indent of the object's own line.
+std::string object_keywords(const std::vector<KeyInfo>& keys, const std::string& line, std::string_view first = "") {
+    const std::string inner_line = line + "  ";
+    std::string properties = fmt::format(R"({}{}"comment": {{}})", inner_line, first);
+    std::vector<std::string_view> required;
+    for (const KeyInfo& key : keys) {
+        properties += fmt::format(R"(,{}"{}": {})", inner_line, key.name, key_schema(key, inner_line));
+        if (key.required) required.push_back(key.name);
+    }
+    return fmt::format(R"("type": "object", {}"additionalProperties": false, "properties": {{{}{}}})",
+                       required.empty() ? "" : R"("required": )" + quoted_list(required) + ", ", properties, line);
+}
+
+std::string list_keywords(const KeyInfo& key, const std::string& line) {
+    std::string item = key.inner.empty() ? text_keywords() : object_keywords(key.inner, line);
+    std::string keywords = fmt::format(R"("type": "array", "maxItems": {})", key.most_items);
+    if (key.name == "bodies") {
+        item += ", " + shape_keywords(line);
+        keywords += fmt::format(
+            R"(, "contains": {{"properties": {{"shape": {{"const": "plane"}}}}}}, "minContains": 0, "maxContains": {})",
+            limits::planes);
+    }
+    return fmt::format(R"({}, "items": {{{}}})", keywords, item);
+}
+
+std::string type_keywords(const KeyInfo& key, const std::string& line) {
+    if (!key.schema.empty()) return std::string(key.schema);
+    switch (key.type.value_or(KeyType::group)) {
+        case KeyType::boolean: return R"("type": "boolean")";
+        case KeyType::number:
+            if (key.range.most != unlimited) return number_keywords(key.range);
+            return fmt::format(R"("anyOf": [{{{}}}, {{"const": "unlimited"}}])", number_keywords(key.range));
+        case KeyType::vector:
+        case KeyType::extents: return vector_keywords(key.range);
+        case KeyType::direction: return fmt::format("{}, {}", vector_keywords(key.range), not_all_zero);
+        case KeyType::orientation: return orientation_keywords(line);
+        case KeyType::text: return text_keywords();
+        case KeyType::color: return R"("type": "string", "pattern": "^#[0-9a-fA-F]{6}$")";
+        case KeyType::word: return R"("enum": )" + quoted_list(key.choices);
+        case KeyType::list: return list_keywords(key, line);
+        case KeyType::group: break;
+    }
+    return object_keywords(key.inner, line);
+}
+
+std::string key_schema(const KeyInfo& key, const std::string& line) {
+    std::string notes;
+    if (!key.help.empty()) {
+        std::string help = std::string(key.help) + (key.help.ends_with('.') ? "" : ".");
+        if (!key.range.unit.empty()) help += fmt::format(" In {}.", key.range.unit);
+        notes = fmt::format(R"("description": {}, )", JsonWriter().text(help).take());
+    }
+    const bool has_default = !std::holds_alternative<std::monostate>(key.default_value);
+    if (has_default && !key.required && key.type != KeyType::text)
+        notes += fmt::format(R"("default": {}, )", value_in_json(key.default_value));
+    return fmt::format("{{{}{}}}", notes, type_keywords(key, line));
+}
+
+}  // namespace
+
+std::string scene_schema() {
+    return fmt::format(
+        R"({{
+  "$schema": "https://json-schema.org/draft/2020-12/schema",
+  "$comment": "Made from the table of keys in src/lab/scene. Change the table, not this file.",
+  "title": "Carom scene, version {}",
+  "description": "The clean form of a scene file. SI units, right-handed, y up. Carom also reads the looser forms listed in scene-files.md.",
+  {}
+}}
+)",
+        scene_version, object_keywords(infos_of(scene_keys()), "\n  ", "\"$schema\": {\"type\": \"string\"},\n    "));
+}
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+carom_module(study USES carom_scene)

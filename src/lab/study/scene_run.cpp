@@ -1,0 +1,49 @@
+#include "study/scene_run.hpp"
+
+#include "core/assert.hpp"
+
+#include <cmath>
+
+namespace carom {
+
+RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, const RunOptions& options) {
+    // A step of a small scene takes about a microsecond, so telling another thread of each would slow the run.
+    constexpr std::int64_t steps_a_report = 16;
+    CAROM_ASSERT(options.steps >= 0 && options.threads >= 1);
+
+    RunOutcome outcome{World(settings, bodies, options.threads)};
+    bodies = std::vector<BodyDef>();
+    World& world = outcome.world;
+    Measurer measurer(options.readouts, world);
+    const Recording recording{.impacts = options.record_impacts || measurer.needs_impacts()};
+    for (const RunObserver& observe : options.observers) observe(world);
+
+    for (std::int64_t step = 0; step < options.steps; ++step) {
+        outcome.stopped_early = options.should_stop && options.should_stop(world);
+        if (outcome.stopped_early) break;
+        if (options.progress && step % steps_a_report == 0)
+            options.progress(static_cast<double>(step) / static_cast<double>(options.steps));
+        const auto start = std::chrono::steady_clock::now();
+        world.step(recording);
+        outcome.stepping_time += std::chrono::steady_clock::now() - start;
+        measurer.observe(world);
+        for (const RunObserver& observe : options.observers) observe(world);
+    }
+    outcome.values = measurer.values(world);
+    CAROM_ASSERT(outcome.values.size() == options.readouts.size());
+    return outcome;
+}
+
+std::int64_t steps_in(double seconds, const Settings& settings) { return std::llround(seconds / settings.time_step); }
+
+std::vector<ReadoutValue> measure_lesson(const Scene& scene, const std::function<bool()>& cancelled) {
+    if (scene.lesson.readouts.empty()) return {};
+    RunOutcome outcome = run_scene(scene.settings, scene.bodies,
+                                   {.steps = steps_in(lesson_seconds(scene), scene.settings),
+                                    .readouts = scene.lesson.readouts,
+                                    .should_stop = [&](const World&) { return cancelled && cancelled(); }});
+    if (outcome.stopped_early) return {};
+    return std::move(outcome.values);
+}
+
+}  // namespace carom
