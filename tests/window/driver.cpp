@@ -1,6 +1,7 @@
 #include "window/driver.hpp"
 
 #include <chrono>
+#include <csignal>
 #include <fstream>
 #include <sstream>
 #include <thread>
@@ -25,6 +26,20 @@ bool comes_true(const std::function<bool()>& condition) {
     return true;
 }
 
+// setpriv has the program ended even if the test is killed for taking too long.
+std::unique_ptr<ChildProcess> launch(const std::vector<std::string>& command, const EnvironmentChanges& changes,
+                                     const std::filesystem::path& log) {
+    std::vector<std::string> words{"setpriv", "--pdeathsig", "TERM", "env"};
+    for (const auto& [name, value] : changes) words.push_back("--unset=" + name);
+    for (const auto& [name, value] : changes) {
+        if (!value.empty()) words.emplace_back(name).append("=").append(value);
+    }
+    words.insert(words.end(), command.begin(), command.end());
+    return std::make_unique<ChildProcess>(words, ProcessOptions{.log = log});
+}
+
+std::optional<int> status_now(ChildProcess& process) { return process.wait(TimeLimit(0)); }
+
 void add_move(std::vector<std::string>& events, const Vec2& place) {
     events.insert(events.end(),
                   {"mousemove", std::to_string(std::lround(place.x)), std::to_string(std::lround(place.y))});
@@ -35,18 +50,23 @@ void add_move(std::vector<std::string>& events, const Vec2& place) {
 WindowDriver::WindowDriver(int width, int height) : size_(std::to_string(width) + "x" + std::to_string(height)) {
     // The server picks a free display, and prints its number on a line of its own once it is ready.
     const std::filesystem::path log = folder_ / "server.log";
-    server_ = std::make_unique<ChildProcess>(
-        std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0", size_ + "x24", "-dpi", "96", "-nolisten",
-                                 "tcp", "-noreset", "-r"},
-        EnvironmentChanges{}, log);
+    server_ = launch(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0", size_ + "x24", "-dpi", "96",
+                                              "-nolisten", "tcp", "-noreset", "-r"},
+                     EnvironmentChanges{}, log);
     comes_true([&] {
         std::istringstream lines(whole_file(log));
         for (std::string line; std::getline(lines, line) && !lines.eof();) {
             if (!line.empty() && line.find_first_not_of("0123456789") == std::string::npos) display_ = ":" + line;
         }
-        return !display_.empty() || server_->exit_status();
+        return !display_.empty() || status_now(*server_);
     });
     if (display_.empty()) throw std::runtime_error("Xvfb did not start: " + whole_file(log));
+}
+
+WindowDriver::~WindowDriver() {
+    program_.reset();
+    server_->send_signal(SIGTERM);  // unlike a kill, this lets it remove its socket
+    server_->wait(patience);
 }
 
 EnvironmentChanges WindowDriver::environment() const {
@@ -71,24 +91,25 @@ void WindowDriver::start(const std::vector<std::string>& arguments) {
     releases_sent_ = 0;
     std::vector<std::string> command{CAROM_PROGRAM, "--size", size_};
     command.insert(command.end(), arguments.begin(), arguments.end());
-    program_ = std::make_unique<ChildProcess>(command, environment(), folder_ / "program.log");
+    program_ = launch(command, environment(), folder_ / "program.log");
     wait_until("the first frames", [&] { return has("frame") && number("frames_owed") == 0; });
     move({2, 2});
 }
 
 int WindowDriver::wait_for_exit() {
-    if (!comes_true([&] { return program_->exit_status().has_value(); })) fail("the program did not end");
-    return program_->wait();
+    const std::optional<int> status = program_->wait(patience);
+    if (!status) fail("the program did not end");
+    return *status;
 }
 
-void WindowDriver::send_signal(int signal) { program_->send(signal); }
+void WindowDriver::send_signal(int signal) { program_->send_signal(signal); }
 
 int WindowDriver::run_to_end(const std::vector<std::string>& arguments, const EnvironmentChanges& changes) {
     std::vector<std::string> command{CAROM_PROGRAM};
     command.insert(command.end(), arguments.begin(), arguments.end());
     EnvironmentChanges all = changes;
     all.merge(environment());
-    program_ = std::make_unique<ChildProcess>(command, all, folder_ / "program.log");
+    program_ = launch(command, all, folder_ / "program.log");
     return wait_for_exit();
 }
 
@@ -125,7 +146,7 @@ Vec3 WindowDriver::vector(const std::string& key) const {
 
 void WindowDriver::wait_until(const std::string& what, const std::function<bool()>& condition) {
     const bool came = comes_true([&] {
-        const std::optional<int> ended = program_->exit_status();
+        const std::optional<int> ended = status_now(*program_);
         read_status();
         if (condition()) return true;
         if (ended) fail("the program ended with status " + std::to_string(*ended) + " before " + what);
@@ -145,7 +166,7 @@ Vec2 WindowDriver::find(const std::string& name) {
 
 void WindowDriver::run_tool(const std::vector<std::string>& command) const {
     const std::filesystem::path log = folder_ / "tool.log";
-    if (ChildProcess(command, environment(), log).wait() != 0) {
+    if (launch(command, environment(), log)->wait(patience) != 0) {
         throw std::runtime_error(command.front() + " failed: " + whole_file(log));
     }
 }
@@ -157,7 +178,7 @@ void WindowDriver::send(std::vector<std::string> events, int releases) {
     run_tool(events);
     releases_sent_ += releases + 1;
     wait_until("the window to take its input", [&] {
-        return program_->exit_status() == 0 || (has("button_releases") && number("button_releases") >= releases_sent_);
+        return status_now(*program_) == 0 || (has("button_releases") && number("button_releases") >= releases_sent_);
     });
 }
 

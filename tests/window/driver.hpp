@@ -4,18 +4,23 @@
 // the window's last status in the message. With $CAROM_SCREENSHOTS naming a folder, it also leaves a picture there.
 #pragma once
 
+#include "platform/child_process.hpp"
 #include "render/lens.hpp"
 #include "support/scratch_folder.hpp"
-#include "window/process.hpp"
 
 #include <functional>
+#include <map>
 #include <memory>
 
 namespace carom {
 
+// An empty value removes the variable.
+using EnvironmentChanges = std::map<std::string, std::string>;
+
 class WindowDriver {
 public:
     explicit WindowDriver(int width = 1280, int height = 720);
+    ~WindowDriver();
 
     // A temporary folder. The program's settings are kept in it too, so they last from one start to the next.
     const std::filesystem::path& folder() const { return folder_; }

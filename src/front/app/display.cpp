@@ -1,6 +1,7 @@
 #include "app/display.hpp"
 
 #include "app/event_time.hpp"
+#include "platform/environment.hpp"
 #include "render/renderer.hpp"
 #include "text/numbers.hpp"
 
@@ -37,8 +38,7 @@ double scale_for_screen(int screen) {
     if (SDL_GetDisplayBounds(screen, &bounds) != 0) return 1;
     float dots_per_inch = 96;
     SDL_GetDisplayDPI(screen, nullptr, &dots_per_inch, nullptr);
-    const char* const desktop_scale = SDL_getenv("GDK_SCALE");
-    const double asked = parse_number(desktop_scale != nullptr ? desktop_scale : "").value_or(0);
+    const double asked = parse_number(environment_text("GDK_SCALE")).value_or(0);
     // A television or a projector has few dots to the inch, but is seen from far away.
     const double wanted = asked >= 1 ? asked : std::max(dots_per_inch / 96.0, std::min(bounds.w, bounds.h) / 1080.0);
     const double most = std::min(bounds.w / 1280.0, bounds.h / 720.0);

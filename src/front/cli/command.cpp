@@ -2,47 +2,15 @@
 
 #include "cli/commands.hpp"
 #include "cli/parse_arguments.hpp"
+#include "platform/terminal.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <csignal>
-#include <cstdlib>
+#include <cstdio>
 
 namespace carom {
 namespace {
-
-std::atomic<std::int64_t> interrupted_at_ms{0};
-
-void on_interrupt(int signal_number) {
-    using namespace std::chrono;
-    const std::int64_t now = 1 + duration_cast<milliseconds>(steady_clock::now().time_since_epoch()).count();
-    std::int64_t first = 0;
-    // Tools such as timeout send the signal twice at once, which is not a second key press.
-    if (!interrupted_at_ms.compare_exchange_strong(first, now) && now - first > 200) std::_Exit(exit_interrupted);
-    std::signal(signal_number, on_interrupt);
-}
-
-void catch_interrupts() {
-#ifdef _WIN32
-    std::signal(SIGINT, on_interrupt);
-#else
-    // Unlike std::signal, this lets Ctrl-C end a read or write that is waiting.
-    struct sigaction action {};
-    action.sa_handler = on_interrupt;
-    sigaction(SIGINT, &action, nullptr);
-#endif
-}
-
-// Makes the write fail instead, so that it can be reported.
-void ignore_output_signals() {
-#ifndef _WIN32
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-#endif
-}
 
 int end_with(int status, const std::string& message) {
     if (interrupted()) {
@@ -86,13 +54,13 @@ int dispatch_command(std::vector<std::string> words, const CliCommand& window) {
         print_out(*help);
         return exit_done;
     }
-    if (!is_window) catch_interrupts();
+    if (!is_window) catch_interrupts(exit_interrupted);
     return command.run();
 }
 
 }  // namespace
 
-bool interrupted() { return interrupted_at_ms != 0; }
+bool interrupted() { return interrupt_was_caught(); }
 
 void throw_if_interrupted() {
     if (interrupted()) throw Interrupted();

@@ -1,20 +1,16 @@
 #include "cli/progress_bar.hpp"
 
+#include "platform/terminal.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
-
 namespace carom {
 
-ProgressBar::ProgressBar(std::size_t runs) : runs_(runs), on_terminal_(isatty(fileno(stderr)) != 0) {}
+ProgressBar::ProgressBar(std::size_t runs) : runs_(runs), on_terminal_(standard_error_is_terminal()) {}
 
 void ProgressBar::draw(double runs_done) {
     if (!on_terminal_) return;

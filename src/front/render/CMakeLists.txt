@@ -19,7 +19,7 @@ add_library(carom_glad STATIC ${glad}/src/gl.c)
 add_dependencies(carom_glad carom_generated)
 target_include_directories(carom_glad SYSTEM PUBLIC ${glad}/include)
 
-carom_module(render USES carom_collision carom_glad PkgConfig::SDL2 PRIVATE PkgConfig::STB)
+carom_module(render USES carom_core carom_platform carom_glad PkgConfig::SDL2 PRIVATE PkgConfig::STB)
 
 include(GNUInstallDirs)
 file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/carom)

@@ -1,18 +1,19 @@
 #include "render/data_files.hpp"
 
+#include "platform/environment.hpp"
+#include "platform/file_system.hpp"
+#include "platform/font_lookup.hpp"
+
 #include <SDL_filesystem.h>
+#include <SDL_stdinc.h>
 
 #include <array>
 #include <string>
-#include <string_view>
-#include <vector>
 
 namespace carom {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
 bool is_there(const fs::path& path) {
     std::error_code unreadable;
@@ -20,13 +21,13 @@ bool is_there(const fs::path& path) {
 }
 
 fs::path find_data_folder() {
-    if (const char* chosen = SDL_getenv("CAROM_DATA_DIR"); chosen && *chosen) return from_utf8(chosen);
+    if (fs::path chosen = path_in_environment("CAROM_DATA_DIR"); !chosen.empty()) return chosen;
     fs::path installed;
     if (char* program_folder = SDL_GetBasePath()) {
-        installed = (from_utf8(program_folder) / CAROM_DATA_FROM_PROGRAM).lexically_normal();
+        installed = (path_from_text(program_folder) / CAROM_DATA_FROM_PROGRAM).lexically_normal();
         SDL_free(program_folder);
     }
-    const fs::path checkout = from_utf8(CAROM_CHECKOUT);
+    const fs::path checkout = path_from_text(CAROM_CHECKOUT);
     return is_there(installed / "shaders") || !is_there(checkout / "shaders") ? installed : checkout;
 }
 
@@ -40,17 +41,8 @@ const fs::path& data_folder() {
 fs::path font_file(FontStyle style) {
     constexpr std::array names{"Inter-Regular", "Inter-Medium", "Inter-SemiBold", "Inter-Italic"};
     const std::string name = names.at(static_cast<std::size_t>(style));
-    std::vector<fs::path> roots{assets_folder() / "fonts", "/usr/share/fonts", "/usr/local/share/fonts"};
-    if (const char* home = SDL_getenv("HOME")) roots.push_back(from_utf8(home) / ".local/share/fonts");
-
-    for (const std::string& file : {name + ".otf", name + ".ttf", std::string("DejaVuSans.ttf")}) {
-        for (const fs::path& root : roots) {
-            for (const char* folder : {"", "opentype/inter", "truetype/inter", "inter", "truetype/dejavu", "TTF"}) {
-                if (is_there(root / folder / file)) return root / folder / file;
-            }
-        }
-    }
-    return {};
+    const std::array<std::string, 3> files{name + ".otf", name + ".ttf", "DejaVuSans.ttf"};
+    return find_font_file(files, assets_folder() / "fonts");
 }
 
 }  // namespace carom

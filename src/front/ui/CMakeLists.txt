@@ -11,9 +11,3 @@ else()
 endif()
 
 carom_module(ui USES carom_view carom_check carom_study ${imgui_target} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
-
-pkg_check_modules(fontconfig IMPORTED_TARGET GLOBAL fontconfig)
-if(fontconfig_FOUND)
-    target_link_libraries(carom_ui PRIVATE PkgConfig::fontconfig)
-    target_compile_definitions(carom_ui PRIVATE CAROM_FONTCONFIG)
-endif()

@@ -1,12 +1,9 @@
 #include "ui/fonts.hpp"
 
+#include "platform/font_lookup.hpp"
 #include "render/data_files.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/theme.hpp"
-
-#ifdef CAROM_FONTCONFIG
-#include <fontconfig/fontconfig.h>
-#endif
 
 #include <algorithm>
 #include <array>
@@ -40,14 +37,8 @@ constexpr std::array<ImWchar, 17> standard_letters{0x20,   0xff,   0x391,  0x3c9
 // The atlas is one texture, so a file of nothing but rare letters must not fill it.
 constexpr std::size_t most_extra_letters = 2500;
 
-struct FontSource {
-    std::filesystem::path file;
-    int index = 0;
-
-    friend bool operator<(const FontSource& a, const FontSource& b) {
-        return std::tie(a.file, a.index) < std::tie(b.file, b.index);
-    }
-};
+constexpr float largest_oversampled_pixels = 30;  // larger letters are sharp without, and would swell the atlas
+constexpr float stroke_darkening = 1.1F;          // thin strokes look faint without hinting
 
 struct FontState {
     std::array<ImFont*, font_faces.size()> fonts{};
@@ -93,33 +84,14 @@ std::vector<char>& font_bytes(const std::filesystem::path& file) {
 // For each extra letter, the first of the system's fonts that has it. Inter still wins where it has the letter.
 std::map<FontSource, std::vector<ImWchar>> find_fallbacks() {
     std::map<FontSource, std::vector<ImWchar>> found;
-#ifdef CAROM_FONTCONFIG
-    if (font_state.extra_letters.empty()) return found;
-    FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif"));
-    FcConfigSubstitute(nullptr, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcResult result = FcResultMatch;
-    FcFontSet* fonts = FcFontSort(nullptr, pattern, FcTrue, nullptr, &result);
-    for (const ImWchar letter : font_state.extra_letters) {
-        for (int i = 0; fonts != nullptr && i < fonts->nfont; ++i) {
-            FcCharSet* letters = nullptr;
-            FcChar8* file = nullptr;
-            int index = 0;
-            FcPatternGetCharSet(fonts->fonts[i], FC_CHARSET, 0, &letters);
-            FcPatternGetString(fonts->fonts[i], FC_FILE, 0, &file);
-            FcPatternGetInteger(fonts->fonts[i], FC_INDEX, 0, &index);
-            if (letters == nullptr || file == nullptr || !FcCharSetHasChar(letters, letter)) continue;
-            // The index's upper half names an instance of a variable font.
-            const FontSource source{reinterpret_cast<const char*>(file), index & 0xffff};
-            if (font_bytes(source.file).empty()) continue;
-            found[source].insert(found[source].end(), {letter, letter});
-            break;
-        }
+    const std::vector<char32_t> wanted(font_state.extra_letters.begin(), font_state.extra_letters.end());
+    const auto is_usable = [](const std::filesystem::path& file) { return !font_bytes(file).empty(); };
+    for (const auto& [source, letters] : fonts_for_letters(wanted, is_usable)) {
+        // ImGui takes pairs of a first and a last letter, and then a zero.
+        for (const char32_t letter : letters)
+            found[source].insert(found[source].end(), 2, static_cast<ImWchar>(letter));
+        found[source].push_back(0);
     }
-    if (fonts != nullptr) FcFontSetDestroy(fonts);
-    FcPatternDestroy(pattern);
-    for (auto& entry : found) entry.second.push_back(0);
-#endif
     return found;
 }
 
@@ -127,9 +99,9 @@ ImFont* add_font(const FontSource& source, float pixels, const std::vector<ImWch
     ImFontConfig config;
     config.FontNo = source.index;
     config.MergeMode = merges;
-    config.OversampleH = pixels > 30 ? 1 : 2;
+    config.OversampleH = pixels > largest_oversampled_pixels ? 1 : 2;
     config.OversampleV = 1;
-    config.RasterizerMultiply = 1.1F;
+    config.RasterizerMultiply = stroke_darkening;
     config.SizePixels = pixels;
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     std::vector<char>& bytes = font_bytes(source.file);

@@ -1,28 +1,21 @@
 #include "view/clip_writer.hpp"
 
+#include "core/assert.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
-#include <cerrno>
-#include <chrono>
-#include <csignal>
 #include <fstream>
 #include <sstream>
-#include <thread>
+#include <system_error>
 #include <utility>
-
-extern char** environ;
 
 namespace carom {
 namespace {
+
+constexpr TimeLimit ffmpeg_patience{0.01};           // of one call of finish(), so that the window keeps drawing
+constexpr std::size_t longest_ffmpeg_message = 600;  // bytes; more would not fit a dialog
 
 std::string whole_file(const std::filesystem::path& path) {
     std::ostringstream bytes;
@@ -30,23 +23,9 @@ std::string whole_file(const std::filesystem::path& path) {
     return std::move(bytes).str();
 }
 
-[[noreturn]] void fail_to(const std::string& what, int error_number) {
-    throw std::runtime_error("cannot " + what + ": " + std::generic_category().message(error_number));
-}
-
-std::filesystem::path make_private_folder() {
-    std::error_code error;
-    const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
-    if (error) fail_to("find a folder for temporary files", error.value());
-    std::string name = (std::filesystem::absolute(parent) / "carom-clip-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) fail_to("make a folder in " + parent.string(), errno);
-    return name;
-}
-
 }  // namespace
 
-ClipWriter::ClipWriter(ClipFormat format, int width, int height, double frames_per_second)
-    : folder_(make_private_folder()) {
+ClipWriter::ClipWriter(ClipFormat format, int width, int height, double frames_per_second) {
     std::vector<std::string> arguments{"-f",
                                        "rawvideo",
                                        "-pixel_format",
@@ -70,107 +49,50 @@ ClipWriter::ClipWriter(ClipFormat format, int width, int height, double frames_p
                         "-i", file("colors"), "-lavfi",    "paletteuse=dither=bayer:bayer_scale=5:diff_mode=rectangle",
                         "-f", "gif",          file("clip")};
     }
-    try {
-        start(std::move(arguments));
-    } catch (...) {
-        clean_up();
-        throw;
-    }
-}
-
-ClipWriter::~ClipWriter() { clean_up(); }
-
-void ClipWriter::clean_up() {
-    close_input();
-    if (process_ > 0) {
-        kill(process_, SIGKILL);
-        while (waitpid(process_, nullptr, 0) < 0 && errno == EINTR) continue;
-    }
-    std::error_code left_behind;
-    std::filesystem::remove_all(folder_, left_behind);
+    start(std::move(arguments));
 }
 
 void ClipWriter::start(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error"});
-    std::vector<char*> pointers(arguments.size() + 1);
-    for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
-
-    // Unlike a pipe, a socket can report that its reader has gone without raising a signal.
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) fail_to("start ffmpeg", errno);
-    for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-    input_ = ends[0];
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    const std::string log = (folder_ / "log").string();
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    // In a group of its own it does not get Ctrl-C, which is ours to report.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    pid_t process = -1;
-    const int failure = posix_spawnp(&process, "ffmpeg", &actions, &attributes, pointers.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-
-    if (failure == ENOENT) {
+    try {
+        ffmpeg_.emplace(std::move(arguments), ProcessOptions{.log = folder_.path() / "log"});
+    } catch (const std::system_error& error) {
+        if (error.code() != std::errc::no_such_file_or_directory) {
+            throw std::runtime_error("cannot start ffmpeg: " + error.code().message());
+        }
         throw std::runtime_error(
             "a GIF or an MP4 needs ffmpeg, which is not on the PATH. Install it (on Debian or Ubuntu: "
             "sudo apt install ffmpeg), or save a PNG or a strobe picture, which need none");
     }
-    if (failure != 0) fail_to("start ffmpeg", failure);
-    process_ = process;
-}
-
-void ClipWriter::close_input() {
-    if (input_ >= 0) close(std::exchange(input_, -1));
 }
 
 void ClipWriter::fail() const {
-    const std::string log = whole_file(folder_ / "log").substr(0, 600);
+    const std::string log = whole_file(folder_.path() / "log").substr(0, longest_ffmpeg_message);
     const std::string_view said = trim_spaces(std::string_view(log).substr(0, log.find('\n')));
     throw std::runtime_error("ffmpeg failed" + (said.empty() ? ", and did not say why" : ": " + printable(said)));
 }
 
-bool ClipWriter::has_ended(bool wait) {
-    int status = 0;
-    const pid_t ended = waitpid(process_, &status, wait ? 0 : WNOHANG);
-    if (ended == 0 || (ended < 0 && errno == EINTR)) return false;
-    process_ = -1;
-    if (ended > 0 && !(WIFEXITED(status) && WEXITSTATUS(status) == 0)) fail();
-    return true;
-}
-
 void ClipWriter::add(const Image& image) {
-    for (std::size_t done = 0; done < image.bytes.size();) {
-        const ssize_t sent = send(input_, &image.bytes[done], image.bytes.size() - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno == EINTR) continue;
-        if (sent < 0) {
-            close_input();
-            has_ended(true);
-            fail();
-        }
-        done += static_cast<std::size_t>(sent);
-    }
+    CAROM_ASSERT(ffmpeg_.has_value());
+    if (ffmpeg_->write({reinterpret_cast<const char*>(image.bytes.data()), image.bytes.size()}) == Transfer::done)
+        return;
+    ffmpeg_->wait();  // for its log to be whole
+    fail();
 }
 
 bool ClipWriter::finish() {
-    close_input();
-    if (process_ > 0 && !has_ended(false)) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        return false;
-    }
+    CAROM_ASSERT(ffmpeg_.has_value());
+    ffmpeg_->close_input();
+    const std::optional<int> status = ffmpeg_->wait(ffmpeg_patience);
+    if (!status) return false;
+    if (*status != 0) fail();
     if (second_pass_.empty()) return true;
     start(std::exchange(second_pass_, {}));
     return false;
 }
 
 std::string ClipWriter::bytes() const {
-    std::string clip = whole_file(folder_ / "clip");
+    std::string clip = whole_file(folder_.path() / "clip");
     if (clip.empty()) fail();
     return clip;
 }

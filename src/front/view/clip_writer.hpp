@@ -1,9 +1,12 @@
 // Turns images into a GIF or an MP4 by running ffmpeg, with no shell in between.
 #pragma once
 
+#include "platform/child_process.hpp"
+#include "platform/file_system.hpp"
+#include "platform/temporary_folder.hpp"
 #include "render/image.hpp"
 
-#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +18,6 @@ enum class ClipFormat : std::uint8_t { gif, mp4 };
 class ClipWriter {
 public:
     ClipWriter(ClipFormat format, int width, int height, double frames_per_second);
-    ClipWriter(const ClipWriter&) = delete;
-    ClipWriter& operator=(const ClipWriter&) = delete;
-    ~ClipWriter();  // stops ffmpeg and removes its files
 
     void add(const Image& image);
 
@@ -28,16 +28,12 @@ public:
 
 private:
     void start(std::vector<std::string> arguments);
-    void close_input();
-    bool has_ended(bool wait);
-    void clean_up();
-    std::string file(const char* name) const { return "file:" + (folder_ / name).string(); }
+    std::string file(const char* name) const { return "file:" + path_text(folder_.path() / name); }
     [[noreturn]] void fail() const;
 
-    std::filesystem::path folder_;
+    TemporaryFolder folder_;
     std::vector<std::string> second_pass_;
-    int process_ = -1;
-    int input_ = -1;
+    std::optional<ChildProcess> ffmpeg_;  // last, so that it is stopped before its files are removed
 };
 
 }  // namespace carom

@@ -1,5 +1,6 @@
 #include "view/pictures.hpp"
 
+#include "platform/job.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -10,14 +11,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
+#include <chrono>
 
 namespace carom {
 namespace {
 
 // Small enough that a window stays lively between tiles, even where the processor does the drawing.
 constexpr int job_tile_side = 1280;
-constexpr std::size_t most_strobe_bodies = 2'000'000;
+constexpr std::size_t most_strobe_bodies = 2'000'000;        // over all flashes; each is kept in memory
+constexpr std::chrono::milliseconds picture_work_slice{15};  // about a frame, after which the window gets a turn
 
 bool ends_in(const std::filesystem::path& path, std::string_view ending) {
     return same_word(path_text(path.extension()), ending);
@@ -141,7 +143,7 @@ struct PictureJob::Parts {
     std::vector<Tile> tiles;
     std::size_t tiles_drawn = 0;
     std::optional<ClipWriter> clip;
-    std::future<std::string> encoded;  // last, so that its thread ends before the image goes
+    Job<std::string> encoded;  // last, so that its thread ends before the image goes
 
     double time_of_moment() const;
     bool reach_moment();
@@ -158,7 +160,7 @@ double PictureJob::Parts::time_of_moment() const {
 
 bool PictureJob::Parts::reach_moment() {
     if (request.kind == PictureKind::still) return true;
-    const auto give_way = std::chrono::steady_clock::now() + std::chrono::milliseconds(15);
+    const auto give_way = std::chrono::steady_clock::now() + picture_work_slice;
     while (!move_towards(session, time_of_moment())) {
         if (std::chrono::steady_clock::now() > give_way) return false;
     }
@@ -207,9 +209,9 @@ bool PictureJob::Parts::save() {
         save_atomically(request.path, clip->bytes());
         return true;
     }
-    if (!encoded.valid()) encoded = std::async(std::launch::async, [this] { return encode_png(image); });
-    if (encoded.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) return false;
-    save_atomically(request.path, encoded.get());
+    if (!encoded.is_pending()) encoded.start([this] { return encode_png(image); });
+    if (!encoded.is_done(picture_work_slice)) return false;
+    save_atomically(request.path, encoded.take());
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "text/files.hpp"
 
+#include "core/assert.hpp"
 #include "text/words.hpp"
 
 #include <fmt/format.h>
@@ -7,35 +8,12 @@
 #include <array>
 #include <cerrno>
 #include <memory>
-#include <random>
 #include <utility>
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 namespace carom {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::FILE* open_stream(const fs::path& path, std::string_view mode) {
-#ifdef _WIN32
-    return _wfopen(path.c_str(), std::wstring(mode.begin(), mode.end()).c_str());
-#else
-    return std::fopen(path.c_str(), std::string(mode).c_str());
-#endif
-}
-
-bool reach_the_disk(std::FILE* stream) {
-#ifdef _WIN32
-    return _commit(_fileno(stream)) == 0;
-#else
-    return fsync(fileno(stream)) == 0 || errno == EINVAL;  // some file systems have no such thing
-#endif
-}
 
 struct StreamCloser {
     void operator()(std::FILE* stream) const {
@@ -47,7 +25,7 @@ using Stream = std::unique_ptr<std::FILE, StreamCloser>;
 
 // Where a write to `path` would land. Unlike canonical, this follows a link to a file that is not there yet.
 fs::path final_target(fs::path path) {
-    constexpr int most_links = 40;
+    constexpr int most_links = 40;  // as Linux allows; more is taken for a loop
     std::error_code error;
     for (int i = 0; i < most_links && fs::is_symlink(path, error); ++i)
         path = path.parent_path() / fs::read_symlink(path, error);
@@ -55,27 +33,7 @@ fs::path final_target(fs::path path) {
     return error ? path : resolved;
 }
 
-// Gives 0, or the error number.
-int write_to_disk(Stream stream, std::string_view bytes) {
-    const bool written = (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) == bytes.size()) &&
-                         std::fflush(stream.get()) == 0 && reach_the_disk(stream.get());
-    return written && std::fclose(stream.release()) == 0 ? 0 : errno;
-}
-
 }  // namespace
-
-std::string path_text(const fs::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
-
-fs::path path_from_text(std::string_view text) {
-#ifdef _WIN32
-    return std::u8string(text.begin(), text.end());
-#else
-    return text;
-#endif
-}
 
 std::string read_text_file(const fs::path& path) {
     const std::string name = path == "-" ? "standard input" : path_text(path);
@@ -116,20 +74,7 @@ void save_atomically(const fs::path& path, std::string_view bytes) {
     // Renaming would get past a file's write protection, so ask first.
     if (fs::exists(old)) check_writable(path);
 
-    const fs::path target = final_target(path);
-    const fs::path draft = target.parent_path() / fmt::format(".carom-{:08x}.tmp", std::random_device()());
-    Stream stream(open_stream(draft, "wbx"));
-    if (!stream) throw OutputError(path_text(path), errno);
-    if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
-
-    int failure = write_to_disk(std::move(stream), bytes);
-    if (failure == 0) {
-        fs::rename(draft, target, error);
-        failure = error.default_error_condition().value();
-    }
-    if (failure == 0) return;
-    fs::remove(draft, error);
-    throw OutputError(path_text(path), failure);
+    if (const int failure = replace_file(final_target(path), bytes)) throw OutputError(path_text(path), failure);
 }
 
 void check_writable(const fs::path& path) {
@@ -156,11 +101,13 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
+    CAROM_ASSERT(file_ != nullptr);
     if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size())
         throw OutputError(name_, errno);
 }
 
 void OutputFile::flush() {
+    CAROM_ASSERT(file_ != nullptr);
     if (std::fflush(file_) != 0) throw OutputError(name_, errno);
 }
 

@@ -1,6 +1,7 @@
 // Reading and writing files, with every failure reported.
 #pragma once
 
+#include "platform/file_system.hpp"
 #include "text/errors.hpp"
 
 #include <cstddef>
@@ -12,10 +13,6 @@
 namespace carom {
 
 inline constexpr std::size_t most_file_bytes = std::size_t{256} << 20;
-
-// Between paths and UTF-8.
-std::string path_text(const std::filesystem::path& path);
-std::filesystem::path path_from_text(std::string_view text);
 
 // As UTF-8, whatever it was saved in. "-" is standard input. Throws InputError.
 std::string read_text_file(const std::filesystem::path& path);

@@ -1,5 +1,6 @@
 #include "ui/files/preferences.hpp"
 
+#include "platform/environment.hpp"
 #include "text/files.hpp"
 #include "text/json.hpp"
 #include "text/json_writer.hpp"
@@ -79,14 +80,8 @@ bool holds_newer_preferences(const fs::path& file) {
 
 fs::path config_folder() {
     if (fs::path chosen = path_in_environment("CAROM_CONFIG_DIR"); !chosen.empty()) return chosen;
-#ifdef _WIN32
-    fs::path base = path_in_environment("APPDATA");
-#else
-    // The specification has a relative path ignored, which also keeps us out of the working directory.
-    fs::path base = path_in_environment("XDG_CONFIG_HOME");
-    if (!base.is_absolute()) base = home_folder() / ".config";
-#endif
-    return base.is_absolute() ? base / "carom" : fs::path();
+    const fs::path base = user_config_folder();
+    return base.empty() ? base : base / "carom";
 }
 
 LoadedPreferences load_preferences(const fs::path& folder) {

@@ -1,6 +1,5 @@
 #include "ui/files/thumbnails.hpp"
 
-#include "platform/background.hpp"
 #include "scene/scene_file.hpp"
 #include "view/pictures.hpp"
 
@@ -19,30 +18,30 @@ unsigned Thumbnails::texture(const std::filesystem::path& file, Theme theme) {
     if (const auto found = made_.find(subject); found != made_.end()) {
         return found->second.texture ? found->second.texture->id() : 0;
     }
-    if (!wanted_ && !(frame_.valid() && subject == making_)) wanted_ = subject;
+    if (!wanted_ && !(frame_.is_pending() && subject == making_)) wanted_ = subject;
     return 0;
 }
 
 bool Thumbnails::work(Renderer& renderer, int width) {
     const auto height = static_cast<int>(width / thumbnail_aspect);
-    const bool was_busy = frame_.valid();
-    if (has_finished(frame_)) {
+    const bool was_busy = frame_.is_pending();
+    if (frame_.is_done()) {
         Made& made = made_[making_];
         made.of_file = last_written(making_.first);
         try {
-            made.texture = std::make_unique<ImageTexture>(draw_image(renderer, frame_.get(), width, height));
+            made.texture = std::make_unique<ImageTexture>(draw_image(renderer, frame_.take(), width, height));
         } catch (const std::exception&) {
             made.texture.reset();  // opening the scene will say what is wrong with it
         }
     }
-    if (wanted_ && !frame_.valid()) {
+    if (wanted_ && !frame_.is_pending()) {
         making_ = *wanted_;
-        frame_ = std::async(std::launch::async, [subject = making_, width, height] {
+        frame_.start([subject = making_, width, height] {
             return thumbnail_frame(read_scene(subject.first), subject.second, width, height);
         });
     }
     wanted_.reset();
-    return was_busy || frame_.valid();
+    return was_busy || frame_.is_pending();
 }
 
 void Thumbnails::forget_changed_files() {

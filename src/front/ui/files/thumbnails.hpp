@@ -1,11 +1,11 @@
 // Small pictures of scene files. A scene is read and run on another thread; only the drawing is done on this one.
 #pragma once
 
+#include "platform/job.hpp"
 #include "render/renderer.hpp"
 #include "view/palette.hpp"
 
 #include <filesystem>
-#include <future>
 #include <map>
 
 namespace carom {
@@ -33,7 +33,7 @@ private:
     std::map<Subject, Made> made_;
     std::optional<Subject> wanted_;
     Subject making_;
-    std::future<Frame> frame_;
+    Job<Frame> frame_;
 };
 
 }  // namespace carom

@@ -1,0 +1,22 @@
+// Files, where the standard library leaves the work to the operating system.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace carom {
+
+// Between paths and UTF-8.
+std::string path_text(const std::filesystem::path& path);
+std::filesystem::path path_from_text(std::string_view text);
+
+// As fopen, for a path in any script.
+std::FILE* open_stream(const std::filesystem::path& path, std::string_view mode);
+
+// Writes a draft beside the file, waits for it to reach the disk, and renames it into place. So even after a power cut
+// the file holds all of its old bytes or all of the new. It keeps its permissions. Gives 0, or the error number.
+int replace_file(const std::filesystem::path& file, std::string_view bytes);
+
+}  // namespace carom

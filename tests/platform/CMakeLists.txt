@@ -1,0 +1,1 @@
+carom_tests(platform USES carom_platform)
