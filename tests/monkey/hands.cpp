@@ -1,6 +1,6 @@
 #include "monkey/hands.hpp"
 
-#include "ui/files/folders.hpp"
+#include "document/folders.hpp"
 #include "ui/part.hpp"
 
 #include <SDL.h>

@@ -1,8 +1,8 @@
 // What the window's parts share: the run, how it is looked at, and what is selected.
 #pragma once
 
+#include "document/preferences.hpp"
 #include "edit/selection.hpp"
-#include "ui/files/preferences.hpp"
 #include "view/scene_frame.hpp"
 
 #include <filesystem>

@@ -1,10 +1,10 @@
 #include "ui/files/file_browser.hpp"
 
+#include "document/folders.hpp"
 #include "render/data_files.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
 #include "ui/files/file_parts.hpp"
-#include "ui/files/folders.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"

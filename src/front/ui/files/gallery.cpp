@@ -1,10 +1,10 @@
 // The lessons as pictures, and as a menu.
+#include "document/folders.hpp"
 #include "render/data_files.hpp"
 #include "scene/catalog.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
 #include "ui/files/file_parts.hpp"
-#include "ui/files/folders.hpp"
 #include "ui/files/thumbnails.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/status.hpp"

@@ -1,10 +1,10 @@
 // The open scene's text, and each of its formulas beside what was measured.
+#include "document/folders.hpp"
 #include "render/data_files.hpp"
 #include "scene/catalog.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "ui/files/file_parts.hpp"
-#include "ui/files/folders.hpp"
 #include "ui/files/lesson_values.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"

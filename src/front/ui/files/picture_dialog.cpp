@@ -1,10 +1,10 @@
 // Saves the view as a picture, a strobe or a clip.
+#include "document/folders.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/files/file_browser.hpp"
 #include "ui/files/file_parts.hpp"
-#include "ui/files/folders.hpp"
 #include "ui/imgui_compat.hpp"
 #include "view/pictures.hpp"
 #include "view/session_sight.hpp"

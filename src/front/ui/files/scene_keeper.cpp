@@ -1,11 +1,13 @@
 // The Scene menu, and the questions that keep work from being lost.
+#include "document/document.hpp"
+#include "document/folders.hpp"
+#include "render/data_files.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
-#include "ui/files/document.hpp"
 #include "ui/files/file_browser.hpp"
 #include "ui/files/file_parts.hpp"
-#include "ui/files/folders.hpp"
 #include "ui/files/question.hpp"
+#include "ui/files/workspace_host.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
 
@@ -25,7 +27,8 @@ public:
     explicit SceneKeeper(Workspace& workspace)
         : workspace_(workspace),
           session_(workspace.session),
-          document_(workspace, config_folder()),
+          host_(workspace),
+          document_(session_, host_, {config_folder(), scenes_folder()}),
           left_behind_(document_.work_left_behind()) {}
 
     std::vector<Action> actions() override {
@@ -279,6 +282,7 @@ private:
 
     Workspace& workspace_;
     Session& session_;
+    WorkspaceHost host_;
     Document document_;
     QuestionDialog question_;
     std::vector<WorkCopy> left_behind_;

@@ -1,20 +1,42 @@
 // The open scene as a file: saving it, reloading it, and keeping a copy of what is not saved. It asks no questions.
 #pragma once
 
+#include "document/file_watch.hpp"
+#include "document/preferences.hpp"
+#include "document/recovery.hpp"
+#include "platform/job.hpp"
 #include "session/session.hpp"
-#include "ui/files/file_watch.hpp"
-#include "ui/files/recovery.hpp"
-#include "ui/workspace.hpp"
 
 #include <chrono>
-#include <future>
 
 namespace carom {
 
+// What a document needs of the program that shows it.
+class DocumentHost {
+public:
+    virtual ~DocumentHost() = default;
+
+    virtual const std::filesystem::path& scene_path() const = 0;  // of the open scene; empty if it has none
+    virtual Preferences& preferences() = 0;
+    virtual void add_view(Scene& scene) const = 0;  // the camera, and what is shown
+
+    // Loads the scene into the session, and then calls Document::opened().
+    virtual void open(Scene scene, const std::filesystem::path& file, bool keeps_camera) = 0;
+
+    // From now on this is the open file, and a moment that was saved is the scene's start.
+    virtual void saved(const std::filesystem::path& file, Target what) = 0;
+
+    virtual void copy_failed(const std::string& cause) = 0;
+};
+
+struct DocumentFolders {
+    std::filesystem::path config;   // if empty, no copy is kept
+    std::filesystem::path lessons;  // those that come with Carom, which are never saved over
+};
+
 class Document {
 public:
-    // With an empty `config`, no copy is kept.
-    Document(Workspace& workspace, std::filesystem::path config);
+    Document(Session& session, DocumentHost& host, DocumentFolders folders);
 
     void opened();  // call when a scene has been loaded
     bool unsaved() const;
@@ -29,7 +51,7 @@ public:
     Scene read_from_disk() const;  // throws InputError
     void reload(Scene scene);
 
-    // Call about once a second. The copy is written on another thread.
+    // Call about once a second. The copy is written in the background.
     void keep_copy();
     void discard_copy();
     bool copy_is_current() const;
@@ -42,16 +64,16 @@ private:
     void remember(const std::filesystem::path& file);
     void finish_copy();
 
-    Workspace& workspace_;
     Session& session_;
-    std::filesystem::path config_;
+    DocumentHost& host_;
+    DocumentFolders folders_;
     FileWatch watch_;
     std::optional<CameraPose> camera_in_file_;
     std::optional<std::uint64_t> copied_at_;  // the edit revision
     std::chrono::steady_clock::time_point next_copy_;
     bool told_of_failure_ = false;
     WorkCopy copy_;
-    std::future<void> copying_;  // last, so that it is waited for before the copy goes
+    Job<void> copying_;  // last, so that it is waited for before the copy goes
 };
 
 }  // namespace carom

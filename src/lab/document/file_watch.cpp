@@ -1,4 +1,4 @@
-#include "ui/files/file_watch.hpp"
+#include "document/file_watch.hpp"
 
 #include "text/files.hpp"
 
@@ -6,6 +6,12 @@
 #include <utility>
 
 namespace carom {
+namespace {
+
+// A file that was touched more recently than this may be only half written.
+constexpr std::chrono::milliseconds writer_settling_time{250};
+
+}  // namespace
 
 void FileWatch::watch(const std::filesystem::path& file) {
     file_ = file;
@@ -17,7 +23,7 @@ bool FileWatch::changed() {
     const std::optional<Stamp> now = stamp();
     const bool as_last_time = std::exchange(last_seen_, now) == now;
     if (!now || now == known_) return false;
-    const auto settled_by = std::filesystem::file_time_type::clock::now() - std::chrono::milliseconds(250);
+    const auto settled_by = std::filesystem::file_time_type::clock::now() - writer_settling_time;
     if (!as_last_time && now->time > settled_by) return false;
     known_ = now;
     const std::size_t contents = hash_contents();

@@ -1,4 +1,4 @@
-#include "ui/files/folders.hpp"
+#include "document/folders.hpp"
 
 #include "text/files.hpp"
 #include "text/numbers.hpp"
@@ -91,12 +91,13 @@ fs::path with_extension(fs::path file, std::span<const std::string> extensions) 
 }
 
 std::string file_name_for(std::string_view title) {
-    constexpr std::size_t longest = 100;
+    constexpr std::size_t longest = 100;  // bytes; well within the 255 that file systems allow
     constexpr std::string_view reserved = "/\\:*?\"<>|";
     std::string name;
     for (const char letter : title) {
         const auto byte = static_cast<unsigned char>(letter);
-        if (name.size() >= longest && (byte & 0xc0) != 0x80) break;
+        const bool continues_letter = (byte & 0xc0) == 0x80;  // in UTF-8
+        if (name.size() >= longest && !continues_letter) break;
         const bool is_gap = byte <= ' ' || reserved.find(letter) != std::string_view::npos;
         if (name.empty() && (is_gap || letter == '.')) continue;
         if (!is_gap || name.back() != ' ') name += is_gap ? ' ' : letter;

@@ -1,11 +1,11 @@
-#include "ui/files/recovery.hpp"
+#include "document/recovery.hpp"
 
+#include "document/folders.hpp"
 #include "scene/scene_file.hpp"
 #include "text/files.hpp"
 #include "text/json.hpp"
 #include "text/json_writer.hpp"
 #include "text/words.hpp"
-#include "ui/files/folders.hpp"
 
 #include <algorithm>
 #include <random>

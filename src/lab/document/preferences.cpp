@@ -1,11 +1,11 @@
-#include "ui/files/preferences.hpp"
+#include "document/preferences.hpp"
 
+#include "document/folders.hpp"
 #include "platform/environment.hpp"
 #include "text/files.hpp"
 #include "text/json.hpp"
 #include "text/json_writer.hpp"
 #include "text/words.hpp"
-#include "ui/files/folders.hpp"
 
 #include <algorithm>
 

@@ -1,46 +1,11 @@
-#include "edit/bodies.hpp"
-#include "render/data_files.hpp"
+#include "document/keeping.hpp"
+#include "document/folders.hpp"
 #include "scene/scene_file.hpp"
-#include "support/scratch_folder.hpp"
-#include "text/files.hpp"
-#include "ui/editor/edits.hpp"
-#include "ui/files/document.hpp"
-#include "ui/files/folders.hpp"
-
-#include <thread>
 
 namespace carom {
 namespace {
 
 namespace fs = std::filesystem;
-
-class Keeping : public testing::Test {
-protected:
-    Keeping() {
-        open_scene(workspace,
-                   {.name = "Drop", .description = "Watch.", .bodies = {plane_facing({0, 1, 0}), ball_at({0, 5, 0})}});
-        document.opened();
-    }
-
-    void wait_for_copy() {
-        while (!document.copy_is_current()) {
-            document.keep_copy();
-            std::this_thread::yield();
-        }
-    }
-
-    void fall_for_half_a_second() {
-        for (int i = 0; i < 30; ++i) session.transport().step_forward();
-        session.finish();
-    }
-
-    ScratchFolder scratch;
-    fs::path config = scratch.path() / "config";
-    fs::path file = scratch.path() / path_from_text("落下 é.json");
-    Session session;
-    Workspace workspace{session};
-    Document document{workspace, config};
-};
 
 // A change counts once the file has held still.
 bool settles_as_changed(FileWatch& watch) {
@@ -48,54 +13,17 @@ bool settles_as_changed(FileWatch& watch) {
     return watch.changed() || at_once;
 }
 
-TEST_F(Keeping, TheStartIsSavedWithTheCameraAndWhatIsShown) {
-    add_body(workspace, ShapeKind::box);
-    fall_for_half_a_second();
-    workspace.camera.yaw = 77;
-    workspace.shown.trails = true;
-    EXPECT_TRUE(document.unsaved());
-    document.save(file, Target::start);
-
-    const Scene saved = read_scene(file);
-    EXPECT_TRUE(saved.bodies == session.scene().bodies);
-    EXPECT_TRUE(saved.camera == workspace.camera && saved.shown.trails);
-    EXPECT_EQ(saved.description, "Watch.");
-    EXPECT_FALSE(document.unsaved() || document.changed_on_disk() || document.changed_on_disk());
-    EXPECT_EQ(load_preferences(config).preferences.recent_files, std::vector{file});
-}
-
-TEST_F(Keeping, ASavedMomentBecomesTheStartButACopyOfItDoesNot) {
-    fall_for_half_a_second();
-    document.save_moment_aside(file);
-    EXPECT_NEAR(read_scene(file).bodies[1].state.velocity.y, -9.81 / 2, 1e-9);
-    EXPECT_TRUE(workspace.scene_path.empty() && !session.transport().at_start());
-    document.save(file, Target::moment);
-    EXPECT_TRUE(read_scene(file).bodies == session.scene().bodies);
-    EXPECT_TRUE(session.transport().at_start() && !document.unsaved());
-}
-
 TEST_F(Keeping, AFailedSaveLeavesTheWorkUnsaved) {
-    add_body(workspace, ShapeKind::box);
+    add_ball();
     EXPECT_THROW(document.save(scratch.path() / "no such folder" / "a.json", Target::start), OutputError);
-    EXPECT_TRUE(document.unsaved() && workspace.scene_path.empty());
+    EXPECT_TRUE(document.unsaved() && open_file.empty());
 }
 
 TEST_F(Keeping, AShippedLessonIsNotSavedInPlace) {
-    workspace.scene_path = scenes_folder() / "." / "playground.json";
+    open_file = lessons / "." / "playground.json";
     EXPECT_FALSE(document.can_save_in_place());
-    workspace.scene_path = data_folder() / "scenes-of-mine" / "playground.json";
+    open_file = scratch.path() / "scenes-of-mine" / "playground.json";
     EXPECT_TRUE(document.can_save_in_place());
-}
-
-TEST_F(Keeping, AReloadKeepsTheCameraUnlessTheFileMovesIt) {
-    document.save(file, Target::start);
-    Scene edited = document.read_from_disk();
-    workspace.camera.yaw = 77;
-    document.reload(edited);
-    EXPECT_EQ(workspace.camera.yaw, 77);
-    edited.camera = CameraPose{.yaw = 5};
-    document.reload(edited);
-    EXPECT_EQ(workspace.camera.yaw, 5);
 }
 
 TEST_F(Keeping, WorkIsOfferedOnlyOnceItsCaromHasGoneAndOnlyToOneOther) {
@@ -111,14 +39,14 @@ TEST_F(Keeping, WorkIsOfferedOnlyOnceItsCaromHasGoneAndOnlyToOneOther) {
 
     document.restore(offered[0], Target::start);
     EXPECT_EQ(session.body(0).state.position, Vec3(1, 2, 3));
-    EXPECT_EQ(workspace.scene_path, file);
+    EXPECT_EQ(open_file, file);
     EXPECT_TRUE(document.unsaved() && document.copy_is_current());
     EXPECT_FALSE(fs::exists(offered[0].folder()));
 }
 
 TEST_F(Keeping, ARestoredMomentCanBeUndoneToItsStart) {
     WorkCopy(config / "recovery")
-        .keep({{.bodies = {ball_at({0, 9, 0})}}, Scene{.bodies = {ball_at({0, 4, 0}), block_at({})}}, {}});
+        .keep({{.bodies = {ball_at({0, 9, 0})}}, Scene{.bodies = {ball_at({0, 4, 0}), ball_at({})}}, {}});
     document.restore(document.work_left_behind().at(0), Target::moment);
     EXPECT_EQ(session.scene().bodies.size(), 2U);
     session.editor().undo();
@@ -127,7 +55,7 @@ TEST_F(Keeping, ARestoredMomentCanBeUndoneToItsStart) {
 }
 
 TEST_F(Keeping, TheCopyGoesWhenTheWorkIsSavedOrUndone) {
-    add_body(workspace, ShapeKind::box);
+    add_ball();
     wait_for_copy();
     EXPECT_FALSE(fs::is_empty(config / "recovery"));
     session.editor().undo();

@@ -1,0 +1,1 @@
+carom_module(document USES carom_session carom_text)

@@ -1,0 +1,1 @@
+carom_tests(document USES carom_document)
