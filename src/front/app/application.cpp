@@ -1,6 +1,8 @@
 #include "app/application.hpp"
 
 #include "app/event_queue.hpp"
+#include "core/assert.hpp"
+#include "platform/environment.hpp"
 #include "render/data_files.hpp"
 #include "render/renderer.hpp"
 #include "text/files.hpp"
@@ -12,9 +14,8 @@
 #include <glad/gl.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <chrono>
 #include <fstream>
-#include <thread>
 #include <utility>
 
 namespace carom {
@@ -23,6 +24,10 @@ namespace {
 constexpr int frames_to_settle = 3;     // ImGui sizes some things by what they held in the frame before
 constexpr double tooltip_wait = 0.55;   // s after the last input at which a tooltip may be due
 constexpr double longest_frame = 0.25;  // s of wall time that one frame may catch up
+constexpr double chore_interval = 1;    // s between looks at files, preferences and the screen
+
+// Where swapping does not wait for the screen, frames closer than this share of its period would never be seen.
+constexpr double shortest_frame_share = 0.9;
 
 std::optional<WindowSize> remembered_size(const Preferences& preferences) {
     const auto width = preferences.layout.find("window_width");
@@ -68,6 +73,9 @@ struct Application::Parts {
     void show_title();
     void write_status();
     void keep_preferences();
+    void do_chores();
+    bool is_hidden() const { return (SDL_GetWindowFlags(display.window()) & SDL_WINDOW_MINIMIZED) != 0; }
+    double next_frame_at() const;
 
     ApplicationOptions options;
     LoadedPreferences loaded;  // as they are in their file
@@ -84,6 +92,11 @@ struct Application::Parts {
     bool fonts_changed = false;
     int frames_owed = frames_to_settle;
     double frames_drawn = 0;
+    bool was_playing = false;  // in the last frame
+
+    // By clock_seconds().
+    double last_frame = clock_seconds();
+    double chores_due = last_frame + chore_interval;
     double tooltip_due = infinity;
 };
 
@@ -160,6 +173,23 @@ void Application::Parts::keep_preferences() {
     if (!problem.empty() && std::exchange(loaded.problem, problem) != problem) tell(workspace, problem, Tone::warning);
 }
 
+void Application::Parts::do_chores() {
+    const double asked_before = workspace.next_frame_in;
+    for (const auto& part : workspace.parts) part->tick();
+    // A question that no input led to is hidden in its first frame, while ImGui measures it.
+    if (workspace.next_frame_in < asked_before) frames_owed = frames_to_settle + 1;
+    display.look_at_screen();
+    keep_preferences();
+    chores_due = clock_seconds() + chore_interval;
+}
+
+double Application::Parts::next_frame_at() const {
+    const double earliest = last_frame + shortest_frame_share * display.frame_seconds();
+    if (!events.empty()) return earliest;
+    if (is_hidden()) return infinity;
+    return frames_owed > 0 ? earliest : std::max(earliest, last_frame + workspace.next_frame_in);
+}
+
 Application::Application(const ApplicationOptions& options) : parts_(std::make_unique<Parts>(options)) {
     Parts& app = *parts_;
     Workspace& workspace = app.workspace;
@@ -168,10 +198,8 @@ Application::Application(const ApplicationOptions& options) : parts_(std::make_u
     workspace.preferences.ui_scale = options.scale.value_or(workspace.preferences.ui_scale);
     workspace.preferences.light_theme = options.light_theme.value_or(workspace.preferences.light_theme);
     if (!app.loaded.problem.empty()) tell(workspace, app.loaded.problem, Tone::warning);
-    if (const char* const file = SDL_getenv("CAROM_STATUS_FILE"); file != nullptr && *file != 0) {
-        app.status_file = path_from_text(file);
-        start_naming_controls();
-    }
+    app.status_file = path_in_environment("CAROM_STATUS_FILE");
+    if (!app.status_file.empty()) start_naming_controls();
     app.shell.emplace(workspace, std::vector<Action>{{.menu = Menu::view,
                                                       .order = 40,
                                                       .label = "Full screen",
@@ -185,6 +213,7 @@ Application::Application(const ApplicationOptions& options) : parts_(std::make_u
 Application::~Application() = default;
 
 void Application::frame(double seconds) {
+    CAROM_ASSERT(seconds >= 0);
     Parts& app = *parts_;
     app.events.collect(0);
     TakenEvents taken = app.events.take();
@@ -211,42 +240,32 @@ void Application::frame(double seconds) {
     if (!app.status_file.empty()) app.write_status();
 }
 
-void Application::run(bool (*stop)()) {
+double Application::tick() {
     Parts& app = *parts_;
-    Workspace& workspace = app.workspace;
-    double last_frame = clock_seconds();
-    double next_tick = last_frame + 1;
-    bool was_playing = false;
-    while (!workspace.is_quitting && !stop()) {
-        const bool is_hidden = (SDL_GetWindowFlags(app.display.window()) & SDL_WINDOW_MINIMIZED) != 0;
-        const double asked = is_hidden ? infinity : app.frames_owed > 0 ? 0 : last_frame + workspace.next_frame_in;
-        app.events.collect(std::min({asked, app.tooltip_due, next_tick}) - clock_seconds());
-        if (clock_seconds() >= next_tick) {
-            const double asked_before = workspace.next_frame_in;
-            for (const auto& part : workspace.parts) part->tick();
-            // A question that no input led to is hidden in its first frame, while ImGui measures it.
-            if (workspace.next_frame_in < asked_before) app.frames_owed = frames_to_settle + 1;
-            app.display.look_at_screen();
-            app.keep_preferences();
-            next_tick = clock_seconds() + 1;
-        }
-        if (clock_seconds() >= app.tooltip_due) {
-            app.tooltip_due = infinity;
-            app.frames_owed = std::max(app.frames_owed, 2);
-        }
-        if (app.events.empty() && clock_seconds() < asked) continue;
-
-        // Where swapping does not wait for the screen, this keeps the loop from drawing frames that nobody sees.
-        std::this_thread::sleep_for(
-            std::chrono::duration<double>(last_frame + 0.9 * app.display.frame_seconds() - clock_seconds()));
-        const double elapsed = clock_seconds() - last_frame;
-        last_frame += elapsed;
-        if (was_playing) smooth(workspace.profile.interval, 1000 * elapsed);
-        // Time spent asleep is not time for the run to make up.
-        frame(was_playing && !is_hidden ? std::min(elapsed, longest_frame) : app.display.frame_seconds());
-        was_playing = app.session.transport().playing();
+    app.events.collect(0);
+    if (clock_seconds() >= app.chores_due) app.do_chores();
+    const double now = clock_seconds();
+    if (now >= app.tooltip_due) {
+        app.tooltip_due = infinity;
+        app.frames_owed = std::max(app.frames_owed, frames_to_settle - 1);
     }
-    app.keep_preferences();
+    if (now >= app.next_frame_at()) {
+        const double elapsed = now - std::exchange(app.last_frame, now);
+        if (app.was_playing) smooth(app.workspace.profile.interval, 1000 * elapsed);
+        // Time spent asleep is not time for the run to make up.
+        frame(app.was_playing && !app.is_hidden() ? std::min(elapsed, longest_frame) : app.display.frame_seconds());
+        app.was_playing = app.session.playing();
+    }
+    if (app.workspace.is_quitting) {
+        app.keep_preferences();
+        return 0;
+    }
+    return std::max(0.0, std::min({app.next_frame_at(), app.tooltip_due, app.chores_due}) - clock_seconds());
+}
+
+void Application::run(bool (*stop)()) {
+    while (!parts_->workspace.is_quitting && !stop()) parts_->events.collect(tick());
+    parts_->keep_preferences();
 }
 
 bool Application::has_waiting_events() const { return !parts_->events.empty(); }

@@ -21,10 +21,14 @@ public:
     explicit Application(const ApplicationOptions& options);
     ~Application();
 
-    // Draws frames as they are needed, and sleeps between them, until the user quits or `stop` says so.
+    // Takes events, and advances and draws if a frame is due. It never sleeps: it gives the seconds for which the
+    // caller may, unless there is input. A browser would call it from its own loop.
+    double tick();
+
+    // The desktop's loop around tick(), until the user quits or `stop` says so.
     void run(bool (*stop)());
 
-    // Takes waiting events, advances the run by this much wall time, and draws. It never sleeps.
+    // One frame, due or not: takes waiting events, advances the run by this much wall time, and draws.
     void frame(double seconds);
     bool has_waiting_events() const;
 

@@ -45,7 +45,7 @@ ImVec2 wheel_notches(const SDL_MouseWheelEvent& wheel) {
 void EventQueue::collect(double seconds) {
     const std::size_t first = waiting_.size();
     SDL_Event event;
-    const bool waits = seconds > 0 && waiting_.empty();
+    const bool waits = seconds > 0;
     int found =
         waits ? SDL_WaitEventTimeout(&event, static_cast<int>(std::ceil(seconds * 1000))) : SDL_PollEvent(&event);
     if (waits) last_collected_ = sdl_seconds();

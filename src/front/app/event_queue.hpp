@@ -18,7 +18,7 @@ struct TakenEvents {
 
 class EventQueue {
 public:
-    // Moves SDL's events here. If there are none, it waits up to `seconds` for one.
+    // Moves SDL's events here. If SDL has none, it waits up to `seconds` for one.
     void collect(double seconds);
 
     // As many as ImGui can tell apart in one frame: a click that came and went within one would never be seen.
