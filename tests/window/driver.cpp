@@ -1,5 +1,7 @@
 #include "window/driver.hpp"
 
+#include "app/test_clock.hpp"
+
 #include <chrono>
 #include <csignal>
 #include <fstream>
@@ -75,6 +77,7 @@ EnvironmentChanges WindowDriver::environment() const {
             {"SDL_VIDEODRIVER", "x11"},
             {"GDK_SCALE", ""},
             {"XMODIFIERS", "@im=none"},
+            {"CAROM_TEST_CLOCK", clock_ == Clock::test ? "1" : ""},
             {"CAROM_CONFIG_DIR", (folder_ / "config").string()},
             {"CAROM_STATUS_FILE", (folder_ / "status").string()}};
 }
@@ -84,7 +87,8 @@ std::string WindowDriver::write_file(const std::string& name, const std::string&
     return (folder_ / name).string();
 }
 
-void WindowDriver::start(const std::vector<std::string>& arguments) {
+void WindowDriver::start(const std::vector<std::string>& arguments, Clock clock) {
+    clock_ = clock;
     program_.reset();
     std::filesystem::remove(folder_ / "status");
     status_.clear();
@@ -159,6 +163,26 @@ void WindowDriver::wait_for(const std::string& key, const std::string& value) {
     wait_until(key + " to be " + value, [&] { return has(key) && text(key) == value; });
 }
 
+void WindowDriver::add_time(std::vector<std::string>& events, double seconds) const {
+    if (clock_ == Clock::wall) fail("time cannot be passed by the wall clock");
+    const long beats = std::lround(seconds / test_beat_seconds);
+    events.insert(events.end(), {"click", "--repeat", std::to_string(beats), "--delay", "0", "9"});
+}
+
+void WindowDriver::pass_time(double seconds) {
+    std::vector<std::string> events;
+    add_time(events, seconds);
+    send(events);
+}
+
+void WindowDriver::run_until(const std::string& what, const std::function<bool()>& condition) {
+    constexpr int most_frames = 300;  // a minute of the run
+    for (int frame = 0; !condition(); ++frame) {
+        if (frame == most_frames) fail("ran in vain for " + what);
+        pass_time(most_beats_in_a_frame * test_beat_seconds);
+    }
+}
+
 Vec2 WindowDriver::find(const std::string& name) {
     wait_until("\"" + name + "\" to show", [&] { return shows(name); });
     return vector("at:" + name);
@@ -207,17 +231,18 @@ void WindowDriver::drag(const Vec2& from, const Vec2& to, int button) {
     send(events);
     events.clear();
     add_move(events, to);
-    events.insert(events.end(), {"sleep", "0.15", "mouseup", std::to_string(button)});
+    add_time(events, 0.15);  // long enough to count as a hand at rest
+    events.insert(events.end(), {"mouseup", std::to_string(button)});
     send(events, 1);
 }
 
 void WindowDriver::flick(const Vec2& from, const Vec2& to, double seconds) {
-    constexpr int strokes = 12;
+    const auto strokes = static_cast<int>(std::lround(seconds / test_beat_seconds));
     move(from);
     press();
     std::vector<std::string> events;
     for (int i = 1; i <= strokes; ++i) {
-        events.insert(events.end(), {"sleep", std::to_string(seconds / strokes)});
+        add_time(events, test_beat_seconds);
         add_move(events, glm::mix(from, to, static_cast<double>(i) / strokes));
     }
     events.insert(events.end(), {"mouseup", "1"});

@@ -17,6 +17,9 @@ namespace carom {
 // An empty value removes the variable.
 using EnvironmentChanges = std::map<std::string, std::string>;
 
+// By the test's clock, the run stands still except in pass_time(), run_until(), drag() and flick().
+enum class Clock : std::uint8_t { test, wall };
+
 class WindowDriver {
 public:
     explicit WindowDriver(int width = 1280, int height = 720);
@@ -26,7 +29,8 @@ public:
     const std::filesystem::path& folder() const { return folder_; }
     std::string write_file(const std::string& name, const std::string& text) const;  // gives its path
 
-    void start(const std::vector<std::string>& arguments = {});  // and waits for the first frames
+    // Waits for the first frames.
+    void start(const std::vector<std::string>& arguments = {}, Clock clock = Clock::test);
     int wait_for_exit();
     void send_signal(int signal);
 
@@ -41,6 +45,9 @@ public:
     Vec3 vector(const std::string& key) const;
     void wait_until(const std::string& what, const std::function<bool()>& condition);
     void wait_for(const std::string& key, const std::string& value);
+
+    void pass_time(double seconds);
+    void run_until(const std::string& what, const std::function<bool()>& condition);
 
     // A widget's label, "Scene menu", "Bodies tab", "body NAME", "arrow NUMBER", "aim" or "view". Waits for it.
     Vec2 find(const std::string& name);
@@ -68,6 +75,7 @@ private:
     EnvironmentChanges environment() const;
     void run_tool(const std::vector<std::string>& command) const;
     void send(std::vector<std::string> events, int releases = 0);
+    void add_time(std::vector<std::string>& events, double seconds) const;
     void read_status();
     [[noreturn]] void fail(const std::string& what) const;
 
@@ -78,6 +86,7 @@ private:
     std::unique_ptr<ChildProcess> server_;
     std::unique_ptr<ChildProcess> program_;
     std::map<std::string, std::string> status_;
+    Clock clock_ = Clock::test;
     double releases_sent_ = 0;
 };
 

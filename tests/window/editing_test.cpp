@@ -137,7 +137,7 @@ TEST(Editor, ALessonOpensFromTheGalleryAndBothItsColumnsFollowTheSlider) {
     const BodyDef& b = lesson.bodies.back();
     const double impulse =
         2 * glm::distance(a.state.velocity, b.state.velocity) / (1 / a.model.mass + 1 / b.model.mass);
-    window.wait_until("both columns", [&] {
+    window.run_until("both columns", [&] {
         return window.has("measured 0") && std::abs(window.number("measured 0") - impulse) < 1e-9 &&
                std::abs(window.number("formula 0") - impulse) < 1e-9;
     });

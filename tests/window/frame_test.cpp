@@ -37,7 +37,7 @@ TEST(Window, SaysWhyItCannotOpenAndWhatStillWorks) {
 
 TEST(Window, StartsInMotionAndDrawsNothingOncePausedAndLeftAlone) {
     WindowDriver window;
-    window.start();
+    window.start({}, Clock::wall);
     EXPECT_EQ(window.text("scene"), "Playground");
     window.wait_until("an impact", [&] { return window.number("impacts") > 0; });
     window.key("space");

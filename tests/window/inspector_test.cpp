@@ -21,7 +21,7 @@ constexpr const char* ball_and_plank = R"({
 TEST(Window, WorksOutAnImpactAndAContact) {
     WindowDriver window;
     window.start({window.write_file("scene.json", ball_and_plank)});
-    window.wait_until("two impacts", [&] { return window.number("impacts") >= 2; });
+    window.run_until("two impacts", [&] { return window.number("impacts") >= 2; });
     window.key("space");
     window.click("Impacts tab");
     window.move(window.find("Impacts") + Vec2(0, 200));

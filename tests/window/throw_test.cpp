@@ -6,7 +6,7 @@
 namespace carom {
 namespace {
 
-// No gravity, so that a throw is a straight line and waits for the test however slow the machine is.
+// No gravity, so that a throw is a straight line.
 constexpr const char* ball_and_box = R"({
   "name": "Target practice", "gravity": [0, 0, 0], "contact": {"e": 0.9, "f": 1}, "rest_speed": 0,
   "camera": {"target": [0, 0, 0], "distance": 8, "side_view": true, "yaw": 0, "pitch": 0},
@@ -17,19 +17,15 @@ constexpr const char* ball_and_box = R"({
 // Returns the ball's velocity just before it meets the box.
 Vec3 throw_ball_at_box(WindowDriver& window) {
     const Vec2 ball = window.find("body ball");
-    // A machine that stalls in the middle of the stroke makes it a feeble throw, or none.
-    const auto is_thrown = [&] { return window.number("impacts") > 0 || window.vector("ball.velocity").x > 0.5; };
-    for (int attempt = 0; attempt < 4 && !is_thrown(); ++attempt) {
-        if (attempt > 0) window.key("r");
-        window.flick(ball, ball + Vec2(1.2 * window.number("pixels_per_metre"), 0), 0.3);
-    }
-    window.wait_until("the impact", [&] { return window.number("impacts") > 0; });
+    window.flick(ball, ball + Vec2(1.2 * window.number("pixels_per_metre"), 0), 0.3);
+    window.run_until("the impact", [&] { return window.number("impacts") > 0; });
     return window.vector("last_impact.ball.before");
 }
 
 // Head on, 1 kg against 3 kg at rest.
 void expect_rebound(const WindowDriver& window, const Vec3& thrown, double e) {
-    EXPECT_GT(thrown.x, 0.3);
+    // The speed is taken over about 0.1 s of the stroke, between places that are rounded to pixels.
+    EXPECT_NEAR(thrown.x, 1.2 / 0.3, 1.5 / window.number("pixels_per_metre") / 0.1);
     EXPECT_EQ(thrown.y, 0);
     EXPECT_EQ(thrown.z, 0);
     EXPECT_NEAR(window.vector("last_impact.ball.after").x, thrown.x * (1 - 3 * e) / 4, 1e-3 * thrown.x);
@@ -69,7 +65,7 @@ TEST(Window, TheHandCannotForceABodyThroughAWall) {
     window.press();
     window.move(ball + Vec2(4, -1) * window.number("pixels_per_metre"));
     const double start = window.number("time");
-    window.wait_until("two seconds of pulling", [&] { return window.number("time") > start + 2; });
+    window.run_until("two seconds of pulling", [&] { return window.number("time") > start + 2; });
     EXPECT_EQ(window.text("gesture"), "body");
     EXPECT_NEAR(window.vector("ball.position").x, -0.26, 1e-3);
     EXPECT_GT(window.vector("ball.position").y, 0.5);
@@ -85,7 +81,7 @@ TEST(Window, TheWheelMovesAHeldBodyAwayAndEscapeTakesTheDragBack) {
     window.press();
     window.wait_for("gesture", "body");
     window.scroll(5);
-    window.wait_until("the ball to move away", [&] { return window.vector("ball.position").z < -1; });
+    window.run_until("the ball to move away", [&] { return window.vector("ball.position").z < -1; });
     EXPECT_EQ(window.number("camera.distance"), 8);
 
     window.key("Escape");

@@ -8,7 +8,7 @@
 namespace carom {
 namespace {
 
-// No gravity, and the box is far off, so the test has no need to be quick.
+// No gravity, and the box is far off, so the impact is still to come when the run is paused.
 constexpr const char* distant_box = R"({
   "gravity": [0, 0, 0], "contact": {"e": 0.8, "f": 1}, "rest_speed": 0,
   "camera": {"target": [0, 0, 0], "distance": 8, "side_view": true, "yaw": 0, "pitch": 0},
@@ -22,13 +22,10 @@ TEST(Window, AThrowIsFollowedToItsImpactAndScrubbedBack) {
     WindowDriver window;
     window.start({window.write_file("scene.json", distant_box)});
     const Vec2 ball = window.find("body ball");
-    // A machine that stalls in the middle of the stroke makes it a drag that ends at rest, which is no throw.
-    for (int attempt = 0; attempt < 4 && window.vector("ball.velocity").x < 0.3; ++attempt) {
-        if (attempt > 0) window.key("r");
-        window.flick(ball, ball + Vec2(1.2 * window.number("pixels_per_metre"), 0), 0.4);
-    }
+    window.flick(ball, ball + Vec2(1.2 * window.number("pixels_per_metre"), 0), 0.4);
+    window.pass_time(0.1);
     window.key("space");
-    window.click(window.number("impacts") == 0 ? "Next impact" : "Previous impact");
+    window.click("Next impact");
     window.wait_for("selected_impact", "1");
     wait_for_seek(window);
 

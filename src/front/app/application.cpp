@@ -200,6 +200,7 @@ Application::Application(const ApplicationOptions& options) : parts_(std::make_u
     if (!app.loaded.problem.empty()) tell(workspace, app.loaded.problem, Tone::warning);
     app.status_file = path_in_environment("CAROM_STATUS_FILE");
     if (!app.status_file.empty()) start_naming_controls();
+    if (environment_text("CAROM_TEST_CLOCK") == "1") app.events.use_test_clock();
     app.shell.emplace(workspace, std::vector<Action>{{.menu = Menu::view,
                                                       .order = 40,
                                                       .label = "Full screen",
@@ -217,7 +218,7 @@ void Application::frame(double seconds) {
     Parts& app = *parts_;
     app.events.collect(0);
     TakenEvents taken = app.events.take();
-    taken.input.seconds = seconds;
+    taken.input.seconds = taken.test_seconds.value_or(seconds);
     app.frames_owed = taken.any ? frames_to_settle - 1 : std::max(0, app.frames_owed - 1);
     if (taken.any) app.tooltip_due = clock_seconds() + tooltip_wait;
     app.workspace.next_frame_in = infinity;

@@ -1,6 +1,7 @@
 #include "app/event_queue.hpp"
 
 #include "app/event_time.hpp"
+#include "app/test_clock.hpp"
 #include "text/files.hpp"
 #include "ui/theme.hpp"
 
@@ -116,9 +117,16 @@ TakenEvents EventQueue::take() {
     TakenEvents taken;
     state_.wheel = {};
     bool has_typed = false;
-    while (!waiting_.empty()) {
-        const Waiting next = waiting_.front();
+    int beats = 0;
+    while (!waiting_.empty() && beats < most_beats_in_a_frame) {
+        Waiting next = waiting_.front();
         const bool is_button = is_button_event(next.event);
+        if (test_beats_ && is_button && next.event.button.button == SDL_BUTTON_X2) {
+            if (next.event.type == SDL_MOUSEBUTTONDOWN) ++beats;
+            waiting_.pop_front();
+            continue;
+        }
+        if (test_beats_) next.time = (*test_beats_ + beats) * test_beat_seconds;
         const bool is_key = next.event.type == SDL_KEYDOWN || next.event.type == SDL_KEYUP;
         // A button waits until a frame has seen the mouse arrive, and a key until one has seen the key before it.
         if ((is_button && (has_typed || !taken.input.mouse.empty())) || (is_key && has_typed)) break;
@@ -126,6 +134,10 @@ TakenEvents EventQueue::take() {
         waiting_.pop_front();
         apply(next, taken);
         if (is_button) break;
+    }
+    if (test_beats_) {
+        *test_beats_ += beats;
+        taken.test_seconds = beats * test_beat_seconds;
     }
     return taken;
 }

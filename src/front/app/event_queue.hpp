@@ -14,10 +14,14 @@ struct TakenEvents {
     FrameInput input;
     bool asks_to_quit = false;
     bool any = false;
+    std::optional<double> test_seconds;  // that the test clock has moved on by, if it is in use
 };
 
 class EventQueue {
 public:
+    // From now on, time passes for the run and the mouse only when a test says so. See test_clock.hpp.
+    void use_test_clock() { test_beats_ = 0; }
+
     // Moves SDL's events here. If SDL has none, it waits up to `seconds` for one.
     void collect(double seconds);
 
@@ -40,6 +44,7 @@ private:
     std::deque<Waiting> waiting_;
     InputState state_;
     std::optional<double> native_time_;
+    std::optional<int> test_beats_;  // taken so far
     double last_collected_ = 0;
     double releases_taken_ = 0;
 };
