@@ -15,8 +15,8 @@ class Keeping : public testing::Test, private DocumentHost {
 protected:
     Keeping() { open_as({.name = "Drop", .bodies = {ball_at({0, 5, 0})}}, {}); }
 
-    static BodyDef ball_at(const Vec3& position) {
-        return {{"ball"}, {.shape = Shape::sphere(0.5)}, {.position = position}};
+    static BodyDef ball_at(const Vec3& position, const char* name = "ball") {
+        return {{name}, {.shape = Shape::sphere(0.5)}, {.position = position}};
     }
 
     void open_as(Scene scene, const std::filesystem::path& path) {
@@ -25,7 +25,10 @@ protected:
         document.opened();
     }
 
-    void add_ball() { session.edit_bodies(std::vector<BodyEdit>{{no_body, ball_at({3, 0, 0})}}, Target::start, "Add"); }
+    void add_ball() {
+        session.editor().edit_bodies(std::vector<BodyEdit>{{no_body, ball_at({3, 0, 0}, "added")}}, Target::start,
+                                     "Add");
+    }
 
     void wait_for_copy() {
         while (!document.copy_is_current() && !HasFailure()) {

@@ -46,7 +46,7 @@ TEST_F(Keeping, WorkIsOfferedOnlyOnceItsCaromHasGoneAndOnlyToOneOther) {
 
 TEST_F(Keeping, ARestoredMomentCanBeUndoneToItsStart) {
     WorkCopy(config / "recovery")
-        .keep({{.bodies = {ball_at({0, 9, 0})}}, Scene{.bodies = {ball_at({0, 4, 0}), ball_at({})}}, {}});
+        .keep({{.bodies = {ball_at({0, 9, 0})}}, Scene{.bodies = {ball_at({0, 4, 0}), ball_at({}, "added")}}, {}});
     document.restore(document.work_left_behind().at(0), Target::moment);
     EXPECT_EQ(session.scene().bodies.size(), 2U);
     session.editor().undo();

@@ -18,7 +18,7 @@ protected:
     }
 
     void fall_for_half_a_second() {
-        for (int i = 0; i < 30; ++i) session.step_forward();
+        for (int i = 0; i < 30; ++i) session.transport().step_forward();
         session.finish();
     }
 
@@ -51,10 +51,10 @@ TEST_F(Saving, ASavedMomentBecomesTheStartButACopyOfItDoesNot) {
     fall_for_half_a_second();
     document.save_moment_aside(file);
     EXPECT_NEAR(read_scene(file).bodies[1].state.velocity.y, -9.81 / 2, 1e-9);
-    EXPECT_TRUE(workspace.scene_path.empty() && !session.at_start());
+    EXPECT_TRUE(workspace.scene_path.empty() && !session.transport().at_start());
     document.save(file, Target::moment);
     EXPECT_TRUE(read_scene(file).bodies == session.scene().bodies);
-    EXPECT_TRUE(session.at_start() && !document.unsaved());
+    EXPECT_TRUE(session.transport().at_start() && !document.unsaved());
 }
 
 TEST_F(Saving, AReloadKeepsTheCameraUnlessTheFileMovesIt) {

@@ -255,7 +255,7 @@ double Application::tick() {
         if (app.was_playing) smooth(app.workspace.profile.interval, 1000 * elapsed);
         // Time spent asleep is not time for the run to make up.
         frame(app.was_playing && !app.is_hidden() ? std::min(elapsed, longest_frame) : app.display.frame_seconds());
-        app.was_playing = app.session.playing();
+        app.was_playing = app.session.transport().playing();
     }
     if (app.workspace.is_quitting) {
         app.keep_preferences();

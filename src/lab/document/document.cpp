@@ -55,7 +55,7 @@ void Document::save(const std::filesystem::path& file, Target what) {
     save_scene(file, saved);
     host_.saved(file, what);
     CAROM_ASSERT(host_.scene_path() == file);
-    session_.mark_saved();
+    session_.editor().mark_saved();
     camera_in_file_ = saved.camera;
     watch_.watch(file);
     remember(file);
@@ -75,9 +75,9 @@ Scene Document::read_from_disk() const { return read_scene(host_.scene_path()); 
 
 void Document::reload(Scene scene) {
     const bool keeps_camera = scene.camera == camera_in_file_;
-    const bool was_playing = session_.playing();
+    const bool was_playing = session_.transport().playing();
     host_.open(std::move(scene), std::filesystem::path(host_.scene_path()), keeps_camera);
-    if (!was_playing) session_.pause();
+    if (!was_playing) session_.transport().pause();
 }
 
 void Document::finish_copy() {
@@ -103,12 +103,12 @@ void Document::keep_copy() {
         return;
     }
     const auto now = std::chrono::steady_clock::now();
-    if (copied_at_ == session_.edit_revision() || now < next_copy_) return;
-    copied_at_ = session_.edit_revision();
+    if (copied_at_ == session_.editor().edit_revision() || now < next_copy_) return;
+    copied_at_ = session_.editor().edit_revision();
     next_copy_ = now + std::chrono::seconds(session_.world().body_count() / bodies_per_second_between_copies);
 
     UnsavedWork work{as_seen(Target::start), std::nullopt, {}};
-    if (session_.moment_edited()) work.moment = as_seen(Target::moment);
+    if (session_.editor().moment_edited()) work.moment = as_seen(Target::moment);
     if (!host_.scene_path().empty()) work.file = whole_path(host_.scene_path());
     copying_.start([this, kept = std::move(work)] { copy_.keep(kept); });
     if (!jobs_have_threads()) finish_copy();  // or it would not be written until the next call
@@ -122,7 +122,9 @@ void Document::discard_copy() {
     next_copy_ = {};
 }
 
-bool Document::copy_is_current() const { return copied_at_ == session_.edit_revision() && !copying_.is_pending(); }
+bool Document::copy_is_current() const {
+    return copied_at_ == session_.editor().edit_revision() && !copying_.is_pending();
+}
 
 std::vector<WorkCopy> Document::work_left_behind() const {
     return folders_.config.empty() ? std::vector<WorkCopy>() : WorkCopy::left_behind(folders_.config / recovery_folder);
@@ -131,7 +133,7 @@ std::vector<WorkCopy> Document::work_left_behind() const {
 void Document::restore(WorkCopy& copy, Target what) {
     UnsavedWork work = copy.read();
     host_.open(std::move(work.start), work.file, false);
-    session_.pause();
+    session_.transport().pause();
     if (what == Target::moment && work.moment) {
         // As an edit, so that Undo still leads to the start that was kept beside it.
         std::vector<BodyEdit> edits;

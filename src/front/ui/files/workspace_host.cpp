@@ -23,7 +23,7 @@ void WorkspaceHost::open(Scene scene, const std::filesystem::path& file, bool ke
 
 void WorkspaceHost::saved(const std::filesystem::path& file, Target what) {
     Session& session = workspace_.session;
-    if (what == Target::moment && !session.at_start()) make_moment_the_start(workspace_);
+    if (what == Target::moment && !session.transport().at_start()) make_moment_the_start(workspace_);
     workspace_.scene_path = file;
     workspace_.fit.camera = workspace_.camera;
 }
