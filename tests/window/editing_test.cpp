@@ -105,6 +105,37 @@ TEST(Editor, WorkIsOfferedBackAfterAKillAndAskedAboutOnExit) {
     EXPECT_TRUE(std::filesystem::is_empty(window.folder() / "config" / "recovery"));
 }
 
+TEST(Editor, RestoredWorkIsNotSavedOverANewerFileWithoutAQuestion) {
+    WindowDriver window;
+    const std::string file = window.write_file("scene.json", floating_ball("Kept"));
+    window.start({file});
+    pick_ball_at_start(window);
+    window.set_field("Position x", "1.25");
+    window.wait_for("work is copied", "1");
+    window.send_signal(SIGKILL);
+    window.wait_for_exit();
+    window.write_file("scene.json", floating_ball("Newer"));
+
+    window.start({file});
+    window.find("Restore");
+    for (const char* words : {"scene.json", "has changed"}) {
+        EXPECT_NE(window.text("question.text").find(words), std::string::npos) << window.text("question.text");
+    }
+    window.click("Restore");
+    window.wait_for("scene", "Kept");
+    window.key("ctrl+s");
+    window.wait_for("question", "Write over the file?");
+    window.click("Cancel");
+    EXPECT_EQ(read_text_file(file), floating_ball("Newer"));
+    EXPECT_EQ(window.text("unsaved"), "1");
+
+    window.key("ctrl+q");
+    window.click("Save");
+    window.click("Write over it");
+    EXPECT_EQ(window.wait_for_exit(), 0);
+    EXPECT_EQ(read_scene(file).bodies[0].state.position, Vec3(1.25, 0, 0));
+}
+
 TEST(Editor, AFileChangedOutsideReloadsUnlessItIsBadOrWorkWouldBeLost) {
     WindowDriver window;
     window.start({window.write_file("scene.json", floating_ball("One"))});
@@ -121,6 +152,12 @@ TEST(Editor, AFileChangedOutsideReloadsUnlessItIsBadOrWorkWouldBeLost) {
     window.write_file("scene.json", floating_ball("Three"));
     window.click("Keep mine");
     EXPECT_EQ(window.vector("ball.position"), Vec3(7, 0, 0));
+
+    window.key("ctrl+s");
+    window.click("Save mine as…");
+    window.click("Save");
+    window.wait_for("path", (window.folder() / "scene mine.json").string());
+    EXPECT_EQ(read_text_file(window.folder() / "scene.json"), floating_ball("Three"));
 }
 
 TEST(Editor, ALessonOpensFromTheGalleryAndBothItsColumnsFollowTheSlider) {

@@ -18,6 +18,12 @@ constexpr std::size_t bodies_per_second_between_copies = 10'000;
 
 }  // namespace
 
+FileChange change_since(const std::filesystem::path& file, const std::string& fingerprint) {
+    const std::string now = file_fingerprint(file);
+    if (now.empty() || now == fingerprint) return FileChange::none;
+    return fingerprint.empty() ? FileChange::unknown : FileChange::changed;
+}
+
 Document::Document(Session& session, DocumentHost& host, DocumentFolders folders)
     : session_(session), host_(host), folders_(std::move(folders)), copy_(folders_.config / recovery_folder) {}
 
@@ -25,6 +31,7 @@ void Document::opened() {
     discard_copy();
     camera_in_file_ = session_.scene().camera;
     watch_.watch(host_.scene_path());
+    began_from_ = watch_.fingerprint();
     if (can_save_in_place()) remember(host_.scene_path());
 }
 
@@ -58,6 +65,7 @@ void Document::save(const std::filesystem::path& file, Target what) {
     session_.editor().mark_saved();
     camera_in_file_ = saved.camera;
     watch_.watch(file);
+    began_from_ = watch_.fingerprint();
     remember(file);
     discard_copy();
 }
@@ -71,12 +79,16 @@ void Document::save_moment_aside(const std::filesystem::path& file) {
     remember(file);
 }
 
-Scene Document::read_from_disk() const { return read_scene(host_.scene_path()); }
+Scene Document::read_from_disk() {
+    last_read_ = file_fingerprint(host_.scene_path());
+    return read_scene(host_.scene_path());
+}
 
 void Document::reload(Scene scene) {
     const bool keeps_camera = scene.camera == camera_in_file_;
     const bool was_playing = session_.transport().playing();
     host_.open(std::move(scene), std::filesystem::path(host_.scene_path()), keeps_camera);
+    began_from_ = last_read_;  // the file may have changed again while the user was being asked
     if (!was_playing) session_.transport().pause();
 }
 
@@ -107,7 +119,7 @@ void Document::keep_copy() {
     copied_at_ = session_.editor().edit_revision();
     next_copy_ = now + std::chrono::seconds(session_.world().body_count() / bodies_per_second_between_copies);
 
-    UnsavedWork work{as_seen(Target::start), std::nullopt, {}};
+    UnsavedWork work{as_seen(Target::start), std::nullopt, {}, began_from_};
     if (session_.editor().moment_edited()) work.moment = as_seen(Target::moment);
     if (!host_.scene_path().empty()) work.file = whole_path(host_.scene_path());
     copying_.start([this, kept = std::move(work)] { copy_.keep(kept); });
@@ -133,6 +145,7 @@ std::vector<WorkCopy> Document::work_left_behind() const {
 void Document::restore(WorkCopy& copy, Target what) {
     UnsavedWork work = copy.read();
     host_.open(std::move(work.start), work.file, false);
+    began_from_ = work.fingerprint;
     session_.transport().pause();
     if (what == Target::moment && work.moment) {
         // As an edit, so that Undo still leads to the start that was kept beside it.

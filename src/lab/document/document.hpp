@@ -29,6 +29,10 @@ public:
     virtual void copy_failed(const std::string& cause) = 0;
 };
 
+// Whether a file still holds what a piece of work began from. One that has gone has no changes to lose.
+enum class FileChange : std::uint8_t { none, changed, unknown };
+FileChange change_since(const std::filesystem::path& file, const std::string& fingerprint);
+
 struct DocumentFolders {
     std::filesystem::path config;   // if empty, no copy is kept
     std::filesystem::path lessons;  // those that come with Carom, which are never saved over
@@ -47,9 +51,12 @@ public:
     void save(const std::filesystem::path& file, Target what);
     void save_moment_aside(const std::filesystem::path& file);
 
+    // Ask the user before saving in place unless this is `none`. It reads the file now, so it misses no change.
+    FileChange change_at_risk() const { return change_since(host_.scene_path(), began_from_); }
+
     bool changed_on_disk() { return watch_.changed(); }
-    Scene read_from_disk() const;  // throws InputError
-    void reload(Scene scene);
+    Scene read_from_disk();    // throws InputError
+    void reload(Scene scene);  // the one last read
 
     // Call about once a second. The copy is written in the background.
     void keep_copy();
@@ -68,6 +75,8 @@ private:
     DocumentHost& host_;
     DocumentFolders folders_;
     FileWatch watch_;
+    std::string began_from_;  // the fingerprint of the file that the open scene came from
+    std::string last_read_;   // and of the one that read_from_disk() last read
     std::optional<CameraPose> camera_in_file_;
     std::optional<std::uint64_t> copied_at_;  // the edit revision
     std::chrono::steady_clock::time_point next_copy_;

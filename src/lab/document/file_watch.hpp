@@ -4,8 +4,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 namespace carom {
+
+// Stands for a file's contents, and is the same on every machine and in every release. Empty if there is no such file.
+std::string file_fingerprint(const std::filesystem::path& file);
 
 class FileWatch {
 public:
@@ -16,6 +20,8 @@ public:
     // changed yet: many editors save by removing it and writing another.
     bool changed();
 
+    const std::string& fingerprint() const { return contents_; }  // as last known
+
 private:
     struct Stamp {
         std::filesystem::file_time_type time;
@@ -25,12 +31,11 @@ private:
     };
 
     std::optional<Stamp> stamp() const;
-    std::size_t hash_contents() const;
 
     std::filesystem::path file_;
     std::optional<Stamp> known_;
     std::optional<Stamp> last_seen_;
-    std::size_t contents_ = 0;
+    std::string contents_;
 };
 
 }  // namespace carom

@@ -52,6 +52,7 @@ bool WorkCopy::adopt(const fs::path& folder) {
         if (about.root().at("version").whole_number() > work_copy_version) return false;
         title_ = about.root().at("name").text();
         file_ = path_from_text(about.root().at("file").text());
+        if (const auto fingerprint = about.root().find("fingerprint")) fingerprint_ = fingerprint->text();
     } catch (const InputError&) {
         title_.clear();  // the scene is worth offering without its name
     }
@@ -63,11 +64,13 @@ void WorkCopy::keep(const UnsavedWork& work) {
     if (!lock_) lock_ = std::make_unique<FileLock>(folder_ / "lock");
     title_ = work.start.name;
     file_ = is_utf8(path_text(work.file)) ? work.file : fs::path();
+    fingerprint_ = work.fingerprint;
     has_moment_ = work.moment.has_value();
 
     JsonWriter about;
     about.begin_object(JsonLayout::line_each).key("version").whole_number(work_copy_version);
-    about.key("name").text(title_).key("file").text(path_text(file_)).end();
+    about.key("name").text(title_).key("file").text(path_text(file_));
+    about.key("fingerprint").text(fingerprint_).end();
     save_atomically(folder_ / about_file, about.take() + "\n");
     std::error_code ignored;
     if (work.moment) {
@@ -79,7 +82,7 @@ void WorkCopy::keep(const UnsavedWork& work) {
 }
 
 UnsavedWork WorkCopy::read() const {
-    UnsavedWork work{read_scene(folder_ / start_file), std::nullopt, file_};
+    UnsavedWork work{read_scene(folder_ / start_file), std::nullopt, file_, fingerprint_};
     if (has_moment_) work.moment = read_scene(folder_ / moment_file);
     return work;
 }

@@ -14,8 +14,9 @@ namespace carom {
 
 struct UnsavedWork {
     Scene start;
-    std::optional<Scene> moment;  // if bodies were edited during the run
-    std::filesystem::path file;   // that it came from, if any
+    std::optional<Scene> moment;   // if bodies were edited during the run
+    std::filesystem::path file;    // that it came from, if any
+    std::string fingerprint = {};  // of that file when it was opened or last saved; the first release kept none
 };
 
 // It stays on disk when it is destroyed: only discard() removes it.
@@ -33,6 +34,8 @@ public:
 
     const std::filesystem::path& folder() const { return folder_; }
     const std::string& title() const { return title_; }
+    const std::filesystem::path& file() const { return file_; }
+    const std::string& fingerprint() const { return fingerprint_; }
     bool has_moment() const { return has_moment_; }
     std::filesystem::file_time_type kept_at() const { return kept_at_; }
 
@@ -44,6 +47,7 @@ private:
     std::unique_ptr<FileLock> lock_;
     std::string title_;
     std::filesystem::path file_;
+    std::string fingerprint_;
     bool has_moment_ = false;
     std::filesystem::file_time_type kept_at_;
 };

@@ -27,6 +27,7 @@ public:
     void draw();
     bool is_open() const { return is_open_; }
     const std::string& title() const { return question_.title; }
+    const std::string& text() const { return question_.text; }
 
 private:
     Question question_;

@@ -22,6 +22,17 @@ using NextStep = std::function<void()>;
 
 std::string quoted_file_name(const fs::path& file) { return in_quotes(path_text(file.filename())); }
 
+std::string where_work_came_from(const WorkCopy& copy) {
+    if (copy.file().empty()) return "It has no file yet.";
+    const std::string origin = "Its file is " + quoted_file_name(copy.file()) + ", in " +
+                               printable(path_text(copy.file().parent_path())) + ".";
+    const FileChange change = change_since(copy.file(), copy.fingerprint());
+    if (change == FileChange::none) return origin;
+    return origin +
+           (change == FileChange::changed ? " That file has changed since." : " That file may have changed since.") +
+           " Restoring leaves it as it is.";
+}
+
 class SceneKeeper final : public Part {
 public:
     explicit SceneKeeper(Workspace& workspace)
@@ -92,6 +103,7 @@ public:
 
     void report(Status& status) const override {
         status.text("question", question_.is_open() ? question_.title() : "");
+        status.text("question.text", question_.is_open() ? question_.text() : "");
         status.flag("work is copied", document_.copy_is_current());
     }
 
@@ -150,6 +162,25 @@ private:
     }
 
     void save_in_place(Target what, const NextStep& next) {
+        const FileChange change = document_.change_at_risk();
+        if (change == FileChange::none) {
+            write_in_place(what, next);
+            return;
+        }
+        const std::string name = quoted_file_name(workspace_.scene_path);
+        question_.ask(
+            {"Write over the file?",
+             change == FileChange::changed
+                 ? name + " has changed since your work on it began. If you write over it, those changes are lost."
+                 : "Carom cannot tell whether " + name +
+                       " has changed since your work on it began. If you write over it, any such changes are lost.",
+             {{"Write over it", "Lose what the file holds now", [this, what, next] { write_in_place(what, next); }},
+              {"Cancel", "Go back to the scene (Esc)", {}},
+              {"Save mine as…", "Keep both, in two files (Enter)", [this, next] { save_as(next, " mine"); }}}});
+        request_frame(workspace_);
+    }
+
+    void write_in_place(Target what, const NextStep& next) {
         try {
             write(fs::path(workspace_.scene_path), what, next);
         } catch (const std::exception& error) {
@@ -192,10 +223,10 @@ private:
                 has_own_file ? whole_path(workspace_.scene_path).parent_path() : fs::path()};
     }
 
-    void save_as(const NextStep& next) {
+    void save_as(const NextStep& next, const std::string& suffix = "") {
         session_.transport().pause();
         what_to_save_ = has_moment_to_lose() ? 1 : 0;
-        FileRequest request = saving_request("Save the scene", "");
+        FileRequest request = saving_request("Save the scene", suffix);
         request.chosen = [this, next](const fs::path& file) {
             write(file, what_to_save_ == 1 ? Target::moment : Target::start, next);
         };
@@ -242,12 +273,13 @@ private:
             reload();
             return;
         }
-        question_.ask(
-            {"The file has changed",
-             "Another program changed " + name + ", and you have changes here that are not saved.",
-             {{"Reload", "Lose the changes made here", reload},
-              {"Save mine as…", "Keep both, in two files", [this] { save_as({}); }},
-              {"Keep mine", "Go on as you were. Save would then write over the other program's changes.", {}}}});
+        question_.ask({"The file has changed",
+                       "Another program changed " + name + ", and you have changes here that are not saved.",
+                       {{"Reload", "Lose the changes made here", reload},
+                        {"Save mine as…", "Keep both, in two files", [this] { save_as({}, " mine"); }},
+                        {"Keep mine",
+                         "Go on as you were. Save will ask before it writes over the other program's changes.",
+                         {}}}});
     }
 
     void offer_work_back() {
@@ -267,6 +299,7 @@ private:
         }
         question.answers.push_back({copy->has_moment() ? "Restore the moment" : "Restore", "Open the copy (Enter)",
                                     restoring(Target::moment)});
+        question.text += "\n\n" + where_work_came_from(*copy);
         question_.ask(std::move(question));
     }
 
