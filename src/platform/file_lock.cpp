@@ -8,6 +8,7 @@
 #else
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -17,8 +18,9 @@ namespace carom {
 
 #ifdef _WIN32
 
-FileLock::FileLock(const std::filesystem::path& file) {
-    _wsopen_s(&descriptor_, file.c_str(), _O_CREAT | _O_RDWR | _O_NOINHERIT, _SH_DENYRW, _S_IREAD | _S_IWRITE);
+FileLock::FileLock(const std::filesystem::path& file, Purpose purpose) {
+    _wsopen_s(&descriptor_, file.c_str(), (purpose == Purpose::own ? _O_CREAT : 0) | _O_RDWR | _O_NOINHERIT, _SH_DENYRW,
+              _S_IREAD | _S_IWRITE);
 }
 
 FileLock::~FileLock() {
@@ -27,10 +29,16 @@ FileLock::~FileLock() {
 
 #else
 
-FileLock::FileLock(const std::filesystem::path& file)
-    : descriptor_(::open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)) {
-    // On a file system that has no locks, it is better to keep work without one than not to keep it.
-    if (held() && ::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+FileLock::FileLock(const std::filesystem::path& file, Purpose purpose)
+    : descriptor_(::open(file.c_str(), O_RDWR | O_CLOEXEC | (purpose == Purpose::own ? O_CREAT : O_NOFOLLOW),
+                         S_IRUSR | S_IWUSR)) {
+    if (!held()) return;
+    const int failure = ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+    struct stat facts {};
+    const bool is_ours = purpose == Purpose::own
+                             ? failure != EWOULDBLOCK
+                             : failure == 0 && ::fstat(descriptor_, &facts) == 0 && facts.st_uid == ::geteuid();
+    if (!is_ours) {
         ::close(descriptor_);
         descriptor_ = -1;
     }

@@ -1,6 +1,7 @@
 // Files, where the standard library leaves the work to the operating system.
 #pragma once
 
+#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <string>
@@ -18,5 +19,11 @@ std::FILE* open_stream(const std::filesystem::path& path, std::string_view mode)
 // Writes a draft beside the file, waits for it to reach the disk, and renames it into place. So even after a power cut
 // the file holds all of its old bytes or all of the new. It keeps its permissions. Gives 0, or the error number.
 int replace_file(const std::filesystem::path& file, std::string_view bytes);
+
+// Removes the drafts that a killed Carom left in the folder, and never one that is still being written.
+void clear_abandoned_drafts(const std::filesystem::path& folder);
+
+// False if its time cannot be read.
+bool is_older_than(const std::filesystem::path& path, std::chrono::seconds age);
 
 }  // namespace carom

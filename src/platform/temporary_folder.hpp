@@ -1,6 +1,9 @@
 #pragma once
 
+#include "platform/file_lock.hpp"
+
 #include <filesystem>
+#include <optional>
 
 namespace carom {
 
@@ -16,6 +19,10 @@ public:
 
 private:
     std::filesystem::path path_;
+    std::optional<FileLock> in_use_;
 };
+
+// Removes those that a killed Carom left. Making a new one does so too.
+void clear_abandoned_temporary_folders();
 
 }  // namespace carom

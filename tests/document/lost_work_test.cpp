@@ -86,5 +86,29 @@ TEST_F(LostWork, AChangeMadeWhileAReloadIsAskedAboutIsStillAtRisk) {
     EXPECT_EQ(document.change_at_risk(), FileChange::none);
 }
 
+TEST_F(LostWork, WhatAKillLeftHalfMadeIsClearedAway) {
+    const std::filesystem::path root = config / "recovery";
+    for (const char* name : {"1-1/about.json", "1-1/lock", "2-2/lock", "3-3/moment.json", "mine/about.json"}) {
+        std::filesystem::create_directories((root / name).parent_path());
+        save_atomically(root / name, "{}");
+    }
+    const std::filesystem::path draft = scratch.path() / ".carom-0123456789abcdef.tmp";
+    edit_outside("Beside a draft");
+    save_atomically(draft, "{");
+    save_atomically(root / "1-1" / draft.filename(), "{");
+    for (const auto& folder : std::filesystem::directory_iterator(root)) {
+        std::filesystem::last_write_time(folder, folder.last_write_time() - std::chrono::hours(1));
+    }
+    std::filesystem::create_directory(root / "4-4");  // by a Carom that is about to lock it
+    const FileLock running(root / "2-2/lock");
+
+    EXPECT_TRUE(document.work_left_behind().empty());
+    EXPECT_FALSE(std::filesystem::exists(root / "1-1"));
+    for (const char* name : {"2-2/lock", "3-3/moment.json", "4-4", "mine/about.json"})
+        EXPECT_TRUE(std::filesystem::exists(root / name)) << name;
+    open_as({}, file);
+    EXPECT_FALSE(std::filesystem::exists(draft));
+}
+
 }  // namespace
 }  // namespace carom

@@ -78,6 +78,7 @@ EnvironmentChanges WindowDriver::environment() const {
             {"GDK_SCALE", ""},
             {"XMODIFIERS", "@im=none"},
             {"CAROM_TEST_CLOCK", clock_ == Clock::test ? "1" : ""},
+            {"TMPDIR", folder_.string()},
             {"CAROM_CONFIG_DIR", (folder_ / "config").string()},
             {"CAROM_STATUS_FILE", (folder_ / "status").string()}};
 }

@@ -3,6 +3,7 @@
 #include "app/event_queue.hpp"
 #include "core/assert.hpp"
 #include "platform/environment.hpp"
+#include "platform/temporary_folder.hpp"
 #include "render/data_files.hpp"
 #include "render/renderer.hpp"
 #include "text/files.hpp"
@@ -207,6 +208,8 @@ Application::Application(const ApplicationOptions& options) : parts_(std::make_u
                                                       .key = "F11",
                                                       .run = [&app] { app.display.toggle_fullscreen(); },
                                                       .checked = [&app] { return app.display.is_fullscreen(); }}});
+    clear_abandoned_drafts(config_folder());
+    clear_abandoned_temporary_folders();
     app.open_first_scene();
     SDL_ShowWindow(app.display.window());
 }

@@ -32,7 +32,9 @@ void Document::opened() {
     camera_in_file_ = session_.scene().camera;
     watch_.watch(host_.scene_path());
     began_from_ = watch_.fingerprint();
-    if (can_save_in_place()) remember(host_.scene_path());
+    if (!can_save_in_place()) return;
+    remember(host_.scene_path());
+    clear_abandoned_drafts(whole_path(host_.scene_path()).parent_path());
 }
 
 bool Document::unsaved() const { return session_.editor().unsaved(); }

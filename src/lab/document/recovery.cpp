@@ -19,6 +19,26 @@ constexpr int work_copy_version = 1;
 constexpr const char* start_file = "start.json";
 constexpr const char* moment_file = "moment.json";
 constexpr const char* about_file = "about.json";
+constexpr const char* lock_file = "lock";
+
+// A folder is locked just after it is made. One that has not changed for this long is past that point.
+constexpr std::chrono::minutes longest_wait_for_lock{1};
+
+// A kill during the first copy, or while one is discarded, leaves a folder with no scene to offer.
+void clear_if_abandoned(const fs::path& folder) {
+    const bool is_named_as_ours = path_text(folder.filename()).find_first_not_of("0123456789-") == std::string::npos;
+    if (!is_named_as_ours || !is_older_than(folder, longest_wait_for_lock)) return;
+    std::error_code ignored;
+    const bool has_lock = fs::exists(folder / lock_file, ignored);
+    if (has_lock && !FileLock(folder / lock_file, FileLock::Purpose::clear_away).held()) return;
+    clear_abandoned_drafts(folder);
+    // Anything else in it may be somebody's work, and then all of it stays.
+    for (const FolderEntry& entry : list_folder(folder, {}, true).entries) {
+        if (entry.name != about_file && entry.name != lock_file) return;
+    }
+    for (const char* name : {about_file, lock_file}) fs::remove(folder / name, ignored);
+    fs::remove(folder, ignored);
+}
 
 }  // namespace
 
@@ -42,9 +62,12 @@ bool WorkCopy::adopt(const fs::path& folder) {
     // The scene is written after the lock is taken, so a copy that is only just being made is never mistaken for lost.
     std::error_code error;
     kept_at_ = fs::last_write_time(folder / start_file, error);
-    if (error) return false;
+    if (error) {
+        clear_if_abandoned(folder);
+        return false;
+    }
     folder_ = folder;
-    lock_ = std::make_unique<FileLock>(folder / "lock");
+    lock_ = std::make_unique<FileLock>(folder / lock_file);
     if (!lock_->held()) return false;
     has_moment_ = fs::exists(folder / moment_file, error);
     try {
@@ -61,7 +84,7 @@ bool WorkCopy::adopt(const fs::path& folder) {
 
 void WorkCopy::keep(const UnsavedWork& work) {
     make_folders(folder_);
-    if (!lock_) lock_ = std::make_unique<FileLock>(folder_ / "lock");
+    if (!lock_) lock_ = std::make_unique<FileLock>(folder_ / lock_file);
     title_ = work.start.name;
     file_ = is_utf8(path_text(work.file)) ? work.file : fs::path();
     fingerprint_ = work.fingerprint;

@@ -26,6 +26,7 @@ public:
     explicit WorkCopy(const std::filesystem::path& root);
 
     // The copies whose Carom no longer runs, newest first. No other Carom finds them while they are held.
+    // Folders that a kill left with no scene in them are removed.
     static std::vector<WorkCopy> left_behind(const std::filesystem::path& root);
 
     void keep(const UnsavedWork& work);  // throws OutputError
