@@ -79,7 +79,7 @@ TEST(Window, TheWheelMovesAHeldBodyAwayAndEscapeTakesTheDragBack) {
         "bodies": [{"name": "ball", "shape": "sphere", "radius": 0.3}]})")});
     window.move(window.find("body ball"));
     window.press();
-    window.wait_for("gesture", "body");
+    window.run_until("the press to become a hold", [&] { return window.text("gesture") == "body"; });
     window.scroll(5);
     window.run_until("the ball to move away", [&] { return window.vector("ball.position").z < -1; });
     EXPECT_EQ(window.number("camera.distance"), 8);
