@@ -10,24 +10,24 @@ void apply_to_body(const BodyChange& change, World& world) {
     }
     if (change.id >= world.body_count()) return;
     if (!world.exists(change.id)) {
-        if (change.parts == BodyChange::whole) world.set_body(change.id, change.body);
+        if (change.fields == BodyChange::whole) world.set_body(change.id, change.body);
         return;
     }
-    if (change.parts == 0) {
+    if (change.fields == 0) {
         world.remove_body(change.id);
         return;
     }
     BodyDef body = world.body(change.id);
     const BodyState& wanted = change.body.state;
-    if (change.parts & BodyChange::label) body.label = change.body.label;
-    if (change.parts & BodyChange::model) body.model = change.body.model;
-    if (change.parts & BodyChange::pose) {
+    if (change.fields & BodyChange::label) body.label = change.body.label;
+    if (change.fields & BodyChange::model) body.model = change.body.model;
+    if (change.fields & BodyChange::pose) {
         body.state.position = wanted.position;
         body.state.orientation = wanted.orientation;
     }
-    if (change.parts & BodyChange::velocity) body.state.velocity = wanted.velocity;
-    if (change.parts & BodyChange::spin) body.state.angular_velocity = wanted.angular_velocity;
-    if (change.parts & (BodyChange::label | BodyChange::model)) {
+    if (change.fields & BodyChange::velocity) body.state.velocity = wanted.velocity;
+    if (change.fields & BodyChange::spin) body.state.angular_velocity = wanted.angular_velocity;
+    if (change.fields & (BodyChange::label | BodyChange::model)) {
         world.set_body(change.id, body);
     } else {
         world.set_state(change.id, body.state);
@@ -36,14 +36,14 @@ void apply_to_body(const BodyChange& change, World& world) {
 
 }  // namespace
 
-std::uint8_t changed_parts(const BodyDef& a, const BodyDef& b) {
-    std::uint8_t parts = 0;
-    if (a.label != b.label) parts |= BodyChange::label;
-    if (a.model != b.model) parts |= BodyChange::model;
-    if (a.state.position != b.state.position || a.state.orientation != b.state.orientation) parts |= BodyChange::pose;
-    if (a.state.velocity != b.state.velocity) parts |= BodyChange::velocity;
-    if (a.state.angular_velocity != b.state.angular_velocity) parts |= BodyChange::spin;
-    return parts;
+std::uint8_t changed_fields(const BodyDef& a, const BodyDef& b) {
+    std::uint8_t fields = 0;
+    if (a.label != b.label) fields |= BodyChange::label;
+    if (a.model != b.model) fields |= BodyChange::model;
+    if (a.state.position != b.state.position || a.state.orientation != b.state.orientation) fields |= BodyChange::pose;
+    if (a.state.velocity != b.state.velocity) fields |= BodyChange::velocity;
+    if (a.state.angular_velocity != b.state.angular_velocity) fields |= BodyChange::spin;
+    return fields;
 }
 
 void apply_change(const Change& change, World& world) {
@@ -64,8 +64,9 @@ std::optional<Change> merged_change(const Change& earlier, const Change& later) 
     std::vector<BodyChange> both = *std::get<BodyChanges>(later);
     if (first.size() != both.size()) return {};
     for (std::size_t i = 0; i < both.size(); ++i) {
-        if (both[i].id == no_body || both[i].id != first[i].id || both[i].parts == 0 || first[i].parts == 0) return {};
-        both[i].parts |= first[i].parts;
+        if (both[i].id == no_body || both[i].id != first[i].id || both[i].fields == 0 || first[i].fields == 0)
+            return {};
+        both[i].fields |= first[i].fields;
     }
     return std::make_shared<const std::vector<BodyChange>>(std::move(both));
 }

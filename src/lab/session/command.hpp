@@ -8,7 +8,7 @@
 
 namespace carom {
 
-// One body added, removed or set. Of a body that exists only the chosen parts are set, so the rest moves on unchanged.
+// One body added, removed or set. Of a body that exists only the chosen fields are set, so the rest moves on unchanged.
 struct BodyChange {
     enum Field : std::uint8_t {
         label = 1,
@@ -20,8 +20,8 @@ struct BodyChange {
         whole = label | model | state,
     };
 
-    BodyId id = no_body;     // no_body adds
-    std::uint8_t parts = 0;  // none removes
+    BodyId id = no_body;      // no_body adds
+    std::uint8_t fields = 0;  // none removes
     BodyDef body;
     StableId stable_id = StableId::none;  // of an added body
 };
@@ -35,8 +35,8 @@ struct Command {
     Change change;
 };
 
-// The parts in which two bodies differ.
-std::uint8_t changed_parts(const BodyDef& a, const BodyDef& b);
+// The fields in which two bodies differ.
+std::uint8_t changed_fields(const BodyDef& a, const BodyDef& b);
 
 void apply_change(const Change& change, World& world);
 

@@ -1,5 +1,7 @@
 #include "session/history.hpp"
 
+#include "core/assert.hpp"
+
 #include <algorithm>
 #include <functional>
 #include <iterator>
@@ -10,6 +12,11 @@ namespace {
 
 // Within this many steps of the present, keyframes are kept closer together, for stepping back.
 constexpr std::uint64_t near_steps = 600;
+
+// Eighths of the memory allowed. Keyframes get the most, as they alone make a seek quick.
+constexpr std::size_t keyframe_eighths = 5;
+constexpr std::size_t sample_eighths = 2;
+constexpr std::size_t impact_eighths = 1;
 
 std::size_t bytes_of(const Keyframe& keyframe) { return sizeof(Keyframe) + snapshot_bytes(*keyframe.snapshot); }
 
@@ -75,6 +82,7 @@ const NumberedImpact* find_impact(std::span<const NumberedImpact> impacts, std::
 }
 
 void History::add(Keyframe keyframe) {
+    CAROM_ASSERT(keyframe.snapshot != nullptr);
     const std::uint64_t step = keyframe.at.step;
     const auto next = std::ranges::lower_bound(keyframes_, step, {}, [](const Keyframe& k) { return k.at.step; });
     if (next != keyframes_.end()) {
@@ -87,7 +95,8 @@ void History::add(Keyframe keyframe) {
 }
 
 void History::add(const NumberedImpact& impact) {
-    if (impact.number <= end_.impacts) return;
+    if (impact.number <= end_.impacts) return;  // it is being passed again, after a seek
+    CAROM_ASSERT(impacts_.empty() || impacts_.back().number < impact.number);
     impacts_.push_back(impact);
     impact_bytes_ += bytes_of(impact);
     thin(end_.step);
@@ -166,13 +175,13 @@ void History::recount() {
 
 void History::thin(std::uint64_t present_step) {
     thin_keyframes(present_step);
-    thin_evenly(impacts_, &NumberedImpact::number, impact_bytes_, most_bytes_ / 8);
-    thin_evenly(samples_, &Sample::step, sample_bytes_, most_bytes_ / 4);
+    thin_evenly(impacts_, &NumberedImpact::number, impact_bytes_, most_bytes_ / 8 * impact_eighths);
+    thin_evenly(samples_, &Sample::step, sample_bytes_, most_bytes_ / 8 * sample_eighths);
 }
 
 // Drops the keyframes that would be missed least: those that leave the least work between their neighbours.
 void History::thin_keyframes(std::uint64_t present_step) {
-    while (keyframe_bytes_ > most_bytes_ / 8 * 5) {
+    while (keyframe_bytes_ > most_bytes_ / 8 * keyframe_eighths) {
         std::size_t cheapest = 0;
         double least = infinity;
         for (std::size_t i = 0; i + 1 < keyframes_.size(); ++i) {

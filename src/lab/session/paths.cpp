@@ -11,7 +11,8 @@ constexpr double point_interval = 1.0 / 130;  // s of the run; a small time step
 constexpr std::size_t most_path_points = 4000;
 constexpr std::size_t most_impact_points = 24;
 
-// Seconds of wall time. A stale prediction still gets a moment, or a drag would never show any paths.
+// Limits in seconds of wall time. A prediction is stale once the run has changed under it. It still gets a moment to
+// go on, because a drag changes the run in every frame and would otherwise never show any paths.
 constexpr double longest_prediction = 3;
 constexpr double longest_hopeless_prediction = 0.5;  // one that would not finish within the longest
 constexpr double longest_stale_prediction = 0.03;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double work_per_keyframe_byte = 50e-9;  // s; some fifty times what copying it takes
 
-constexpr std::size_t latest_kept = 512;
+constexpr std::size_t latest_kept = 512;  // impacts and samples: enough for the trails and arrows on the screen
 
 template <typename Item>
 void keep_latest(std::vector<Item>& items) {

@@ -85,7 +85,7 @@ private:
     StableIds stable_ids_;  // of the world's bodies
     BodyId watched_ = no_body;
     std::size_t next_command_ = 0;
-    bool off_run_ = false;
+    bool off_run_ = false;  // the run was changed under the world, which must be restored before it steps
 
     double time_ = 0;
     std::uint64_t passed_ = 0;

@@ -115,13 +115,13 @@ std::vector<BodyId> RunEditor::edit_moment(std::span<const BodyEdit> edits, std:
             change.stable_id = ids_.next();
             added.push_back(static_cast<BodyId>(playback_.world().body_count() + added.size()));
         } else if (playback_.exists(edit.id) && edit.body) {
-            change.parts = changed_parts(playback_.body(edit.id), *edit.body);
-            if (change.parts == 0) continue;
+            change.fields = changed_fields(playback_.body(edit.id), *edit.body);
+            if (change.fields == 0) continue;
         } else if (edit.id >= playback_.world().body_count() || (!playback_.exists(edit.id) && !edit.body)) {
             continue;
         }
-        moves_bodies = moves_bodies || (change.parts & BodyChange::state) != 0;
-        is_worth_saving = is_worth_saving || change.parts != BodyChange::model ||
+        moves_bodies = moves_bodies || (change.fields & BodyChange::state) != 0;
+        is_worth_saving = is_worth_saving || change.fields != BodyChange::model ||
                           !differs_in_surface_alone(playback_.body(edit.id), change.body);
         changes.push_back(std::move(change));
     }

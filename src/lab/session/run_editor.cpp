@@ -104,9 +104,11 @@ void RunEditor::add_command(std::string_view label, std::uint64_t gesture, Chang
 
     const UndoEntry* entry = entry_to_join(label, gesture);
     const RunBranch* joined = entry ? std::get_if<RunBranch>(&entry->other) : nullptr;
+    // A gesture can only go on in its entry from the place where that began, or later.
     if (joined && (joined->fork.step > at.step || joined->shared_commands > cut.shared_commands)) joined = nullptr;
     if (joined && cut.shared_commands > joined->shared_commands) {
-        // Replacing a command that has been applied means going back to before it, which must be quick.
+        // A drag gives a command in every frame, so those of one step are merged. If the earlier one has been applied,
+        // that means going back to before it, which is done only where it is quick.
         const Command& last = commands.all()[cut.shared_commands - 1];
         const Keyframe* keyframe = playback_.run().history.keyframe_before({.step = at.step});
         const bool is_quick = (at_end && playback_.inside_step()) ||

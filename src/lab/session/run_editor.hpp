@@ -72,6 +72,7 @@ private:
     const Settings& settings() const;
     Scene scene_at_start() const;
 
+    // True if a seek is under way. `make` is then called when it has ended.
     bool must_wait(std::string_view label, std::function<void()> make);
     void make_waiting_changes();
     bool has_waiting_changes() const { return !waiting_.empty(); }

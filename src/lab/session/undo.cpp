@@ -35,6 +35,7 @@ std::size_t UndoLists::bytes() const {
 }
 
 void UndoLists::trim(std::size_t most_bytes) {
+    // The newest entry of each list may take a third, which leaves a third for all the older ones.
     for (std::deque<UndoEntry>* list : {&done, &undone}) {
         if (History* newest = list->empty() ? nullptr : history_of(list->back()))
             newest->set_most_bytes(most_bytes / 3);

@@ -87,6 +87,7 @@ private:
     }
 
     void warn_of_planes(const BodyDef& body) const {
+        constexpr double visible_depth = 0.03;  // of its inner radius; a body at rest in a pile may sink a little
         if (!body.model.moves() || session_.transport().playing()) return;
         const World& world = session_.world();
         const std::span<const BodyModel> models = world.models();
@@ -94,7 +95,7 @@ private:
             if (!models[other].shape.is_plane() || !session_.exists(other)) continue;
             const double depth = -height_over_plane(place(body.model.shape, body.state),
                                                     place(models[other].shape, session_.states()[other]));
-            if (depth < 0.03 * body.model.shape.inner_radius()) continue;
+            if (depth < visible_depth * body.model.shape.inner_radius()) continue;
             callout("It reaches " + rounded_text(depth, 3) + " m into " + in_quotes(world.labels()[other].name) +
                         ", and will be eased out.",
                     ui_colors().warning);

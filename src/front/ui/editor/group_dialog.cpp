@@ -8,8 +8,11 @@ namespace carom {
 void GroupDialog::open(const Workspace& workspace) {
     is_open_ = true;
     // What was typed last time stays, unless the view is now at quite another scale.
+    constexpr double other_scale = 6;  // suggested sizes go 1, 5, 10, so this is more than one such step
     const BodyModel suggested = new_body(workspace, ShapeKind::sphere).model;
-    if (suggested.shape.radius() < 6 * suggested_radius_ && suggested_radius_ < 6 * suggested.shape.radius()) return;
+    if (suggested.shape.radius() < other_scale * suggested_radius_ &&
+        suggested_radius_ < other_scale * suggested.shape.radius())
+        return;
     radius_ = suggested_radius_ = suggested.shape.radius();
     size_ = suggested.shape.size();
     mass_ = suggested.mass;

@@ -14,7 +14,12 @@
 namespace carom {
 namespace {
 
-constexpr double snap_points = 4;
+// In points of the view.
+constexpr double snap_points = 4;             // an aim this near to level or upright is taken as exactly so
+constexpr double least_move_points = 1e-3;    // a smaller move is rounding, and must not restart the run
+constexpr double shortest_arrow_points = 12;  // a knob on a shorter arrow would cover the body's centre
+constexpr double farthest_knob_points = 90;   // from the centre, so that a large body's knob stays in view
+constexpr double knob_gap_points = 26;        // beyond that, so that a click on the body does not take the knob
 
 Vec3 clamped_to(const Vec3& value, const Range& range) { return glm::clamp(value, range.least, range.most); }
 
@@ -58,7 +63,8 @@ void BodyDrag::place() {
     const Placement placed = slide_body(session, hand_.body, unblocked_.value_or(state.position), wanted,
                                         lens.perspective ? Vec3(0) : lens.forward);
     unblocked_ = placed.unblocked;
-    if (glm::distance(placed.position, state.position) < 1e-3 * metres_per_point(lens, state.position)) return;
+    if (glm::distance(placed.position, state.position) < least_move_points * metres_per_point(lens, state.position))
+        return;
     state.position = clamped_to(placed.position, limits::position);
     session.editor().set_state(hand_.body, state, edit_target(session), "Place a body");
 }
@@ -80,12 +86,13 @@ AimKnob aim_knob(const Workspace& workspace, BodyId body) {
     for (const ArrowSource& source : workspace.drawn.sources) {
         if (source.kind != ArrowSource::Kind::velocity || source.index != body || speed == 0) continue;
         const double length = glm::distance(source.from, source.to);
-        if (length < 12 * point) continue;
+        if (length < shortest_arrow_points * point) continue;
         // An arrow that was cut short has a scale of its own.
         return {body, state.position + state.velocity * (length / speed), length / speed, true};
     }
-    const double reach = std::min(workspace.session.world().models()[body].shape.outer_radius(), 90 * point);
-    knob.at += glm::normalize(lens.right + lens.up) * (reach + 26 * point);
+    const double reach =
+        std::min(workspace.session.world().models()[body].shape.outer_radius(), farthest_knob_points * point);
+    knob.at += glm::normalize(lens.right + lens.up) * (reach + knob_gap_points * point);
     return knob;
 }
 

@@ -10,11 +10,12 @@
 namespace carom {
 namespace {
 
-constexpr double least_drag = 4;        // points; less is a click
-constexpr double longest_click = 0.25;  // s; a body that is pressed for longer is caught
-constexpr double knob_reach = 11;       // points
-constexpr double small_body = 9;        // points of radius, below which a near miss still takes a body
-constexpr std::size_t crowd = 1000;     // bodies
+constexpr double least_drag = 4;           // points; less is a click
+constexpr double longest_click = 0.25;     // s; a body that is pressed for longer is caught
+constexpr double knob_reach = 11;          // points
+constexpr double small_body = 9;           // points of radius, below which a near miss still takes a body
+constexpr std::size_t many_bodies = 1000;  // beyond this, searching them all in every frame is too slow
+constexpr int most_panes = 8;              // see-through bodies that a click passes; two for each of a few nested bins
 
 std::string about_body(const Session& session, BodyId id) {
     const World& world = session.world();
@@ -32,14 +33,15 @@ std::optional<BodyHit> Viewport::body_under(const Vec2& place) const {
     const std::vector<BodyId>& glass = workspace_.drawn.see_through;
     Ray ray = ray_through(lens, place);
     std::optional<BodyHit> hit = session.pick(ray);
-    for (int pane = 0; pane < 8 && hit && std::find(glass.begin(), glass.end(), hit->body) != glass.end(); ++pane) {
+    for (int pane = 0; pane < most_panes && hit && std::find(glass.begin(), glass.end(), hit->body) != glass.end();
+         ++pane) {
         // A ray that starts inside a body misses it.
         ray.origin =
             hit->hit.point - hit->hit.normal * (session.world().models()[hit->body].shape.inner_radius() / 100);
         hit = session.pick(ray);
     }
     const std::span<const BodyModel> models = session.world().models();
-    if ((hit && models[hit->body].moves()) || models.size() > crowd) return hit;
+    if ((hit && models[hit->body].moves()) || models.size() > many_bodies) return hit;
 
     double nearest = small_body;
     const double farthest = hit ? lens.depth_of(hit->hit.point) + lens.distance / 20 : infinity;
@@ -263,10 +265,10 @@ void Viewport::use_mouse(bool is_over, double seconds) {
     if (gesture_ != Gesture::none) {
         continue_gesture(pointer, seconds);
     } else if (is_over && !offer_to_parts(pointer)) {
-        // In a running crowd, what passes under a resting mouse is not worth a search in every frame.
+        // While many bodies run, what passes under a resting mouse is not worth a search in every frame.
         const Session& session = workspace_.session;
         const bool is_idle = pointer.place == last_place_ && !pointer.pressed;
-        const bool skips = is_idle && session.transport().playing() && session.states().size() > crowd;
+        const bool skips = is_idle && session.transport().playing() && session.states().size() > many_bodies;
         const Press under = skips ? Press{} : look_under(pointer.place);
         hover(under);
         if (pointer.pressed) {
