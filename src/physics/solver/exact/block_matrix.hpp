@@ -48,10 +48,13 @@ private:
     std::vector<Block> blocks_;
 };
 
-// Adds to the 3×3 quarter of a block that starts at this row and column.
-inline void add_quarter(BlockMatrix::Block& block, int top, int left, const Mat3& quarter) {
+// Adds factor × quarter to the 3×3 quarter of a block that starts at this row and column.
+inline void add_quarter(BlockMatrix::Block& block, int top, int left, const Mat3& quarter, double factor = 1) {
     for (int row = 0; row < 3; ++row) {
-        for (int column = 0; column < 3; ++column) block[top + row][left + column] += quarter[column][row];
+        BlockMatrix::Line& line = block[top + row];
+        line[left] += quarter[0][row] * factor;
+        line[left + 1] += quarter[1][row] * factor;
+        line[left + 2] += quarter[2][row] * factor;
     }
 }
 

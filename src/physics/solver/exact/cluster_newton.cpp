@@ -66,6 +66,7 @@ void ClusterSolver::stretch_springs(double stiffness, bool first) {
         const double length = glm::length(pull);
         const bool has_friction = row.mu > 0 && (rolling ? limit > 0 : pushes);
         state.slides = has_friction && length > limit && !turned_back && !still;
+        state.active = pushes || has_friction;
         state.pull = pull;
 
         const Mat3 along_normal = glm::outerProduct(n, n);
@@ -119,8 +120,11 @@ std::size_t ClusterSolver::add_contact_slopes(std::size_t first) {
     const int a = rows[first].a;
     const int b = rows[first].b;
     SpatialSlope sum;
+    bool any_active = false;
     std::size_t i = first;
     for (; i < rows.size() && rows[i].a == a && rows[i].b == b && !rows[i].is_joint(); ++i) {
+        if (!states_[i].active) continue;
+        any_active = true;
         const Mat3& slope = states_[i].slope;
         if (rows[i].jacobian.angular) {
             sum.torque_by_spin += slope;
@@ -132,6 +136,7 @@ std::size_t ClusterSolver::add_contact_slopes(std::size_t first) {
         sum.torque_by_velocity += moment_of(rows[i].jacobian.arm_a, slope);
         sum.torque_by_spin += moment_of(rows[i].jacobian.arm_a, by_spin);
     }
+    if (!any_active) return i;
     const bool turns = inertia_[a] != Mat3(0);
     add_spatial(matrix_.at(a, a), sum, 1, turns);
     if (b == moving_) return i;

@@ -63,9 +63,10 @@ private:
         Mat3 slope{0};     // and its derivative by v_ab
         Vec3 pull{0};      // the tangential spring's impulse, before the cone
         bool slides = false;
-        Vec3 best{0};     // the impulse when the error was least
-        double mu = 0;    // its own, while friction is raised by stages,
-        Vec3 reached{0};  // and its impulse at the last stage solved
+        bool active = false;  // if not, its slope is zero
+        Vec3 best{0};         // the impulse when the error was least
+        double mu = 0;        // its own, while friction is raised by stages,
+        Vec3 reached{0};      // and its impulse at the last stage solved
     };
 
     bool is_well_formed() const;

@@ -41,11 +41,11 @@ struct SpatialSlope {
 };
 
 inline void add_spatial(BlockMatrix::Block& block, const SpatialSlope& slope, double sign, bool turns) {
-    add_quarter(block, 0, 0, slope.force_by_velocity * sign);
+    add_quarter(block, 0, 0, slope.force_by_velocity, sign);
     if (!turns) return;
-    add_quarter(block, 0, 3, slope.force_by_spin * sign);
-    add_quarter(block, 3, 0, slope.torque_by_velocity * sign);
-    add_quarter(block, 3, 3, slope.torque_by_spin * sign);
+    add_quarter(block, 0, 3, slope.force_by_spin, sign);
+    add_quarter(block, 3, 0, slope.torque_by_velocity, sign);
+    add_quarter(block, 3, 3, slope.torque_by_spin, sign);
 }
 
 }  // namespace carom
