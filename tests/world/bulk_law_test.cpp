@@ -8,9 +8,17 @@
 namespace carom {
 namespace {
 
+using BulkLaw = testing::TestWithParam<WorldState::ColliderChoice>;
+
+ColliderKind always_general(const Shape&) { return ColliderKind::general; }
+
+// Every case runs on the vector kernels, and again on the path that a new shape would take.
+INSTANTIATE_TEST_SUITE_P(Paths, BulkLaw, testing::Values(collider_kind, always_general),
+                         [](const auto& run) { return run.index == 0 ? "Kernels" : "General"; });
+
 class InBulk {
 public:
-    InBulk(const Settings& settings, Bodies bodies) {
+    InBulk(const Settings& settings, Bodies bodies) : world_(BulkLaw::GetParam()) {
         // Bystanders, so that it takes as few sub-steps as a great pile does.
         for (int i = 0; i < 800; ++i) bodies.push_back(ball_at({-500 - i, 1e4, 0}, 0.3));
         world_.now.settings = settings;
@@ -61,7 +69,7 @@ const Vec3 crate{1, 0.4, 1};
 
 Bodies on_floor(const BodyDef& body) { return {plane_at(Vec3(0)), body}; }
 
-TEST(BulkLaw, HeadOnImpactFollowsE) {
+TEST_P(BulkLaw, HeadOnImpactFollowsE) {
     for (const double e : {0.0, 0.6, 1.0}) {
         Bodies bodies{ball_at({-1, 0, 0}, 0.5, {3, 0, 0}), ball_at({0.6, 0, 0}, 0.5, {-1, 0, 0})};
         bodies[0].model.mass = 2;
@@ -82,7 +90,7 @@ TEST(BulkLaw, HeadOnImpactFollowsE) {
     }
 }
 
-TEST(BulkLaw, BounceKeepsTheShareFOfItsSlipWithinTheCone) {
+TEST_P(BulkLaw, BounceKeepsTheShareFOfItsSlipWithinTheCone) {
     const double radius = 0.2;
     for (const double f : {-0.8, 0.0, 0.35, 1.0}) {
         for (const double mu : {0.05, unlimited}) {
@@ -97,7 +105,7 @@ TEST(BulkLaw, BounceKeepsTheShareFOfItsSlipWithinTheCone) {
     }
 }
 
-TEST(BulkLaw, WithoutRotationNothingSpins) {
+TEST_P(BulkLaw, WithoutRotationNothingSpins) {
     Settings settings = with_law({.e = 0.8, .f = 0.35, .mu = unlimited}, weightless);
     settings.rotation = false;
     InBulk bulk(settings, on_floor(box_at({0, 0.5, 0}, crate, {2, -3, 0})));
@@ -106,7 +114,7 @@ TEST(BulkLaw, WithoutRotationNothingSpins) {
     EXPECT_EQ(bulk[1].angular_velocity, Vec3(0));
 }
 
-TEST(BulkLaw, BodiesSetTheirOwnNumbers) {
+TEST_P(BulkLaw, BodiesSetTheirOwnNumbers) {
     Bodies bodies{plane_at(Vec3(0)), ball_at({0, 0.5, 0}, 0.3, {5, -4, 0}), ball_at({0, 0.5, 5}, 0.3, {5, -4, 0})};
     bodies[0].model.surface = {.e = 0.6};
     bodies[1].model.surface = {.e = 0.9, .mu = 2};
@@ -117,14 +125,14 @@ TEST(BulkLaw, BodiesSetTheirOwnNumbers) {
     EXPECT_LT(glm::distance(bulk[2].velocity, Vec3(5, 2.4, 0)), 1e-4);
 }
 
-TEST(BulkLaw, FlatLandingHasNoSpin) {
+TEST_P(BulkLaw, FlatLandingHasNoSpin) {
     InBulk bulk(with_law({.e = 0.6}), on_floor(box_at({0, 2.2, 0}, crate)));
     bulk.run(std::sqrt(4 / earth_gravity) * 1.6);
     EXPECT_NEAR(bulk[1].position.y - 0.2, 2 * 0.36, 0.02);
     EXPECT_LT(glm::length(bulk[1].angular_velocity), 1e-4);
 }
 
-TEST(BulkLaw, SlidingBoxStopsWhereCoulombSaysInAnyDirection) {
+TEST_P(BulkLaw, SlidingBoxStopsWhereCoulombSaysInAnyDirection) {
     for (const double angle : {0.0, 0.4, 0.8}) {
         const Vec3 way(std::cos(angle), 0, std::sin(angle));
         InBulk bulk(with_law({.mu = 0.4}), on_floor(box_at({0, 0.2, 0}, crate, 5.0 * way)));
@@ -134,14 +142,14 @@ TEST(BulkLaw, SlidingBoxStopsWhereCoulombSaysInAnyDirection) {
     }
 }
 
-TEST(BulkLaw, SlidingBallRollsAtFiveSevenths) {
+TEST_P(BulkLaw, SlidingBallRollsAtFiveSevenths) {
     InBulk bulk(with_law({.mu = 0.2}), on_floor(ball_at({0, 0.3, 0}, 0.3, {7, 0, 0})));
     bulk.run(1.5);
     EXPECT_NEAR(bulk[1].velocity.x, 5, 1e-3);
     EXPECT_NEAR(bulk[1].angular_velocity.z * 0.3, -5, 1e-2);
 }
 
-TEST(BulkLaw, SlopeHoldsUpToMuStaticWithoutCreepAndThenSlidesWithMu) {
+TEST_P(BulkLaw, SlopeHoldsUpToMuStaticWithoutCreepAndThenSlidesWithMu) {
     const SceneSurface law{.mu = 0.3, .mu_static = 0.5};
     InBulk holding(with_law(law, gravity_on_slope(0.47)), on_floor(box_at({0, 0.2, 0}, crate)));
     const double settled = holding.run(1)[1].position.x;
@@ -154,14 +162,14 @@ TEST(BulkLaw, SlopeHoldsUpToMuStaticWithoutCreepAndThenSlidesWithMu) {
     EXPECT_NEAR(sliding.run(1)[1].velocity.x - early, steeper.x + 0.3 * steeper.y, 1e-2);
 }
 
-TEST(BulkLaw, DragKeepsTheShareFEachSecond) {
+TEST_P(BulkLaw, DragKeepsTheShareFEachSecond) {
     Settings settings = with_law({.f = 0.5, .mu = unlimited});
     settings.rotation = false;
     InBulk bulk(settings, on_floor(box_at({0, 0.2, 0}, crate, {4, 0, 0})));
     EXPECT_NEAR(bulk.run(2)[1].velocity.x, 1, 0.01);
 }
 
-TEST(BulkLaw, RollingSlowsABallByRollingTimesG) {
+TEST_P(BulkLaw, RollingSlowsABallByRollingTimesG) {
     BodyDef ball = ball_at({0, 0.3, 0}, 0.3, {3, 0, 0});
     ball.state.angular_velocity.z = -10;
     InBulk bulk(with_law({.rolling = 0.1}), on_floor(ball));
@@ -169,7 +177,7 @@ TEST(BulkLaw, RollingSlowsABallByRollingTimesG) {
     EXPECT_NEAR(bulk.run(2)[1].velocity.x, 0, 1e-4);
 }
 
-TEST(BulkLaw, FrictionResistsTwisting) {
+TEST_P(BulkLaw, FrictionResistsTwisting) {
     BodyDef box = box_at({0, 0.2, 0}, crate);
     box.state.angular_velocity.y = 10;
     InBulk bulk(with_law({.mu = 0.3}), on_floor(box));
@@ -177,7 +185,7 @@ TEST(BulkLaw, FrictionResistsTwisting) {
     EXPECT_NEAR(bulk.run(0.5)[1].angular_velocity.y, 10 - slowing / 2, 0.1 * slowing / 2);
 }
 
-TEST(BulkLaw, SeamsDoNotTrip) {
+TEST_P(BulkLaw, SeamsDoNotTrip) {
     Bodies bodies{box_at({0, 0.25, 1}, Vec3(0.5), {4, 0, 0}), ball_at({0, 0.25, -1}, 0.25, {4, 0, 0})};
     for (int i = 0; i < 10; ++i) bodies.push_back(slab_at({i, -0.5, 0}, {1, 1, 4}));
     InBulk bulk(with_law({.mu = 0}), bodies);
@@ -185,7 +193,7 @@ TEST(BulkLaw, SeamsDoNotTrip) {
     for (const BodyId id : {0, 1}) EXPECT_LT(glm::distance(bulk[id].velocity, Vec3(4, 0, 0)), 0.02) << id;
 }
 
-TEST(BulkLaw, FastBodiesHitWhatIsInTheirWayAndNothingElse) {
+TEST_P(BulkLaw, FastBodiesHitWhatIsInTheirWayAndNothingElse) {
     Bodies bodies{ball_at({-7, 0, 0}, 0.2, {300, 0, 0}), box_at({0, 0, 0}, {0.01, 1, 1}),
                   box_at({-7, 0, 3}, Vec3(0.4), {300, 0, 0}), ball_at({0, 0.5, 3}, 0.25),
                   box_at({2, 0, 3.5}, Vec3(0.5))};
@@ -195,7 +203,7 @@ TEST(BulkLaw, FastBodiesHitWhatIsInTheirWayAndNothingElse) {
     EXPECT_EQ(bulk[2].velocity, Vec3(300, 0, 0));
 }
 
-TEST(BulkLaw, EdgeMeetsEdgeAlongTheirCommonNormal) {
+TEST_P(BulkLaw, EdgeMeetsEdgeAlongTheirCommonNormal) {
     Bodies bodies{box_at({0, 0, 0}, Vec3(1)), box_at({0, 2, 0}, Vec3(1), {0, -2, 0})};
     bodies[0].state.orientation = turn_by({std::atan(1.0), 0, 0});
     bodies[1].state.orientation = turn_by({0, 0, std::atan(1.0)});
@@ -205,7 +213,7 @@ TEST(BulkLaw, EdgeMeetsEdgeAlongTheirCommonNormal) {
     EXPECT_NEAR(bulk[1].position.y, std::sqrt(2.0), 0.01);
 }
 
-TEST(BulkLaw, FlightIsAParabolaAndATumbleKeepsItsEnergy) {
+TEST_P(BulkLaw, FlightIsAParabolaAndATumbleKeepsItsEnergy) {
     BodyDef box = box_at(Vec3(0), {0.4, 1, 2}, {3, 10, 0});
     box.state.angular_velocity = {0.5, 4, 0.5};
     InBulk bulk(with_law({}), {box});
@@ -219,7 +227,7 @@ TEST(BulkLaw, FlightIsAParabolaAndATumbleKeepsItsEnergy) {
     EXPECT_LT(glm::distance(spin_momentum(inertia, end), momentum), 0.05 * glm::length(momentum));
 }
 
-TEST(BulkLaw, OverlapsPartGently) {
+TEST_P(BulkLaw, OverlapsPartGently) {
     InBulk bulk(with_law({.e = 1}, weightless),
                 {ball_at(Vec3(0), 0.5), ball_at(Vec3(0), 0.5), box_at({9, 0, 0}, Vec3(1)), box_at({9, 0, 0}, Vec3(1))});
     bulk.run(2);

@@ -28,7 +28,7 @@ BodyState allowed_state(BodyState state, const BodyModel& model, const Settings&
 void wake_around(WorldState& world, BodyId id) {
     if (world.now.sleeper_count == 0 || !world.table().exists[id]) return;
     const PlacedShape placed = world.placed(id);
-    if (placed.shape.kind == ShapeKind::plane) return wake_all(world);
+    if (placed.shape.is_plane()) return wake_all(world);
 
     const SweptShape around{.placed = placed,
                             .margin = neighbour_margin * placed.shape.inner_radius() + 10 * touching_distance};

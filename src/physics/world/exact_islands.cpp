@@ -28,7 +28,7 @@ void ExactPass::add_member(std::uint32_t island, std::uint32_t slot) {
     ways_[slot] = island;
 }
 
-void ExactPass::send_to_bulk(ExactIsland& island) {
+void ExactPass::send_to_bulk(TriedIsland& island) {
     island.is_live = false;
     for (const Member& member : members_of(island)) ways_[member.slot] = in_bulk;
 }
@@ -59,14 +59,14 @@ void ExactPass::form_islands() {
             add_member(add_island({1, 0}), slot);
         }
     }
-    for (ExactIsland& island : islands_) {
+    for (TriedIsland& island : islands_) {
         const std::uint32_t size = island.members.end - island.members.first;
         const auto is_barred = [&](const Member& member) {
             return WorkBudget::must_wait(status[member.id], size) || task_->pairs.has_dropped_pairs(member.slot);
         };
         if (std::ranges::any_of(members_of(island), is_barred)) send_to_bulk(island);
     }
-    if (std::ranges::any_of(islands_, &ExactIsland::is_live)) collect_pairs();
+    if (std::ranges::any_of(islands_, &TriedIsland::is_live)) collect_pairs();
 }
 
 void ExactPass::collect_pairs() {
@@ -161,7 +161,7 @@ void ExactPass::add_joined_island(std::span<const std::uint32_t> sources, std::s
     const std::uint32_t joined = add_island(size);
     IndexRange& pairs = islands_[joined].pairs;
     for (const std::uint32_t source : sources) {
-        ExactIsland& old = islands_[source];
+        TriedIsland& old = islands_[source];
         old.is_live = false;
         for (const Member& member : members_of(old)) add_member(joined, member.slot);
         for (std::uint32_t i = old.pairs.first; i < old.pairs.end; ++i) pairs_[pairs.end++] = pairs_[i];

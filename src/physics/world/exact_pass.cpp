@@ -44,9 +44,9 @@ std::span<BodyId> ExactPass::run(const ExactPassTask& task) {
 
     IndexRange fresh{0, static_cast<std::uint32_t>(islands_.size())};
     for (int round = 1; fresh.first < fresh.end; ++round) {
-        const std::span<ExactIsland> tried(&islands_[fresh.first], fresh.end - fresh.first);
+        const std::span<TriedIsland> tried(&islands_[fresh.first], fresh.end - fresh.first);
         if (round > most_rounds) {
-            for (ExactIsland& island : tried) {
+            for (TriedIsland& island : tried) {
                 if (island.is_live) send_to_bulk(island);
             }
             break;
@@ -73,7 +73,7 @@ void ExactPass::index_previous_contacts() {
         first_contacts_[now.exact_contacts[i].a] = static_cast<std::uint32_t>(i);
 }
 
-void ExactPass::step_island(ExactIsland& island, std::size_t thread) {
+void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     Worker& worker = workers_[thread];
     WorldMoment& now = task_->world.now;
     const std::span<Member> members = members_of(island);
@@ -149,7 +149,7 @@ void ExactPass::note_path(Member& member, const Bounds& path) const {
     const Vec3 half_range = (path.upper - path.lower) / 2.0;
     const Shape& shape = world.table().models[member.id].shape;
     member.sweep = {
-        {shape, path.lower + half_range, shape.kind == ShapeKind::box ? glm::mat3_cast(start.orientation) : Mat3(1)},
+        {shape, path.lower + half_range, shape.turning_moves_surface() ? glm::mat3_cast(start.orientation) : Mat3(1)},
         half_range,
         2 * swing + detour,
         10 * touching_distance};
@@ -158,7 +158,7 @@ void ExactPass::note_path(Member& member, const Bounds& path) const {
 void ExactPass::index_escapers() {
     escapers_.clear();
     escaper_boxes_.clear();
-    for (const ExactIsland& island : islands_) {
+    for (const TriedIsland& island : islands_) {
         for (std::uint32_t i = island.members.first; island.is_live && i < island.members.end; ++i) {
             if (!members_[i].left_margin) continue;
             escapers_.push_back(i);
@@ -170,7 +170,7 @@ void ExactPass::index_escapers() {
 
 void ExactPass::find_meetings(std::uint32_t island, Worker& worker) const {
     const WorldState& world = task_->world;
-    const ExactIsland& own = islands_[island];
+    const TriedIsland& own = islands_[island];
     const std::span<const BodyPair> pairs(pairs_.data() + own.pairs.first, pairs_.data() + own.pairs.end);
     for (std::uint32_t i = own.members.first; i < own.members.end; ++i) {
         const Member& member = members_[i];
@@ -201,7 +201,7 @@ void ExactPass::find_meetings(std::uint32_t island, Worker& worker) const {
 
 void ExactPass::commit(WorldMoment& now, std::vector<ImpactRecord>& impacts) {
     now.exact_contacts.clear();
-    for (const ExactIsland& island : islands_) {
+    for (const TriedIsland& island : islands_) {
         if (!island.is_live) continue;
         Worker& worker = workers_[island.worker];
         now.exact_contacts.insert(now.exact_contacts.end(), worker.contacts.begin() + island.contacts.first,

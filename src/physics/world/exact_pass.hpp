@@ -52,7 +52,7 @@ private:
         SweptShape sweep;  // if it left_margin
     };
 
-    struct ExactIsland {
+    struct TriedIsland {
         IndexRange members{};
         IndexRange pairs{};
         bool is_live = true;  // false once it has been joined to another or sent to bulk
@@ -89,7 +89,7 @@ private:
     std::uint32_t add_island(const IslandSize& size);
     void add_member(std::uint32_t island, std::uint32_t slot);
     void collect_pairs();
-    void send_to_bulk(ExactIsland& island);
+    void send_to_bulk(TriedIsland& island);
     void judge_meetings();
     void join_islands();
     void add_joined_island(std::span<const std::uint32_t> sources, std::span<const Meeting> meetings);
@@ -98,12 +98,12 @@ private:
     template <class Work>
     void for_islands(IndexRange range, const Work& work);
     void index_previous_contacts();
-    void step_island(ExactIsland& island, std::size_t thread);
+    void step_island(TriedIsland& island, std::size_t thread);
     void note_path(Member& member, const Bounds& path) const;
     void index_escapers();
     void find_meetings(std::uint32_t island, Worker& worker) const;
 
-    std::span<Member> members_of(const ExactIsland& island) {
+    std::span<Member> members_of(const TriedIsland& island) {
         return {members_.data() + island.members.first, members_.data() + island.members.end};
     }
     BodyPair ordered_pair(BodyId moving, BodyId other) const;
@@ -120,7 +120,7 @@ private:
     std::vector<std::uint32_t> first_contacts_;  // by id, in the world's exact contacts; may be out of date
 
     // These only grow during a step.
-    std::vector<ExactIsland> islands_;
+    std::vector<TriedIsland> islands_;
     std::vector<Member> members_;
     std::size_t member_count_ = 0;
     std::vector<BodyPair> pairs_;

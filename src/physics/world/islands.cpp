@@ -1,5 +1,7 @@
 #include "world/islands.hpp"
 
+#include "core/assert.hpp"
+
 #include <algorithm>
 
 namespace carom {
@@ -25,7 +27,7 @@ void Islands::join_block(const ActiveBlock& block, std::vector<SlotPair>& seams)
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) parents[slot] = parents[parents[slot]];
 }
 
-void Islands::find(const ActiveSet& active, ThreadPool& pool) {
+void Islands::find(const ActiveSet& active, ThreadPool& pool, std::span<const SlotPair> links) {
     roots_.resize(active.size());
     sizes_.resize(active.size());
     if (seams_.size() < active.blocks.size()) seams_.resize(active.blocks.size());
@@ -35,7 +37,13 @@ void Islands::find(const ActiveSet& active, ThreadPool& pool) {
         for (const SlotPair& pair : seams_[index]) join_roots(roots_.data(), pair.a, pair.b);
     }
 
-    // A root that has a pair is the earlier slot of one.
+    for (const SlotPair& link : links) {
+        CAROM_ASSERT(link.a < active.size() && link.b < active.size());
+        ++sizes_[std::min(link.a, link.b)].pairs;
+        join_roots(roots_.data(), link.a, link.b);
+    }
+
+    // Each pair was counted at its earlier slot, so a root has one of its own unless its body is alone.
     touching_.clear();
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         const std::uint32_t root = roots_[slot] = roots_[roots_[slot]];

@@ -1,4 +1,5 @@
-// Joins bodies that may touch into islands. Static bodies join none.
+// Joins bodies that may act on each other in this step into islands, which can be solved apart. Static bodies join
+// none. The method is union-find with path halving: each block on its own thread, and then the edges between blocks.
 #pragma once
 
 #include "core/thread_pool.hpp"
@@ -6,7 +7,7 @@
 
 namespace carom {
 
-// In a forest in which each number points to a lower one or to itself.
+// Each item's parent is a lower item, or itself if it is a root.
 inline std::uint32_t find_root(std::uint32_t* parents, std::uint32_t item) {
     while (parents[item] != item) item = parents[item] = parents[parents[item]];
     return item;
@@ -26,7 +27,9 @@ struct IslandSize {
 // An island is named by its root, which is its first slot.
 class Islands {
 public:
-    void find(const ActiveSet& active, ThreadPool& pool);
+    // The edges are the active set's pairs and `links`, which tie bodies that need not be near, as a joint does. A link
+    // to a static body names the moving one twice. Each link counts as a pair in its island's size.
+    void find(const ActiveSet& active, ThreadPool& pool, std::span<const SlotPair> links = {});
 
     std::span<const std::uint32_t> roots() const { return roots_; }  // by slot
     const IslandSize& size(std::uint32_t root) const { return sizes_[root]; }

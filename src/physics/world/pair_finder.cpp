@@ -22,12 +22,11 @@ constexpr std::uint32_t pair_budget = 400'000;
 
 constexpr std::uint32_t prefetch_distance = 16;
 
-float radius_in_rank(std::uint64_t rank) { return std::bit_cast<float>(static_cast<std::uint32_t>(rank >> 33)); }
-
 // How far the hand may take the body's surface off its course.
 float hand_slack(const Push& push, const BodyTraits& traits, double seconds) {
     const double least_inertia = std::min({traits.inertia.x, traits.inertia.y, traits.inertia.z});
-    const double turn = traits.is_box ? std::min(glm::length(push.torque) / least_inertia * square(seconds), 2.0) : 0;
+    const double turn =
+        traits.turning_moves_surface ? std::min(glm::length(push.torque) / least_inertia * square(seconds), 2.0) : 0;
     return static_cast<float>(glm::length(push.force) / traits.mass * square(seconds) / 2 + turn * traits.outer_radius);
 }
 
@@ -87,7 +86,7 @@ void PairFinder::measure_block(const WorldState& world, const Push& push, const 
         __builtin_prefetch(&now.states[ahead].angular_velocity.z);
         __builtin_prefetch(&now.status[ahead].approximate);
         __builtin_prefetch(&world.traits()[ahead].half);
-        __builtin_prefetch(&world.traits()[ahead].is_box);
+        __builtin_prefetch(&world.traits()[ahead].turning_moves_surface);
 
         const BodyId id = active_.ids[slot];
         const BodyTraits& traits = world.traits()[id];
@@ -109,7 +108,7 @@ void PairFinder::pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch
     const auto add = [&](std::uint32_t mine, std::uint32_t other) {
         const bool in_order = ranks_[mine] < ranks_[other];
         const SlotPair pair{in_order ? mine : other, in_order ? other : mine};
-        block.pairs[(ranks_[pair.a] & 1) << 1 | (ranks_[pair.b] & 1)].push_back(pair);
+        block.pairs[pair_list(kind_in_rank(ranks_[pair.a]), kind_in_rank(ranks_[pair.b]))].push_back(pair);
     };
     std::size_t total = 0;
     std::uint32_t partners[pack_size] = {};
@@ -145,7 +144,10 @@ void PairFinder::pair_with_static(const WorldState& world, std::uint32_t slot, c
     const Quat orientation = static_orientation(fixed.placed.shape, world.now.states[fixed.id].orientation);
     const std::optional<Collider> part = clipped_collider(fixed.placed, orientation, state.position, reach);
     if (!part) return;
-    const std::size_t kind = (ranks_[slot] & 1) << 1 | (part->extent.corner_radius > 0 ? 1 : 0);
+    ColliderKind other = world.traits()[fixed.id].collider;
+    // A ball that is as good as flat has been clipped to a box.
+    if (other == ColliderKind::sphere && part->extent.corner_radius > 0) other = ColliderKind::box;
+    const std::size_t kind = pair_list(kind_in_rank(ranks_[slot]), other);
     block.static_pairs[kind].push_back({slot, static_cast<std::uint32_t>(block.static_colliders.size())});
     block.static_colliders.push_back(*part);
     block.static_ids.push_back(fixed.id);
@@ -195,7 +197,7 @@ SweptShape PairFinder::expected_sweep(const WorldState& world, std::uint32_t slo
     const Shape& shape = world.table().models[id].shape;
     const Vec3 half_way = state.velocity * (world.now.settings.time_step / 2);
     return {
-        {shape, state.position + half_way, shape.kind == ShapeKind::box ? glm::mat3_cast(state.orientation) : Mat3(1)},
+        {shape, state.position + half_way, shape.turning_moves_surface() ? glm::mat3_cast(state.orientation) : Mat3(1)},
         glm::abs(half_way),
         0,
         active_.colliders[slot].place.slack};

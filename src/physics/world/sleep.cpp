@@ -72,7 +72,7 @@ void wake_all(WorldState& world) {
 bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& state, const Vec3& shift,
                const Settings& settings, std::uint32_t island_size) {
     // Nothing resists a ball's spin about its contact, so in a pile only its travel counts.
-    const bool spin_counts = traits.is_box || !status.approximate || settings.gravity == Vec3(0);
+    const bool spin_counts = traits.turning_moves_surface || !status.approximate || settings.gravity == Vec3(0);
     const double speed =
         std::sqrt(std::max({length_squared(state.velocity), length_squared(shift) / square(settings.time_step),
                             spin_counts ? length_squared(state.angular_velocity) * square(traits.outer_radius) : 0}));

@@ -48,14 +48,17 @@ void WorldState::restore(const Snapshot& snapshot) {
         table_ = *snapshot.table;
         shared_table_ = snapshot.table;
         traits_.clear();
-        for (BodyId id = 0; id < table_.models.size(); ++id)
-            traits_.push_back(body_traits(table_.models[id], table_.exists[id]));
+        for (BodyId id = 0; id < table_.models.size(); ++id) traits_.push_back(traits_of(id));
         own_surface_count_ = std::ranges::count(traits_, true, &BodyTraits::has_own_surface);
     }
     now = snapshot.moment;
     bulk_contacts.reset(now.states.size(), 0);
     bulk_contacts.add(snapshot.bulk_contacts);
     awake_is_stale_ = statics_are_stale_ = sleepers_are_stale_ = true;
+}
+
+BodyTraits WorldState::traits_of(BodyId id) const {
+    return body_traits(table_.models[id], table_.exists[id], kind_of_(table_.models[id].shape));
 }
 
 BodyId WorldState::add_empty_place() {
@@ -82,7 +85,7 @@ void WorldState::set_model(BodyId id, const BodyModel& model, bool exists) {
     table_.models[id] = model;
     table_.exists[id] = exists;
     own_surface_count_ -= traits_[id].has_own_surface ? 1 : 0;
-    traits_[id] = body_traits(model, exists);
+    traits_[id] = traits_of(id);
     own_surface_count_ += traits_[id].has_own_surface ? 1 : 0;
     awake_is_stale_ = statics_are_stale_ = true;
 }

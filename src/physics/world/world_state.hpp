@@ -72,6 +72,10 @@ public:
 
 class WorldState {
 public:
+    // `kind_of` chooses each shape's kernels. Tests pass another, to send spheres and boxes down the general path.
+    using ColliderChoice = ColliderKind (*)(const Shape&);
+    explicit WorldState(ColliderChoice kind_of = collider_kind) : kind_of_(kind_of) {}
+
     WorldMoment now;
     ContactCache bulk_contacts;
 
@@ -99,6 +103,9 @@ public:
     bool has_own_surfaces() const { return own_surface_count_ > 0; }
 
 private:
+    BodyTraits traits_of(BodyId id) const;
+
+    ColliderChoice kind_of_;
     BodyTable table_;
     mutable std::shared_ptr<const BodyTable> shared_table_;  // null if no snapshot has the present one
 

@@ -12,15 +12,15 @@ struct PlaceRow {
     Triple<Number> position;  // rounded; with `remainder`, it keeps a double's precision
     Number outer_radius;
     Triple<Number> remainder;
-    Number slack;  // how far the surface may stray in this step from moving at `velocity`
+    Number slack;  // the speculative margin: how far the surface may depart in this step from moving at `velocity`
 };
 
 template <class Number>
 struct ExtentRow {
     Triple<Number> velocity;
     Number inner_radius;
-    Triple<Number> half;
-    Number corner_radius;  // the outer radius of a box; zero for a sphere, whose turning moves no surface
+    Triple<Number> half;   // of the bounding box, in the body's own axes
+    Number corner_radius;  // the outer radius; zero for a sphere, whose turning moves no surface
 };
 
 template <class Number>
@@ -52,9 +52,23 @@ struct SlotPair {
     std::uint32_t b;
 };
 
-// Bit 1 is set if a is a box, and bit 0 if b is.
-enum class PairKind : std::uint8_t { sphere_sphere, sphere_box, box_sphere, box_box };
-inline constexpr std::uint32_t pair_kind_count = 4;
+// Spheres and boxes have vector kernels. Any other shape is general: the kernels see only its bounding box, which is
+// enough to find and cull its pairs, and its manifolds come from general_manifold().
+enum class ColliderKind : std::uint8_t { sphere, box, general };
+
+enum class PairKind : std::uint8_t { sphere_sphere, sphere_box, box_sphere, box_box, general };
+inline constexpr std::uint32_t pair_kind_count = 5;
+
+// Lengths below this share of the smaller body's inner radius do not decide between faces, or count as a gap. It is
+// more than a resting contact sinks, and too little to see.
+inline constexpr float contact_tolerance = 0.008F;
+
+// Normals whose cosine is above this (37°) belong to faces that lie nearly flat on each other, and share a manifold.
+inline constexpr float same_face_cosine = 0.8F;
+
+// A slight slant along x and y, which picks the same "deepest" point of a level face from step to step.
+inline constexpr float tie_slant_x = 0.003F;
+inline constexpr float tie_slant_y = 0.002F;
 
 struct PairSpan {
     PairKind kind;
@@ -101,7 +115,7 @@ struct ContactKernels {
     // Keeps the pairs that may touch in the step, in order, and returns their number.
     std::uint32_t (*cull)(const PairSpan& pairs, float seconds);
 
-    // Writes a manifold for each pair, and may write up to pack_size more.
+    // Writes a manifold for each pair, and may write up to pack_size more. Not for general pairs.
     void (*collide)(const PairSpan& pairs, float seconds, Manifold* manifolds);
 
     template <int Lanes>

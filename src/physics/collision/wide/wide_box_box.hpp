@@ -188,11 +188,10 @@ struct BestPoint {
 
 // Of the points lower than `margin`: the deepest, the farthest from it, and the farthest to each side of those two.
 CAROM_INLINE Wide keep_four(const WideVec* found, Wide margin, Wide tolerance, WideVec* kept) {
-    // The slight slant makes a level face give the same points from step to step.
     BestPoint deepest{found[0], wide(-huge)};
     for (int i = 0; i < clip_candidates; ++i) {
         const WideVec& p = found[i];
-        deepest.consider(p, select(p.z < margin, 0.003F * p.x + 0.002F * p.y - p.z, wide(-huge)));
+        deepest.consider(p, select(p.z < margin, tie_slant_x * p.x + tie_slant_y * p.y - p.z, wide(-huge)));
     }
     const WideVec& start = deepest.point;
     BestPoint farthest{start, Wide{}};
@@ -298,7 +297,7 @@ CAROM_INLINE void use_edges(const BoxPair& boxes, const ChosenAxes& axes, Wide t
     const Wide gap = axes.edges.gap;
     const Wide cosine = dot(edge.normal, manifold.normal);
     const Wide first_gap = manifold.points[0].gap;
-    const Mask flat = axes.by_edges & (cosine > 0.8F) & (manifold.point_count > 0) &
+    const Mask flat = axes.by_edges & (cosine > same_face_cosine) & (manifold.point_count > 0) &
                       (abs(first_gap * cosine - gap) < 2 * tolerance + 0.3F * abs(gap));
     const Mask lone = axes.by_edges & ~flat;
     for (WidePoint& point : manifold.points)

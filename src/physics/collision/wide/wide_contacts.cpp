@@ -131,8 +131,10 @@ std::uint32_t cull(const PairSpan& span, float seconds) {
         case PairKind::sphere_sphere: return cull_kind<PairKind::sphere_sphere>(span, seconds);
         case PairKind::sphere_box: return cull_kind<PairKind::sphere_box>(span, seconds);
         case PairKind::box_sphere: return cull_kind<PairKind::box_sphere>(span, seconds);
-        default: return cull_kind<PairKind::box_box>(span, seconds);
+        case PairKind::box_box:
+        case PairKind::general: break;  // judged by their bounding boxes
     }
+    return cull_kind<PairKind::box_box>(span, seconds);
 }
 
 void collide(const PairSpan& span, float seconds, Manifold* manifolds) {
@@ -140,7 +142,8 @@ void collide(const PairSpan& span, float seconds, Manifold* manifolds) {
         case PairKind::sphere_sphere: return collide_kind<PairKind::sphere_sphere>(span, seconds, manifolds);
         case PairKind::sphere_box: return collide_kind<PairKind::sphere_box>(span, seconds, manifolds);
         case PairKind::box_sphere: return collide_kind<PairKind::box_sphere>(span, seconds, manifolds);
-        default: return collide_kind<PairKind::box_box>(span, seconds, manifolds);
+        case PairKind::box_box: return collide_kind<PairKind::box_box>(span, seconds, manifolds);
+        case PairKind::general: __builtin_trap();  // no kernel can know their shapes
     }
 }
 

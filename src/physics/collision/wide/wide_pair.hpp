@@ -6,8 +6,14 @@
 
 namespace carom::CAROM_WIDE {
 
-// Lengths below this share of the smaller body's inner radius do not decide between faces, or count as a gap.
-inline constexpr float contact_tolerance = 0.008F;
+// Below this distance, in metres, the direction between two points is only rounding.
+inline constexpr float least_distance = 1e-12F;
+
+// Spheres with one centre part along this unit vector. It is askew, so that they do not end balanced on each other.
+inline constexpr Float3 parting_direction{0.8F, 0.36F, 0.48F};
+
+// Each is a step of Newton's method, so a few find the meeting to well within the tolerance.
+inline constexpr int sphere_advances = 3;
 
 struct WideShape {
     WideVec half;
@@ -48,8 +54,7 @@ CAROM_INLINE Wide gap_at_end(const Nearest& nearest, const WideVec& travel) {
 
 CAROM_INLINE Nearest sphere_to_sphere(const WidePair& pair, const WideVec& offset) {
     const Wide distance = length(offset);
-    const WideVec normal =
-        select(distance > 1e-12F, offset * (1 / (distance + tiny)), wide(Float3{0.8F, 0.36F, 0.48F}));
+    const WideVec normal = select(distance > least_distance, offset * (1 / (distance + tiny)), wide(parting_direction));
     return {normal, distance - pair.a.radius - pair.b.radius};
 }
 
@@ -67,7 +72,7 @@ CAROM_INLINE Nearest sphere_to_box(const WidePair& pair, const WideVec& offset) 
     const WideVec way = -sign(centre);
     const WideVec inward{only_if(by_x, way.x), only_if(by_y, way.y), only_if(~(by_x | by_y), way.z)};
 
-    const Mask apart = distance > 1e-12F;
+    const Mask apart = distance > least_distance;
     return {from_own(pair.b.axes, select(apart, outside * (1 / (distance + tiny)), inward)),
             select(apart, distance, -least) - pair.a.radius};
 }
@@ -82,7 +87,7 @@ CAROM_INLINE WideManifold sphere_manifold(const WidePair& pair, const Probe& pro
     const Mask advances = (nearest.gap > 0) & (closing > nearest.gap + tolerance);
     Wide time{};
     if (any(advances)) {
-        for (int round = 0; round < 3; ++round) {
+        for (int round = 0; round < sphere_advances; ++round) {
             const Wide more = positive_part(nearest.gap + tolerance) / max(closing, wide(tiny));
             time = select(advances & (closing > 0), min(time + more, wide(1)), time);
             const Nearest later = probe(pair, pair.offset - pair.travel * time);

@@ -1,5 +1,6 @@
 #include "solver/bulk/bulk_contacts.hpp"
 
+#include "solver/bulk/general_manifold.hpp"
 #include "solver/bulk/sub_steps.hpp"
 
 namespace carom {
@@ -10,6 +11,23 @@ constexpr std::uint32_t batches_per_seam_task = 12;
 void keep_members(PairsByKind& pairs, const SlotSet& members) {
     for (std::vector<SlotPair>& list : pairs)
         std::erase_if(list, [&](const SlotPair& pair) { return !members.has(pair.a); });
+}
+
+// Writes a manifold for each pair, and may write up to pack_size more. `ids_of_b` is what SlotPair::b counts into.
+void find_manifolds(const BulkTask& task, const PairSpan& span, std::span<const BodyId> ids_of_b, Manifold* out) {
+    const double seconds = task.settings->time_step;
+    if (span.kind != PairKind::general)
+        return widest_kernels<ContactKernels>().collide(span, static_cast<float>(seconds), out);
+
+    const auto moving_shape = [&](BodyId id) {
+        const BodyState& state = task.states[id];
+        return MovingShape{place(task.models[id].shape, state), state.velocity, state.angular_velocity};
+    };
+    for (const auto& [a, b] : std::span(span.pairs, span.count)) {
+        *out++ = general_manifold(moving_shape(task.active->ids[a]), moving_shape(ids_of_b[b]), seconds,
+                                  span.a[a].place.slack + span.b[b].place.slack,
+                                  std::min(span.a[a].extent.inner_radius, span.b[b].extent.inner_radius));
+    }
 }
 
 // Gives the batch a law of its own if any of its bodies has its own values.
@@ -98,11 +116,12 @@ void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, Bulk
     block.against_static.clear();
 
     Manifold* next = &manifolds_[block.first_manifold];
-    const auto collide = [&](PairsByKind& pairs, const Collider* others, const auto& take) {
+    const auto collide = [&](PairsByKind& pairs, const Collider* others, std::span<const BodyId> other_ids,
+                             const auto& take) {
         for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
             const PairSpan span{static_cast<PairKind>(kind), colliders, others, pairs[kind].data(),
                                 static_cast<std::uint32_t>(pairs[kind].size())};
-            widest_kernels<ContactKernels>().collide(span, static_cast<float>(task.settings->time_step), next);
+            find_manifolds(task, span, other_ids, next);
             for (const SlotPair& pair : pairs[kind]) {
                 const Manifold* manifold = next++;
                 if (manifold->head.point_count > 0)
@@ -110,10 +129,11 @@ void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, Bulk
             }
         }
     };
-    collide(source.pairs, colliders, [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
-        (source.holds(pair) ? block.inner : block.seams).push_back({pair.a, pair.b, manifold, points});
-    });
-    collide(source.static_pairs, source.static_colliders.data(),
+    collide(source.pairs, colliders, task.active->ids,
+            [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
+                (source.holds(pair) ? block.inner : block.seams).push_back({pair.a, pair.b, manifold, points});
+            });
+    collide(source.static_pairs, source.static_colliders.data(), source.static_ids,
             [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
                 block.against_static.push_back({pair.a, source.static_ids[pair.b], manifold, points});
             });
