@@ -1,7 +1,7 @@
 #include "world/edits.hpp"
 
 #include "collision/swept_shape.hpp"
-#include "core/tolerances.hpp"
+#include "core/assert.hpp"
 #include "world/sleep.hpp"
 
 #include <utility>
@@ -30,8 +30,7 @@ void wake_around(WorldState& world, BodyId id) {
     const PlacedShape placed = world.placed(id);
     if (placed.shape.is_plane()) return wake_all(world);
 
-    const SweptShape around{.placed = placed,
-                            .margin = neighbour_margin * placed.shape.inner_radius() + 10 * touching_distance};
+    const SweptShape around{.placed = placed, .margin = neighbour_margin * placed.shape.inner_radius() + sweep_margin};
     std::vector<BodyId> near;
     SearchScratch scratch;
     world.sleepers().for_each_near(float_box(bounds_of(around)), scratch,
@@ -63,6 +62,7 @@ void change_settings(WorldState& world, const Settings& settings) {
 
 void change_body(WorldState& world, BodyId id, const BodyModel& model, const BodyState& state, bool exists) {
     WorldMoment& now = world.now;
+    CAROM_ASSERT(id < now.states.size());
     const BodyState allowed = allowed_state(state, model, now.settings);
     if (world.table().exists[id] == exists && world.table().models[id] == model && now.states[id] == allowed) return;
 

@@ -1,4 +1,5 @@
 // Forming the islands of the exact pass, and joining those that meet.
+#include "core/assert.hpp"
 #include "world/exact_pass.hpp"
 
 #include <numeric>
@@ -21,6 +22,7 @@ std::uint32_t ExactPass::add_island(const IslandSize& size) {
 }
 
 void ExactPass::add_member(std::uint32_t island, std::uint32_t slot) {
+    CAROM_ASSERT(islands_[island].members.end < member_count_);
     Member& member = members_[islands_[island].members.end++];
     member.id = task_->pairs.active().ids[slot];
     member.slot = slot;
@@ -167,6 +169,7 @@ void ExactPass::add_joined_island(std::span<const std::uint32_t> sources, std::s
         for (std::uint32_t i = old.pairs.first; i < old.pairs.end; ++i) pairs_[pairs.end++] = pairs_[i];
     }
     for (const Meeting& meeting : meetings) pairs_[pairs.end++] = meeting.pair;
+    CAROM_ASSERT(pairs.end == pairs_.size());
 }
 
 }  // namespace carom

@@ -1,13 +1,16 @@
 #include "world/exact_pass.hpp"
 
-#include "core/tolerances.hpp"
+#include "core/assert.hpp"
 
 #include <iterator>
 
 namespace carom {
 namespace {
 
+// Each round joins islands and steps them again. A chain reaction that is longer than this goes in bulk.
 constexpr int most_rounds = 400;
+
+// Islands differ in cost, so each thread gets several tasks. A few bodies are not worth waking the threads for.
 constexpr std::uint32_t tasks_per_thread = 8;
 constexpr std::size_t least_members_to_share = 24;
 
@@ -79,6 +82,7 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     const std::span<Member> members = members_of(island);
     const std::span<BodyPair> pairs(pairs_.data() + island.pairs.first, pairs_.data() + island.pairs.end);
     std::ranges::sort(pairs);
+    CAROM_ASSERT(!members.empty() && std::ranges::adjacent_find(pairs) == pairs.end());
     worker.ids.clear();
     for (const Member& member : members) worker.ids.push_back(member.id);
     std::ranges::sort(worker.ids);
@@ -99,6 +103,7 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
             task_->budget.note_failure(now.status[id], static_cast<std::uint32_t>(members.size()));
         return send_to_bulk(island);
     }
+    CAROM_ASSERT(result.states.size() == members.size() && result.paths.size() == members.size());
     const double work =
         static_cast<double>(result.work) + overhead_work * static_cast<double>(members.size() + pairs.size());
     for (std::uint32_t i = 0; i < members.size(); ++i) {
@@ -122,6 +127,8 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     island.energy = result.energy;
 }
 
+// Judges whether the body left its margin. `detour` bounds how far its centre went from the straight path at its
+// first velocity, and `swing` how far turning moved its surface.
 void ExactPass::note_path(Member& member, const Bounds& path) const {
     const WorldState& world = task_->world;
     const BodyState& start = world.now.states[member.id];
@@ -152,7 +159,7 @@ void ExactPass::note_path(Member& member, const Bounds& path) const {
         {shape, path.lower + half_range, shape.turning_moves_surface() ? glm::mat3_cast(start.orientation) : Mat3(1)},
         half_range,
         2 * swing + detour,
-        10 * touching_distance};
+        sweep_margin};
 }
 
 void ExactPass::index_escapers() {

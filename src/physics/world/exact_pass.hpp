@@ -1,8 +1,8 @@
 // Takes the small islands through a step the exact way, and decides how every other body goes.
 //
-// An island's pairs were found for bodies that keep near their course. One that is struck may stray and reach others:
-// its island is then joined to theirs, and the step is taken again. Nothing is written to the bodies until all is
-// settled.
+// An island's pairs were found on the guess that each body stays within its margin, the slack around its present
+// course. A body that is struck may escape from that margin and reach others. Its island is then joined to theirs, and
+// their step is taken again. Nothing is written to the bodies until no escaper reaches anything new.
 #pragma once
 
 #include "solver/exact/exact_solver.hpp"
@@ -31,6 +31,7 @@ public:
     // Returns the sleepers that a body reached. If there are any, wake them and begin the step again.
     std::span<BodyId> run(const ExactPassTask& task);
 
+    // The number of the body's exact island, or in_flight or in_bulk.
     std::uint32_t way_of(std::uint32_t slot) const { return ways_[slot]; }
     std::uint32_t slot_of(BodyId id) const { return slots_by_id_[id]; }  // of a body that is awake
 
@@ -49,7 +50,7 @@ private:
         std::uint32_t slot = 0;
         bool left_margin = false;
         BodyState end;
-        SweptShape sweep;  // if it left_margin
+        SweptShape sweep;  // where it may have been, if it left its margin
     };
 
     struct TriedIsland {
@@ -65,7 +66,7 @@ private:
         EnergyFlow energy;
     };
 
-    // A body that left_margin may touch `other`, which is not among its pairs.
+    // A body that left its margin may touch `other`, which is not among its pairs.
     struct Meeting {
         std::uint32_t island;
         BodyPair pair;

@@ -1,11 +1,13 @@
 #include "world/pair_finder.hpp"
 
+#include "core/assert.hpp"
 #include "core/tolerances.hpp"
 #include "world/sleep.hpp"
 
 namespace carom {
 namespace {
 
+// The bodies and contacts of a block about fill one core's cache. Fewer bodies than least_to_split stay on one thread.
 constexpr std::uint32_t block_size = 512;
 constexpr std::uint32_t least_to_split = 192;
 
@@ -16,11 +18,15 @@ constexpr float bulk_slack = 0.03F;
 // Among so few bodies, it is cheaper to allow for every bounce than to redo a step.
 constexpr std::size_t few_bodies = 32;
 
-// A body keeps only so many partners of about its own size or more. Only a heap in one spot comes near it.
+// Bodies that are all put in one spot would make n² pairs. So each keeps only its share of pair_budget among partners
+// of about its own size or more, and never fewer than least_partner_limit. No ordinary pile comes near that.
 constexpr std::uint32_t least_partner_limit = 128;
 constexpr std::uint32_t pair_budget = 400'000;
 
-constexpr std::uint32_t prefetch_distance = 16;
+// Partners are counted only once a leaf's bodies have this many times the limit between them, which is seldom.
+constexpr std::size_t uncounted_limits = 4;
+
+constexpr std::uint32_t prefetch_distance = 16;  // bodies
 
 // How far the hand may take the body's surface off its course.
 float hand_slack(const Push& push, const BodyTraits& traits, double seconds) {
@@ -51,6 +57,7 @@ std::span<BodyId> PairFinder::find(WorldState& world, const Push& push) {
 void PairFinder::arrange(WorldState& world) {
     const std::span<const BodyId> awake = world.awake();
     const auto count = static_cast<std::uint32_t>(awake.size());
+    CAROM_ASSERT(count > 0);
     centres_.resize(count);
     for (std::uint32_t i = 0; i < count; ++i) centres_[i] = to_floats(world.now.states[awake[i]].position);
     const std::span<const std::uint32_t> order = order_.sort(centres_);
@@ -115,7 +122,7 @@ void PairFinder::pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch
     std::uint32_t wanted = BoxTree::all_lanes;
     tree_.pair_leaf(leaf, tree_, scratch, [&](std::span<const std::uint32_t> pairs) {
         total += pairs.size();
-        if (total <= 4 * std::size_t{most_partners_}) {
+        if (total <= uncounted_limits * most_partners_) {
             for (const std::uint32_t pair : pairs)
                 add(first + BoxTree::lane_of_pair(pair), BoxTree::item_of_pair(pair));
             return wanted;

@@ -1,4 +1,5 @@
-// Finds the pairs that will touch in a step if every body keeps near its present course.
+// The broad phase of a step. It sorts the awake bodies so that neighbours lie together, and finds the pairs that may
+// touch if every body stays within its margin, the slack around its present course.
 #pragma once
 
 #include "collision/swept_shape.hpp"

@@ -5,6 +5,9 @@
 namespace carom {
 namespace {
 
+// BodyTraits holds the outer radius as a float, which may have been rounded down.
+constexpr double radius_allowance = 1.001;
+
 // Keeps the strongest of the contacts offered. A bulk contact has up to four points, and counts as its strongest.
 class Strongest {
 public:
@@ -153,7 +156,7 @@ std::optional<BodyHit> pick_body(const WorldState& world, const Ray& ray) {
         if (!world.table().exists[id]) continue;
         const BodyTraits& traits = world.traits()[id];
         const Vec3 aside = across(world.now.states[id].position - ray.origin, ray.direction);
-        if (traits.moves && length_squared(aside) > square(1.001 * traits.outer_radius)) continue;
+        if (traits.moves && length_squared(aside) > square(radius_allowance * traits.outer_radius)) continue;
         const std::optional<RayHit> hit = cast_ray(ray, world.placed(id));
         if (hit && (!nearest || hit->distance < nearest->hit.distance)) nearest = BodyHit{id, *hit};
     }

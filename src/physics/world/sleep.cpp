@@ -1,5 +1,7 @@
 #include "world/sleep.hpp"
 
+#include "core/assert.hpp"
+
 #include <numeric>
 
 namespace carom {
@@ -11,8 +13,9 @@ constexpr double most_calm_per_step = 0.1;  // s; several steps must agree, howe
 constexpr double still_speed = 1e-8;  // m/s
 constexpr double rounding_speed = 1e-13;
 
-// A pile in bulk never is. Its speeds are judged against √(g r), with which one of its bodies would topple: each
-// body's, the root mean square, and the mean velocity, which tells a pile that is creeping off from one that trembles.
+// A pile in bulk is never quite still. Its speeds are judged against √(g r), with which one of its bodies would topple:
+// each body's, the root mean square, and the mean velocity, which tells a pile that is creeping off from one that
+// trembles.
 constexpr double calm_share = 0.08;
 constexpr double stirring_share = 0.06;  // of the calm speed
 constexpr double drift_share = 0.003;
@@ -28,6 +31,7 @@ double calm_speed_in_bulk(const BodyTraits& traits, const Settings& settings) {
 void wake_island(WorldState& world, BodyId first) {
     WorldMoment& now = world.now;
     const std::shared_ptr<const SleepingIsland> island = std::move(now.sleeping_islands[first]);
+    CAROM_ASSERT(island != nullptr && island->members.size() <= now.sleeper_count);
     for (const BodyId id : island->members) {
         // Not quite zero: it counts as dozing, and so does not wake its own neighbours, until it really moves.
         now.status[id].calm_seconds = std::numeric_limits<float>::min();
@@ -92,6 +96,7 @@ bool note_calm(BodyStatus& status, const BodyTraits& traits, const BodyState& st
 
 void SleepKeeper::put_to_sleep(WorldState& world, const ActiveSet& active, std::span<const std::uint32_t> labels) {
     WorldMoment& now = world.now;
+    CAROM_ASSERT(labels.size() == active.size());
     candidates_.assign(active.size(), {});
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         Candidate& island = candidates_[labels[slot]];

@@ -8,7 +8,8 @@ namespace carom {
 
 inline constexpr float seconds_before_sleep = 0.5F;
 
-// A body that is dozing off wakes nobody, or two neighbours would keep each other awake by turns.
+// A body is dozing if it is calm, and will not get far before it sleeps. It wakes nobody, or two neighbours would keep
+// each other awake by turns.
 inline bool is_dozing(const BodyStatus& status, const ExtentRow<float>& body) {
     const double travel = glm::length(to_doubles(body.velocity)) * seconds_before_sleep;
     return status.calm_seconds > 0 && status.calm_seconds < seconds_before_sleep && travel < body.inner_radius / 4;

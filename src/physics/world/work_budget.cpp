@@ -1,5 +1,7 @@
 #include "world/work_budget.hpp"
 
+#include "core/assert.hpp"
+
 #include <array>
 
 namespace carom {
@@ -32,13 +34,19 @@ constexpr int cost_classes = 64;
 constexpr std::uint16_t first_wait = 8;  // steps
 constexpr std::uint8_t most_doublings = 6;
 constexpr std::uint16_t wait_after_pile = 30;
-constexpr float retry_steps = 2;
+constexpr float retry_steps = 2;  // of allowance, for the first try after a failure
+
+constexpr double large_scene = 1.5 * small_scene;  // by here the generous allowance has faded to a few per cent
+constexpr std::uint64_t work_per_pair = 30;        // of a quiet step, apart from the coupling between pairs
 
 // A guess at a step's work, as the least power of two above it.
 int cost_class(const IslandSize& size) {
     const std::uint64_t pairs = size.pairs;
-    return static_cast<int>(std::bit_width(30 * pairs + pairs * pairs / 2));
+    return static_cast<int>(std::bit_width(work_per_pair * pairs + pairs * pairs / 2));
 }
+
+// The middle of the class.
+double typical_cost(int index) { return 0.75 * static_cast<double>(std::uint64_t{1} << index); }
 
 std::uint16_t half_of(std::uint32_t island_size) {
     return static_cast<std::uint16_t>(std::min(island_size / 2, 0xffffU));
@@ -52,22 +60,20 @@ void WorkBudget::plan(const Islands& islands) {
     const double fading = std::min(square(small_scene / awake), 1.0);
     const double allowance =
         std::max(generous_allowance * square(square(fading)), least_allowance + allowance_per_body * awake);
-    is_large_scene_ = awake > 1.5 * small_scene;
+    is_large_scene_ = awake > large_scene;
 
     std::array<double, cost_classes> costs{};
     std::array<double, cost_classes> bodies{};
     for (const std::uint32_t root : islands.touching()) {
         const int index = cost_class(islands.size(root));
-        costs[index] += 0.75 * static_cast<double>(std::uint64_t{1} << index);
+        costs[index] += typical_cost(index);
         bodies[index] += islands.size(root).bodies;
     }
     double spent = 0;
     double admitted = 0;
     for (int index = 0; index < cost_classes; ++index) {
         spent += costs[index];
-        if (index > always_admitted &&
-            std::max(spent, 0.75 * static_cast<double>(std::uint64_t{1} << index)) > allowance)
-            break;
+        if (index > always_admitted && std::max(spent, typical_cost(index)) > allowance) break;
         admitted += bodies[index];
         costliest_class_ = index;
     }
@@ -84,6 +90,7 @@ void WorkBudget::plan(const Islands& islands) {
 bool WorkBudget::admits(const IslandSize& size) const { return cost_class(size) <= costliest_class_; }
 
 void WorkBudget::charge(BodyStatus& status, double share_of_budget) {
+    CAROM_ASSERT(status.budget_used >= 0 && status.budget_used <= 1);
     status.budget_used += (1 - status.budget_used) * static_cast<float>(std::min(share_of_budget, 1.0));
 }
 

@@ -1,8 +1,8 @@
 // Which islands go the exact way, and how much work they may spend. Work is counted and never timed, so runs repeat.
 //
-// A step has an allowance, which the bodies of the islands admitted share. Each body may run up a budget_used of some
-// steps' share, for a burst of impacts. An island that runs out goes in bulk, and waits longer each time before it
-// tries again.
+// Each body has a budget, which works as a token bucket. Exact work draws on it, and each step refills it by the body's
+// share of the step's allowance. It holds several steps' worth, for a burst of impacts. An island that runs out goes in
+// bulk, and waits twice as long each time before it tries again (exponential backoff).
 #pragma once
 
 #include "world/islands.hpp"
@@ -39,11 +39,12 @@ public:
     }
 
 private:
+    // A body that has come to rest is cheap again, so its wait passes this many times faster.
     static constexpr int calm_haste = 4;
 
     int costliest_class_ = 0;
-    double budget_per_body_ = 0;  // of one body
-    float refill_ = 0;            // the share of it that a step gives back
+    double budget_per_body_ = 0;
+    float refill_ = 0;  // the share of it that a step gives back
     bool is_large_scene_ = false;
 };
 

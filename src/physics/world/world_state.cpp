@@ -1,5 +1,7 @@
 #include "world/world_state.hpp"
 
+#include "core/assert.hpp"
+
 #include <utility>
 
 namespace carom {
@@ -51,6 +53,7 @@ void WorldState::restore(const Snapshot& snapshot) {
         for (BodyId id = 0; id < table_.models.size(); ++id) traits_.push_back(traits_of(id));
         own_surface_count_ = std::ranges::count(traits_, true, &BodyTraits::has_own_surface);
     }
+    CAROM_ASSERT(snapshot.moment.states.size() == table_.models.size());
     now = snapshot.moment;
     bulk_contacts.reset(now.states.size(), 0);
     bulk_contacts.add(snapshot.bulk_contacts);
@@ -62,6 +65,7 @@ BodyTraits WorldState::traits_of(BodyId id) const {
 }
 
 BodyId WorldState::add_empty_place() {
+    CAROM_ASSERT(now.states.size() < (std::size_t{1} << 31));  // contact_rank has 31 bits for an id
     shared_table_.reset();
     table_.labels.emplace_back();
     table_.models.emplace_back();
@@ -96,6 +100,7 @@ std::span<const BodyId> WorldState::awake() {
         for (BodyId id = 0; id < now.states.size(); ++id) {
             if (!now.status[id].asleep() && moves(id)) awake_.push_back(id);
         }
+        CAROM_ASSERT(awake_.size() + now.sleeper_count <= now.states.size());
     }
     return awake_;
 }

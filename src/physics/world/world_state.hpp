@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collision/shape_index.hpp"
+#include "core/tolerances.hpp"
 #include "dynamics/hand.hpp"
 #include "solver/common/contact_cache.hpp"
 #include "world/body_def.hpp"
@@ -11,6 +12,9 @@
 #include <vector>
 
 namespace carom {
+
+// In metres. A search for neighbours looks this much farther, so that it cannot miss one that just touches.
+inline constexpr double sweep_margin = 10 * touching_distance;
 
 // What only edits change, by id. Snapshots share it.
 struct BodyTable {
@@ -23,9 +27,9 @@ struct BodyStatus {
     BodyId sleeps_with = no_body;  // while asleep, its island's first member
     float calm_seconds = 0;
     float calm_speed = 0;           // its speed when the calm began
-    float budget_used = 0;          // the share of its budget for exact work that it has used
-    std::uint16_t wait = 0;         // steps until it may go the exact way again,
-    std::uint16_t barred_size = 0;  // in an island of at least this many bodies
+    float budget_used = 0;          // from 0 to 1; see work_budget.hpp
+    std::uint16_t wait = 0;         // steps for which it stays in bulk after a failure
+    std::uint16_t barred_size = 0;  // the wait holds only in islands of at least this many bodies
     std::uint8_t failures = 0;      // recent times that its island ran out of budget
     bool approximate = false;
     bool edited = false;  // since the last step, so its old contacts no longer count
@@ -87,7 +91,7 @@ public:
     bool moves(BodyId id) const { return traits_[id].moves; }
     PlacedShape placed(BodyId id) const { return place(table_.models[id].shape, now.states[id]); }
 
-    // These change nothing else: see edits.hpp.
+    // These wake nobody and book no energy. The functions in edits.hpp do.
     BodyId add_empty_place();
     void set_label(BodyId id, const BodyLabel& label);
     void set_model(BodyId id, const BodyModel& model, bool exists);
@@ -97,9 +101,9 @@ public:
     void note_fallen_asleep() { awake_is_stale_ = sleepers_are_stale_ = true; }
 
     // The following are worked out from the above when asked for, so they never affect a result.
-    std::span<const BodyId> awake();    // ascending
-    const ShapeIndex& static_bodies();  // the static bodies
-    const ShapeIndex& sleepers();       // may also hold bodies that have woken since
+    std::span<const BodyId> awake();  // ascending
+    const ShapeIndex& static_bodies();
+    const ShapeIndex& sleepers();  // may also hold bodies that have woken since
     bool has_own_surfaces() const { return own_surface_count_ > 0; }
 
 private:

@@ -1,5 +1,6 @@
 #include "world/world_stepper.hpp"
 
+#include "core/assert.hpp"
 #include "dynamics/free_flight.hpp"
 #include "world/edits.hpp"
 
@@ -75,6 +76,7 @@ void WorldStepper::choose_bulk_members() {
     std::size_t count = 0;
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         if (exact_.way_of(slot) != ExactPass::in_bulk) continue;
+        CAROM_ASSERT(exact_.way_of(islands_.roots()[slot]) == ExactPass::in_bulk);  // islands go whole
         bulk_members_.add(slot);
         ++count;
     }

@@ -1,9 +1,33 @@
 // Two boxes to a lane: the fifteen separating axes, and up to four contact points, without a branch on any one lane.
+//
+// By the separating axis theorem, two boxes are apart if and only if there is a gap between them along a face normal of
+// either, or along the cross product of an edge of each (S. Gottschalk, M. Lin and D. Manocha, "OBBTree", 1996). Along
+// a unit axis n, with centres d apart, the gap is |d·n| less the sum of half_i |axis_i·n| over both boxes' axes. The
+// widest gap gives the normal. The box that owns that face is the reference; the other's nearest face, the incident
+// one, is clipped to it. collision/box_box.cpp does the same in doubles, and a test holds the two against each other.
 #pragma once
 
 #include "collision/wide/wide_pair.hpp"
 
 namespace carom::CAROM_WIDE {
+
+// Edges within about 0.2° of parallel have a cross product that is mostly rounding.
+inline constexpr float parallel_sine_squared = 1e-5F;
+
+// As a share of the tolerance: how much wider its gap must be for a later axis to be chosen.
+inline constexpr float axis_preference = 0.1F;
+
+// As a share of the tolerance: a face is widened by this, so that rounding cannot clip away an edge flush with its own.
+inline constexpr float clip_allowance = 0.05F;
+
+// Crossing edges belong to a face's patch if their gaps agree to within this share, besides the tolerance.
+inline constexpr float flat_gap_share = 0.3F;
+
+// Keeps the time at which a gap closes finite.
+inline constexpr float least_closing = 1e-20F;
+
+// Keeps the clipping of an edge that is parallel to a face's side finite.
+inline constexpr float least_clip_divisor = 1e-15F;
 
 // Everything in a's own axes.
 struct BoxPair {
@@ -63,7 +87,7 @@ CAROM_INLINE void for_each_axis(const BoxPair& boxes, const Visit& visit) {
         const Wide extent = nth(half_a, i + 1) * abs(v) + nth(half_a, i + 2) * abs(u) +
                             nth(half_b, j + 1) * nth(nth(size, j + 2), i) +
                             nth(half_b, j + 2) * nth(nth(size, j + 1), i);
-        const Mask crossed = squared > 1e-5F;  // the faces do for edges that are parallel
+        const Mask crossed = squared > parallel_sine_squared;  // the faces do for edges that are parallel
         visit(first_edge_axis + edges, select(crossed, (abs(distance) - extent) * scale, wide(-huge)),
               select(distance < 0, -closing, closing));
     }
@@ -82,7 +106,7 @@ CAROM_INLINE Wide time_of_meeting(const BoxPair& boxes, Wide tolerance) {
     Wide latest{};
     Wide nearest_end = wide(huge);
     for_each_axis(boxes, [&](int, Wide gap, Wide closing) {
-        latest = max(latest, min(positive_part(gap + tolerance) / max(closing, wide(1e-20F)), wide(1)));
+        latest = max(latest, min(positive_part(gap + tolerance) / max(closing, wide(least_closing)), wide(1)));
         nearest_end = min(nearest_end, select(gap > tolerance, gap - closing, wide(huge)));
     });
     return only_if(nearest_end < 0, latest);
@@ -107,13 +131,14 @@ CAROM_INLINE ChosenAxes choose_axes(const BoxPair& boxes, Wide tolerance) {
     const Wide most_for_closing = 2 * tolerance;
     for_each_axis(boxes, [&](int axis, Wide gap, Wide closing) {
         const int kind = axis < first_edge_axis ? 0 : 1;
-        const Wide score = gap - clamp(closing, Wide{}, most_for_closing) - (axis < 3 ? Wide{} : 0.1F * tolerance);
+        const Wide score =
+            gap - clamp(closing, Wide{}, most_for_closing) - (axis < 3 ? Wide{} : axis_preference * tolerance);
         const Mask better = score > best[kind];
         best[kind] = max(best[kind], score);
         chosen[kind] = {select(better, wide(static_cast<float>(axis)), chosen[kind].index),
                         select(better, gap, chosen[kind].gap)};
     });
-    return {chosen[0], chosen[1], best[1] > best[0] + 0.1F * tolerance};
+    return {chosen[0], chosen[1], best[1] > best[0] + axis_preference * tolerance};
 }
 
 // Component or axis `index` + `shift`, where each lane has its own index from 0 to 2.
@@ -138,9 +163,9 @@ inline constexpr int clip_candidates = 12;
 // face's four corners.
 CAROM_INLINE void clip_face(const WideVec& centre, const WideVec& u, const WideVec& v, Wide half_x, Wide half_y,
                             Wide tolerance, WideVec* found) {
-    const auto inverse = [](Wide x) { return 1 / select(abs(x) < 1e-15F, wide(1e-15F), x); };
-    const Wide wider_x = half_x + 0.05F * tolerance;
-    const Wide wider_y = half_y + 0.05F * tolerance;
+    const auto inverse = [](Wide x) { return 1 / select(abs(x) < least_clip_divisor, wide(least_clip_divisor), x); };
+    const Wide wider_x = half_x + clip_allowance * tolerance;
+    const Wide wider_y = half_y + clip_allowance * tolerance;
 #pragma GCC unroll 2
     for (int way = 0; way < 2; ++way) {
         const WideVec& along = way == 0 ? u : v;
@@ -298,7 +323,7 @@ CAROM_INLINE void use_edges(const BoxPair& boxes, const ChosenAxes& axes, Wide t
     const Wide cosine = dot(edge.normal, manifold.normal);
     const Wide first_gap = manifold.points[0].gap;
     const Mask flat = axes.by_edges & (cosine > same_face_cosine) & (manifold.point_count > 0) &
-                      (abs(first_gap * cosine - gap) < 2 * tolerance + 0.3F * abs(gap));
+                      (abs(first_gap * cosine - gap) < 2 * tolerance + flat_gap_share * abs(gap));
     const Mask lone = axes.by_edges & ~flat;
     for (WidePoint& point : manifold.points)
         point.gap = select(flat, gap + (point.gap - first_gap) * cosine, point.gap);

@@ -1,3 +1,4 @@
+// The narrow phase in vectors: the bounds of what each body may reach, the pairs that may touch, and their manifolds.
 #include "collision/wide/wide_box_box.hpp"
 
 namespace carom::CAROM_WIDE {

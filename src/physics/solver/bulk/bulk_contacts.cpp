@@ -1,11 +1,13 @@
 #include "solver/bulk/bulk_contacts.hpp"
 
+#include "core/assert.hpp"
 #include "solver/bulk/general_manifold.hpp"
 #include "solver/bulk/sub_steps.hpp"
 
 namespace carom {
 namespace {
 
+// Less work than this is not worth handing to another thread.
 constexpr std::uint32_t batches_per_seam_task = 12;
 
 void keep_members(PairsByKind& pairs, const SlotSet& members) {
@@ -97,6 +99,7 @@ std::size_t BulkContacts::place_count_of(const BulkBlock& block) {
 
 void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, BulkBlock& block) {
     const Collider* colliders = task.active->colliders.data();
+    CAROM_ASSERT(source.slots.first % pack_size == 0);  // no two threads share a pack
     block.member_count = 0;
     float smallness = 0;
     for (std::uint32_t slot = source.slots.first; slot < source.slots.end; ++slot) {
@@ -138,7 +141,7 @@ void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, Bulk
                 block.against_static.push_back({pair.a, source.static_ids[pair.b], manifold, points});
             });
 
-    // Static bodies come last, so that they have the last word before bodies move.
+    // Contacts with static bodies are solved last, so that what error is left does not push bodies into walls.
     const auto clear_colours = [&] { std::fill(&colours_[source.slots.first], colours_.data() + source.slots.end, 0); };
     block.schedule.clear();
     clear_colours();

@@ -24,6 +24,7 @@ RecordedSide moving_side(const BulkTask& task, const BulkImpact::Side& struck, c
 }
 
 ImpactRecord describe_impact(const BulkTask& task, const BulkImpact& impact, double time) {
+    // Adding zero turns −0 into 0, whose sign could otherwise depend on the width of the vectors.
     const Vec3 impulse = to_doubles(impact.impulse) + 0.0;
     const RecordedSide a = moving_side(task, impact.a, -impulse);
     RecordedSide b;
@@ -41,8 +42,9 @@ ImpactRecord describe_impact(const BulkTask& task, const BulkImpact& impact, dou
                         .a = a.body,
                         .b = b.body,
                         .exact = false};
+    record.law_used = impact_law(task.settings->law, LawForm::bulk).kind;
     ImpactSolution& solution = record.solution;
-    solution = solve_impact(a.side, b.side, record.normal, {.e = 0, .f = 1});
+    solution = impact_geometry(a.side, b.side, record.normal);
     solution.slip_aimed_at = record.law.f * across(solution.relative_velocity, record.normal);
     solution.impulse = solution.grip_impulse = impulse;
     solution.e_used = record.law.e;

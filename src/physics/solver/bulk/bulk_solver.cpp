@@ -1,5 +1,6 @@
 #include "solver/bulk/bulk_solver.hpp"
 
+#include "core/assert.hpp"
 #include "solver/bulk/bulk_contacts.hpp"
 #include "solver/bulk/bulk_records.hpp"
 #include "solver/bulk/sub_steps.hpp"
@@ -11,13 +12,17 @@
 namespace carom {
 namespace {
 
-// In lively scenes, an impact that another brings on in the same sub-step gets its bounce too.
+// Where any e is above this, impacts are looked for again until none is left. Otherwise one that another brings on in
+// the same sub-step would be taken as lasting contact, and an elastic gas would lose energy.
 constexpr float lively_e = 0.75F;
 constexpr int most_impact_rounds = 8;
 
 // As shares of the inner radius: a body this deep in a wall, or this far off its course, is checked by the guard.
 constexpr float guarded_overlap = 0.2F;
 constexpr float guarded_detour = 0.3F;
+
+// Beyond every slot, and still positive when the kernels compare it as a signed number.
+constexpr std::uint32_t no_slot = 0x7fffffff;
 
 // What one task adds up. The sums are joined in the tasks' order.
 struct TaskSums {
@@ -39,6 +44,12 @@ struct TaskSums {
     }
 };
 
+// Only laws with a bulk form get here: for any other, impact_law() gives its fallback.
+SolverKernels::Bounce bounce_kernel(const SolverKernels& kernels, const ImpactLaw& law) {
+    if (law.kind == LawKind::newton) return kernels.newton_bounce;
+    assertion_failed("a law with a bulk form has a kernel", __FILE__, __LINE__);
+}
+
 double sum_of(const Pack& pack) {
     const double sum = std::accumulate(std::begin(pack.lane), std::end(pack.lane), 0.0);
     return std::isfinite(sum) ? sum : 0;
@@ -50,11 +61,17 @@ class BulkSolver::Stepper {
 public:
     explicit Stepper(ThreadPool& pool) : pool_(pool) {}
 
-    void find_contacts(const BulkTask& task) { contacts_.find(task, pool_); }
+    void find_contacts(const BulkTask& task) {
+        CAROM_ASSERT(task.models.size() == task.states.size() && task.traits.size() == task.states.size());
+        CAROM_ASSERT(task.settings->time_step > 0);
+        contacts_.find(task, pool_);
+    }
 
     const BulkResult& solve(const BulkTask& task) {
+        CAROM_ASSERT(contacts_.blocks().size() == task.active->blocks.size());  // find_contacts came first
         task_ = &task;
         kernels_ = &widest_kernels<SolverKernels>();
+        bounce_ = bounce_kernel(*kernels_, impact_law(task.settings->law, LawForm::bulk));
         const std::uint32_t count = choose_sub_steps();
         step_ = first_sub_step(*task.settings, count);
         const int impact_rounds = contacts_.apply_laws(task, step_, pool_) > lively_e ? most_impact_rounds : 1;
@@ -106,6 +123,7 @@ private:
             members += block.member_count;
             smallness += block.smallness;
         }
+        CAROM_ASSERT(members > 0);
         return sub_step_count(*task_->settings, members, square(static_cast<double>(members) / smallness));
     }
 
@@ -120,7 +138,7 @@ private:
         for (TaskSums& sums : all_sums()) sums.reset(task_->most_impact_records > 0);
 
         const Push& push = task_->push;
-        push_ = {.slot = 0x7fffffff};
+        push_ = {.slot = no_slot};
         const auto held = push.body == no_body ? active.ids.end() : std::ranges::find(active.ids, push.body);
         const auto slot = static_cast<std::uint32_t>(held - active.ids.begin());
         if (held == active.ids.end() || !task_->members->has(slot)) return;
@@ -164,14 +182,15 @@ private:
         return count;
     }
 
+    // Two bodies close at no more than twice the speed of the fastest, so a calm block needs no look.
     // Returns whether there was any impact.
     bool bounce() {
         const auto is_lively = [&](const TaskSums& sums) { return 2 * sums.fastest > step_.impact_speed; };
         if (std::ranges::none_of(all_sums(), is_lively)) return false;
         const std::uint64_t before = impact_count();
-        for_seams([&](BatchSpan batches, TaskSums& sums) { kernels_->bounce(bodies_, batches, step_, sums.tally); });
+        for_seams([&](BatchSpan batches, TaskSums& sums) { bounce_(bodies_, batches, step_, sums.tally); });
         for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
-            if (is_lively(sums)) kernels_->bounce(bodies_, block.schedule.all(), step_, sums.tally);
+            if (is_lively(sums)) bounce_(bodies_, block.schedule.all(), step_, sums.tally);
         });
         return impact_count() > before;
     }
@@ -263,7 +282,7 @@ private:
         state.position += shift;
         state.velocity = to_doubles(end.velocity.velocity);
         if (task_->settings->rotation) {
-            // So near unit length, one step of Newton's method normalises it.
+            // It is so near unit length that three terms of the series for 1 / √(1 + excess) normalise it.
             const Quat turned = state.orientation * turn;
             const double excess = glm::dot(turned, turned) - 1;
             state.orientation = turned * (1 - excess * (0.5 - 0.375 * excess));
@@ -291,6 +310,7 @@ private:
     ThreadPool& pool_;
     const BulkTask* task_ = nullptr;
     const SolverKernels* kernels_ = nullptr;
+    SolverKernels::Bounce bounce_ = nullptr;
     BulkContacts contacts_;
     SubStep step_{};
     BulkPush push_{};

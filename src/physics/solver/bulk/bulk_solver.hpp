@@ -1,5 +1,17 @@
-// Takes any number of bodies through one step together: in floats, in sub-steps, many contacts at a time and on all
-// threads. It follows the same contact law as the exact solver, approximately.
+// The bulk solver's front door: nothing outside this folder needs another of its headers.
+//
+// It takes any number of bodies through one step together: in floats, many contacts at a time and on all threads. The
+// method is sequential impulses with warm starting (E. Catto, "Iterative Dynamics with Temporal Coherence", 2005), with
+// short sub-steps in place of iterations (M. Macklin et al., "Small Steps in Physics Simulation", 2019). Manifolds are
+// found once a step. Each sub-step then
+//
+//   1. applies the impacts that are due (wide_impacts.hpp),
+//   2. adds gravity and the warm start (wide_bodies.hpp),
+//   3. solves lasting contact as soft constraints (wide_lasting.hpp),
+//   4. moves the bodies, and
+//   5. solves lasting contact again, rigidly.
+//
+// docs/speed.md says what this gives up beside the exact solver.
 #pragma once
 
 #include "collision/shape_index.hpp"
@@ -18,9 +30,9 @@ struct BulkTask {
     bool has_own_surfaces = false;  // whether any body has
     const ShapeIndex* static_bodies = nullptr;
 
-    ActiveSet* active = nullptr;  // the pairs of other bodies are taken out of it
-    const SlotSet* members = nullptr;
-    ContactCache* cache = nullptr;  // last step's contacts, which this step's replace
+    ActiveSet* active = nullptr;       // the solver removes from it the pairs of bodies that are not members
+    const SlotSet* members = nullptr;  // the bodies that go in bulk: whole islands only
+    ContactCache* cache = nullptr;     // last step's contacts, which this step's replace
 
     Push push;  // ignored unless its body is a member
     double start_time = 0;

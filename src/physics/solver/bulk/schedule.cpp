@@ -1,5 +1,7 @@
 #include "solver/bulk/schedule.hpp"
 
+#include "core/assert.hpp"
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -7,7 +9,7 @@
 namespace carom {
 namespace {
 
-constexpr std::uint32_t colour_count = 64;
+constexpr std::uint32_t colour_count = 64;  // the bits of a body's mask
 
 // Within a colour, contacts with many points come first, so that a batch's lanes have about as many each.
 constexpr std::uint32_t overflow_bin = colour_count * most_points;
@@ -93,6 +95,7 @@ void Schedule::add_overflow(std::span<const BulkContact> contacts, bool against_
 }
 
 void Schedule::add_batch(std::span<const BulkContact> contacts, bool against_static) {
+    CAROM_ASSERT(!contacts.empty() && contacts.size() <= pack_size);
     make_room_for(batches_, batch_count_ + 1);
     Batch& batch = batches_[batch_count_++];
     std::uint32_t most = 0;
@@ -103,6 +106,7 @@ void Schedule::add_batch(std::span<const BulkContact> contacts, bool against_sta
         batch.manifolds[lane] = contact.manifold;
         most = std::max(most, contact.point_count);
     }
+    CAROM_ASSERT(most >= 1 && most <= most_points);
     batch.count = static_cast<std::uint8_t>(contacts.size());
     batch.point_count = static_cast<std::uint8_t>(most);
     batch.against_static = against_static;

@@ -1,4 +1,7 @@
-// Deals contacts into batches, by colouring them so that no two of a colour share a moving body.
+// Deals contacts into batches whose lanes can be solved at once.
+//
+// The method is greedy graph colouring: each contact takes the lowest colour that neither of its moving bodies has yet.
+// Contacts of one colour share no moving body, so solving them together gives the same as solving them in turn.
 #pragma once
 
 #include "solver/bulk/solver_kernels.hpp"

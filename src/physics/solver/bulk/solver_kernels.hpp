@@ -47,6 +47,7 @@ struct Batch {
     const Manifold* manifolds[pack_size];
 };
 
+// The sizes of the constraints in wide_constraint.hpp, which checks them.
 inline constexpr std::uint32_t patch_packs = 29;
 inline constexpr std::uint32_t point_packs = 10;
 inline constexpr std::uint32_t twist_packs = 9;
@@ -153,7 +154,11 @@ struct SolverKernels {
     void (*prepare)(const BulkBodies&, const Batch&, const SolvedContact* const* previous, const SubStep&);
     void (*take_warm_start)(const BulkBodies&, IndexRange packs);
 
-    void (*bounce)(const BulkBodies&, BatchSpan, const SubStep&, Tally&);
+    // Applies the impacts that are due. There is one for each law that has a bulk form.
+    using Bounce = void (*)(const BulkBodies&, BatchSpan, const SubStep&, Tally&);
+    Bounce newton_bounce;
+
+    // The rest of a sub-step: forces and warm start, the soft pass, moving, and the rigid pass.
     void (*accelerate)(const BulkBodies&, IndexRange packs);
     void (*push)(const BulkBodies&, BatchSpan, const SubStep&);
     void (*advance)(const BulkBodies&, IndexRange packs, const SubStep&);

@@ -1,11 +1,13 @@
 #include "solver/bulk/sub_steps.hpp"
 
 #include "collision/broad_phase.hpp"
+#include "core/assert.hpp"
 #include "core/tolerances.hpp"
 
 namespace carom {
 namespace {
 
+// With fewer, piles are springy. The upper limit bounds the cost of a step.
 constexpr double least_sub_steps = 4;
 constexpr double most_sub_steps = 48;
 
@@ -17,8 +19,18 @@ constexpr double fall_per_radius = 1e-3;
 constexpr double spare_body_steps = 3000;
 constexpr double most_spare_sub_steps = 24;
 
+// The shares of its impulse by which a contact yields, and of its overlap that it pushes out, in a sub-step.
 constexpr double contact_softness = 0.1;
-constexpr double overlap_recovered = 0.1;  // in a sub-step
+constexpr double overlap_recovered = 0.1;
+
+// Floats are coarser than the exact solver's doubles, so its least speeds are raised by these factors.
+constexpr double impact_speed_factor = 10;
+constexpr double holding_speed_factor = 100;
+
+// These two are in units of the speed that gravity adds in a sub-step. A contact under load trembles at a few of them,
+// which must not count as impacts. One that holds is left with a little slip, which must not count as sliding.
+constexpr double rattling_share = 8;
+constexpr double holding_share = 0.1;
 
 }  // namespace
 
@@ -31,11 +43,13 @@ std::uint32_t sub_step_count(const Settings& settings, std::size_t body_count, d
 }
 
 SubStep first_sub_step(const Settings& settings, std::uint32_t count) {
+    CAROM_ASSERT(count >= least_sub_steps && count <= most_sub_steps);
     const double h = settings.time_step / count;
     const double gravity_speed = glm::length(settings.gravity) * h;
 
     // Slower than gravity closes a contact in a sub-step or two, an impact cannot be told from resting.
-    const double impact_speed = std::max({settings.rest_speed, gravity_speed, 10 * least_impact_speed});
+    const double impact_speed =
+        std::max({settings.rest_speed, gravity_speed, impact_speed_factor * least_impact_speed});
     return {.index = 0,
             .seconds = static_cast<float>(h),
             .per_second = static_cast<float>(1 / h),
@@ -44,8 +58,9 @@ SubStep first_sub_step(const Settings& settings, std::uint32_t count) {
             .recovery = static_cast<float>(overlap_recovered / h),
             .parting_speed = static_cast<float>(parting_speed),
             .impact_speed = static_cast<float>(impact_speed),
-            .rattling_speed = static_cast<float>(std::max(impact_speed, 8 * gravity_speed)),
-            .holding_speed = static_cast<float>(std::max(0.1 * gravity_speed, 100 * holding_speed)),
+            .rattling_speed = static_cast<float>(std::max(impact_speed, rattling_share * gravity_speed)),
+            .holding_speed =
+                static_cast<float>(std::max(holding_share * gravity_speed, holding_speed_factor * holding_speed)),
             .gravity_speed = static_cast<float>(gravity_speed)};
 }
 

@@ -1,4 +1,7 @@
 // How a step is divided in bulk, and how stiff its contacts are.
+//
+// In a sub-step of length h, a body's weight is the impulse m g h. By the formula in wide_lasting.hpp, with a recovery
+// rate that is a fixed share of 1 / h, its contact then sinks by about g h². So h follows from the sinking allowed.
 #pragma once
 
 #include "dynamics/settings.hpp"

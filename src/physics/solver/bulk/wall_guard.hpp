@@ -1,5 +1,10 @@
-// The last word on static bodies in bulk. A body that was struck too fast or squeezed too hard for its contacts to hold
-// it is stopped before its centre gets near the inside of one.
+// Keeps bodies in bulk from passing through static ones, when they were struck too fast or squeezed too hard for their
+// contacts to hold them.
+//
+// A ball at the body's centre, its core, is swept along the step's path by conservative advancement: at a distance d
+// from a convex wall, and closing on it by c over the whole path, it can safely go on by the share d / c. Where it
+// touches, the rest of the path slides along the wall and the impact law gives the bounce. That bounce has no friction
+// and no record.
 #pragma once
 
 #include "solver/bulk/bulk_solver.hpp"

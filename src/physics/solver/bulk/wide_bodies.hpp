@@ -1,4 +1,7 @@
 // What happens to each body in bulk between the passes over its contacts.
+//
+// Sub-steps use the semi-implicit Euler method: first v += a h, and then x += v h. Turning is summed as a vector over
+// the sub-steps and applied once, at the end of the step, when the gyroscopic change of spin is made too.
 #pragma once
 
 #include "solver/bulk/wide_constraint.hpp"
@@ -86,7 +89,7 @@ CAROM_INLINE WideVec inverse_or_zero(const WideVec& v) {
     });
 }
 
-// AngularJacobian do not change within a step, so applying every contact's last impulse again is one addition for each
+// Jacobians do not change within a step, so applying every contact's last impulse again is one addition for each
 // body.
 [[gnu::flatten]] inline void accelerate(const BulkBodies& bodies, IndexRange packs) {
     for_each_run(bodies, packs, [&](std::uint32_t slot, BodyLanes& run) {
@@ -127,14 +130,18 @@ CAROM_INLINE WideVec inverse_or_zero(const WideVec& v) {
     return greatest(fastest);
 }
 
+// Keeps the series below from overflowing. By 10 rad it has long since levelled off.
+inline constexpr float most_angle_squared = 100;
+
 struct WideTurn {
     Wide w;
     WideVec axis;
 };
 
-// By a series for the tangent of half the angle, which needs no sine. Past half a turn it falls short.
+// The turn by the angle θ is the quaternion (1, tan(θ/2) axis), normalised, and tan(θ/2) / θ = 1/2 + θ²/24 + θ⁴/240 +
+// 17 θ⁶/40320 + …. This needs no sine. It never reaches half a turn, so a very fast spin turns too little.
 CAROM_INLINE WideTurn turn_by(const WideVec& rotation) {
-    const Wide squared = min(dot(rotation, rotation), wide(100));
+    const Wide squared = min(dot(rotation, rotation), wide(most_angle_squared));
     const WideVec axis = rotation * (0.5F + squared * (1.0F / 24 + squared * (1.0F / 240 + squared * (17.0F / 40320))));
     const Wide scale = 1 / sqrt(1 + dot(axis, axis));
     return {scale, axis * scale};

@@ -1,10 +1,24 @@
 // How a batch's constraints lie in memory, and the steps that all passes over them share.
+//
+// A constraint limits the relative speed along a direction d at a point with arms r_a and r_b. Each body's spin is kept
+// as w = √I ω in its own axes, so with the angular Jacobian u = (r × d) / √I in those axes the speed is
+//
+//     (v_a − v_b)·d + u_a·w_a − u_b·w_b.
+//
+// An impulse λ d on b adds λ d / m_b to v_b and λ u_b to w_b, and the opposite for a. It lowers the speed by k λ, where
+// k = 1/m_a + 1/m_b + u_a·u_a + u_b·u_b is d·K d for the K of dynamics/response.hpp. The effective mass is 1 / k.
 #pragma once
 
 #include "core/wide_math.hpp"
 #include "solver/bulk/solver_kernels.hpp"
 
 namespace carom::CAROM_WIDE {
+
+// Near the smallest normal float. The inverse of much less would overflow.
+inline constexpr float least_divisor = 1e-37F;
+
+// Of a 2 × 2 response scaled to unit trace. Below this it is only rounding.
+inline constexpr float least_determinant = 1e-6F;
 
 // How the spins of a and b enter one relative speed.
 struct AngularJacobian {
@@ -41,7 +55,7 @@ struct PatchConstraint {
 
 struct PointConstraint {
     AngularJacobian jacobian;
-    Wide mass;  // zero where the lane has no such point
+    Wide mass;  // effective; zero where the lane has no such point
     Wide first_gap;
     Wide gap;
     Wide impulse;
@@ -168,7 +182,7 @@ CAROM_INLINE void gather_contact(const Slice& slice, WideContact& contact) {
     }
 }
 
-// Turns torques in world axes into jacobian.
+// Each body's own axes over the roots of its moments. They turn a torque in world axes into an angular Jacobian.
 struct InverseMasses {
     WideAxes a;
     WideAxes b;
@@ -196,7 +210,7 @@ CAROM_INLINE InverseMasses gather_inverse_masses(const Slice& slice, const Colli
 
 CAROM_INLINE Wide response(const AngularJacobian& u, const AngularJacobian& v) { return dot(u.a, v.a) + dot(u.b, v.b); }
 
-CAROM_INLINE Wide inverse_or_zero(Wide x) { return only_if(x > 1e-37F, 1 / x); }
+CAROM_INLINE Wide inverse_or_zero(Wide x) { return only_if(x > least_divisor, 1 / x); }
 
 CAROM_INLINE PlaneConstraint plane_constraint(const AngularJacobian& first, const AngularJacobian& second,
                                               Wide inverse_mass) {
@@ -208,7 +222,7 @@ CAROM_INLINE PlaneConstraint plane_constraint(const AngularJacobian& first, cons
     const Wide p = along_first * scale;
     const Wide q = response(first, second) * scale;
     const Wide r = along_second * scale;
-    const Wide factor = scale / max(p * r - q * q, wide(1e-6F));
+    const Wide factor = scale / max(p * r - q * q, wide(least_determinant));
     return {first, second, r * factor, -q * factor, p * factor, Wide{}, Wide{}};
 }
 

@@ -1,11 +1,34 @@
-// Impacts in bulk. At the start of a sub-step, each pair that would meet within it takes the contact law's impulse, one
-// pair after another: first along the normal, then across it. Neither part can add energy, so no chain of them can.
-// None of it is carried into the next sub-step's first guess.
+// Impacts in bulk, whatever the law. At the start of a sub-step, each pair that would meet within it takes the law's
+// impulse, one pair after another. A manifold's closing points count as one, at their mean weighted by closing speed.
+// An impact's impulse is never part of the warm start, as it will not be needed again.
+//
+// A law's bulk form is a type with `static WideImpulse apply(const Slice&, const WideImpact&, MotionPair&)`, which
+// changes the pair's velocities in the lanes that hit. See wide_newton.hpp.
 #pragma once
 
 #include "solver/bulk/wide_lasting.hpp"
 
 namespace carom::CAROM_WIDE {
+
+// How many sub-steps ahead an impact is seen. It is over one, so that rounding lets none slip through.
+inline constexpr float impact_horizon = 1.01F;
+
+// In m/s. Bodies that meet only by turning have no approach to divide the gap by.
+inline constexpr float least_approach_speed = 1e-10F;
+
+struct WideImpact {
+    const InverseMasses& masses;
+    const WideVec& arm;     // from a's centre
+    const WideVec& offset;  // as in ManifoldRow
+    Mask hits;
+};
+
+struct WideImpulse {
+    WideVec impulse;  // on b
+    Mask slid;
+    Wide restitution_loss;
+    Wide friction_loss;
+};
 
 // How much each point takes part in an impact, which is its closing speed or nothing. Returns their sum.
 CAROM_INLINE Wide weigh_points(const Slice& slice, const MotionPair& pair, const SubStep& step, Wide* weights) {
@@ -14,7 +37,7 @@ CAROM_INLINE Wide weigh_points(const Slice& slice, const MotionPair& pair, const
     const Wide under_load = select(slice.of(slice.batch.law->e) > 0, wide(step.rattling_speed), wide(huge));
     const Wide least = select(total > 0, under_load, wide(step.impact_speed));
     const Wide linear = dot(pair.linear(), slice.patch.normal);
-    const float horizon = 1.01F * step.seconds;  // so that rounding lets none slip through
+    const float horizon = impact_horizon * step.seconds;
     Wide sum{};
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
         const PointConstraint& point = slice.points[i];
@@ -40,12 +63,13 @@ CAROM_INLINE void close_gap(const Slice& slice, const MotionPair& before, Mask h
     const Wide speed_a = positive_part(dot(before.a.linear, normal));
     const Wide speed_b = positive_part(-dot(before.b.linear, normal));
     const Wide wanted = positive_part(gap) * (1 - slice.of(slice.batch.law->e));
-    const Wide seconds = only_if(hits & (speed_a + speed_b > 1e-10F), wanted / (speed_a + speed_b));
+    const Wide seconds = only_if(hits & (speed_a + speed_b > least_approach_speed), wanted / (speed_a + speed_b));
     moved.a.linear += normal * (speed_a * seconds);
     moved.b.linear -= normal * (speed_b * seconds);
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) slice.points[i].gap -= (speed_a + speed_b) * seconds;
 }
 
+template <class Law>
 [[gnu::noinline]] inline void strike(const BulkBodies& bodies, const Slice& slice, const SubStep& step, Mask candidates,
                                      Tally& tally) {
     // An impact earlier in this pass may have moved one of the bodies.
@@ -68,29 +92,9 @@ CAROM_INLINE void close_gap(const Slice& slice, const MotionPair& before, Mask h
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) arm += contact.arms[i] * (weights[i] * per_weight);
 
     const InverseMasses masses = gather_inverse_masses(slice, bodies.colliders);
-    const BatchLaw& law = *slice.batch.law;
-    const WideVec& normal = slice.patch.normal;
-    const AngularJacobian jacobian = masses.at(arm, contact.head.offset, normal);
-    const Wide closing = only_if(hits, dot(pair.linear(), normal) + pair.angular(jacobian));
-    const Wide pushed = (1 + slice.of(law.e)) * closing / (masses.inverse_mass + response(jacobian, jacobian));
-    pair.apply_angular(jacobian, pushed);
-    pair.apply_linear(normal * pushed);
-    slice.add(tally.restitution_loss, hits, pushed * closing * (1 - slice.of(law.e)) * 0.5F);
-
-    const WideVec& tangent = slice.patch.tangent;
-    const WideVec other = cross(normal, tangent);
-    PlaneConstraint plane = plane_constraint(masses.at(arm, contact.head.offset, tangent),
-                                             masses.at(arm, contact.head.offset, other), masses.inverse_mass);
-    const auto slip_now = [&] { return slip_of(pair, plane, tangent, other); };
-    const PlaneValues slip = slip_now();
-    const Wide limit = slice.of(law.mu) * pushed;
-    const auto [friction, slid] = solve_plane(plane, pair, slip, slice.of(law.f), limit);
-    const WideVec across = tangent * friction.first + other * friction.second;
-    pair.apply_linear(across);
-    const PlaneValues slip_after = slip_now();
-    slice.add(tally.friction_loss, hits,
-              (friction.first * (slip.first + slip_after.first) + friction.second * (slip.second + slip_after.second)) *
-                  0.5F);
+    const WideImpulse result = Law::apply(slice, {masses, arm, contact.head.offset, hits}, pair);
+    slice.add(tally.restitution_loss, hits, result.restitution_loss);
+    slice.add(tally.friction_loss, hits, result.friction_loss);
     scatter_motions(slice, pair, bodies.velocities);
     close_gap(slice, before, hits, moved);
     scatter_motions(slice, moved, bodies.displacements);
@@ -98,21 +102,22 @@ CAROM_INLINE void close_gap(const Slice& slice, const MotionPair& before, Mask h
     const std::uint32_t struck = bits(hits & slice.in_use());
     tally.impact_count += __builtin_popcount(struck);
     if (tally.record == nullptr) return;
-    const WideVec impulse = normal * pushed + across;
+
     for (std::uint32_t rest = struck; rest != 0; rest &= rest - 1) {
         const std::uint32_t lane = __builtin_ctz(rest);
-        tally.record(
-            tally.listener,
-            {struck_side(slice.slot_a(lane), moved.a, arm, before.a, lane),
-             struck_side(slice.slot_b(lane), moved.b, arm - contact.head.offset, before.b, lane), lane_of(normal, lane),
-             lane_of(impulse, lane), step.index, slice.batch.against_static, slid[lane] != 0});
+        tally.record(tally.listener,
+                     {struck_side(slice.slot_a(lane), moved.a, arm, before.a, lane),
+                      struck_side(slice.slot_b(lane), moved.b, arm - contact.head.offset, before.b, lane),
+                      lane_of(slice.patch.normal, lane), lane_of(result.impulse, lane), step.index,
+                      slice.batch.against_static, result.slid[lane] != 0});
     }
 }
 
+template <class Law>
 CAROM_INLINE void bounce_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step, Tally& tally) {
     Wide weights[most_points];
     const Mask candidates = weigh_points(slice, gather_motions(slice, bodies.velocities), step, weights) > 0;
-    if (any(candidates)) strike(bodies, slice, step, candidates, tally);
+    if (any(candidates)) strike<Law>(bodies, slice, step, candidates, tally);
 }
 
 }  // namespace carom::CAROM_WIDE

@@ -1,6 +1,15 @@
-// Lasting contact in bulk. Each sub-step makes two passes. The first treats overlap as a stiff, damped spring, and
-// bodies then move. The second is rigid, and takes back the speed that the spring gave, so overlaps part without a
-// kick.
+// Lasting contact in bulk, by soft constraints and relaxation (E. Catto, "Soft Constraints", 2011, and "Solver2D",
+// 2024).
+//
+// At a point, let v be the closing speed, g the gap, m the effective mass, λ the impulse so far in a sub-step of length
+// h, s the softness and r the recovery rate. A pass adds Δλ, and keeps λ ≥ 0:
+//
+//     apart, g > 0:    Δλ = m (v − g / h)                 the point may just close its gap
+//     overlapping:     Δλ = (1 − s) m (v − r g) − s λ     a stiff, damped spring
+//
+// At rest Δλ = v = 0, so a contact sinks by −g = s λ / ((1 − s) m r). Bodies move after this soft pass. A second, rigid
+// pass has Δλ = m v where points touch. It takes back the speed that the spring gave, so overlaps part without a kick.
+// Friction is solved in both passes, in two directions at once, and scaled back to the circle of radius μ Σλ.
 #pragma once
 
 #include "solver/bulk/wide_constraint.hpp"

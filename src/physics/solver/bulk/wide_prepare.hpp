@@ -1,9 +1,28 @@
 // From manifolds and last step's forces to constraints, and back to forces.
+//
+// This is the warm start: a contact that bore the force F begins with the impulse F h, for a sub-step of length h.
+// Forces are kept and not impulses, as h may change from step to step. Points are matched by distance, so they need no
+// ids.
 #pragma once
 
 #include "solver/bulk/wide_constraint.hpp"
 
 namespace carom::CAROM_WIDE {
+
+// A contact whose normal has turned by more than about 45° is a new one, and starts cold.
+inline constexpr float warm_start_cosine = 0.7F;
+
+// A point that stands off by this share of the body's size has no part in placing the friction.
+inline constexpr float patch_fading_gap = 0.01F;
+
+// In placing the friction, load counts this many times more than nearness, and so decides once there is any.
+inline constexpr float load_weight = 100;
+
+// The gap of a point that a lane lacks: never closed, yet far from overflowing when divided by a sub-step.
+inline constexpr float absent_gap = 1e15F;
+
+// Friction below this share of its limit grips. The rest allows for rounding.
+inline constexpr float gripping_share = 0.999F;
 
 // Each of last step's points hands its force to the nearest of this step's, so the load is kept as points come and go.
 CAROM_INLINE void inherit_forces(const WideContact& contact, std::uint32_t count, const SolvedContact* const* previous,
@@ -42,8 +61,8 @@ CAROM_INLINE Patch patch_of(const WideContact& contact, std::uint32_t count, con
     if (count == 1) return {contact.arms[0], Wide{}};
     Wide floor = contact.gaps[0];
     for (std::uint32_t i = 1; i < count; ++i) floor = min(floor, contact.gaps[i]);
-    const Wide fading = 1 / (0.01F * contact.head.size + positive_part(-floor));
-    const Wide per_force = 100 * inverse_or_zero(total);
+    const Wide fading = 1 / (patch_fading_gap * contact.head.size + positive_part(-floor));
+    const Wide per_force = load_weight * inverse_or_zero(total);
     Wide weights[most_points];
     Wide sum{};
     WideVec centre{};
@@ -83,7 +102,7 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     const WideVec& normal = contact.head.normal;
     const auto old_head = gather<SolvedRow>([&](std::uint32_t lane) { return &previous[lane]->head; });
     const auto old = gather<FrictionRow>([&](std::uint32_t lane) { return &previous[lane]->friction; });
-    const Wide kept = only_if(dot(old_head.normal, normal) > 0.7F, wide(step.seconds));
+    const Wide kept = only_if(dot(old_head.normal, normal) > warm_start_cosine, wide(step.seconds));
 
     Wide forces[most_points] = {old.load};
     if (count > 1) inherit_forces(contact, count, previous, forces);
@@ -91,7 +110,7 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     for (std::uint32_t i = 0; i < count; ++i) {
         const AngularJacobian jacobian = masses.at(contact.arms[i], contact.head.offset, normal);
         const Wide mass = only_if(contact.has(i), 1 / (masses.inverse_mass + response(jacobian, jacobian)));
-        const Wide gap = select(contact.has(i), contact.gaps[i], wide(1e15F));
+        const Wide gap = select(contact.has(i), contact.gaps[i], wide(absent_gap));
         slice.points[i] = {jacobian, mass, gap, gap, forces[i] * kept};
         sum.apply_angular(jacobian, forces[i] * kept);
     }
@@ -170,7 +189,7 @@ CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const
         return patch.tangent * values.first + other * values.second;
     };
     const WideVec slip = in_plane(slip_of(pair, patch.friction, patch.tangent, other));
-    const Mask grips = length(force * pair.inverse_mass()) < 0.999F * patch.mu * (total * pair.inverse_mass());
+    const Mask grips = length(force * pair.inverse_mass()) < gripping_share * patch.mu * (total * pair.inverse_mass());
     const Mask holds = (grips & (patch.slip_kept == 0)) | (dot(slip, slip) < step.holding_speed * step.holding_speed);
     scatter<SolvedRow>({patch.normal, only_if(holds, wide(1)), in_plane(patch.spring) * step.per_second, Wide{}},
                        [&](std::uint32_t lane) { return &out[lane].head; });

@@ -1,5 +1,6 @@
+// The entry points of the solver's kernels. This file is compiled once for each width of vector.
 #include "solver/bulk/wide_bodies.hpp"
-#include "solver/bulk/wide_impacts.hpp"
+#include "solver/bulk/wide_newton.hpp"
 #include "solver/bulk/wide_prepare.hpp"
 
 namespace carom::CAROM_WIDE {
@@ -24,6 +25,7 @@ CAROM_INLINE void for_each_slice_ahead(BatchSpan batches, const Visit& visit) {
     for_each_slice(batch, [&](const Slice& slice) { prepare_slice(bodies, slice, previous + slice.first_lane, step); });
 }
 
+template <class Law>
 [[gnu::flatten]] void bounce(const BulkBodies& bodies, BatchSpan batches, const SubStep& step, Tally& tally) {
     const std::uint64_t before = tally.impact_count;
     for_each_slice_ahead(batches, [&](const Slice& slice) {
@@ -34,7 +36,7 @@ CAROM_INLINE void for_each_slice_ahead(BatchSpan batches, const Visit& visit) {
             __builtin_prefetch(next->manifolds[slice.first_lane + lane]);
             __builtin_prefetch(next->manifolds[slice.first_lane + lane]->points);
         }
-        bounce_slice(bodies, slice, step, tally);
+        bounce_slice<Law>(bodies, slice, step, tally);
     });
 }
 
@@ -54,8 +56,9 @@ CAROM_INLINE void for_each_slice_ahead(BatchSpan batches, const Visit& visit) {
                    [&](const Slice& slice) { save_slice(bodies, slice, step, out + slice.first_lane, overlaps); });
 }
 
-constexpr SolverKernels solver_kernels{load_bodies, end_sub_step, prepare, take_warm_start, bounce, accelerate, push,
-                                       advance,     relax,        save,    finish_bodies};
+constexpr SolverKernels solver_kernels{load_bodies,  end_sub_step, prepare, take_warm_start, bounce<WideNewton>,
+                                       accelerate,   push,         advance, relax,           save,
+                                       finish_bodies};
 
 }  // namespace
 }  // namespace carom::CAROM_WIDE

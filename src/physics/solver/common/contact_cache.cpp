@@ -1,5 +1,7 @@
 #include "solver/common/contact_cache.hpp"
 
+#include "core/assert.hpp"
+
 namespace carom {
 
 void describe_contact(const CachedPair& key, const SolvedContact& contact, const Vec3& position_of_a,
@@ -55,6 +57,7 @@ void ContactCache::fill(std::uint32_t index, BodyId a, BodyId b) {
 }
 
 void ContactCache::add(const CachedPair& key, const SolvedContact& contact) {
+    CAROM_ASSERT(key.a != key.b && key.a != no_body && key.b != no_body);
     const auto index = static_cast<std::uint32_t>(size_);
     make_room(size_ + 1);
     if (key.a >= heads_.size()) heads_.resize(key.a + std::size_t{1}, end_of_chain);
@@ -63,10 +66,12 @@ void ContactCache::add(const CachedPair& key, const SolvedContact& contact) {
 }
 
 void ContactCache::add(const StoredContacts& stored) {
+    CAROM_ASSERT(stored.keys.size() == stored.contacts.size());
     for (std::size_t i = 0; i < stored.keys.size(); ++i) add(stored.keys[i], stored.contacts[i]);
 }
 
 void ContactCache::add(std::span<const ContactRecord> points, std::span<const BodyState> states, bool swap_bodies) {
+    CAROM_ASSERT(!points.empty());
     const ContactRecord& first = points.front();
     const CachedPair key = swap_bodies ? CachedPair{first.b, first.a} : CachedPair{first.a, first.b};
     const double way = swap_bodies ? -1 : 1;

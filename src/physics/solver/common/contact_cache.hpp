@@ -1,4 +1,6 @@
-// The contacts that the bulk solver last solved: its first guess for the next step, and what is shown of them.
+// The manifolds that the bulk solver last solved, with their forces: its warm start for the next step, and what is
+// shown of them. The world keeps it, as snapshots and sleeping islands need it, and the exact solver's forces are
+// handed to it.
 #pragma once
 
 #include "core/large_buffer.hpp"
