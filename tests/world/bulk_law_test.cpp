@@ -193,6 +193,22 @@ TEST_P(BulkLaw, SeamsDoNotTrip) {
     for (const BodyId id : {0, 1}) EXPECT_LT(glm::distance(bulk[id].velocity, Vec3(4, 0, 0)), 0.02) << id;
 }
 
+// Between them, they reach a seam at every moment of a step.
+TEST_P(BulkLaw, BoxesOfAnySizeAndSpeedSlideOverSeams) {
+    constexpr BodyId count = 100;
+    Dice dice(8);
+    Bodies bodies;
+    for (BodyId id = 0; id < count; ++id) {
+        const double size = dice.spread(0.2, 1);
+        bodies.push_back(box_at({dice.between(-0.4, 0.4), size / 2, 2 * id}, Vec3(size), {dice.spread(1, 15), 0, 0}));
+    }
+    for (int i = 0; i < 20; ++i) bodies.push_back(slab_at({i, -0.5, 0}, {1, 1, 1000}));
+    InBulk bulk(with_law({.mu = 0}), bodies);
+    bulk.run(1);
+    for (BodyId id = 0; id < count; ++id)
+        EXPECT_NEAR(bulk[id].velocity.x / bodies[id].state.velocity.x, 1, 0.005) << id;
+}
+
 TEST_P(BulkLaw, FastBodiesHitWhatIsInTheirWayAndNothingElse) {
     Bodies bodies{ball_at({-7, 0, 0}, 0.2, {300, 0, 0}), box_at({0, 0, 0}, {0.01, 1, 1}),
                   box_at({-7, 0, 3}, Vec3(0.4), {300, 0, 0}), ball_at({0, 0.5, 3}, 0.25),

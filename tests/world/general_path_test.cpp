@@ -49,15 +49,17 @@ INSTANTIATE_TEST_SUITE_P(Shapes, GeneralPile, testing::Values(no_kernels, no_box
 
 TEST_P(GeneralPile, SettlesInItsBinWhichBearsItsWeight) {
     const Bodies bodies = pile_in_bin(5, 9, 0.5);
-    const auto made = stepped(GetParam(), with_law({.e = 0.2}), bodies, 240);
+    const auto made = stepped(GetParam(), with_law({.e = 0.2}), bodies, 300);
     const WorldState& world = *made;
     const auto count = static_cast<double>(bodies.size() - bin_parts);
+    double speeds_squared = 0;
     for (BodyId id = bin_parts; id < bodies.size(); ++id) {
+        speeds_squared += length_squared(world.now.states[id].velocity);
         const Vec3& position = world.now.states[id].position;
         EXPECT_LT(std::max(std::abs(position.x), std::abs(position.z)), bin_half_width(5));
     }
     EXPECT_LT(deepest_overlap(world), 0.01);
-    EXPECT_LT(std::sqrt(2 * add_up_totals(world).energy.kinetic / count), 0.1);
+    EXPECT_LT(std::sqrt(speeds_squared / count), 0.03 * std::sqrt(earth_gravity * 0.5));  // as for the kernels' piles
 
     double carried = 0;
     for (BodyId wall = 0; wall < bin_parts; ++wall) {

@@ -10,13 +10,17 @@ namespace {
 // Flat faces need one and a glancing pass a few. Stopping early only gives the normal of an earlier moment.
 constexpr int most_conservative_advances = 8;
 
+// In steps. The solver sees an impact a little before it is due, so shapes that meet just after the step's end need the
+// normal of their meeting too.
+constexpr double look_ahead = 1.25;
+
 const ContactPoint& deepest_of(const ContactPoints& points) {
     return *std::ranges::min_element(points, {}, &ContactPoint::gap);
 }
 
 struct Approach {
     double first_gap = 0;  // at the start of the step
-    double to_close = 0;   // how much nearer the rest of the step would bring them
+    double to_close = 0;   // how much nearer the rest of the travel would bring them
 };
 
 // Moves a along its travel until the shapes overlap by about the tolerance, if they ever do. That overlap lets a box
@@ -24,7 +28,7 @@ struct Approach {
 Approach advance_to_meeting(MovingShape& a, const MovingShape& b, const Vec3& travel, double tolerance) {
     Approach approach;
     ContactPoints points;
-    double share_left = 1;
+    double share_left = look_ahead;
     for (int advance = 0;; ++advance) {
         const double gap = find_contact_points(a, b, 0, points);
         if (advance == 0) approach.first_gap = gap;
@@ -32,8 +36,11 @@ Approach advance_to_meeting(MovingShape& a, const MovingShape& b, const Vec3& tr
         const double closing = glm::dot(travel, deepest_of(points).normal);
         approach.to_close = std::max(closing * share_left, 0.0);
         const bool has_met = gap < -tolerance / 2;
-        if (has_met || approach.to_close <= gap + tolerance || advance == most_conservative_advances) return approach;
-        const double share = (gap + tolerance) / closing;
+        // Shapes that touch already and barely close are in lasting contact, and are taken as they lie.
+        const bool is_lasting = advance == 0 && gap <= tolerance && approach.to_close <= gap + tolerance;
+        const bool stays_apart = approach.to_close <= std::max(gap, 0.0);
+        if (has_met || is_lasting || stays_apart || advance == most_conservative_advances) return approach;
+        const double share = std::min((gap + tolerance) / closing, share_left);
         a.position += travel * share;
         share_left -= share;
     }

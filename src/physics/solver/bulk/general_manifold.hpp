@@ -1,4 +1,4 @@
-// The manifold of any two shapes, from the same table of pairs that the exact solver uses. It is several times slower
+// The manifold of any two shapes, from the same table of pairs that the exact solver uses. It is slower
 // than a vector kernel, and is all that a new shape needs to go in bulk.
 //
 // The contacts are speculative: a point that has yet to touch is given with its gap g, and the solver lets it close by
