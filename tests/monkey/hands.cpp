@@ -1,7 +1,7 @@
 #include "monkey/hands.hpp"
 
 #include "document/folders.hpp"
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 
 #include <SDL.h>
 #include <glad/gl.h>
@@ -17,7 +17,7 @@ void Hands::frame() {
     if (const GLenum error = glGetError(); error != GL_NO_ERROR)
         throw std::runtime_error("OpenGL error " + std::to_string(error));
     if (++frames_ % frames_a_tick == 0) {
-        for (const auto& part : application_.workspace().parts) part->tick();
+        for (const auto& feature : application_.workspace().features) feature->tick();
     }
     application_.workspace().is_quitting = false;
 

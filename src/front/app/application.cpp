@@ -176,7 +176,7 @@ void Application::Parts::keep_preferences() {
 
 void Application::Parts::do_chores() {
     const double asked_before = workspace.next_frame_in;
-    for (const auto& part : workspace.parts) part->tick();
+    for (const auto& feature : workspace.features) feature->tick();
     // A question that no input led to is hidden in its first frame, while ImGui measures it.
     if (workspace.next_frame_in < asked_before) frames_owed = frames_to_settle + 1;
     display.look_at_screen();

@@ -3,7 +3,7 @@
 #include "scene/scene_file.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 #include "view/camera.hpp"
 
 #include <algorithm>
@@ -38,8 +38,8 @@ std::optional<Bounds> bounds_of_ids(const Session& session, std::span<const Body
 
 Workspace::Workspace(Session& run) : session(run) {}
 
-// Parts may use the rest of the workspace as they go.
-Workspace::~Workspace() { parts.clear(); }
+// Features may use the rest of the workspace as they go.
+Workspace::~Workspace() { features.clear(); }
 
 Lens Workspace::lens() const { return lens_of(camera, view.size); }
 
@@ -102,23 +102,23 @@ void frame_selection(Workspace& workspace) {
 
 void request_open(Workspace& workspace, const std::filesystem::path& file) {
     request_frame(workspace);
-    for (const auto& part : workspace.parts) {
-        if (!part->before_open(file)) return;
+    for (const auto& feature : workspace.features) {
+        if (!feature->before_open(file)) return;
     }
     open_scene_file(workspace, file);
 }
 
 void request_quit(Workspace& workspace) {
     request_frame(workspace);
-    for (const auto& part : workspace.parts) {
-        if (!part->before_quit()) return;
+    for (const auto& feature : workspace.features) {
+        if (!feature->before_quit()) return;
     }
     workspace.is_quitting = true;
 }
 
 bool open_scene_file(Workspace& workspace, const std::filesystem::path& file) {
-    for (const auto& part : workspace.parts) {
-        if (part->open_other_file(file)) return true;
+    for (const auto& feature : workspace.features) {
+        if (feature->open_other_file(file)) return true;
     }
     Scene scene;
     try {
@@ -146,7 +146,7 @@ void open_scene(Workspace& workspace, Scene scene, const std::filesystem::path& 
     workspace.drawn.sources.clear();
     std::erase_if(workspace.messages, [](const Message& message) { return message.title.starts_with("Cannot open"); });
     workspace.session.load(std::move(scene));
-    for (const auto& part : workspace.parts) part->scene_opened();
+    for (const auto& feature : workspace.features) feature->scene_opened();
     request_frame(workspace);
 }
 

@@ -1,4 +1,4 @@
-// What the window's parts share: the run, how it is looked at, and what is selected.
+// What the window's features share: the run, how it is looked at, and what is selected.
 #pragma once
 
 #include "document/preferences.hpp"
@@ -14,7 +14,7 @@
 
 namespace carom {
 
-class Part;
+class Feature;
 class Renderer;
 class Session;
 
@@ -54,7 +54,7 @@ struct Workspace {
 
     Session& session;
     Renderer* renderer = nullptr;  // null where there is no OpenGL, as in tests of panels
-    std::vector<std::unique_ptr<Part>> parts;
+    std::vector<std::unique_ptr<Feature>> features;
     Preferences preferences;  // saved at exit
 
     std::filesystem::path scene_path;  // empty if the scene has no file
@@ -105,7 +105,7 @@ void select_contact(Workspace& workspace, const BodyPair& pair);
 // Points the camera at the selected impact or bodies, or else at the whole scene.
 void frame_selection(Workspace& workspace);
 
-// What a menu, a drop or the command line calls: each part may step in first (Part::before_open).
+// What a menu, a drop or the command line calls: each feature may step in first (Feature::before_open).
 void request_open(Workspace& workspace, const std::filesystem::path& file);
 void request_quit(Workspace& workspace);
 

@@ -19,7 +19,7 @@ std::string body_summary(const BodyModel& model) {
     return shape + " · " + (model.is_static ? "static" : rounded_text(model.mass, 4) + " kg");
 }
 
-class BodyList final : public Part {
+class BodyList final : public Feature {
 public:
     explicit BodyList(Workspace& workspace) : workspace_(workspace) {}
 
@@ -157,6 +157,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_body_list(Workspace& workspace) { return std::make_unique<BodyList>(workspace); }
+std::unique_ptr<Feature> make_body_list(Workspace& workspace) { return std::make_unique<BodyList>(workspace); }
 
 }  // namespace carom

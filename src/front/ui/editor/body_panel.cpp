@@ -11,7 +11,7 @@
 namespace carom {
 namespace {
 
-class BodyPanel final : public Part {
+class BodyPanel final : public Feature {
 public:
     explicit BodyPanel(Workspace& workspace) : workspace_(workspace), session_(workspace.session) {}
 
@@ -113,6 +113,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_body_panel(Workspace& workspace) { return std::make_unique<BodyPanel>(workspace); }
+std::unique_ptr<Feature> make_body_panel(Workspace& workspace) { return std::make_unique<BodyPanel>(workspace); }
 
 }  // namespace carom

@@ -9,7 +9,7 @@
 namespace carom {
 namespace {
 
-class EditMenu final : public Part {
+class EditMenu final : public Feature {
 public:
     explicit EditMenu(Workspace& workspace) : workspace_(workspace), session_(workspace.session) {}
 
@@ -113,6 +113,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_edit_menu(Workspace& workspace) { return std::make_unique<EditMenu>(workspace); }
+std::unique_ptr<Feature> make_edit_menu(Workspace& workspace) { return std::make_unique<EditMenu>(workspace); }
 
 }  // namespace carom

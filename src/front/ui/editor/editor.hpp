@@ -1,14 +1,14 @@
-// The parts of the window that make and change bodies.
+// The features of the window that make and change bodies.
 #pragma once
 
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 
 namespace carom {
 
-std::unique_ptr<Part> make_handle_tools(Workspace& workspace);
-std::unique_ptr<Part> make_body_list(Workspace& workspace);
-std::unique_ptr<Part> make_body_panel(Workspace& workspace);
-std::unique_ptr<Part> make_edit_menu(Workspace& workspace);
+std::unique_ptr<Feature> make_handle_tools(Workspace& workspace);
+std::unique_ptr<Feature> make_body_list(Workspace& workspace);
+std::unique_ptr<Feature> make_body_panel(Workspace& workspace);
+std::unique_ptr<Feature> make_edit_menu(Workspace& workspace);
 
 inline constexpr const char* body_panel_title = "Body";
 

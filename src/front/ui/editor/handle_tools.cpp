@@ -74,7 +74,7 @@ void draw_chip(ImVec2 corner, std::string_view text, ImU32 color) {
     draw_text(list, {corner.x + px(8), corner.y + px(4)}, color, text, Font::small);
 }
 
-class HandleTools final : public Part {
+class HandleTools final : public Feature {
 public:
     explicit HandleTools(Workspace& workspace) : workspace_(workspace), session_(workspace.session) {}
 
@@ -257,6 +257,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_handle_tools(Workspace& workspace) { return std::make_unique<HandleTools>(workspace); }
+std::unique_ptr<Feature> make_handle_tools(Workspace& workspace) { return std::make_unique<HandleTools>(workspace); }
 
 }  // namespace carom

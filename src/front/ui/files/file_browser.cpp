@@ -4,7 +4,7 @@
 #include "render/data_files.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
-#include "ui/files/file_parts.hpp"
+#include "ui/files/file_features.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 bool entered_in_field() { return ImGui::IsItemDeactivated() && key_pressed(Key::enter); }
 
-class FileBrowser final : public Part {
+class FileBrowser final : public Feature {
 public:
     explicit FileBrowser(Workspace& workspace) : workspace_(workspace) {}
 
@@ -317,10 +317,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_file_browser(Workspace& workspace) { return std::make_unique<FileBrowser>(workspace); }
+std::unique_ptr<Feature> make_file_browser(Workspace& workspace) { return std::make_unique<FileBrowser>(workspace); }
 
 void browse_for_file(Workspace& workspace, FileRequest request) {
-    if (auto* browser = find_part<FileBrowser>(workspace)) browser->open(std::move(request));
+    if (auto* browser = find_feature<FileBrowser>(workspace)) browser->open(std::move(request));
 }
 
 }  // namespace carom

@@ -4,7 +4,7 @@
 #include "scene/catalog.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
-#include "ui/files/file_parts.hpp"
+#include "ui/files/file_features.hpp"
 #include "ui/files/thumbnails.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/status.hpp"
@@ -22,7 +22,7 @@ struct GalleryCard {
     bool is_open = false;
 };
 
-class Gallery final : public Part {
+class Gallery final : public Feature {
 public:
     explicit Gallery(Workspace& workspace) : workspace_(workspace) {}
 
@@ -152,10 +152,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_gallery(Workspace& workspace) { return std::make_unique<Gallery>(workspace); }
+std::unique_ptr<Feature> make_gallery(Workspace& workspace) { return std::make_unique<Gallery>(workspace); }
 
 void open_gallery(Workspace& workspace) {
-    if (auto* gallery = find_part<Gallery>(workspace)) gallery->open();
+    if (auto* gallery = find_feature<Gallery>(workspace)) gallery->open();
 }
 
 }  // namespace carom

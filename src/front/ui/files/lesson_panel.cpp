@@ -4,7 +4,7 @@
 #include "scene/catalog.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
-#include "ui/files/file_parts.hpp"
+#include "ui/files/file_features.hpp"
 #include "ui/files/lesson_values.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
@@ -95,7 +95,7 @@ void draw_readout(const Readout& readout, const ReadoutValue& value, bool is_ear
     ImGui::Dummy({width, to.y - from.y});
 }
 
-class LessonPanel final : public Part {
+class LessonPanel final : public Feature {
 public:
     explicit LessonPanel(Workspace& workspace) : workspace_(workspace) {}
 
@@ -213,6 +213,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_lesson_panel(Workspace& workspace) { return std::make_unique<LessonPanel>(workspace); }
+std::unique_ptr<Feature> make_lesson_panel(Workspace& workspace) { return std::make_unique<LessonPanel>(workspace); }
 
 }  // namespace carom

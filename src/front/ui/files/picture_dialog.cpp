@@ -4,7 +4,7 @@
 #include "text/words.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/files/file_browser.hpp"
-#include "ui/files/file_parts.hpp"
+#include "ui/files/file_features.hpp"
 #include "ui/imgui_compat.hpp"
 #include "view/pictures.hpp"
 #include "view/session_sight.hpp"
@@ -32,7 +32,7 @@ struct PictureChoices {
     friend bool operator==(const PictureChoices&, const PictureChoices&) = default;
 };
 
-class PictureDialog final : public Part {
+class PictureDialog final : public Feature {
 public:
     explicit PictureDialog(Workspace& workspace) : workspace_(workspace), session_(workspace.session) {}
 
@@ -261,6 +261,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_picture_dialog(Workspace& workspace) { return std::make_unique<PictureDialog>(workspace); }
+std::unique_ptr<Feature> make_picture_dialog(Workspace& workspace) {
+    return std::make_unique<PictureDialog>(workspace);
+}
 
 }  // namespace carom

@@ -5,7 +5,7 @@
 #include "text/files.hpp"
 #include "text/words.hpp"
 #include "ui/files/file_browser.hpp"
-#include "ui/files/file_parts.hpp"
+#include "ui/files/file_features.hpp"
 #include "ui/files/question.hpp"
 #include "ui/files/workspace_host.hpp"
 #include "ui/status.hpp"
@@ -33,7 +33,7 @@ std::string where_work_came_from(const WorkCopy& copy) {
            " Restoring leaves it as it is.";
 }
 
-class SceneKeeper final : public Part {
+class SceneKeeper final : public Feature {
 public:
     explicit SceneKeeper(Workspace& workspace)
         : workspace_(workspace),
@@ -326,7 +326,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_scene_keeper(Workspace& workspace) { return std::make_unique<SceneKeeper>(workspace); }
+std::unique_ptr<Feature> make_scene_keeper(Workspace& workspace) { return std::make_unique<SceneKeeper>(workspace); }
 
 std::string open_scene_title(const Workspace& workspace) {
     if (const std::string& name = workspace.session.scene().name; !name.empty()) return name;

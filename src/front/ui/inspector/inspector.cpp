@@ -30,7 +30,7 @@ ImU32 verdict_color(FrictionState state) {
                                            : ui_colors().muted;
 }
 
-class Inspector final : public Part {
+class Inspector final : public Feature {
 public:
     explicit Inspector(Workspace& workspace) : workspace_(workspace), session_(workspace.session), log_(workspace) {}
 
@@ -297,6 +297,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_inspector(Workspace& workspace) { return std::make_unique<Inspector>(workspace); }
+std::unique_ptr<Feature> make_inspector(Workspace& workspace) { return std::make_unique<Inspector>(workspace); }
 
 }  // namespace carom

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 
 namespace carom {
 
 // The panel "Impacts": the list, the worked impact or lasting contact, and another engine's log.
-std::unique_ptr<Part> make_inspector(Workspace& workspace);
+std::unique_ptr<Feature> make_inspector(Workspace& workspace);
 
 }  // namespace carom

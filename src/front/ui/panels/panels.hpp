@@ -1,12 +1,12 @@
 // The panels of the contact law, of what is shown, and of where the time goes.
 #pragma once
 
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 
 namespace carom {
 
-std::unique_ptr<Part> make_physics_panel(Workspace& workspace);
-std::unique_ptr<Part> make_speed_panel(Workspace& workspace);
+std::unique_ptr<Feature> make_physics_panel(Workspace& workspace);
+std::unique_ptr<Feature> make_speed_panel(Workspace& workspace);
 
 // Sections of the physics panel.
 void draw_switches(Workspace& workspace);

@@ -25,7 +25,7 @@ bool has_own_value(const World& world, BodyId id, const SceneKey<BodyDef>& key) 
     return model.surface != BodySurface() && world.exists(id) && key.get({.model = model}) != KeyValue();
 }
 
-class PhysicsPanel : public Part {
+class PhysicsPanel : public Feature {
 public:
     explicit PhysicsPanel(Workspace& workspace) : workspace_(workspace) {}
 
@@ -167,6 +167,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_physics_panel(Workspace& workspace) { return std::make_unique<PhysicsPanel>(workspace); }
+std::unique_ptr<Feature> make_physics_panel(Workspace& workspace) { return std::make_unique<PhysicsPanel>(workspace); }
 
 }  // namespace carom

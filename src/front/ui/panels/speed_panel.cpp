@@ -34,7 +34,7 @@ void draw_share(std::string_view name, double ms, double whole, std::string_view
     draw_figure(name, milliseconds_text(ms), tip, whole > 0 ? ms / whole : 0);
 }
 
-class SpeedPanel : public Part {
+class SpeedPanel : public Feature {
 public:
     explicit SpeedPanel(Workspace& workspace) : workspace_(workspace) {}
 
@@ -105,6 +105,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Part> make_speed_panel(Workspace& workspace) { return std::make_unique<SpeedPanel>(workspace); }
+std::unique_ptr<Feature> make_speed_panel(Workspace& workspace) { return std::make_unique<SpeedPanel>(workspace); }
 
 }  // namespace carom

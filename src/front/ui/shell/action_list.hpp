@@ -1,7 +1,7 @@
 // The window's actions as menus, as keys, and as the list that F1 shows.
 #pragma once
 
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 
 namespace carom {
 

@@ -1,7 +1,7 @@
 // The fixed places of the panels around the view. Their sizes, and whether they are folded, live in the preferences.
 #pragma once
 
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 
 #include <imgui.h>
 

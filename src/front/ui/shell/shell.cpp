@@ -23,22 +23,22 @@ float hint_line_height() { return px(24); }
 
 ScreenRect below_top_bar(ImVec2 window_size) { return {{0, top_bar_height()}, window_size}; }
 
-std::vector<Panel> panels_of_new_parts(Workspace& workspace) {
-    add_parts(workspace);
+std::vector<Panel> panels_of_new_features(Workspace& workspace) {
+    add_features(workspace);
     std::vector<Panel> panels;
-    for (const auto& part : workspace.parts) {
-        for (Panel& panel : part->panels()) panels.push_back(std::move(panel));
+    for (const auto& feature : workspace.features) {
+        for (Panel& panel : feature->panels()) panels.push_back(std::move(panel));
     }
     return panels;
 }
 
-std::vector<Action> with_actions_of_parts(Workspace& workspace, std::vector<Action> own, std::vector<Action> more) {
+std::vector<Action> with_actions_of_features(Workspace& workspace, std::vector<Action> own, std::vector<Action> more) {
     const auto add = [&](std::vector<Action> actions) {
         std::move(actions.begin(), actions.end(), std::back_inserter(own));
     };
     add(std::move(more));
     add(standard_actions(workspace));
-    for (const auto& part : workspace.parts) add(part->actions());
+    for (const auto& feature : workspace.features) add(feature->actions());
     return own;
 }
 
@@ -99,9 +99,9 @@ void report_bodies(const Workspace& workspace, Status& status) {
 
 Shell::Shell(Workspace& workspace, std::vector<Action> more)
     : workspace_(workspace),
-      layout_(workspace, panels_of_new_parts(workspace)),
+      layout_(workspace, panels_of_new_features(workspace)),
       viewport_(workspace),
-      actions_(with_actions_of_parts(workspace, own_actions(), std::move(more))) {}
+      actions_(with_actions_of_features(workspace, own_actions(), std::move(more))) {}
 
 std::vector<Action> Shell::own_actions() {
     const auto fold = [this](const char* label, const char* key, Place place) {
@@ -217,7 +217,7 @@ void Shell::draw(const FrameInput& input) {
     draw_top_bar(size.x);
     layout_.draw_docks(below_top_bar(size));
     ImGui::End();
-    for (const auto& part : workspace_.parts) part->update();
+    for (const auto& feature : workspace_.features) feature->update();
     actions_.draw_help(shows_help_);
     smooth(profile.panels, watch.lap());
 
@@ -252,7 +252,7 @@ void Shell::report(Status& status) const {
     report_bodies(workspace_, status);
     layout_.report(status);
     viewport_.report(status);
-    for (const auto& part : workspace_.parts) part->report(status);
+    for (const auto& feature : workspace_.features) feature->report(status);
     report_controls(status);
 }
 

@@ -17,7 +17,7 @@ struct FrameInput {
 
 class Shell {
 public:
-    // Adds the workspace's parts. `more` are actions of the window itself.
+    // Adds the workspace's features. `more` are actions of the window itself.
     Shell(Workspace& workspace, std::vector<Action> more);
 
     // Sizes the view for a window of this many pixels, so that a scene can be fitted to it before the first frame.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 
 namespace carom {
 

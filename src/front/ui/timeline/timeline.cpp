@@ -31,9 +31,9 @@ void draw_caption(std::string_view text, float right, float top) {
     draw_text(*ImGui::GetWindowDrawList(), {left, top}, ui_colors().muted, text, Font::small);
 }
 
-class TimelinePart : public Part {
+class TimelineFeature : public Feature {
 public:
-    explicit TimelinePart(Workspace& workspace) : workspace_(workspace), session_(workspace.session) {
+    explicit TimelineFeature(Workspace& workspace) : workspace_(workspace), session_(workspace.session) {
         restore_prediction_choice(workspace_);
     }
 
@@ -82,19 +82,19 @@ private:
     bool scrubbing_ = false;
 };
 
-void TimelinePart::scene_opened() {
+void TimelineFeature::scene_opened() {
     zoomed_.reset();
     restore_prediction_choice(workspace_);
 }
 
 // It grows in jumps, so that ticks stand still for long enough to be clicked.
-TimeRange TimelinePart::whole_range() const {
+TimeRange TimelineFeature::whole_range() const {
     TimeRange range{session_.transport().begin_time(), shortest_whole_view};
     while (range.begin + range.length < session_.transport().end_time()) range.length *= 1.6;
     return range;
 }
 
-TimeRange TimelinePart::visible_range() {
+TimeRange TimelineFeature::visible_range() {
     const TimeRange whole = whole_range();
     const double now = session_.time();
     const bool moved = std::exchange(last_time_, now) != now;
@@ -108,7 +108,7 @@ TimeRange TimelinePart::visible_range() {
     return *zoomed_;
 }
 
-BodyId TimelinePart::plotted_body() const {
+BodyId TimelineFeature::plotted_body() const {
     const std::span<const BodyModel> models = session_.world().models();
     const auto moves = [&](BodyId id) { return session_.exists(id) && models[id].moves(); };
     if (!workspace_.selection.empty() && moves(workspace_.selection.back())) return workspace_.selection.back();
@@ -119,7 +119,7 @@ BodyId TimelinePart::plotted_body() const {
     return no_body;
 }
 
-void TimelinePart::export_csv() {
+void TimelineFeature::export_csv() {
     const BodyId body = plotted_body();
     const std::string name = body == no_body ? "" : session_.world().labels()[body].name;
     const auto write = [this, body, name](const std::filesystem::path& file) {
@@ -129,7 +129,7 @@ void TimelinePart::export_csv() {
     browse_for_file(workspace_, {"Export the plots", true, {".csv"}, "plots.csv", {}, write});
 }
 
-void TimelinePart::draw_body_choice(float width) {
+void TimelineFeature::draw_body_choice(float width) {
     const World& world = session_.world();
     const BodyId plotted = plotted_body();
     std::vector<BodyId> ids;
@@ -146,7 +146,7 @@ void TimelinePart::draw_body_choice(float width) {
     tooltip("The body to plot. Clicking one in the scene chooses it too.");
 }
 
-void TimelinePart::draw_choices(float width) {
+void TimelineFeature::draw_choices(float width) {
     ImGui::BeginGroup();
     int chosen = static_cast<int>(kind_);
     if (dropdown("Plot", chosen, plot_names, width)) kind_ = static_cast<PlotKind>(chosen);
@@ -157,7 +157,7 @@ void TimelinePart::draw_choices(float width) {
     ImGui::EndGroup();
 }
 
-void TimelinePart::scrub(bool over_track) {
+void TimelineFeature::scrub(bool over_track) {
     const ImGuiIO& io = ImGui::GetIO();
     const float x = std::clamp(io.MousePos.x, track_.time.low_pixel, track_.time.high_pixel);
     if (ImGui::IsItemActivated() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
@@ -180,7 +180,7 @@ void TimelinePart::scrub(bool over_track) {
     }
 }
 
-void TimelinePart::zoom_and_pan() {
+void TimelineFeature::zoom_and_pan() {
     const ImGuiIO& io = ImGui::GetIO();
     const PlotAxis& time = track_.time;
     const double length = time.high - time.low;
@@ -195,7 +195,7 @@ void TimelinePart::zoom_and_pan() {
         zoomed_->begin -= io.MouseDelta.x * length / (time.high_pixel - time.low_pixel);
 }
 
-void TimelinePart::draw_cursor(float bottom) const {
+void TimelineFeature::draw_cursor(float bottom) const {
     if (session_.time() < track_.time.low || session_.time() > track_.time.high) return;
     const float x = std::floor(track_.time.pixel(session_.time())) + 0.5F;
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -206,7 +206,7 @@ void TimelinePart::draw_cursor(float bottom) const {
 }
 
 // The plot's area must be the last item.
-void TimelinePart::draw_hover(float bottom, bool over_track) const {
+void TimelineFeature::draw_hover(float bottom, bool over_track) const {
     const float x = ImGui::GetIO().MousePos.x;
     ImGui::GetWindowDrawList()->AddRectFilled({x, track_.top}, {x + 1, bottom}, with_opacity(ui_colors().text, 0.4F));
     workspace_.hint = "Drag to scrub · click a tick to open its impact · wheel to zoom · right-drag to pan";
@@ -217,7 +217,7 @@ void TimelinePart::draw_hover(float bottom, bool over_track) const {
     if (!text.empty()) tooltip(text);
 }
 
-void TimelinePart::draw() {
+void TimelineFeature::draw() {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const float choices = px(146);
@@ -265,7 +265,7 @@ void TimelinePart::draw() {
     if (hovered) draw_hover(bottom, over_track);
 }
 
-void TimelinePart::report(Status& status) const {
+void TimelineFeature::report(Status& status) const {
     const PlotAxis& time = track_.time;
     const double y = (track_.top + track_.bottom) / 2;
     status.text("plot", plot_names[static_cast<std::size_t>(kind_)]);
@@ -280,6 +280,6 @@ void TimelinePart::report(Status& status) const {
 
 }  // namespace
 
-std::unique_ptr<Part> make_timeline(Workspace& workspace) { return std::make_unique<TimelinePart>(workspace); }
+std::unique_ptr<Feature> make_timeline(Workspace& workspace) { return std::make_unique<TimelineFeature>(workspace); }
 
 }  // namespace carom

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 
 namespace carom {
 
 // The transport controls, the timeline with its plots, and the what-if panel.
-std::unique_ptr<Part> make_timeline(Workspace& workspace);
+std::unique_ptr<Feature> make_timeline(Workspace& workspace);
 
 }  // namespace carom

@@ -84,11 +84,11 @@ void Viewport::draw_scene() {
     sight.hovered = workspace_.hovered;
     sight.aiming = !session.transport().playing() && workspace_.selection.size() == 1;
     sight.lit = workspace_.lit;
-    for (const auto& part : workspace_.parts) part->add_to_sight(sight);
+    for (const auto& feature : workspace_.features) feature->add_to_sight(sight);
     build_frame(sight, workspace_.look(), workspace_.drawn);
     Frame& frame = workspace_.drawn.frame;
     if (drag_ && drag_->is_holding() && session.exists(drag_->body())) add_hand(frame, *drag_);
-    for (const auto& part : workspace_.parts) part->add_to_frame(frame);
+    for (const auto& feature : workspace_.features) feature->add_to_frame(frame);
 
     knob_.reset();
     const BodyId aimed = sight.aiming ? workspace_.selection.back() : no_body;
@@ -100,7 +100,7 @@ void Viewport::draw_scene() {
 }
 
 void Viewport::draw_aim_knob() const {
-    if (!knob_ || gesture_ == Gesture::body || gesture_ == Gesture::part) return;
+    if (!knob_ || gesture_ == Gesture::body || gesture_ == Gesture::feature) return;
     const std::optional<Vec2> place = project(workspace_.lens(), knob_->at);
     const bool is_aiming = gesture_ == Gesture::aim;
     if (!place) return;
@@ -163,7 +163,7 @@ void Viewport::draw(std::span<const MouseSample> mouse, double seconds) {
     draw_scene();
     draw_aim_knob();
     if (workspace_.hint.empty()) workspace_.hint = usual_hint();
-    for (const auto& part : workspace_.parts) part->draw_over();
+    for (const auto& feature : workspace_.features) feature->draw_over();
     draw_buttons();
 }
 

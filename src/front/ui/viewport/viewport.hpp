@@ -1,7 +1,7 @@
 // The view of the scene, and what the mouse does in it.
 #pragma once
 
-#include "ui/part.hpp"
+#include "ui/feature.hpp"
 #include "ui/viewport/body_drags.hpp"
 #include "view/session_sight.hpp"
 
@@ -44,10 +44,10 @@ private:
         Frame frame;
     };
 
-    enum class Gesture : std::uint8_t { none, undecided, part, body, aim, orbit, pan, cancelled };
+    enum class Gesture : std::uint8_t { none, undecided, feature, body, aim, orbit, pan, cancelled };
 
     void use_mouse(bool is_over, double seconds);
-    bool offer_to_parts(const Pointer& pointer);
+    bool offer_to_features(const Pointer& pointer);
     Press look_under(const Vec2& place) const;
     std::optional<BodyHit> body_under(const Vec2& place) const;
     void hover(const Press& under);
@@ -72,7 +72,7 @@ private:
 
     Gesture gesture_ = Gesture::none;
     Press press_;
-    Part* part_in_charge_ = nullptr;
+    Feature* feature_in_charge_ = nullptr;
     std::optional<BodyDrag> drag_;
     DragPlane aim_plane_;
     Vec2 aim_offset_{0};

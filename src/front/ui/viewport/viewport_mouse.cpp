@@ -160,7 +160,7 @@ void Viewport::decide(const Pointer& pointer, double seconds) {
 void Viewport::continue_gesture(const Pointer& pointer, double seconds) {
     const Session& session = workspace_.session;
     if (gesture_ == Gesture::undecided) decide(pointer, seconds);
-    if (gesture_ == Gesture::part) part_in_charge_->use_pointer(pointer);
+    if (gesture_ == Gesture::feature) feature_in_charge_->use_pointer(pointer);
     if (gesture_ == Gesture::orbit) orbit(workspace_.camera, pointer.place - last_place_);
     if (gesture_ == Gesture::pan) pan(workspace_.camera, pointer.place - last_place_, workspace_.view.size);
     if (gesture_ == Gesture::aim && press_.knob && session.exists(press_.knob->body) &&
@@ -182,7 +182,7 @@ void Viewport::continue_gesture(const Pointer& pointer, double seconds) {
 
 void Viewport::end_gesture() {
     gesture_ = Gesture::none;
-    part_in_charge_ = nullptr;
+    feature_in_charge_ = nullptr;
     drag_.reset();
 }
 
@@ -198,18 +198,18 @@ void Viewport::escape() {
     }
     workspace_.session.editor().cancel_gesture();
     workspace_.session.editor().release_hand();
-    if (gesture_ == Gesture::part)
-        part_in_charge_->use_pointer({.place = last_place_, .ray = ray_through(workspace_.lens(), last_place_)});
+    if (gesture_ == Gesture::feature)
+        feature_in_charge_->use_pointer({.place = last_place_, .ray = ray_through(workspace_.lens(), last_place_)});
     end_gesture();
     gesture_ = Gesture::cancelled;
 }
 
-bool Viewport::offer_to_parts(const Pointer& pointer) {
-    for (const auto& part : workspace_.parts) {
-        if (!part->use_pointer(pointer)) continue;
+bool Viewport::offer_to_features(const Pointer& pointer) {
+    for (const auto& feature : workspace_.features) {
+        if (!feature->use_pointer(pointer)) continue;
         if (pointer.pressed) {
-            gesture_ = Gesture::part;
-            part_in_charge_ = part.get();
+            gesture_ = Gesture::feature;
+            feature_in_charge_ = feature.get();
         }
         return true;
     }
@@ -264,7 +264,7 @@ void Viewport::use_mouse(bool is_over, double seconds) {
     }
     if (gesture_ != Gesture::none) {
         continue_gesture(pointer, seconds);
-    } else if (is_over && !offer_to_parts(pointer)) {
+    } else if (is_over && !offer_to_features(pointer)) {
         // While many bodies run, what passes under a resting mouse is not worth a search in every frame.
         const Session& session = workspace_.session;
         const bool is_idle = pointer.place == last_place_ && !pointer.pressed;

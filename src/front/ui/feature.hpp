@@ -1,4 +1,4 @@
-// How a feature hooks into the window. Derive from Part, override what you need, and add a line to ui/parts.cpp.
+// How a feature hooks into the window. Derive from Feature, override what you need, and add a line to ui/features.cpp.
 #pragma once
 
 #include "collision/ray.hpp"
@@ -47,9 +47,9 @@ struct Pointer {
 };
 
 // A frame goes: keys; the session advances; panels; update; use_pointer; add_to_sight; add_to_frame; draw_over.
-class Part {
+class Feature {
 public:
-    virtual ~Part() = default;
+    virtual ~Feature() = default;
 
     // Asked once, at the start.
     virtual std::vector<Panel> panels() { return {}; }
@@ -62,7 +62,7 @@ public:
     virtual void tick() {}
 
     // Asked while the mouse is over the view, before the hand and the camera. Return true to keep it from them. If it
-    // was pressed then, only this part is asked, wherever the mouse goes, up to the frame in which it is not down.
+    // was pressed then, only this feature is asked, wherever the mouse goes, up to the frame in which it is not down.
     virtual bool use_pointer(const Pointer& /*pointer*/) { return false; }
 
     virtual void add_to_sight(Sight& /*sight*/) {}  // ghosts, paths; spans must last until the next frame
@@ -82,7 +82,7 @@ public:
     virtual void report(Status& /*status*/) const {}
 };
 
-// Every part of the window. Each keeps the reference to the workspace.
-void add_parts(Workspace& workspace);
+// Every feature of the window. Each keeps the reference to the workspace.
+void add_features(Workspace& workspace);
 
 }  // namespace carom
