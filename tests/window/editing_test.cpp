@@ -68,6 +68,28 @@ TEST(Editor, ASceneBuiltWithTheMouseIsTheSameAfterARestart) {
     EXPECT_EQ(read_text_file(window.folder() / "again.json"), read_text_file(file));
 }
 
+TEST(Editor, EachKindInAGroupKeepsTheDimensionsTypedForIt) {
+    WindowDriver window;
+    const std::string file = window.write_file("first.json", floating_ball("First"));
+    window.start({file, "--paused"});
+    window.key("ctrl+g");
+    window.set_field("Count", "2");
+    window.set_field("Size of each y", "0.75");
+    window.click("Spheres");
+    window.set_field("Radius of each", "0.25");
+    window.click("Add");
+    window.key("ctrl+g");
+    window.click("Boxes");
+    window.click("Add");
+    window.key("ctrl+s");
+    window.wait_for("unsaved", "0");
+    const Scene saved = read_scene(file);
+    ASSERT_EQ(saved.bodies.size(), 5U);
+    EXPECT_EQ(saved.bodies[2].model.shape, Shape::sphere(0.25));
+    EXPECT_EQ(saved.bodies[4].model.shape.kind, ShapeKind::box);
+    EXPECT_EQ(saved.bodies[4].model.shape.size().y, 0.75);
+}
+
 TEST(Editor, TypingReplacesTheOfferedFileNameEachTime) {
     WindowDriver window;
     window.start({window.write_file("first.json", floating_ball("First")), "--paused"});

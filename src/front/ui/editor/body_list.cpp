@@ -5,6 +5,7 @@
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
 #include "ui/editor/group_dialog.hpp"
+#include "ui/editor/shape_wording.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/status.hpp"
 
@@ -28,10 +29,14 @@ public:
     }
 
     std::vector<Action> actions() override {
-        return {{Menu::edit, 20, "Add a sphere", "B", [this] { add(ShapeKind::sphere); }},
-                {Menu::edit, 21, "Add a box", "Shift+B", [this] { add(ShapeKind::box); }},
-                {Menu::edit, 22, "Add a plane", "", [this] { add(ShapeKind::plane); }},
-                {Menu::edit, 23, "Add a group…", "Ctrl+G", [this] { group_dialog_.open(workspace_); }}};
+        std::vector<Action> all;
+        int order = 20;
+        for (const ShapeKind kind : all_shape_kinds) {
+            all.push_back({Menu::edit, order++, "Add a " + std::string(shape_traits(kind).name),
+                           std::string(shape_wording(kind).key), [this, kind] { add(kind); }});
+        }
+        all.push_back({Menu::edit, order, "Add a group…", "Ctrl+G", [this] { group_dialog_.open(workspace_); }});
+        return all;
     }
 
     void update() override { group_dialog_.draw(workspace_); }
@@ -51,16 +56,13 @@ private:
 
     void draw() {
         draw_edit_target(workspace_);
-        const float width = shared_width(4);
-        if (button("Sphere", "Add a sphere (B)", width)) add(ShapeKind::sphere);
-        name_control("Add sphere");
-        ImGui::SameLine();
-        if (button("Box", "Add a box (Shift+B)", width)) add(ShapeKind::box);
-        name_control("Add box");
-        ImGui::SameLine();
-        if (button("Plane", "Add a floor, or a wall if there is a floor. Tilt it to make a slope.", width))
-            add(ShapeKind::plane);
-        ImGui::SameLine();
+        const float width = shared_width(static_cast<int>(shape_kind_count) + 1);
+        for (const ShapeKind kind : all_shape_kinds) {
+            if (button(shape_wording(kind).title, shape_wording(kind).add_tip, width)) add(kind);
+            // Scripts know the plane's button by its label alone.
+            if (kind != ShapeKind::plane) name_control("Add " + std::string(shape_traits(kind).name));
+            ImGui::SameLine();
+        }
         if (button("Group", "Add a row, a stack, a pyramid or a heap (Ctrl+G)", width)) group_dialog_.open(workspace_);
 
         const float icons = 2 * (ImGui::GetFrameHeight() + px(2));

@@ -2,8 +2,43 @@
 
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
+#include "ui/editor/shape_wording.hpp"
+#include "ui/key_fields.hpp"
+
+#include <string>
+#include <vector>
 
 namespace carom {
+namespace {
+
+void draw_kind_of_each(ShapeKind& kind) {
+    std::vector<ShapeKind> kinds;
+    std::vector<std::string_view> plurals;
+    int chosen = 0;
+    for (const ShapeKind each : all_shape_kinds) {
+        if (each == ShapeKind::plane) continue;
+        if (each == kind) chosen = static_cast<int>(kinds.size());
+        kinds.push_back(each);
+        plurals.push_back(shape_wording(each).plural);
+    }
+    lead_with_label("Shape");
+    if (segments("Shape", chosen, plurals)) kind = kinds[chosen];
+}
+
+void draw_dimension_of_each(Shape& shape, const Dimension& dimension) {
+    NumberSpec spec = field_of(body_key(dimension.key).info);
+    const std::string label = std::string(spec.label) + " of each";
+    spec.label = label;
+    Vec3 value = dimension.get(shape);
+    switch (dimension.kind) {
+        case DimensionKind::radius: column_field(spec, value.x); break;
+        case DimensionKind::size: vector_field(spec, value); break;
+        case DimensionKind::direction: return;  // only a plane has one
+    }
+    dimension.set(shape, value);
+}
+
+}  // namespace
 
 void GroupDialog::open(const Workspace& workspace) {
     is_open_ = true;
@@ -13,8 +48,8 @@ void GroupDialog::open(const Workspace& workspace) {
     if (suggested.shape.radius() < other_scale * suggested_radius_ &&
         suggested_radius_ < other_scale * suggested.shape.radius())
         return;
-    radius_ = suggested_radius_ = suggested.shape.radius();
-    size_ = suggested.shape.size();
+    suggested_radius_ = suggested.shape.radius();
+    for (const ShapeKind kind : all_shape_kinds) shapes_[kind] = Shape::fitting(kind, suggested.shape.size());
     mass_ = suggested.mass;
     gap_ = 0;
 }
@@ -46,23 +81,16 @@ void GroupDialog::draw(Workspace& workspace) {
 
 void GroupDialog::draw_body_fields() {
     heading("Each body");
-    int shape = of_boxes_ ? 1 : 0;
-    lead_with_label("Shape");
-    segments("Shape", shape, {"Spheres", "Boxes"});
-    of_boxes_ = shape == 1;
-    if (of_boxes_) {
-        vector_field(field_within(limits::size, "Edges", "The full edge lengths"), size_);
-    } else {
-        column_field(field_within(limits::radius, "Radius of each", "From the centre to the surface"), radius_);
-    }
+    draw_kind_of_each(kind_);
+    for (const Dimension& dimension : dimensions_of(kind_)) draw_dimension_of_each(shapes_.at(kind_), dimension);
     column_field(field_within(limits::mass, "Mass of each", "The mass of one body"), mass_);
     lead_with_label("Material");
     material_dropdown(material_, "The scene's values");
 }
 
 GroupSpec GroupDialog::spec() const {
-    BodyDef body{{of_boxes_ ? "box" : "ball"},
-                 {.shape = of_boxes_ ? Shape::box(size_) : Shape::sphere(radius_), .mass = mass_}};
+    const Shape& shape = shapes_.at(kind_);
+    BodyDef body{{std::string(shape.is_ball() ? "ball" : shape.name())}, {.shape = shape, .mass = mass_}};
     if (material_ != nullptr) body = with_material(body, *material_, false);
     return {static_cast<Arrangement>(arrangement_), static_cast<std::size_t>(count_), gap_, body};
 }

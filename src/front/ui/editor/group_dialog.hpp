@@ -5,6 +5,8 @@
 #include "scene/presets.hpp"
 #include "ui/workspace.hpp"
 
+#include <map>
+
 namespace carom {
 
 class GroupDialog {
@@ -18,11 +20,10 @@ private:
 
     bool is_open_ = false;
     int arrangement_ = 0;
-    bool of_boxes_ = true;
+    ShapeKind kind_ = ShapeKind::box;
     double count_ = 10;
     double gap_ = 0;
-    double radius_ = 0;
-    Vec3 size_{0};
+    std::map<ShapeKind, Shape> shapes_;  // each kind keeps the dimensions that were typed for it
     double mass_ = 1;
     const Material* material_ = nullptr;
     double suggested_radius_ = 0;
