@@ -91,7 +91,7 @@ TEST(BoxRoutines, AgreeOnBoxesThatMeetAtAnyAngle) {
         ASSERT_NEAR(gap_along(a, b, wide.normal), both.gap, 0.2 * both.tolerance + float_error);
         if (glm::distance(exact.normal, wide.normal) > 1e-3) continue;
         ++same_normal;
-        crossings += exact.feature == Feature::edges ? 1 : 0;
+        crossings += exact.feature == ContactFeature::edges ? 1 : 0;
         ASSERT_NEAR(wide.gap, exact.gap, both.tolerance);
         for (const BodyDef& box : {a, b})
             ASSERT_LT(distance_from(shape_of(box), wide.point).distance, 2 * both.tolerance - both.gap);

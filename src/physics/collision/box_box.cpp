@@ -148,7 +148,7 @@ void add_patch(const PlacedShape& a, const PlacedShape& b, const FaceAxis& face,
         points.add({.point = reference.position + reference.axes * corner,
                     .normal = face.normal,
                     .gap = side * corner[face.index] - half[face.index],
-                    .feature = face.of_a ? Feature::corner_of_b : Feature::corner_of_a,
+                    .feature = face.of_a ? ContactFeature::corner_of_b : ContactFeature::corner_of_a,
                     .room = std::max(0.0, std::min(half[u] - std::abs(corner[u]), half[v] - std::abs(corner[v])))});
     }
 }

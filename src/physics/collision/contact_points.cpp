@@ -23,13 +23,13 @@ Vec3 carry_point(const Vec3& point, const PlacedShape& before, const PlacedShape
 
 ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape& a_before, const PlacedShape& b_before,
                                   const PlacedShape& a, const PlacedShape& b) {
-    if (contact.feature == Feature::ball) return ball_contact(a, b);
+    if (contact.feature == ContactFeature::ball) return ball_contact(a, b);
 
-    const bool lies_on_b = contact.feature == Feature::corner_of_b;
+    const bool lies_on_b = contact.feature == ContactFeature::corner_of_b;
     const Vec3 step = contact.gap * contact.normal;
     const Vec3 on_a = carry_point(lies_on_b ? contact.point - step : contact.point, a_before, a);
     const Vec3 on_b = carry_point(lies_on_b ? contact.point : contact.point + step, b_before, b);
-    if (contact.feature == Feature::edges) {
+    if (contact.feature == ContactFeature::edges) {
         const Vec3 edge_a = carry_direction(contact.edge_a, a_before, a);
         const Vec3 edge_b = carry_direction(contact.edge_b, b_before, b);
         if (length_squared(glm::cross(edge_a, edge_b)) > least_crossing_sine_squared) {
@@ -45,11 +45,11 @@ ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape
 }
 
 ContactPoint reversed(ContactPoint contact) {
-    if (contact.feature == Feature::edges) contact.point += contact.gap * contact.normal;  // it lies on a's edge
-    if (contact.feature == Feature::corner_of_a) {
-        contact.feature = Feature::corner_of_b;
-    } else if (contact.feature == Feature::corner_of_b) {
-        contact.feature = Feature::corner_of_a;
+    if (contact.feature == ContactFeature::edges) contact.point += contact.gap * contact.normal;  // it lies on a's edge
+    if (contact.feature == ContactFeature::corner_of_a) {
+        contact.feature = ContactFeature::corner_of_b;
+    } else if (contact.feature == ContactFeature::corner_of_b) {
+        contact.feature = ContactFeature::corner_of_a;
     }
     contact.normal = -contact.normal;
     std::swap(contact.edge_a, contact.edge_b);
@@ -65,7 +65,7 @@ void add_corners(const PlacedShape& box, const Vec3& origin, const Vec3& normal,
         points.add({.point = box.position + arm,
                     .normal = normal,
                     .gap = centre_gap + glm::dot(arm, normal),
-                    .feature = Feature::corner_of_b});
+                    .feature = ContactFeature::corner_of_b});
     }
 }
 
@@ -77,7 +77,7 @@ ContactPoint cross_edges(const Vec3& on_a, const Vec3& edge_a, const Vec3& on_b,
     return {.point = on_a + along_a * edge_a,
             .normal = normal,
             .gap = glm::dot(on_b - on_a, normal),
-            .feature = Feature::edges,
+            .feature = ContactFeature::edges,
             .edge_a = edge_a,
             .edge_b = edge_b};
 }

@@ -17,7 +17,7 @@ struct MovingShape : PlacedShape {
 };
 
 // What meets what, which decides how the point and its normal move with the two bodies.
-enum class Feature : std::uint8_t {
+enum class ContactFeature : std::uint8_t {
     ball,         // a sphere against anything
     corner_of_a,  // a point of a against a face of b
     corner_of_b,
@@ -28,7 +28,7 @@ struct ContactPoint {
     Vec3 point{0};
     Vec3 normal{0};  // from a to b
     double gap = 0;  // negative where they overlap
-    Feature feature = Feature::ball;
+    ContactFeature feature = ContactFeature::ball;
     double room = 0;                 // how far the point can travel before it leaves its face
     double curve_radius = infinity;  // of the path of a ball's centre around the other shape
     Vec3 edge_a{0};                  // direction of an edge that takes part, or zero

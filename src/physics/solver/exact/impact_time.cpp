@@ -144,10 +144,10 @@ private:
             if (spin > 0) {
                 double turning = turn_a.acceleration * (glm::length(contact.point - a.position) + speed * span) +
                                  turn_b.acceleration * (glm::length(contact.point - b.position) + speed * span);
-                const double normal_spin = (contact.feature != Feature::corner_of_a ? turn_a.speed : 0) +
-                                           (contact.feature != Feature::corner_of_b ? turn_b.speed : 0);
+                const double normal_spin = (contact.feature != ContactFeature::corner_of_a ? turn_a.speed : 0) +
+                                           (contact.feature != ContactFeature::corner_of_b ? turn_b.speed : 0);
                 turning += coriolis_bound * normal_spin * (speed + rim_speed);
-                if (contact.feature == Feature::edges) {
+                if (contact.feature == ContactFeature::edges) {
                     turning /= std::max(least_edge_sine, glm::length(glm::cross(contact.edge_a, contact.edge_b)));
                 }
                 pressing += turning;
