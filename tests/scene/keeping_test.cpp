@@ -63,9 +63,12 @@ Scene random_scene(Dice& dice) {
     if (scene.camera && dice.chance(0.3)) scene.camera->up = dice.vector(1);
     for (const SceneKey<Shown>& key : show_keys().rows) {
         if (dice.chance(0.3)) continue;
-        const bool is_switch = key.info.type == KeyType::boolean;
-        key.set(scene.shown, is_switch ? KeyValue(dice.chance(0.5)) : KeyValue(dice.spread(1e-6, 1e6)));
+        if (key.info.type == KeyType::boolean) key.set(scene.shown, dice.chance(0.5));
+        if (key.info.type == KeyType::number) key.set(scene.shown, dice.spread(1e-6, 1e6));
+        if (key.info.type == KeyType::text) key.set(scene.shown, std::string_view(random_words(dice)));
     }
+    if (dice.chance(0.3)) scene.shown.rulers.push_back({dice.vector(9), dice.vector(9)});
+    if (dice.chance(0.3)) scene.shown.protractors.push_back({dice.vector(9), dice.vector(9), dice.vector(9)});
     scene.lesson = {sometimes(dice, dice.between(0, 9)),
                     random_words(dice),
                     {random_words(dice), random_words(dice)},

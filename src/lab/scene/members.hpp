@@ -70,8 +70,9 @@ void write_object(JsonWriter& json, const Owner& owner, const KeyTable<Owner>& t
         } else if (key.get) {
             write_value(json, key.get(owner));
         } else {
-            const bool has_list =
-                std::ranges::any_of(key.info.inner, [](const KeyInfo& inner) { return inner.type == KeyType::list; });
+            const bool has_list = std::ranges::any_of(key.members.rows, [&](const SceneKey<Owner>& inner) {
+                return inner.info.type == KeyType::list && belongs_in_file(owner, inner);
+            });
             write_object(json, owner, key.members, has_list ? JsonLayout::line_each : JsonLayout::one_line);
         }
     }

@@ -21,6 +21,22 @@ struct CameraPose {
     friend bool operator==(const CameraPose&, const CameraPose&) = default;
 };
 
+struct Ruler {
+    Vec3 from{0};
+    Vec3 to{0};
+
+    friend bool operator==(const Ruler&, const Ruler&) = default;
+};
+
+// Measures the angle between the lines from `at` to `from` and from `at` to `to`.
+struct Protractor {
+    Vec3 at{0};
+    Vec3 from{0};
+    Vec3 to{0};
+
+    friend bool operator==(const Protractor&, const Protractor&) = default;
+};
+
 // What is drawn over the bodies. A scale that is not set is fitted to the scene.
 struct Shown {
     bool contact_points = true;
@@ -33,9 +49,24 @@ struct Shown {
     bool velocity = false;
     bool spin = false;
     bool trails = false;
+    bool momentum = false;
+    bool momentum_sum = false;
+    bool bars = false;
+    bool centre_of_mass = false;
+    bool free_body = false;
+    bool weight_parts = false;
+    bool names = false;
+    bool masses = false;
+    bool speeds = false;
+    bool axes = false;
+    std::string frame;         // see mechanics/reference_frame.hpp; empty for the ground
+    std::string free_body_of;  // the body whose forces are drawn while none is selected
+    std::vector<Ruler> rulers;
+    std::vector<Protractor> protractors;
     std::optional<double> impulse_scale;    // metres of arrow per N·s
     std::optional<double> force_scale;      // per N
     std::optional<double> velocity_scale;   // per m/s
+    std::optional<double> momentum_scale;   // per kg·m/s
     std::optional<double> spin_scale;       // per rad/s
     std::optional<double> direction_scale;  // of n and t, as a multiple of their usual length
 

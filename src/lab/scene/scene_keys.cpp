@@ -142,6 +142,37 @@ SceneKey<Scene> camera_key() {
     return key;
 }
 
+KeyTable<Shown> measuring_keys(const KeyTable<Shown>& earlier) {
+    constexpr std::size_t most_tools = 16;  // more could not be read in one picture
+    const auto point = [](std::string_view name, auto member, std::string_view help) {
+        const Range range = within(-1000 * limits::position.most, 1000 * limits::position.most, "m");
+        return plain_key({.name = name, .range = range, .help = help, .always_saved = true, .required = true}, member);
+    };
+    static const KeyTable<Ruler> ruler_keys =
+        key_table({point("from", &Ruler::from, "The end marked 0."), point("to", &Ruler::to, "The other end.")});
+    static const KeyTable<Protractor> protractor_keys =
+        key_table({point("at", &Protractor::at, "The corner of the angle."),
+                   point("from", &Protractor::from, "The end of the arm marked 0°."),
+                   point("to", &Protractor::to, "The end of the other arm.")});
+    return key_table(
+        {
+            plain_key({.name = "frame",
+                       .label = "Seen from",
+                       .help = "The frame in which motion is drawn: \"centre_of_mass\" or a body's name. By default it "
+                               "is the ground's."},
+                      &Shown::frame),
+            plain_key({.name = "free_body_of",
+                       .label = "Of",
+                       .help = "The body whose free-body diagram is drawn while none is selected."},
+                      &Shown::free_body_of),
+            list_key({.name = "rulers", .help = "Rulers that lie in the scene.", .most_items = most_tools},
+                     &Shown::rulers, ruler_keys, JsonLayout::one_line),
+            list_key({.name = "protractors", .help = "Protractors that lie in the scene.", .most_items = most_tools},
+                     &Shown::protractors, protractor_keys, JsonLayout::one_line),
+        },
+        earlier);
+}
+
 KeyTable<Shown> make_show_keys() {
     const auto toggle = [](std::string_view name, bool Shown::*member, std::string_view label, std::string_view help) {
         return plain_key({.name = name, .label = label, .help = help}, member);
@@ -154,8 +185,7 @@ KeyTable<Shown> make_show_keys() {
     constexpr std::string_view arrow_help = "The length of an arrow. It is fitted to the scene unless given.";
     return key_table({
         toggle("contact_points", &Shown::contact_points, "Points", "The points at which bodies touch."),
-        toggle("normals", &Shown::normals, "Normal",
-               "n: the unit normal at each impact, from the first body to the second."),
+        toggle("normals", &Shown::normals, "Normal", "n: the direction straight out of the surface at each impact."),
         toggle("tangents", &Shown::tangents, "Tangent", "t: the direction in which the surfaces slip."),
         toggle("normal_impulse", &Shown::normal_impulse, "J along n",
                "jₙ: the normal impulse, the part of J that makes the bounce, in N·s."),
@@ -163,13 +193,27 @@ KeyTable<Shown> make_show_keys() {
                "jₜ: the tangential impulse, the part of J that friction gives, in N·s."),
         toggle("total_impulse", &Shown::total_impulse, "Impulse",
                "J: the whole impulse that the solver applied, in N·s."),
-        toggle("forces", &Shown::forces, "Force", "The force at lasting contacts, in N. Click one to inspect it."),
+        toggle("forces", &Shown::forces, "Force",
+               "The whole force between bodies that stay in contact, in N. Click one to inspect it."),
         toggle("velocity", &Shown::velocity, "Velocity", "Each body's velocity, in m/s."),
         toggle("spin", &Shown::spin, "Spin", "Each body's angular velocity, in rad/s, by the right-hand rule."),
         toggle("trails", &Shown::trails, "Trails", "The paths that the bodies have just taken."),
+        toggle("momentum", &Shown::momentum, "Momentum", "p = m v for each body, in kg·m/s."),
+        toggle("momentum_sum", &Shown::momentum_sum, "Sum of p", "The bodies' momenta tip to tail, and their total."),
+        toggle("bars", &Shown::bars, "Before, after",
+               "Bars of momentum and kinetic energy before and after the selected impact, or else the latest."),
+        toggle("centre_of_mass", &Shown::centre_of_mass, "Centre of mass", "The balance point of all that moves."),
+        toggle("free_body", &Shown::free_body, "Free body", "Every force on the selected body, and their sum, in N."),
+        toggle("weight_parts", &Shown::weight_parts, "Weight's parts",
+               "In a free-body diagram on a slope, the parts of the weight along the slope and into it."),
+        toggle("names", &Shown::names, "Names", "Labels each body with its name."),
+        toggle("masses", &Shown::masses, "Masses", "Labels each body with its mass."),
+        toggle("speeds", &Shown::speeds, "Velocities", "Labels each body with its velocity."),
+        toggle("axes", &Shown::axes, "Axes", "Numbered axes, in metres."),
         scale("impulse_scale", &Shown::impulse_scale, "Impulses", "m per N·s", arrow_help),
         scale("force_scale", &Shown::force_scale, "Forces", "m per N", arrow_help),
         scale("velocity_scale", &Shown::velocity_scale, "Velocities", "m per m/s", arrow_help),
+        scale("momentum_scale", &Shown::momentum_scale, "Momenta", "m per kg·m/s", arrow_help),
         scale("spin_scale", &Shown::spin_scale, "Spins", "m per rad/s", arrow_help),
         scale("direction_scale", &Shown::direction_scale, "n and t", "",
               "The length of the normal and the tangent, as a multiple of the usual."),
@@ -266,7 +310,7 @@ const KeyTable<Settings>& setting_keys() {
 }
 
 const KeyTable<Shown>& show_keys() {
-    static const KeyTable<Shown> table = make_show_keys();
+    static const KeyTable<Shown> table = measuring_keys(make_show_keys());
     return table;
 }
 

@@ -1,0 +1,1 @@
+carom_module(mechanics USES carom_scene)

@@ -1,0 +1,64 @@
+#include "mechanics/forces.hpp"
+
+#include "world/world.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+// A sum of forces that is below this share of its terms is what the solver's iterations left over.
+constexpr double force_rounding = 1e-6;
+
+Vec3 without_rounding(const Vec3& sum, double size_of_terms) {
+    return glm::length(sum) <= force_rounding * size_of_terms ? Vec3(0) : sum;
+}
+
+}  // namespace
+
+std::vector<PairForce> pair_forces(std::span<const ContactRecord> contacts) {
+    std::vector<PairForce> pairs;
+    for (std::size_t index = 0; index < contacts.size(); ++index) {
+        const ContactRecord& contact = contacts[index];
+        const auto repeats = [&](const ContactRecord& earlier) {
+            return earlier.a == contact.a && earlier.b == contact.b && earlier.point == contact.point;
+        };
+        if (std::ranges::any_of(contacts.first(index), repeats)) continue;
+        auto pair = std::ranges::find_if(
+            pairs, [&](const PairForce& known) { return known.by == contact.a && known.on == contact.b; });
+        if (pair == pairs.end()) {
+            pair = pairs.insert(pairs.end(), {contact.a, contact.b, contact.point, contact.normal});
+            pair->record = index;
+        }
+        const double pressing = glm::dot(contact.force, contact.normal);
+        const double so_far = glm::length(pair->pressing);
+        if (pressing > 0) pair->point = glm::mix(pair->point, contact.point, pressing / (so_far + pressing));
+        pair->pressing += pressing * contact.normal;
+        pair->friction += across(contact.force, contact.normal);
+        pair->exact = pair->exact && contact.exact;
+    }
+    for (PairForce& pair : pairs) pair.friction = without_rounding(pair.friction, glm::length(pair.pressing));
+    return pairs;
+}
+
+FreeBody free_body(const World& world, BodyId id) {
+    if (id >= world.body_count() || !world.exists(id) || !world.models()[id].moves()) return {};
+    const BodyModel& model = world.models()[id];
+    FreeBody forces{.body = id, .weight = model.mass * world.settings().gravity};
+    if (const std::optional<Hand>& hand = world.hand(); hand && hand->body == id) {
+        forces.hand = hand_push(*hand, model, world.states()[id], world.settings()).force;
+        forces.hand_point = hand->local_point;
+    }
+    Vec3 sum = forces.weight + forces.hand.value_or(Vec3(0));
+    double size_of_terms = glm::length(forces.weight);
+    for (const PairForce& pair : pair_forces(world.contacts_of(id))) {
+        forces.contacts.push_back(pair.on == id ? pair : pair.reaction());
+        sum += forces.contacts.back().total();
+        size_of_terms += glm::length(pair.total());
+    }
+    std::ranges::sort(forces.contacts, {}, &PairForce::by);
+    forces.net = without_rounding(sum, size_of_terms);
+    return forces;
+}
+
+}  // namespace carom
