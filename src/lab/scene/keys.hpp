@@ -1,4 +1,4 @@
-// The table of scene keys. Its rows are in scene_keys.cpp and body_keys.cpp, and drive the reader, the writer, --set,
+// The table of scene keys. Its rows are in the three files named *_keys.cpp, and drive the reader, the writer, --set,
 // the limits, the schema, expressions, the window's fields and the comparison of two runs.
 #pragma once
 
@@ -23,6 +23,8 @@ struct Repetition {
 const KeyTable<Scene>& scene_keys();       // the whole file, with the next two in it
 const KeyTable<Settings>& setting_keys();  // those that change the motion
 const KeyTable<Shown>& show_keys();
+const KeyTable<Lesson>& lesson_keys();
+const KeyTable<Lab>& lab_keys();
 const KeyTable<BodyDef>& body_keys();
 const KeyTable<Repetition>& repeat_keys();
 

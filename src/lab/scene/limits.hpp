@@ -23,8 +23,10 @@ inline constexpr std::size_t pairs_sharing_a_spot = 250'000;
 inline constexpr std::size_t name_bytes = 1000;
 inline constexpr std::size_t text_bytes = 100'000;
 inline constexpr std::size_t readouts = 100;
+inline constexpr std::size_t lab_keys = 1000;
 
 inline constexpr Range seconds{"seconds", 0, 1e9, "s"};
+inline constexpr Range student{"a student number", 0, 1e15, ""};  // a double holds every whole number up to here
 
 }  // namespace limits
 

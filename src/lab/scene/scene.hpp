@@ -80,9 +80,23 @@ struct Readout {
     std::string equation;  // the formula as people write it, such as "h = e² h₀"
     std::string formula;
     std::string measured;
-    std::optional<double> tolerance;  // in `unit`; a thousandth of the formula's value unless set
+    std::optional<double> tolerance;       // in `unit`; a thousandth of the formula's value unless set
+    std::optional<double> after_question;  // it stays folded until this question, counted from 1, is answered
 
     friend bool operator==(const Readout&, const Readout&) = default;
+};
+
+// Asks for a choice if it has choices, for a number if it has only an answer, and otherwise for a moment's thought.
+struct LessonQuestion {
+    std::string text;
+    std::vector<std::string> choices;
+    std::string answer;  // an expression; with choices, for the right one's number, counted from 1
+    std::string unit;
+    double percent = 2;               // how far a typed answer may be off
+    std::optional<double> tolerance;  // the same in `unit`, in place of `percent`
+    std::string explanation;
+
+    friend bool operator==(const LessonQuestion&, const LessonQuestion&) = default;
 };
 
 struct Lesson {
@@ -92,8 +106,33 @@ struct Lesson {
     std::optional<double> seconds;          // by when everything has been measured
     std::optional<double> picture_seconds;  // the moment that makes the best thumbnail
     std::vector<Readout> readouts;
+    std::vector<LessonQuestion> questions;
 
     friend bool operator==(const Lesson&, const Lesson&) = default;
+};
+
+// A number that each student gets a value of their own for.
+struct VariedValue {
+    std::string key;
+    double from = 0;
+    double to = 1;
+
+    friend bool operator==(const VariedValue&, const VariedValue&) = default;
+};
+
+// What a students' copy keeps back (docs/labs.md). Keys are spelt as for --set: "contact.e", "cart.mass". To obey it,
+// ask Secrets (scene/secrets.hpp).
+struct Lab {
+    std::vector<std::string> hidden;
+    std::vector<std::string> locked;
+    bool lock_all = false;
+    std::vector<std::string> free;  // in spite of lock_all
+    std::vector<VariedValue> varied;
+    double seed = 0;                // another seed gives the class other values
+    std::optional<double> student;  // whose values the scene has
+    bool is_students_copy = false;  // no key sets this: such a scene is saved sealed
+
+    friend bool operator==(const Lab&, const Lab&) = default;
 };
 
 struct Scene {
@@ -104,6 +143,7 @@ struct Scene {
     std::optional<CameraPose> camera;
     Shown shown;
     Lesson lesson;
+    Lab lab;
 
     friend bool operator==(const Scene&, const Scene&) = default;
 };

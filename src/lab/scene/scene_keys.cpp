@@ -1,4 +1,5 @@
-// The keys of a scene, but for those of its bodies. To add one, add its member to the struct and a row here.
+// The keys of a scene, but for those of its bodies and its lesson. To add one, add its member to the struct and a row
+// here.
 #include "scene/key_rows.hpp"
 #include "scene/presets.hpp"
 #include "scene/scene_file.hpp"
@@ -220,54 +221,6 @@ KeyTable<Shown> make_show_keys() {
     });
 }
 
-SceneKey<Lesson> things_to_try_key() {
-    SceneKey<Lesson> key{.info = {.name = "try",
-                                  .help = "Things to try, a sentence or two each.",
-                                  .type = KeyType::list,
-                                  .most_items = limits::readouts}};
-    key.read = [](Lesson& lesson, const Json& value) {
-        const auto add = [&](const Json& line) {
-            lesson.things_to_try.emplace_back(std::get<std::string_view>(read_value({.type = KeyType::text}, line)));
-        };
-        lesson.things_to_try.clear();
-        if (value.is_string()) return add(value);
-        check_list_size(value, limits::readouts);
-        for (const Json line : value) add(line);
-    };
-    key.write = [](JsonWriter& json, const Lesson& lesson) {
-        json.begin_array(JsonLayout::line_each);
-        for (const std::string& line : lesson.things_to_try) json.text(line);
-        json.end();
-    };
-    key.is_saved = [](const Lesson& lesson) { return !lesson.things_to_try.empty(); };
-    return key;
-}
-
-KeyTable<Lesson> lesson_keys() {
-    static const KeyTable<Readout> readout_keys = key_table({
-        plain_key({.name = "label", .help = "What is measured.", .always_saved = true}, &Readout::label),
-        plain_key({.name = "unit", .help = "Shown after the values."}, &Readout::unit),
-        plain_key({.name = "equation", .help = "The formula as people write it."}, &Readout::equation),
-        plain_key({.name = "formula", .help = "An expression for what theory gives."}, &Readout::formula),
-        plain_key({.name = "measured", .help = "An expression for what the run gives."}, &Readout::measured),
-        plain_key({.name = "tolerance",
-                   .range = within(0, 1e40),
-                   .help = "In the readout's unit; a thousandth of the formula's value unless given."},
-                  &Readout::tolerance),
-    });
-    return key_table({
-        plain_key({.name = "number", .range = within(-1e9, 1e9), .help = "Its place in the gallery."}, &Lesson::number),
-        plain_key({.name = "topic", .help = "The gallery's heading."}, &Lesson::topic),
-        plain_key({.name = "seconds", .range = limits::seconds, .help = "By when everything has been measured."},
-                  &Lesson::seconds),
-        plain_key({.name = "picture_seconds", .range = limits::seconds, .help = "The moment of the thumbnail."},
-                  &Lesson::picture_seconds),
-        things_to_try_key(),
-        list_key({.name = "readouts", .help = "Formulas beside measurements.", .most_items = limits::readouts},
-                 &Lesson::readouts, readout_keys, JsonLayout::line_each),
-    });
-}
-
 KeyTable<Scene> make_scene_keys() {
     const SceneKey<Scene> version{.info = {.name = "version",
                                            .range = within(1, scene_version),
@@ -292,6 +245,8 @@ KeyTable<Scene> make_scene_keys() {
                       keys_inside(&Scene::shown, show_keys())),
             group_key({.name = "lesson", .help = "Makes the scene a lesson."},
                       keys_inside(&Scene::lesson, lesson_keys())),
+            group_key({.name = "lab", .help = "What a students' copy hides, locks and varies."},
+                      keys_inside(&Scene::lab, lab_keys())),
             bodies,
         },
         keys_inside(&Scene::settings, setting_keys(), heading));

@@ -1,0 +1,72 @@
+// What a students' copy hides and locks. Whatever shows a value asks here first; for any other scene every answer is
+// no.
+#pragma once
+
+#include "core/ids.hpp"
+#include "scene/scene.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+// What is worked out from keys, and would give a hidden one away at once. An arrow's length counts as showing it.
+enum class Derived : std::uint8_t {
+    position,
+    orientation,
+    velocity,
+    spin,
+    acceleration,
+    momentum,
+    angular_momentum,
+    energy,
+    centre_of_mass,
+    impulse,
+    force,
+    working,  // the equations of an impact or a contact, its coefficients and its friction cone
+};
+
+// A key of a body, or with no_body of the settings, by its name alone: "mass", "e".
+struct KeyPlace {
+    BodyId body = no_body;
+    std::string_view key;
+
+    friend bool operator==(const KeyPlace&, const KeyPlace&) = default;
+};
+
+// From a path such as "cart.mass", "contact.e" or "e". Nothing if the scene has no such key.
+std::optional<KeyPlace> find_key_place(const Scene& scene, std::string_view path);
+
+inline constexpr std::string_view hidden_text = "hidden";  // stands where the value would
+
+// Cheap to make: Secrets(session.scene()). A students' copy keeps its bodies, so ids never change.
+class Secrets {
+public:
+    Secrets() = default;
+    explicit Secrets(const Scene& scene);
+
+    bool is_students_copy() const { return is_students_copy_; }
+    bool hides_anything() const { return !hidden_.empty(); }
+
+    // A key of the settings ("e" and "contact.e" are the same), or with `body` a key of that body. Keys that follow a
+    // hidden one are hidden too, as the inertia follows the mass; so are "preset" and "material".
+    bool hides(std::string_view key, BodyId body = no_body) const;
+    bool locks(std::string_view key, BodyId body = no_body) const;  // what is hidden is locked too
+
+    // Of one body, or with no_body of any body, and so of totals.
+    bool hides(Derived quantity, BodyId body = no_body) const;
+
+private:
+    bool hides_anywhere(std::string_view key) const;
+
+    bool is_students_copy_ = false;
+    bool locks_all_ = false;
+    std::vector<KeyPlace> hidden_;
+    std::vector<KeyPlace> locked_;
+    std::vector<KeyPlace> free_;
+};
+
+}  // namespace carom
