@@ -119,7 +119,11 @@ void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
     }
     const std::string_view owner = key.substr(0, dot);
     const std::string member = member_text(key.substr(dot + 1), value);
-    if (is_among(owner, groups)) return set_in_scene(member_text(owner, member), axis);
+    // A body may be called "plot", and its own keys then still reach it.
+    const bool is_of_body = is_among(key.substr(dot + 1), body_keys().names) && scene_keys().find(key) == nullptr &&
+                            !same_word(owner, "contact") &&
+                            std::ranges::any_of(scene.bodies, [&](const BodyDef& b) { return b.label.name == owner; });
+    if (is_among(owner, groups) && !is_of_body) return set_in_scene(member_text(owner, member), axis);
 
     std::size_t index = 0;
     try {

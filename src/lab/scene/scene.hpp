@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dynamics/settings.hpp"
+#include "scene/staging.hpp"
 #include "world/body_def.hpp"
 
 #include <optional>
@@ -17,6 +18,7 @@ struct CameraPose {
     double distance = 10;  // m
     bool side_view = false;
     std::optional<Vec3> up;  // the axis nearest to it is upright; a scene that gives none goes by its gravity
+    std::string follow;      // a body's name or "centre_of_mass", which then takes the place of the target
 
     friend bool operator==(const CameraPose&, const CameraPose&) = default;
 };
@@ -69,6 +71,7 @@ struct Shown {
     std::optional<double> momentum_scale;   // per kg·m/s
     std::optional<double> spin_scale;       // per rad/s
     std::optional<double> direction_scale;  // of n and t, as a multiple of their usual length
+    PlotChoice plot;
 
     friend bool operator==(const Shown&, const Shown&) = default;
 };
@@ -143,6 +146,7 @@ struct Scene {
     std::optional<CameraPose> camera;
     Shown shown;
     Lesson lesson;
+    Staging staging;
     Lab lab;
 
     friend bool operator==(const Scene&, const Scene&) = default;

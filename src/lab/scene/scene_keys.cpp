@@ -3,6 +3,7 @@
 #include "scene/key_rows.hpp"
 #include "scene/presets.hpp"
 #include "scene/scene_file.hpp"
+#include "scene/staging_keys.hpp"
 
 namespace carom {
 namespace {
@@ -11,10 +12,10 @@ KeyTable<SceneSurface> contact_keys() {
     SceneKey<SceneSurface> mu_static =
         plain_key({.name = "mu_static",
                    .range = limits::mu_static,
-                   .label = "Static limit",
+                   .label = "Static friction",
                    .symbol = "μ_s",
-                   .help = "The friction limit while a lasting contact holds. It is at least μ, and follows μ until "
-                           "raised.",
+                   .help = "The coefficient of friction before sliding starts. It is at least μ, and follows μ until "
+                           "you raise it.",
                    .section = KeySection::lasting_contact,
                    .slider = KeySlider{.to = 2}},
                   &SceneSurface::mu_static);
@@ -24,14 +25,15 @@ KeyTable<SceneSurface> contact_keys() {
                    .range = limits::e,
                    .label = "Restitution",
                    .symbol = "e",
-                   .help = "The share of the closing speed that comes back. 0 is dead, 1 is elastic.",
+                   .help = "How bouncy a hit is: the speed of parting divided by the speed of approach. At 0 there is "
+                           "no bounce, and at 1 no speed is lost.",
                    .section = KeySection::law,
                    .slider = KeySlider{},
                    .always_saved = true},
                   &SceneSurface::e),
         plain_key({.name = "f",
                    .range = limits::f,
-                   .label = "Friction: slip kept",
+                   .label = "Sliding kept",
                    .symbol = "f",
                    .help = "The share of the sliding velocity that is left afterwards. 1 slides freely, 0 grips, and "
                            "below 0 it springs back like a superball.\n"
@@ -45,9 +47,9 @@ KeyTable<SceneSurface> contact_keys() {
                   &SceneSurface::f),
         plain_key({.name = "mu",
                    .range = limits::mu,
-                   .label = "Friction limit",
+                   .label = "Friction",
                    .symbol = "μ",
-                   .help = "Coulomb's coefficient: friction can use at most μ times the normal impulse or force.",
+                   .help = "The coefficient of friction: friction is at most μ times the normal force or impulse.",
                    .section = KeySection::law,
                    .slider = KeySlider{.to = 2},
                    .always_saved = true},
@@ -77,11 +79,12 @@ KeyTable<Settings> make_setting_keys() {
                    .section = KeySection::simulation,
                    .always_saved = true},
                   &Settings::gravity),
-        plain_key({.name = "rotation",
-                   .label = "Rotation",
-                   .help = "Off: nothing spins, as if every moment of inertia were infinite.",
-                   .always_saved = true},
-                  &Settings::rotation),
+        plain_key(
+            {.name = "rotation",
+             .label = "Rotation",
+             .help = "Whether bodies can spin. When it is off, they only slide, like the particles of a textbook.",
+             .always_saved = true},
+            &Settings::rotation),
         group_key({.name = "contact", .help = "The numbers of the contact law."},
                   keys_inside(&Settings::contact, contact_keys())),
         plain_key({.name = "time_step",
@@ -92,13 +95,13 @@ KeyTable<Settings> make_setting_keys() {
                   &Settings::time_step),
         plain_key({.name = "rest_speed",
                    .range = limits::rest_speed,
-                   .label = "Rest speed",
-                   .help = "Bodies that close more slowly than this make lasting contact, not an impact.",
+                   .label = "Slowest bounce",
+                   .help = "Bodies that meet more slowly than this stay in contact and do not bounce.",
                    .section = KeySection::lasting_contact},
                   &Settings::rest_speed),
         plain_key({.name = "sleep",
-                   .label = "Bodies at rest may sleep",
-                   .help = "A sleeping body costs no time, and wakes when it is touched or a setting changes.",
+                   .label = "Skip bodies at rest",
+                   .help = "Saves computing: a body at rest sleeps until it is touched or a setting changes.",
                    .section = KeySection::simulation},
                   &Settings::sleep),
     });
@@ -134,6 +137,9 @@ SceneKey<Scene> camera_key() {
                    .help = "The axis nearest to this is upright in the view. By default it follows gravity.",
                    .type = KeyType::direction},
                   &CameraPose::up),
+        plain_key(
+            {.name = "follow", .help = "A body's name, or \"centre_of_mass\", to keep in the middle of the view."},
+            &CameraPose::follow),
     });
     SceneKey<Scene> key = group_key({.name = "camera", .help = "The view; fitted to the scene unless given."},
                                     keys_inside(&Scene::camera, keys));
@@ -243,13 +249,15 @@ KeyTable<Scene> make_scene_keys() {
             camera_key(),
             group_key({.name = "show", .help = "What is drawn over the bodies."},
                       keys_inside(&Scene::shown, show_keys())),
+            group_key({.name = "plot", .help = "What is plotted."},
+                      keys_inside(&Scene::shown, keys_inside(&Shown::plot, plot_keys()))),
             group_key({.name = "lesson", .help = "Makes the scene a lesson."},
                       keys_inside(&Scene::lesson, lesson_keys())),
             group_key({.name = "lab", .help = "What a students' copy hides, locks and varies."},
                       keys_inside(&Scene::lab, lab_keys())),
             bodies,
         },
-        keys_inside(&Scene::settings, setting_keys(), heading));
+        keys_inside(&Scene::staging, staging_keys(), keys_inside(&Scene::settings, setting_keys(), heading)));
 }
 
 }  // namespace

@@ -58,8 +58,18 @@ Sample sample_of(const World& world, BodyId watched) {
     const std::span<const BodyState> states = world.states();
     const std::vector<BodyId> ids = followed_bodies(world, watched);
     sample.bodies.reserve(ids.size());
-    for (const BodyId id : ids)
-        sample.bodies.push_back({id, states[id].position, states[id].velocity, states[id].angular_velocity});
+    const std::span<const BodyModel> models = world.models();
+    for (const BodyId id : ids) {
+        const BodyState& state = states[id];
+        sample.bodies.push_back({id, state.position, state.velocity, state.angular_velocity, models[id].mass,
+                                 kinetic_energy(0, models[id].inertia(), state)});
+    }
+    for (BodyId id = 0; id < models.size(); ++id) {
+        if (!models[id].moves() || !world.exists(id)) continue;
+        sample.mass += models[id].mass;
+        sample.centre_of_mass += models[id].mass * states[id].position;
+    }
+    if (sample.mass > 0) sample.centre_of_mass /= sample.mass;
     return sample;
 }
 

@@ -40,6 +40,8 @@ struct BodyMotion {
     Vec3 position{0};
     Vec3 velocity{0};
     Vec3 angular_velocity{0};
+    double mass = 0;
+    double spin_energy = 0;  // the part of its kinetic energy that is the same in every frame
 };
 
 // The end of one step, for the plots.
@@ -48,6 +50,8 @@ struct Sample {
     double time = 0;
     Totals totals;
     std::vector<BodyMotion> bodies;  // by ascending id; in a large scene only a few and the watched one
+    double mass = 0;                 // of all that moves
+    Vec3 centre_of_mass{0};
 
     const BodyMotion* find(BodyId id) const;
 };
