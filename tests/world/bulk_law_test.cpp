@@ -3,6 +3,7 @@
 #include "solver/bulk/bulk_solver.hpp"
 #include "world/crowds.hpp"
 #include "world/edits.hpp"
+#include "world/islands.hpp"
 #include "world/pair_finder.hpp"
 
 namespace carom {
@@ -29,6 +30,7 @@ public:
     InBulk& run(double seconds) {
         for (long step = std::lround(seconds / world_.now.settings.time_step); step > 0; --step) {
             pairs_.find(world_, {});
+            islands_.find(pairs_.active(), pool_);
             SlotSet all;
             all.reset(pairs_.active().pack_count());
             for (std::uint32_t slot = 0; slot < pairs_.active().size(); ++slot) all.add(slot);
@@ -41,6 +43,7 @@ public:
                                 &pairs_.active(),
                                 &all,
                                 &world_.bulk_contacts,
+                                islands_.roots(),
                                 {},
                                 0,
                                 SIZE_MAX};
@@ -61,6 +64,7 @@ private:
     WorldState world_;
     ThreadPool pool_{1};
     PairFinder pairs_{pool_};
+    Islands islands_;
     BulkSolver solver_{pool_};
 };
 

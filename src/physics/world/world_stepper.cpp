@@ -109,6 +109,7 @@ void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recordin
                         .active = &pairs_.active(),
                         .members = &bulk_members_,
                         .cache = &world.bulk_contacts,
+                        .island_roots = islands_.roots(),
                         .push = push,
                         .start_time = now.time(),
                         .most_impact_records = recording.impacts ? recording.most_approximate_impacts : 0};

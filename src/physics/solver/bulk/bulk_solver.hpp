@@ -30,9 +30,10 @@ struct BulkTask {
     bool has_own_surfaces = false;  // whether any body has
     const ShapeIndex* static_bodies = nullptr;
 
-    ActiveSet* active = nullptr;       // the solver removes from it the pairs of bodies that are not members
-    const SlotSet* members = nullptr;  // the bodies that go in bulk: whole islands only
-    ContactCache* cache = nullptr;     // last step's contacts, which this step's replace
+    ActiveSet* active = nullptr;                  // the solver removes from it the pairs of bodies that are not members
+    const SlotSet* members = nullptr;             // the bodies that go in bulk: whole islands only
+    ContactCache* cache = nullptr;                // last step's contacts, which this step's replace
+    std::span<const std::uint32_t> island_roots;  // by slot, the first slot of its island
 
     Push push;  // ignored unless its body is a member
     double start_time = 0;
