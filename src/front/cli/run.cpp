@@ -7,6 +7,7 @@
 #include "text/files.hpp"
 #include "world/world.hpp"
 
+#include <cstdio>
 #include <memory>
 
 namespace carom {
@@ -67,14 +68,19 @@ int run_and_report(const RunArguments& arguments) {
     if (impacts) impacts->close();
     throw_if_interrupted();
 
-    const RunReport report{outcome.world, scene.name.empty() ? arguments.scene.path : scene.name,
+    const RunReport report{outcome.world,
+                           scene.name.empty() ? arguments.scene.path : scene.name,
                            steps > 0 ? outcome.stepping_time.count() / static_cast<double>(steps) : 0,
-                           scene.lesson.readouts, outcome.values};
+                           outcome.longest_step.count(),
+                           scene.lesson.readouts,
+                           outcome.values};
     const auto is_standard_output = [](const std::string& name) { return name == "-" || name == "/dev/stdout"; };
     if (arguments.json) {
         print_out(report_as_json(report));
     } else if (!is_standard_output(arguments.csv) && !is_standard_output(arguments.impacts)) {
         print_out(report_for_people(report));
+    } else if (const std::string note = approximation_note(outcome.world); !note.empty()) {
+        std::fputs(("carom: " + note).c_str(), stderr);
     }
     return exit_done;
 }

@@ -109,13 +109,26 @@ void write_readouts(JsonWriter& json, const RunReport& report) {
 
 }  // namespace
 
+std::string approximation_note(const World& world) {
+    const std::string impacts = counted(world.approximate_impact_count(), "impact was", "impacts were");
+    if (world.bulk_step_count() == 0) {
+        return world.approximate_impact_count() == 0 ? "" : impacts + " approximate, as the solver did not converge.\n";
+    }
+    return fmt::format(
+        "In {}, some bodies were too much work to treat exactly and went in bulk, which is approximate.{}\n",
+        counted(world.bulk_step_count(), "step", "steps"),
+        world.approximate_impact_count() == 0 ? "" : " " + impacts + " approximate.");
+}
+
 std::string report_as_json(const RunReport& report) {
     const World& world = report.world;
     JsonWriter json;
     json.begin_object(JsonLayout::line_each).key("time").number(world.time());
     json.key("steps").whole_number(static_cast<std::int64_t>(world.step_count())).key("step_ms").number(report.step_ms);
+    json.key("worst_step_ms").number(report.worst_step_ms);
     json.key("impact_count").whole_number(static_cast<std::int64_t>(world.impact_count()));
     json.key("approximate_impact_count").whole_number(static_cast<std::int64_t>(world.approximate_impact_count()));
+    json.key("bulk_step_count").whole_number(static_cast<std::int64_t>(world.bulk_step_count()));
     json.key("bodies").begin_array(JsonLayout::line_each);
     for (BodyId id = 0; id < world.body_count(); ++id) {
         if (!world.models()[id].moves()) continue;
@@ -136,10 +149,7 @@ std::string report_for_people(const RunReport& report) {
     std::string text = fmt::format("{}: {} s in {} of {} ms, with {}\n", printable(report.title),
                                    rounded_text(world.time()), counted(world.step_count(), "step", "steps"),
                                    rounded_text(report.step_ms, 3), counted(world.impact_count(), "impact", "impacts"));
-    if (world.approximate_impact_count() > 0) {
-        text += fmt::format("{} approximate, in groups of bodies too large to treat exactly.\n",
-                            counted(world.approximate_impact_count(), "impact was", "impacts were"));
-    }
+    text += approximation_note(world);
     TableRows energy{{"Energy", "J"}};
     for (const LedgerLine& line : ledger_lines(world)) {
         if (line.key != "added_by_user") energy.push_back({std::string(line.title), rounded_text(line.joules)});

@@ -12,9 +12,13 @@ struct RunReport {
     const World& world;
     std::string title;
     double step_ms = 0;
+    double worst_step_ms = 0;
     std::span<const Readout> readouts;
     std::vector<ReadoutValue> values;  // one for each readout
 };
+
+// A line that says what was approximate in the run, or nothing if all of it was exact.
+std::string approximation_note(const World& world);
 
 std::string report_as_json(const RunReport& report);
 std::string report_for_people(const RunReport& report);

@@ -1,10 +1,21 @@
 #include "study/scene_run.hpp"
 
 #include "core/assert.hpp"
+#include "text/numbers.hpp"
+#include "text/words.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace carom {
+
+void throw_if_broken_down(const World& world) {
+    const std::optional<Breakdown>& broken = world.breakdown();
+    if (!broken) return;
+    throw BreakdownError("the motion of " + in_quotes(world.labels()[broken->body].name) + " stopped being finite at " +
+                         rounded_text(broken->time) +
+                         " s; look for an extreme mass, inertia or speed in it or in what it touched");
+}
 
 RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, const RunOptions& options) {
     // A step of a small scene takes about a microsecond, so telling another thread of each would slow the run.
@@ -25,7 +36,10 @@ RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, cons
             options.progress(static_cast<double>(step) / static_cast<double>(options.steps));
         const auto start = std::chrono::steady_clock::now();
         world.step(recording);
-        outcome.stepping_time += std::chrono::steady_clock::now() - start;
+        const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+        outcome.stepping_time += taken;
+        outcome.longest_step = std::max(outcome.longest_step, taken);
+        throw_if_broken_down(world);
         measurer.observe(world);
         for (const RunObserver& observe : options.observers) observe(world);
     }
@@ -38,12 +52,16 @@ std::int64_t steps_in(double seconds, const Settings& settings) { return std::ll
 
 std::vector<ReadoutValue> measure_lesson(const Scene& scene, const std::function<bool()>& cancelled) {
     if (scene.lesson.readouts.empty()) return {};
-    RunOutcome outcome = run_scene(scene.settings, scene.bodies,
-                                   {.steps = steps_in(lesson_seconds(scene), scene.settings),
-                                    .readouts = scene.lesson.readouts,
-                                    .should_stop = [&](const World&) { return cancelled && cancelled(); }});
-    if (outcome.stopped_early) return {};
-    return std::move(outcome.values);
+    try {
+        RunOutcome outcome = run_scene(scene.settings, scene.bodies,
+                                       {.steps = steps_in(lesson_seconds(scene), scene.settings),
+                                        .readouts = scene.lesson.readouts,
+                                        .should_stop = [&](const World&) { return cancelled && cancelled(); }});
+        if (outcome.stopped_early) return {};
+        return std::move(outcome.values);
+    } catch (const BreakdownError& error) {
+        return {scene.lesson.readouts.size(), {.problem = error.what()}};
+    }
 }
 
 }  // namespace carom

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
 namespace carom {
@@ -31,9 +32,19 @@ struct RunOutcome {
     std::vector<ReadoutValue> values;  // one for each readout
     bool stopped_early = false;
     std::chrono::duration<double, std::milli> stepping_time{0};  // on the wall clock, without the observers' share
+    std::chrono::duration<double, std::milli> longest_step{0};
 };
 
+class BreakdownError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// If a body's state has stopped being finite, throws a BreakdownError that names the body and the time.
+void throw_if_broken_down(const World& world);
+
 // Takes the bodies by value, so that a caller who moves them in does not hold a large scene twice while it runs.
+// Throws BreakdownError, before any observer sees the step that broke down.
 RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, const RunOptions& options);
 
 // The whole number of steps that is nearest to a time.

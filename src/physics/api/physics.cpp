@@ -2,6 +2,7 @@
 #include "world/world.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace carom::physics {
 namespace {
@@ -125,6 +126,10 @@ const std::vector<Impact>& World::step() {
         parts_->waiting = std::vector<BodyDef>();
     }
     parts_->world->step();
+    if (const auto& broken = parts_->world->breakdown()) {
+        throw std::range_error("the motion of body " + std::to_string(broken->body) + " stopped being finite at " +
+                               std::to_string(broken->time) + " s");
+    }
     parts_->impacts.clear();
     for (const ImpactRecord& record : parts_->world->impacts()) parts_->impacts.push_back(api::impact_out(record));
     return parts_->impacts;

@@ -56,7 +56,7 @@ std::span<BodyId> ExactPass::run(const ExactPassTask& task) {
         }
         for_islands(fresh, [&](std::uint32_t island, std::size_t thread) { step_island(islands_[island], thread); });
         index_escapers();
-        if (escapers_.empty()) break;
+        if (escapers_.empty() || is_raised(task.abandon)) break;
         for_islands(fresh, [&](std::uint32_t island, std::size_t thread) { find_meetings(island, workers_[thread]); });
         judge_meetings();
         if (!reached_sleepers_.empty()) break;
@@ -95,9 +95,9 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
             worker.previous.push_back(now.exact_contacts[i]);
         }
     }
-    const ExactResult& result =
-        worker.solver.step({&now.settings, task_->world.table().models, now.states, worker.ids, pairs, worker.previous,
-                            task_->push, now.time(), task_->record_impacts, static_cast<std::int64_t>(work_limit)});
+    const ExactResult& result = worker.solver.step(
+        {&now.settings, task_->world.table().models, now.states, worker.ids, pairs, worker.previous, task_->push,
+         now.time(), task_->record_impacts, static_cast<std::int64_t>(work_limit), task_->abandon});
     if (!result.finished) {
         for (const BodyId id : worker.ids)
             task_->budget.note_failure(now.status[id], static_cast<std::uint32_t>(members.size()));
@@ -124,6 +124,7 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     island.contacts = append(worker.contacts, result.contacts);
     island.impacts = append(worker.impacts, result.impacts);
     island.impact_count = result.impact_count;
+    island.rough_impact_count = result.rough_impact_count;
     island.energy = result.energy;
 }
 
@@ -149,7 +150,7 @@ void ExactPass::note_path(Member& member, const Bounds& path) const {
         swing = collider.extent.corner_radius *
                 std::min(std::max(spin * seconds, 2 * glm::length(Vec3(turn.x, turn.y, turn.z))), 2.0);
     }
-    member.left_margin = detour + swing > collider.place.slack;
+    member.left_margin = detour + swing > collider.place.slack && is_finite(end);
     if (!member.left_margin) return;
 
     // Between two impacts a box may turn faster than at either end of the step.
@@ -216,6 +217,7 @@ void ExactPass::commit(WorldMoment& now, std::vector<ImpactRecord>& impacts) {
         std::move(worker.impacts.begin() + island.impacts.first, worker.impacts.begin() + island.impacts.end,
                   std::back_inserter(impacts));
         now.impact_count += island.impact_count;
+        now.approximate_impact_count += island.rough_impact_count;
         now.flow += island.energy;
     }
 }

@@ -18,6 +18,7 @@ struct ExactPassTask {
     const WorkBudget& budget;
     Push push;
     bool record_impacts = true;
+    const AbandonFlag* abandon = nullptr;
 };
 
 class ExactPass {
@@ -63,6 +64,7 @@ private:
         IndexRange contacts{};
         IndexRange impacts{};
         std::uint64_t impact_count = 0;
+        std::uint64_t rough_impact_count = 0;
         EnergyFlow energy;
     };
 

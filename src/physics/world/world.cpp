@@ -30,7 +30,9 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
-void World::step(const Recording& recording) { impl_->stepper.step(impl_->state, recording); }
+bool World::step(const Recording& recording, const AbandonFlag* abandon) {
+    return impl_->stepper.step(impl_->state, recording, abandon);
+}
 
 std::shared_ptr<const Snapshot> World::snapshot() const { return impl_->state.snapshot(); }
 
@@ -66,6 +68,8 @@ double World::time() const { return impl_->state.now.time(); }
 std::uint64_t World::step_count() const { return impl_->state.now.step_count; }
 std::uint64_t World::impact_count() const { return impl_->state.now.impact_count; }
 std::uint64_t World::approximate_impact_count() const { return impl_->state.now.approximate_impact_count; }
+std::uint64_t World::bulk_step_count() const { return impl_->state.now.bulk_step_count; }
+const std::optional<Breakdown>& World::breakdown() const { return impl_->state.now.breakdown; }
 
 std::size_t World::body_count() const { return states().size(); }
 std::span<const BodyLabel> World::labels() const { return impl_->state.table().labels; }

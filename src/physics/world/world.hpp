@@ -2,10 +2,12 @@
 #pragma once
 
 #include "collision/ray.hpp"
+#include "core/abandon_flag.hpp"
 #include "dynamics/hand.hpp"
 #include "dynamics/records.hpp"
 #include "dynamics/settings.hpp"
 #include "world/body_def.hpp"
+#include "world/breakdown.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -52,6 +54,8 @@ struct StepProfile {
     std::size_t exact_bodies = 0;
     std::size_t bulk_bodies = 0;
     std::size_t sleeping_bodies = 0;
+    std::int64_t exact_work = 0;   // in the units of work_budget.hpp
+    std::int64_t wasted_work = 0;  // the part of it that went on tries that were not kept
 };
 
 struct BodyHit {
@@ -71,7 +75,10 @@ public:
     World& operator=(World&&) noexcept;
     ~World();
 
-    void step(const Recording& recording = {});
+    // Another thread may raise `abandon`, and must leave it raised until the step returns. The step then soon returns
+    // false, and the world is of no use until it is restored from a snapshot. A step that returns true was not
+    // affected.
+    bool step(const Recording& recording = {}, const AbandonFlag* abandon = nullptr);
 
     std::shared_ptr<const Snapshot> snapshot() const;
     void restore(const Snapshot& snapshot);
@@ -89,7 +96,11 @@ public:
     double time() const;
     std::uint64_t step_count() const;
     std::uint64_t impact_count() const;
-    std::uint64_t approximate_impact_count() const;
+    std::uint64_t approximate_impact_count() const;  // in bulk, or in a round that did not converge
+    std::uint64_t bulk_step_count() const;           // steps in which any body went in bulk
+
+    // The first body whose state stopped being finite. From then on, the run is not to be trusted.
+    const std::optional<Breakdown>& breakdown() const;
 
     // By id, removed bodies included. A span lasts until the next change, step or restore.
     std::size_t body_count() const;

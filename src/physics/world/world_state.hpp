@@ -6,6 +6,7 @@
 #include "dynamics/hand.hpp"
 #include "solver/common/contact_cache.hpp"
 #include "world/body_def.hpp"
+#include "world/breakdown.hpp"
 
 #include <memory>
 #include <optional>
@@ -53,6 +54,8 @@ struct WorldMoment {
     double base_time = 0;
     std::uint64_t impact_count = 0;
     std::uint64_t approximate_impact_count = 0;
+    std::uint64_t bulk_step_count = 0;
+    std::optional<Breakdown> breakdown;
     double initial_energy = 0;
     EnergyFlow flow;
     bool has_edits = false;

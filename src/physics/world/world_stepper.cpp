@@ -12,12 +12,13 @@ namespace {
 constexpr double least_turn = 1e-15;  // rad
 
 // Rounding leaves most balls of a gas with a spin too slight to turn them, which is not worth a sine.
-void fly_alone(BodyState& state, const Vec3& inertia, const Settings& settings) {
+BodyState flown_alone(BodyState state, const Vec3& inertia, const Settings& settings) {
     const Vec3 spin = state.angular_velocity;
     const bool turns = length_squared(spin * settings.time_step) > square(least_turn);
     if (!turns) state.angular_velocity = Vec3(0);
     fly(state, inertia, settings.gravity, settings.time_step);
     if (!turns) state.angular_velocity = spin;
+    return state;
 }
 
 Push push_of_hand(const WorldState& world) {
@@ -28,27 +29,35 @@ Push push_of_hand(const WorldState& world) {
 
 }  // namespace
 
-void WorldStepper::step(WorldState& world, const Recording& recording) {
+bool WorldStepper::step(WorldState& world, const Recording& recording, const AbandonFlag* abandon) {
     const Clock::time_point start = lap_ = Clock::now();
     profile_ = {};
+    abandon_ = abandon;
+    broken_.store(no_body, std::memory_order_relaxed);
     unsorted_impacts_.clear();
     forget_edited_contacts(world);
     if (!world.awake().empty()) step_awake(world, recording);
+    if (is_raised(abandon)) return false;
     sort_impacts();
+    if (broken_ != no_body && !world.now.breakdown) world.now.breakdown = {broken_, world.now.time()};
+    if (profile_.bulk_bodies > 0) ++world.now.bulk_step_count;
     ++world.now.step_count;
     profile_.total = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
     profile_.sleeping_bodies = world.now.sleeper_count;
+    return true;
 }
 
 void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
     const Push push = push_of_hand(world);
     step_exact_islands(world, push, recording.impacts);
+    if (is_raised(abandon_)) return;
     choose_bulk_members();
     hand_contacts_to_bulk(world);
     exact_.commit(world.now, unsorted_impacts_);
     clock(profile_.exact);
 
     step_bulk(world, push, recording);
+    if (is_raised(abandon_)) return;
     finish_bodies(world, push.body);
     clock(profile_.grouping);
 }
@@ -64,9 +73,9 @@ void WorldStepper::step_exact_islands(WorldState& world, const Push& push, bool 
         budget_.plan(islands_);
         clock(profile_.grouping);
 
-        reached = exact_.run({world, pairs_, islands_, budget_, push, record_impacts});
+        reached = exact_.run({world, pairs_, islands_, budget_, push, record_impacts, abandon_});
         clock(profile_.exact);
-        if (reached.empty()) return;
+        if (reached.empty() || is_raised(abandon_)) return;
     }
 }
 
@@ -112,11 +121,14 @@ void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recordin
                         .island_roots = islands_.roots(),
                         .push = push,
                         .start_time = now.time(),
-                        .most_impact_records = recording.impacts ? recording.most_approximate_impacts : 0};
+                        .most_impact_records = recording.impacts ? recording.most_approximate_impacts : 0,
+                        .abandon = abandon_};
     bulk_.find_contacts(task);
     clock(profile_.bulk_contacts);
 
     const BulkResult& result = bulk_.solve(task);
+    if (is_raised(abandon_)) return;
+    note_breakdown(result.overflowed);
     now.flow += result.energy;
     now.impact_count += result.impact_count;
     now.approximate_impact_count += result.impact_count;
@@ -132,10 +144,8 @@ bool WorldStepper::finish_block(WorldState& world, const ActiveBlock& block, Bod
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
         if (const std::uint32_t ahead = slot + pack_size; ahead < block.slots.end) {
             __builtin_prefetch(&world.now.status[active.ids[ahead]]);
-            if (settings.sleep || exact_.way_of(ahead) != ExactPass::in_bulk) {
-                __builtin_prefetch(&world.now.states[active.ids[ahead]].position);
-                __builtin_prefetch(&world.now.states[active.ids[ahead]].angular_velocity);
-            }
+            __builtin_prefetch(&world.now.states[active.ids[ahead]].position);
+            __builtin_prefetch(&world.now.states[active.ids[ahead]].angular_velocity);
         }
         const BodyId id = active.ids[slot];
         const std::uint32_t way = exact_.way_of(slot);
@@ -146,10 +156,18 @@ bool WorldStepper::finish_block(WorldState& world, const ActiveBlock& block, Bod
         if (settings.sleep)
             start =
                 way == ExactPass::in_bulk ? to_doubles(place.position) + to_doubles(place.remainder) : state.position;
-        if (way == ExactPass::in_flight) {
-            fly_alone(state, world.traits()[id].inertia, settings);
-        } else if (way != ExactPass::in_bulk) {
-            state = exact_.end_state(slot);
+        if (way != ExactPass::in_bulk) {
+            const BodyState end = way == ExactPass::in_flight ? flown_alone(state, world.traits()[id].inertia, settings)
+                                                              : exact_.end_state(slot);
+            if (is_finite(end)) {
+                state = end;
+            } else {
+                state.velocity = state.angular_velocity = Vec3(0);
+                note_breakdown(id);
+            }
+        } else if (!is_finite(state)) {
+            state = {.position = to_doubles(place.position) + to_doubles(place.remainder)};
+            note_breakdown(id);
         }
         status.approximate = way == ExactPass::in_bulk;
         budget_.recover(status);
@@ -172,6 +190,12 @@ void WorldStepper::finish_bodies(WorldState& world, BodyId held) {
         if (finish_block(world, active.blocks[index], held)) any_is_ready = true;
     });
     if (any_is_ready) sleep_.put_to_sleep(world, active, labels_);
+}
+
+// Any thread may call it.
+void WorldStepper::note_breakdown(BodyId id) {
+    for (BodyId first = broken_; id < first && !broken_.compare_exchange_weak(first, id);) {
+    }
 }
 
 // Records of one instant keep their order, so those of a round stay together.

@@ -14,7 +14,7 @@ class WorldStepper {
 public:
     explicit WorldStepper(int threads) : pool_(threads), pairs_(pool_), exact_(pool_), bulk_(pool_) {}
 
-    void step(WorldState& world, const Recording& recording);
+    bool step(WorldState& world, const Recording& recording, const AbandonFlag* abandon = nullptr);
 
     std::span<const ImpactRecord> impacts() const { return impacts_; }
     void forget_impacts() { impacts_.clear(); }
@@ -30,6 +30,7 @@ private:
     void step_bulk(WorldState& world, const Push& push, const Recording& recording);
     bool finish_block(WorldState& world, const ActiveBlock& block, BodyId held);
     void finish_bodies(WorldState& world, BodyId held);
+    void note_breakdown(BodyId id);
     void sort_impacts();
 
     // Adds the time since the last call to one part of the profile.
@@ -43,6 +44,8 @@ private:
     BulkSolver bulk_;
     SleepKeeper sleep_;
 
+    const AbandonFlag* abandon_ = nullptr;
+    std::atomic<BodyId> broken_ = no_body;  // the first body that broke down in this step
     SlotSet bulk_members_;
     std::vector<std::uint32_t> labels_;  // by slot, for sleep
     std::vector<ImpactRecord> unsorted_impacts_;

@@ -30,12 +30,14 @@ struct TaskSums {
     std::vector<BulkImpact> impacts;
     float fastest = 0;
     double guard_loss = 0;
+    BodyId overflowed = no_body;
 
     void reset(bool record) {
         tally = {};
         impacts.clear();
         fastest = 0;
         guard_loss = 0;
+        overflowed = no_body;
         tally.listener = &impacts;
         if (!record) return;
         tally.record = [](void* list, const BulkImpact& impact) {
@@ -78,6 +80,7 @@ public:
         make_room();
         prepare();
         for (; step_.index < count; ++step_.index) {
+            if (is_raised(task.abandon)) return result_;
             for (int round = 0; round < impact_rounds && bounce();) ++round;
             sub_step();
         }
@@ -267,6 +270,7 @@ private:
         if (end.velocity.check != 0) {
             // Its numbers outgrew a float. It stops, and the ledger shows the loss as numerical error.
             state.velocity = state.angular_velocity = Vec3(0);
+            sums.overflowed = std::min(sums.overflowed, id);
             return;
         }
         const Vec3 start = state.position;
@@ -298,7 +302,9 @@ private:
     void add_up() {
         result_.impact_count = impact_count();
         result_.energy = {.added_by_user = std::exchange(hand_work_, 0)};
+        result_.overflowed = no_body;
         for (const TaskSums& sums : all_sums()) {
+            result_.overflowed = std::min(result_.overflowed, sums.overflowed);
             const Tally& tally = sums.tally;
             const double lasting_friction = sum_of(tally.lasting_friction_loss);
             result_.energy +=

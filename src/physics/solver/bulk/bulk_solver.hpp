@@ -15,6 +15,7 @@
 #pragma once
 
 #include "collision/shape_index.hpp"
+#include "core/abandon_flag.hpp"
 #include "core/thread_pool.hpp"
 #include "dynamics/hand.hpp"
 #include "solver/common/active_set.hpp"
@@ -37,13 +38,15 @@ struct BulkTask {
 
     Push push;  // ignored unless its body is a member
     double start_time = 0;
-    std::size_t most_impact_records = 0;  // the strongest are kept
+    std::size_t most_impact_records = 0;   // the strongest are kept
+    const AbandonFlag* abandon = nullptr;  // once it is raised, solve() returns soon, with a result that means nothing
 };
 
 struct BulkResult {
     std::uint64_t impact_count = 0;
     std::vector<ImpactRecord> impacts;  // in time order
     EnergyFlow energy;
+    BodyId overflowed = no_body;  // the first body whose numbers outgrew a float; all such bodies are stopped
 };
 
 // Holds only scratch memory: a result depends on its task alone, and not on the number of threads.

@@ -6,6 +6,7 @@
 // (lasting_contact.hpp), and the bodies follow them up to the next such instant (impact_time.hpp).
 #pragma once
 
+#include "core/abandon_flag.hpp"
 #include "dynamics/hand.hpp"
 #include "dynamics/records.hpp"
 #include "dynamics/settings.hpp"
@@ -31,8 +32,9 @@ struct ExactTask {
 
     Push push;  // ignored unless its body is a member
     double start_time = 0;
-    bool record_impacts = true;    // they are counted either way
-    std::int64_t work_budget = 0;  // a unit takes roughly 0.1 µs
+    bool record_impacts = true;            // they are counted either way
+    std::int64_t work_budget = 0;          // a unit takes roughly 0.1 µs
+    const AbandonFlag* abandon = nullptr;  // once it is raised, the budget counts as spent
 };
 
 struct ExactResult {
@@ -41,8 +43,9 @@ struct ExactResult {
     std::vector<BodyState> states;  // of the members, at the end of the step
     std::vector<Bounds> paths;      // around the path of each member's centre
     std::uint64_t impact_count = 0;
-    std::vector<ImpactRecord> impacts;    // in time order
-    std::vector<ContactRecord> contacts;  // those that push at the end of the step
+    std::uint64_t rough_impact_count = 0;  // of those, the ones in rounds that did not converge
+    std::vector<ImpactRecord> impacts;     // in time order
+    std::vector<ContactRecord> contacts;   // those that push at the end of the step
     EnergyFlow energy;
 };
 

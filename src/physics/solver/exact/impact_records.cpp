@@ -37,6 +37,7 @@ public:
             }
             if (!struck) continue;
             ++island_.result.impact_count;
+            if (island_.solver.verdict().rough) ++island_.result.rough_impact_count;
             if (!island_.record_impacts) continue;
             if (!round) round = describe_round();
             ImpactRecord& record = island_.result.impacts.emplace_back(describe_pair(first, last));

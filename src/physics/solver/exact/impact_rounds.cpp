@@ -78,6 +78,7 @@ void ImpactRounds::resolve(ExactIsland& island) {
     // Half of the work that is left may go on rounds. The other half is kept for the rest of the step.
     const std::int64_t work_limit = island.result.work + (island.work_budget - island.result.work) / 2;
     for (int round = 0; gather(Role::strikes, false); ++round) {
+        if (is_raised(island.abandon)) return;
         if (round < most_rounds && island.result.work < work_limit) {
             solve_clusters(false);
             continue;

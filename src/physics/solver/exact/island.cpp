@@ -77,6 +77,7 @@ void ExactIsland::begin(const ExactTask& task) {
     elapsed = 0;
     record_impacts = task.record_impacts;
     work_budget = task.work_budget;
+    abandon = task.abandon;
     pushed = -1;
     settlings = 0;
     member_count = static_cast<int>(task.members.size());
@@ -85,7 +86,7 @@ void ExactIsland::begin(const ExactTask& task) {
     pairs.clear();
     points.clear();
     result.work = static_cast<std::int64_t>(task.members.size() + task.pairs.size() / 2);
-    result.impact_count = 0;
+    result.impact_count = result.rough_impact_count = 0;
     result.impacts.clear();
     result.contacts.clear();
     result.paths.clear();

@@ -70,6 +70,7 @@ struct ExactIsland {
     double elapsed = 0;
     bool record_impacts = true;
     std::int64_t work_budget = 0;
+    const AbandonFlag* abandon = nullptr;
     int pushed = -1;    // the body that the hand holds
     int settlings = 0;  // instants in this step at which something landed too slowly for an impact
 
@@ -90,7 +91,7 @@ struct ExactIsland {
     void begin(const ExactTask& task);
     void find_points();
 
-    bool out_of_work() const { return result.work > work_budget; }
+    bool out_of_work() const { return result.work > work_budget || is_raised(abandon); }
     double remaining() const { return settings->time_step - elapsed; }
 
     // A point that parts more slowly than this stays within touching distance for a step.

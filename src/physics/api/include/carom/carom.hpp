@@ -145,6 +145,8 @@ public:
     void set_settings(const Settings& settings);
 
     // Advances by the time step, and gives that step's impacts in time order. They last until the next step.
+    // Once a body's state has stopped being finite, each step throws std::range_error, which names the body and the
+    // time.
     const std::vector<Impact>& step();
 
     double time() const;
