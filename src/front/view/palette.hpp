@@ -23,10 +23,19 @@ enum class Quantity : std::uint8_t {
     velocity,
     spin,
     lever_arm,
+    momentum,
+    weight,
+    normal_force,
+    friction,
+    hand,
+    net_force,
 };
 
 // They stay apart for the common kinds of colour blindness, and can be read as text on the theme's panels.
 Color quantity_color(Quantity quantity, Theme theme);
+
+// For arrows and other filled shapes. On a light ground it is brighter than text may be, since dark colours look alike.
+Color quantity_fill(Quantity quantity, Theme theme);
 
 std::string_view quantity_symbol(Quantity quantity);  // "j_n", where _ starts a subscript
 std::string_view quantity_name(Quantity quantity);    // "normal impulse"
@@ -34,6 +43,9 @@ std::string_view quantity_unit(Quantity quantity);    // "N·s"; empty for a dir
 
 // The body's own colour, or else a quiet one that leaves the strong colours to the arrows.
 Color body_color(BodyId id, const BodyLabel& label, const BodyModel& model, Theme theme);
+
+// Of a plane that has no colour of its own, by how far it leans from the level: a floor, a ramp or a wall.
+Color plane_color(const Vec3& normal, const Vec3& zenith, Theme theme);
 
 Backdrop backdrop_of(Theme theme);
 

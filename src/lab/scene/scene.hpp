@@ -61,6 +61,7 @@ struct Shown {
     bool masses = false;
     bool speeds = false;
     bool axes = false;
+    bool full_working = false;
     std::string frame;         // see mechanics/reference_frame.hpp; empty for the ground
     std::string free_body_of;  // the body whose forces are drawn while none is selected
     std::vector<Ruler> rulers;

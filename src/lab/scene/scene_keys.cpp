@@ -217,6 +217,8 @@ KeyTable<Shown> make_show_keys() {
         toggle("masses", &Shown::masses, "Masses", "Labels each body with its mass."),
         toggle("speeds", &Shown::speeds, "Velocities", "Labels each body with its velocity."),
         toggle("axes", &Shown::axes, "Axes", "Numbered axes, in metres."),
+        toggle("full_working", &Shown::full_working, "Full working",
+               "Whether an impact opens at the full level of working even where the school level is enough."),
         scale("impulse_scale", &Shown::impulse_scale, "Impulses", "m per N·s", arrow_help),
         scale("force_scale", &Shown::force_scale, "Forces", "m per N", arrow_help),
         scale("velocity_scale", &Shown::velocity_scale, "Velocities", "m per m/s", arrow_help),
