@@ -90,6 +90,20 @@ TEST(RandomScenes, TheLedgerBalances) {
     }
 }
 
+TEST(RandomScenes, NeitherLossEverFalls) {
+    for (int seed = 1; seed <= 60; ++seed) {
+        Dice dice(seed);
+        const Rig rig = bodies_dropped(dice, 1 + seed % 3);
+        World world(rig.settings, rig.bodies);
+        for (int step = 0; step < 120; ++step) {
+            const EnergyLedger before = world.totals().energy;
+            world.step();
+            ASSERT_GE(world.totals().energy.lost_to_friction, before.lost_to_friction) << seed;
+            ASSERT_GE(world.totals().energy.lost_to_restitution, before.lost_to_restitution) << seed;
+        }
+    }
+}
+
 TEST(RandomScenes, TheLedgerBalancesWhenALooseStackSettles) {
     for (int seed = 1; seed <= 30; ++seed) {
         Dice dice(seed);

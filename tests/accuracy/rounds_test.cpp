@@ -77,6 +77,40 @@ TEST_P(Experiment, DeadRowMovesOffTogether) {
     }
 }
 
+TEST_P(Experiment, ALightBodySqueezedByAHeavyOneCollapsesInAFewImpacts) {
+    for (const double e : {0.0, 0.3, 0.9}) {
+        for (const double mass : {1e4, 1e6, 1e9}) {
+            // The light ball cannot part the heavy ones, so all three end with the speed of their centre of mass.
+            const Outcome out =
+                run(in_space({.e = e, .mu = 0}, {ball(0.5, {-1.2, 0, 0}).weighing(mass).moving({6, 0, 0}),
+                                                 ball(0.5, {0, 0, 0}), ball(0.5, {1, 0, 0}).weighing(2 * mass)}),
+                    0.5);
+            for (int i = 0; i < 3; ++i) EXPECT_NEAR(out.last(i).velocity.x, 6 * mass / (3 * mass + 1), 1e-5) << e;
+            EXPECT_LT(out.impacts, e < 0.5 ? 30 : 300) << e;
+        }
+    }
+}
+
+TEST_P(Experiment, AChainThatEndsByItselfIsNotCutShort) {
+    // Bounce by bounce in one dimension: a block between a wall and one a hundred times its mass.
+    constexpr double e = 0.9;
+    constexpr double mass = 100;
+    double light = 0;
+    double heavy = -5;
+    std::uint64_t impacts = 0;
+    for (; light < 0 || light > heavy; ++impacts) {
+        const double impulse = light > heavy ? (1 + e) * (light - heavy) / (1 + 1 / mass) : 0;
+        light = impulse > 0 ? light - impulse : -e * light;
+        heavy += impulse / mass;
+    }
+    const Outcome out = run(in_space({.e = e, .mu = 0}, {wall({1, 0, 0}), ball(0.5, {0.5, 0, 0}),
+                                                         ball(0.5, {1.6, 0, 0}).weighing(mass).moving({-5, 0, 0})})
+                                .resting_below(0),
+                            0.5);
+    EXPECT_EQ(out.impacts, impacts);
+    EXPECT_NEAR(out.last(2).velocity.x, heavy, 1e-8);
+}
+
 TEST_P(Experiment, AnElasticBodyWedgedBetweenWallsStops) {
     const Outcome out = run(in_space({.e = 1, .mu = 0}, {wall({1, 0, 0}, {-0.5, 0, 0}), wall({-1, 0, 0}, {0.5, 0, 0}),
                                                          ball(0.5, {0, 0, 0}).moving({2, 1, 0})}),

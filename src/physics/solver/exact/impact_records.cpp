@@ -41,7 +41,7 @@ public:
             if (!island_.record_impacts) continue;
             if (!round) round = describe_round();
             ImpactRecord& record = island_.result.impacts.emplace_back(describe_pair(first, last));
-            record.ended_chain = end_chain && record.law.e > 0;
+            record.ended_chain = (end_chain || pair_at(first).rattle.collapsed) && record.law.e > 0;
             record.exact = !island_.solver.verdict().rough;
             record.law_used = law;
             record.round = round;

@@ -2,6 +2,8 @@
 
 #include "core/assert.hpp"
 #include "core/tolerances.hpp"
+#include "dynamics/losses.hpp"
+#include "solver/exact/collapse.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -100,6 +102,23 @@ int ImpactRounds::cluster_of(int body) {
     return body;
 }
 
+// Counts this round's strikes, and makes supports of the other points of pairs that have collapsed.
+void ImpactRounds::follow_chains() {
+    ExactIsland& island = *island_;
+    for (std::size_t i = 0; i < roles_.size();) {
+        IslandPair& pair = island.pairs[island.points[i].pair];
+        double fastest = 0;
+        for (const std::size_t end = i + pair.point_count; i < end; ++i) {
+            if (roles_[i] == Role::strikes) fastest = std::max(fastest, island.closing(island.points[i]));
+        }
+        if (fastest > 0) note_strike(island, pair, fastest);
+    }
+    for (std::size_t i = 0; i < roles_.size(); ++i) {
+        if (roles_[i] == Role::touches && has_collapsed(island, island.pairs[island.points[i].pair]))
+            roles_[i] = Role::supports;
+    }
+}
+
 // Lists the points that are joined through moving bodies to one whose role is `cause`, cluster by cluster.
 bool ImpactRounds::gather(Role cause, bool take_all) {
     ExactIsland& island = *island_;
@@ -107,6 +126,7 @@ bool ImpactRounds::gather(Role cause, bool take_all) {
     for (const IslandPoint& point : island.points) roles_.push_back(role_of(island, point));
     island.result.work += static_cast<std::int64_t>(island.points.size() / 6);
     if (std::ranges::find(roles_, cause) == roles_.end()) return false;
+    if (cause == Role::strikes) follow_chains();
 
     const auto takes_part = [&](Role role) { return role != Role::none && (take_all || role != Role::touches); };
     parent_.resize(island.member_count);
@@ -129,7 +149,7 @@ bool ImpactRounds::gather(Role cause, bool take_all) {
         round_.push_back(
             {.pair = &pair.law,
              .strikes = roles_[i] == Role::strikes,
-             .e = roles_[i] == Role::strikes ? pair.law.e : 0,
+             .e = roles_[i] == Role::strikes && !pair.rattle.collapsed ? pair.law.e : 0,
              .before = island.bodies[pair.a].now.velocity_at(where) - island.bodies[pair.b].now.velocity_at(where),
              .point = static_cast<int>(i),
              .cluster = cluster_at(i)});
@@ -144,11 +164,11 @@ void ImpactRounds::solve_clusters(bool end_chain) {
         const auto last =
             std::find_if(first, round_.end(), [&](const RoundPoint& entry) { return entry.cluster != first->cluster; });
         const std::span<RoundPoint> cluster(first, last);
-        const bool ends =
-            end_chain || std::ranges::all_of(cluster, [&](const RoundPoint& entry) {
-                const IslandPoint& point = island.points[entry.point];
-                return !entry.strikes || rebounds_in_place(island, point, glm::dot(entry.before, point.contact.normal));
-            });
+        const bool ends = end_chain || std::ranges::all_of(cluster, [&](const RoundPoint& entry) {
+                              const IslandPoint& point = island.points[entry.point];
+                              return !entry.strikes || island.pairs[point.pair].rattle.collapsed ||
+                                     rebounds_in_place(island, point, glm::dot(entry.before, point.contact.normal));
+                          });
         for (RoundPoint& entry : cluster) entry.e = ends ? 0 : entry.e;
         if (!solve_alone(cluster, ends)) solve_together(cluster, ends);
         first = last;
@@ -194,8 +214,10 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
 
     island.bodies[pair.a].disturbed = true;
     island.bodies[pair.b].disturbed = island.bodies[pair.b].moves;
-    book_impulse(island.result.energy, solution.impulse, contact.normal, solution.relative_velocity,
-                 solution.relative_velocity - solution.response * solution.impulse);
+    Losses losses;
+    losses.add(solution.impulse, contact.normal, solution.relative_velocity,
+               solution.relative_velocity - solution.response * solution.impulse);
+    losses.book(island.result.energy);
     ++island.result.impact_count;
     if (!island.record_impacts) return true;
     record.point = contact.point;
@@ -242,10 +264,12 @@ void ImpactRounds::settle() {
 void ImpactRounds::apply(std::span<const RoundPoint> cluster) {
     ExactIsland& island = *island_;
     CAROM_ASSERT(cluster.size() == island.rows.size());
+    Losses losses;
     for (std::size_t i = 0; i < cluster.size(); ++i) {
         const ConstraintRow& row = island.rows[i];
-        book_impulse(island.result.energy, row.impulse, row.normal, cluster[i].before, island.row_velocity(row));
+        losses.add(row.impulse, row.normal, cluster[i].before, island.row_velocity(row));
     }
+    losses.book(island.result.energy);
     island.write_motions();
 }
 

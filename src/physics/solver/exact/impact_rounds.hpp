@@ -4,7 +4,7 @@
 // them to the impact law together. Bodies that merely touch wait until a round sets them closing, which is how a blow
 // travels along Newton's cradle. Taking only the closing points each time is the idea of Generalized Reflections (Smith
 // and others, Reflections on Simultaneous Impact, 2012). An endless chain of rounds, known as inelastic collapse, is
-// ended by one round with e = 0.
+// ended by one round with e = 0 (collapse.hpp).
 #pragma once
 
 #include "solver/exact/impact_records.hpp"
@@ -32,6 +32,7 @@ private:
 
     static Role role_of(const ExactIsland& island, const IslandPoint& point);
     bool gather(Role cause, bool take_all);
+    void follow_chains();
     int cluster_of(int body);
     void solve_clusters(bool end_chain);
     bool solve_alone(std::span<const RoundPoint> cluster, bool end_chain);

@@ -45,8 +45,7 @@ class ContactSearch {
 public:
     ContactSearch(ExactIsland& island, ContactPoints& points, const IslandPair& pair)
         : island_(island), points_(points), pair_(pair), a_(island.bodies[pair.a]), b_(island.bodies[pair.b]) {
-        const auto own =
-            std::span(island.points).subspan(pair.point_count > 0 ? pair.first_point : 0, pair.point_count);
+        const auto own = island.points_of(pair);
         if (std::ranges::any_of(own, &IslandPoint::lasting)) followed_ = own;
     }
 

@@ -270,11 +270,4 @@ double skimming_time(const ContactPoint& contact, const MovingShape& a, const Mo
     return skims ? closing / parting_rate : 0;
 }
 
-// An impulse J takes J·(v_ab + v_ab′)/2. Its normal part is booked to restitution, and the rest to friction.
-void book_impulse(EnergyFlow& energy, const Vec3& impulse, const Vec3& normal, const Vec3& before, const Vec3& after) {
-    const Vec3 mean = (before + after) / 2.0;
-    energy.lost_to_restitution += glm::dot(impulse, normal) * glm::dot(mean, normal);
-    energy.lost_to_friction += glm::dot(across(impulse, normal), across(mean, normal));
-}
-
 }  // namespace carom

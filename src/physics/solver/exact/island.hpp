@@ -31,6 +31,15 @@ struct IslandBody {
     bool orientation_matters() const { return now.shape.turning_moves_surface(); }
 };
 
+// A pair's latest run of strikes in quick succession. See collapse.hpp.
+struct Rattle {
+    int strikes = 0;
+    double rebound = 1;  // the product of their e
+    double speed = 0;    // of the last one,
+    double last_time = 0;
+    bool collapsed = false;
+};
+
 // Body a always moves.
 struct IslandPair {
     int a = 0;
@@ -42,6 +51,7 @@ struct IslandPair {
     bool engaged = false;  // it was in lasting contact in the last interval, loaded or not
     int first_point = 0;   // in ExactIsland::points, if it touches
     int point_count = 0;
+    Rattle rattle;
 
     // Rounding and curved motion open a loaded contact by a little, which must not count as leaving.
     static constexpr double loaded_slack = 1e-5;  // of the size
@@ -102,6 +112,9 @@ struct ExactIsland {
     double hop_speed(const IslandPair& pair) const;
     double hop_height(const IslandPair& pair) const;
 
+    std::span<const IslandPoint> points_of(const IslandPair& pair) const {
+        return std::span(points).subspan(pair.point_count > 0 ? pair.first_point : 0, pair.point_count);
+    }
     double closing(const IslandPoint& point) const;
     ConstraintRow row_at(const IslandPair& pair, const ContactPoint& contact) const;
     ImpactSide side_of(int index, const Vec3& point) const;
@@ -133,8 +146,5 @@ double skimming_time(const ContactPoint& contact, const MovingShape& a, const Mo
 
 // The velocity at which the point travels over the surfaces.
 Vec3 travel_velocity(const ContactPoint& contact, const MovingShape& a, const MovingShape& b);
-
-// Books what an impulse on b takes from the motion, given v_ab before and after it.
-void book_impulse(EnergyFlow& energy, const Vec3& impulse, const Vec3& normal, const Vec3& before, const Vec3& after);
 
 }  // namespace carom

@@ -3,6 +3,7 @@
 #include "solver/exact/lasting_contact.hpp"
 
 #include "core/assert.hpp"
+#include "dynamics/losses.hpp"
 
 namespace carom {
 namespace {
@@ -89,6 +90,11 @@ void LastingContact::finish_forces(double seconds) {
         return (island.bodies[row.a].outside_acceleration - island.bodies[row.b].outside_acceleration) * (seconds / 2);
     };
 
+    Losses losses;
+    const auto book = [&](const ConstraintRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after) {
+        losses.add(impulse, row.kind == RowKind::rolling ? Vec3(0) : row.normal, before, after);
+    };
+
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         ConstraintRow& row = island.rows[i];
         LastingRow& entry = entries_[i];
@@ -123,16 +129,11 @@ void LastingContact::finish_forces(double seconds) {
         book(row, row.impulse, row.relative_velocity(turned_[row.a], turned_[row.b]),
              island.row_velocity(row) + fall(row));
     }
+    // A normal force does no work unless a hop is being caught. What it seems to do otherwise is error, left for the
+    // ledger to show.
+    if (!any_hops_) losses.restitution = 0;
+    losses.book(island.result.energy);
     island.result.work += static_cast<std::int64_t>(entries_.size());
-}
-
-// A normal force does no work unless a hop is being caught. What it seems to do otherwise is error, left for the ledger
-// to show.
-void LastingContact::book(const ConstraintRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after) {
-    EnergyFlow flow;
-    book_impulse(flow, impulse, row.kind == RowKind::rolling ? Vec3(0) : row.normal, before, after);
-    if (!any_hops_) flow.lost_to_restitution = 0;
-    island_->result.energy += flow;
 }
 
 void LastingContact::record_contacts(ExactIsland& island) const {

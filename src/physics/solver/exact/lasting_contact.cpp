@@ -44,10 +44,9 @@ double rolling_lever(const ExactIsland& island, const IslandPair& pair) {
 double gap_to_close(const ExactIsland& island, const IslandPoint& point) {
     const IslandPair& pair = island.pairs[point.pair];
     const double height = std::max(pair.reach(), island.hop_height(pair));
-    const bool ajar = std::ranges::any_of(
-        std::span(island.points).subspan(pair.first_point, pair.point_count), [&](const IslandPoint& other) {
-            return other.contact.gap > touching_distance / 4 && other.contact.gap <= height;
-        });
+    const bool ajar = std::ranges::any_of(island.points_of(pair), [&](const IslandPoint& other) {
+        return other.contact.gap > touching_distance / 4 && other.contact.gap <= height;
+    });
     return ajar ? std::max(point.contact.gap, -touching_distance / 2) : 0;
 }
 

@@ -65,7 +65,6 @@ private:
     void keep_loads();
     void move_body(int index, double seconds);
     void finish_forces(double seconds);
-    void book(const ConstraintRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after);
 
     ExactIsland* island_ = nullptr;
     int stops_timed_ = 0;
