@@ -4,6 +4,7 @@
 #include "core/assert.hpp"
 
 #include <chrono>
+#include <functional>
 #include <future>
 #include <utility>
 
@@ -12,6 +13,12 @@ namespace carom {
 // Whether a new job gets a thread of its own. It does unless the platform has none, or CAROM_JOB_THREADS=0 is set.
 bool jobs_have_threads();
 void set_jobs_have_threads(bool on);
+
+// Keeps an abandoned job until it has ended. `ends_within` waits for it no longer than it is told.
+void keep_abandoned_job(std::function<bool(std::chrono::milliseconds)> ends_within);
+
+// Whether all abandoned jobs end within `patience` each. An ordinary exit waits for those that are left.
+bool abandoned_jobs_end_within(std::chrono::milliseconds patience);
 
 // Without threads, the work is done in the first call that asks for it: is_done(), wait() or take().
 //
@@ -49,6 +56,14 @@ public:
 
     // Forgets the result. Work that has not begun is never done.
     void drop() { result_ = {}; }
+
+    // Like drop(), but it does not wait. So the work must own all that it uses.
+    void abandon() {
+        if (!is_pending()) return;
+        keep_abandoned_job([result = result_.share()](std::chrono::milliseconds patience) {
+            return result.wait_for(patience) != std::future_status::timeout;
+        });
+    }
 
 private:
     std::future<Result> result_;

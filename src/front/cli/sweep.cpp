@@ -2,6 +2,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/scene_arguments.hpp"
 #include "cli/sweep_plan.hpp"
+#include "platform/job.hpp"
 #include "study/scene_run.hpp"
 #include "text/csv.hpp"
 #include "text/files.hpp"
@@ -13,7 +14,6 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
-#include <thread>
 
 namespace carom {
 namespace {
@@ -26,19 +26,20 @@ struct SweepArguments {
     std::string csv = "-";
 };
 
-// Does the runs on its own threads, and hands back their rows in order.
+// Does the runs as jobs, and hands back their rows in order. Where jobs have no threads, next_rows() does one run.
 class SweepWorkers {
 public:
     SweepWorkers(const SweepPlan& plan, const DurationArguments& duration, int threads)
         : plan_(plan), duration_(duration), shares_done_(std::min<std::size_t>(threads, plan.runs)) {
+        if (!jobs_have_threads()) return;
         const int threads_a_run = threads / static_cast<int>(shares_done_.size());
         for (std::atomic<double>& share : shares_done_)
-            threads_.emplace_back([this, &share, threads_a_run] { work(share, threads_a_run); });
+            jobs_.emplace_back().start([this, &share, threads_a_run] { work(share, threads_a_run); });
     }
 
     ~SweepWorkers() {
         change([&] { stopping_ = true; });
-        for (std::thread& thread : threads_) thread.join();
+        jobs_.clear();
     }
 
     bool finished() const { return handed_back_ == plan_.runs; }
@@ -46,8 +47,9 @@ public:
     // Waits a moment, and gives the rows that are ready. Throws what a run threw.
     std::string next_rows() {
         constexpr std::chrono::milliseconds moment(100);  // the progress bar and Ctrl+C are seen to this often
+        if (jobs_.empty()) do_run(claimed_++, shares_done_[0], 1);
         std::unique_lock lock(mutex_);
-        changed_.wait_for(lock, moment, [&] { return failure_ || done_ == plan_.runs; });
+        changed_.wait_for(lock, moment, [&] { return jobs_.empty() || failure_ || done_ == plan_.runs; });
         if (failure_) std::rethrow_exception(failure_);
         std::string text;
         while (const auto row = rows_.extract(handed_back_)) {
@@ -84,11 +86,12 @@ private:
 
     void do_run(std::size_t run, std::atomic<double>& share, int threads) {
         Scene scene = scene_of_run(plan_, run);
-        const RunOptions options{.steps = steps_to_run(duration_, scene),
-                                 .threads = threads,
-                                 .readouts = plan_.results,
-                                 .progress = [&](double done) { share = done; },
-                                 .should_stop = [&](const World&) { return stopping_.load(); }};
+        const RunOptions options{
+            .steps = steps_to_run(duration_, scene),
+            .threads = threads,
+            .readouts = plan_.results,
+            .progress = [&](double done) { share = done; },
+            .should_stop = [&](const World&) { return stopping_ || (!jobs_have_threads() && interrupted()); }};
         const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), options);
         if (outcome.stopped_early) return;
         CsvWriter csv;
@@ -119,7 +122,7 @@ private:
     const SweepPlan& plan_;
     DurationArguments duration_;
     std::vector<std::atomic<double>> shares_done_;  // of each worker's present run
-    std::vector<std::thread> threads_;
+    std::vector<Job<void>> jobs_;
 
     std::mutex mutex_;
     std::condition_variable changed_;
