@@ -39,6 +39,9 @@ std::optional<WindowSize> remembered_size(const Preferences& preferences) {
     return WindowSize{static_cast<int>(width->second), static_cast<int>(height->second)};
 }
 
+// Under the test clock each frame waits for its steps, so that what it shows does not depend on the machine.
+bool has_test_clock() { return environment_text("CAROM_TEST_CLOCK") == "1"; }
+
 double clock_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
@@ -66,7 +69,7 @@ struct Application::Parts {
           loaded(load_preferences(config_folder())),
           display(given.size, remembered_size(loaded.preferences)),
           imgui(display),
-          session({}, {.threads = given.threads}),
+          session({}, {.threads = given.threads, .steps = {.in_background = !has_test_clock()}}),
           workspace(session) {}
 
     void open_first_scene();
@@ -201,7 +204,7 @@ Application::Application(const ApplicationOptions& options) : parts_(std::make_u
     if (!app.loaded.problem.empty()) tell(workspace, app.loaded.problem, Tone::warning);
     app.status_file = path_in_environment("CAROM_STATUS_FILE");
     if (!app.status_file.empty()) start_naming_controls();
-    if (environment_text("CAROM_TEST_CLOCK") == "1") app.events.use_test_clock();
+    if (has_test_clock()) app.events.use_test_clock();
     app.shell.emplace(workspace, std::vector<Action>{{.menu = Menu::view,
                                                       .order = 40,
                                                       .label = "Full screen",

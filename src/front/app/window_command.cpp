@@ -2,10 +2,13 @@
 
 #include "app/application.hpp"
 #include "cli/scene_arguments.hpp"
+#include "platform/job.hpp"
 #include "scene/scene_file.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
+
+#include <cstdlib>
 
 namespace carom {
 namespace {
@@ -57,6 +60,9 @@ int open_window(const WindowArguments& arguments) {
         if (!options.scene.empty() && !std::filesystem::exists(options.scene, ignored)) read_scene(options.scene);
         throw InputError(error.what());
     }
+    // All is saved and the window has gone. A step that cannot be broken off must not keep the program alive.
+    constexpr std::chrono::milliseconds last_wait(500);
+    if (!abandoned_jobs_end_within(last_wait)) std::_Exit(interrupted() ? exit_interrupted : exit_done);
     throw_if_interrupted();
     return exit_done;
 }

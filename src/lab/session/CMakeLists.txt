@@ -1,1 +1,1 @@
-carom_module(session USES carom_scene carom_platform)
+carom_module(session USES carom_scene carom_study carom_platform)

@@ -17,16 +17,7 @@ void apply_to_body(const BodyChange& change, World& world) {
         world.remove_body(change.id);
         return;
     }
-    BodyDef body = world.body(change.id);
-    const BodyState& wanted = change.body.state;
-    if (change.fields & BodyChange::label) body.label = change.body.label;
-    if (change.fields & BodyChange::model) body.model = change.body.model;
-    if (change.fields & BodyChange::pose) {
-        body.state.position = wanted.position;
-        body.state.orientation = wanted.orientation;
-    }
-    if (change.fields & BodyChange::velocity) body.state.velocity = wanted.velocity;
-    if (change.fields & BodyChange::spin) body.state.angular_velocity = wanted.angular_velocity;
+    const BodyDef body = with_fields(world.body(change.id), change.fields, change.body);
     if (change.fields & (BodyChange::label | BodyChange::model)) {
         world.set_body(change.id, body);
     } else {
@@ -44,6 +35,18 @@ std::uint8_t changed_fields(const BodyDef& a, const BodyDef& b) {
     if (a.state.velocity != b.state.velocity) fields |= BodyChange::velocity;
     if (a.state.angular_velocity != b.state.angular_velocity) fields |= BodyChange::spin;
     return fields;
+}
+
+BodyDef with_fields(BodyDef body, std::uint8_t fields, const BodyDef& source) {
+    if (fields & BodyChange::label) body.label = source.label;
+    if (fields & BodyChange::model) body.model = source.model;
+    if (fields & BodyChange::pose) {
+        body.state.position = source.state.position;
+        body.state.orientation = source.state.orientation;
+    }
+    if (fields & BodyChange::velocity) body.state.velocity = source.state.velocity;
+    if (fields & BodyChange::spin) body.state.angular_velocity = source.state.angular_velocity;
+    return body;
 }
 
 void apply_change(const Change& change, World& world) {

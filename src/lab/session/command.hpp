@@ -38,6 +38,9 @@ struct Command {
 // The fields in which two bodies differ.
 std::uint8_t changed_fields(const BodyDef& a, const BodyDef& b);
 
+// `body`, with those fields taken from `source`.
+BodyDef with_fields(BodyDef body, std::uint8_t fields, const BodyDef& source);
+
 void apply_change(const Change& change, World& world);
 
 // One change that does the work of both, as when a drag goes on while time stands still. Nothing if there is none.

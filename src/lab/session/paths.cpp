@@ -16,6 +16,7 @@ constexpr std::size_t most_impact_points = 24;
 constexpr double longest_prediction = 3;
 constexpr double longest_hopeless_prediction = 0.5;  // one that would not finish within the longest
 constexpr double longest_stale_prediction = 0.03;
+constexpr double longest_stale_step = 0.25;  // after this, a stale prediction is abandoned inside its step
 
 void extend(BodyPath& path, const Vec3& point) {
     if (path.points.empty() || path.points.back() != point) path.points.push_back(point);
@@ -72,7 +73,7 @@ PredictionJob prediction_job(const Playback& playback, double seconds) {
     return job;
 }
 
-Prediction predict(PredictionJob job, const std::atomic<bool>& stale) {
+Prediction predict(PredictionJob job, const PredictionSignals& signals) {
     const auto started = WallClock::now();
     World world(*job.snapshot);
     Prediction& prediction = job.so_far;
@@ -80,7 +81,12 @@ Prediction predict(PredictionJob job, const std::atomic<bool>& stale) {
     for (double last_point = world.time(); world.time() < job.end - same_instant;) {
         for (; command != job.commands.end() && command->step <= world.step_count(); ++command)
             apply_change(command->change, world);
-        world.step({.most_approximate_impacts = 0});
+        if (!world.step({.most_approximate_impacts = 0}, &signals.abandoned) || signals.abandoned) return {};
+        if (world.breakdown()) {
+            drop_still_bodies(prediction.paths);
+            return std::move(prediction);
+        }
+        prediction.seconds = world.time() - job.begin;
         for (const ImpactRecord& record : world.impacts()) add_impact(prediction, record);
         if (world.time() >= last_point + point_interval) {
             add_positions(prediction.paths, world.states());
@@ -88,7 +94,8 @@ Prediction predict(PredictionJob job, const std::atomic<bool>& stale) {
         }
         const double spent = seconds_since(started);
         const bool is_hopeless = spent * (job.end - job.begin) > longest_prediction * (world.time() - job.begin);
-        if ((stale && spent > longest_stale_prediction) || (is_hopeless && spent > longest_hopeless_prediction)) break;
+        if ((signals.stale && spent > longest_stale_prediction) || (is_hopeless && spent > longest_hopeless_prediction))
+            break;
     }
     add_positions(prediction.paths, world.states());
     drop_still_bodies(prediction.paths);
@@ -128,26 +135,32 @@ std::vector<BodyPath> trails_of(const Playback& playback, double seconds) {
 bool Predictor::update(const Playback& playback, double seconds, std::uint64_t revision) {
     bool arrived = false;
     if (working_.is_pending()) {
-        if (working_revision_ != revision) stale_ = true;
-        if (!working_.is_done()) return false;
-        Prediction result = working_.take();
-        arrived = working_revision_ != 0;
-        if (arrived) {
-            prediction_ = std::move(result);
-            if (!stale_) shown_revision_ = working_revision_;
+        if (working_revision_ != revision) signals_->stale = true;
+        if (working_.is_done()) {
+            arrived = true;
+            prediction_ = working_.take();
+            if (!signals_->stale) shown_revision_ = working_revision_;
+        } else if (signals_->stale && seconds_since(working_since_) > longest_stale_step) {
+            arrived = true;
+            clear();
+        } else {
+            return false;
         }
     }
     if (!is_current(revision)) {
         working_revision_ = revision;
-        stale_ = false;
-        working_.start(
-            [this, job = prediction_job(playback, seconds)]() mutable { return predict(std::move(job), stale_); });
+        working_since_ = WallClock::now();
+        signals_ = std::make_shared<PredictionSignals>();
+        working_.start([signals = signals_, job = prediction_job(playback, seconds)]() mutable {
+            return predict(std::move(job), *signals);
+        });
     }
     return arrived;
 }
 
 void Predictor::clear() {
-    stale_ = true;
+    if (signals_) signals_->abandoned = true;
+    working_.abandon();
     shown_revision_ = working_revision_ = 0;
     prediction_ = {};
 }

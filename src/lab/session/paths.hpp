@@ -10,6 +10,11 @@ namespace carom {
 
 std::vector<BodyPath> trails_of(const Playback& playback, double seconds);
 
+struct PredictionSignals {
+    std::atomic<bool> stale = false;      // end soon, with the paths so far
+    std::atomic<bool> abandoned = false;  // end at once, even inside a step
+};
+
 // Runs a copy of the world ahead on another thread, with the commands that are recorded there.
 class Predictor {
 public:
@@ -29,9 +34,10 @@ public:
 private:
     Prediction prediction_;
     std::uint64_t shown_revision_ = 0;
-    std::uint64_t working_revision_ = 0;  // 0: the result is not wanted
-    std::atomic<bool> stale_ = false;
-    Job<Prediction> working_;  // last, so that it is waited for first
+    std::uint64_t working_revision_ = 0;
+    WallClock::time_point working_since_;
+    std::shared_ptr<PredictionSignals> signals_;  // of the job under way
+    Job<Prediction> working_;
 };
 
 }  // namespace carom

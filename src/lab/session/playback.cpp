@@ -20,8 +20,12 @@ void keep_latest(std::vector<Item>& items) {
 
 }  // namespace
 
-Playback::Playback(RecordedRun run, int threads, std::size_t history_bytes)
-    : run_(std::move(run)), threads_(threads), history_bytes_(history_bytes), world_(Settings{}, {}, threads) {
+Playback::Playback(RecordedRun run, int threads, std::size_t history_bytes, StepOptions steps)
+    : run_(std::move(run)),
+      threads_(threads),
+      history_bytes_(history_bytes),
+      world_(Settings{}, {}, threads),
+      stepper_(std::move(steps), threads) {
     run_.history.set_most_bytes(history_bytes_);
     restore(nullptr);
 }
@@ -56,14 +60,20 @@ void Playback::head_for(const SeekGoal& goal) {
 
 bool Playback::advance(const SeekGoal& goal, double wall_seconds) {
     CAROM_ASSERT(!off_run_);
+    if (goal.step < stepping_to_.step || goal.time < stepping_to_.time || goal.impact < stepping_to_.impact)
+        abandon_steps();  // they might go past it
     const auto started = WallClock::now();
     for (bool stepped = false;; stepped = true) {
         if (inside_ && stop_inside_step(goal)) return true;
         land_on_boundary();
-        if (world_.step_count() >= goal.step || time_ >= goal.time - same_instant) return true;
+        if (world_.step_count() >= goal.step || time_ >= goal.time - same_instant || failure_ahead()) return true;
         if (stepped && seconds_since(started) >= wall_seconds) return false;
-        take_step();
+        if (!take_steps(goal, wall_seconds - seconds_since(started))) return false;
     }
+}
+
+const StepFailure* Playback::failure_ahead() const {
+    return failure_ && !inside_ && failure_->from_step == world_.step_count() ? &*failure_ : nullptr;
 }
 
 bool Playback::stop_inside_step(const SeekGoal& goal) {
@@ -82,7 +92,7 @@ bool Playback::stop_inside_step(const SeekGoal& goal) {
     } else {
         return false;
     }
-    const bool complete = is_small_scene(world_) && world_.profile().bulk_bodies == 0;
+    const bool complete = is_small_scene(world_) && profile_.bulk_bodies == 0;
     states_inside({begin_.time, world_.time(), from_, world_.states(), impacts, complete}, time_, passed_, shown_);
     return true;
 }
@@ -127,27 +137,59 @@ void Playback::consider_keyframe() {
     }
 }
 
-void Playback::take_step() {
-    const auto started = WallClock::now();
-    begin_ = step_end();
-    const std::span<const BodyState> states = world_.states();
-    from_.assign(states.begin(), states.end());
-    world_.step(recording_for(world_));
-    measurer_.observe(world_);
-    inside_ = true;
-
-    keep_latest(latest_impacts_);
-    collect_impacts(world_, latest_impacts_);
-    for (const NumberedImpact& impact : step_impacts()) run_.history.add(impact);
-    if (sample_is_due(world_)) record_sample();
-    run_.history.reach(step_end());
-    work_ += seconds_since(started);
+bool Playback::take_steps(const SeekGoal& goal, double wall_seconds) {
+    std::optional<StrideRecord> taken;
+    if (is_stepping()) {
+        taken = stepper_.collect(world_);
+    } else {
+        stepping_to_ = goal;
+        const SeekGoal until{std::min(goal.step, next_stop()), goal.time, goal.impact};
+        taken = stepper_.begin(world_, measurer_, {until, std::min(wall_seconds, keyframe_work_ - work_), watched_});
+    }
+    if (!taken) return false;
+    if (taken->failure) {
+        failure_ = std::move(taken->failure);
+        restore(run_.history.keyframe_before({.step = failure_->from_step}));
+    } else {
+        record_stride(std::move(*taken));
+    }
+    return true;
 }
 
-void Playback::record_sample() {
+// The next boundary at which there is more to do than to step on.
+std::uint64_t Playback::next_stop() const {
+    const std::uint64_t now = world_.step_count();
+    std::uint64_t stop = failure_ ? failure_->from_step : UINT64_MAX;
+    if (wanted_keyframe_ > now) stop = std::min(stop, wanted_keyframe_);
+    if (!commands_ahead().empty()) stop = std::min(stop, commands_ahead().front().step);
+    const std::span<const Keyframe> keyframes = run_.history.keyframes();
+    const auto next = std::ranges::upper_bound(keyframes, now, {}, [](const Keyframe& k) { return k.at.step; });
+    return next == keyframes.end() ? stop : std::min(stop, next->at.step);
+}
+
+void Playback::record_stride(StrideRecord stride) {
+    inside_ = true;
+    begin_ = stride.begin;
+    time_ = begin_.time;
+    passed_ = begin_.impacts;
+    from_ = std::move(stride.from);
+    measurer_ = std::move(stride.measurer);
+    profile_ = world_.profile();
+    work_ += stride.wall_seconds;
+
+    keep_latest(latest_impacts_);
+    for (NumberedImpact& impact : stride.impacts) {
+        run_.history.add(impact);
+        latest_impacts_.push_back(std::move(impact));
+    }
+    for (Sample& sample : stride.samples) record_sample(std::move(sample));
+    run_.history.reach(step_end());
+}
+
+void Playback::record_sample(Sample sample) {
     keep_latest(latest_samples_);
-    latest_samples_.push_back(sample_of(world_, watched_));
-    run_.history.add(latest_samples_.back());
+    run_.history.add(sample);
+    latest_samples_.push_back(std::move(sample));
 }
 
 std::span<const NumberedImpact> Playback::step_impacts() const {
@@ -155,6 +197,7 @@ std::span<const NumberedImpact> Playback::step_impacts() const {
 }
 
 void Playback::restore(const Keyframe* keyframe) {
+    abandon_steps();
     if (!keyframe && run_.origin) keyframe = &*run_.origin;
     latest_samples_.clear();
     if (keyframe) {
@@ -165,7 +208,8 @@ void Playback::restore(const Keyframe* keyframe) {
         world_ = World(run_.start->settings, run_.start->bodies, threads_);
         measurer_ = Measurer(run_.start->lesson.readouts, world_);
         stable_ids_ = run_.start_ids;
-        record_sample();
+        profile_ = {};
+        record_sample(sample_of(world_, watched_));
     }
     const auto earlier = impacts_up_to(run_.history.impacts(), world_.impact_count());
     const auto latest = earlier.last(std::min(earlier.size(), latest_kept));
@@ -177,7 +221,13 @@ void Playback::restore(const Keyframe* keyframe) {
     land_on_boundary();
 }
 
+void Playback::forget_steps_ahead() {
+    abandon_steps();
+    failure_.reset();
+}
+
 void Playback::exchange(RecordedRun& other) {
+    forget_steps_ahead();
     std::swap(run_, other);
     run_.history.set_most_bytes(history_bytes_);
     off_run_ = true;
@@ -185,6 +235,7 @@ void Playback::exchange(RecordedRun& other) {
 }
 
 void Playback::exchange(RunBranch& branch) {
+    forget_steps_ahead();
     off_run_ = off_run_ || world_.step_count() > branch.fork.step || next_command_ > branch.shared_commands;
     next_command_ = std::min(next_command_, branch.shared_commands);
     CommandLog commands = run_.commands.split_after(branch.shared_commands);
@@ -194,6 +245,7 @@ void Playback::exchange(RunBranch& branch) {
 }
 
 void Playback::push(Command command) {
+    forget_steps_ahead();
     if (!off_run_ && !inside_) consider_keyframe();
     run_.commands.push(std::move(command));
 }

@@ -3,34 +3,31 @@
 
 #include "session/run.hpp"
 #include "session/step_motion.hpp"
-
-#include <chrono>
+#include "session/stepper.hpp"
 
 namespace carom {
-
-using WallClock = std::chrono::steady_clock;
-
-inline double seconds_since(WallClock::time_point start) {
-    return std::chrono::duration<double>(WallClock::now() - start).count();
-}
-
-// Times this close are the same instant.
-inline constexpr double same_instant = 1e-9;
 
 // Keyframes are placed by the seconds spent stepping, which is what a seek has to spend again. Where they lie never
 // changes a result.
 inline constexpr double least_keyframe_work = 0.004;
 
 // Inside a step, the world is already at the step's end. On a boundary, the commands of that step have been applied.
+// While steps are under way on another thread, the cursor rests on the boundary before them.
 class Playback {
 public:
-    Playback(RecordedRun run, int threads, std::size_t history_bytes);
+    Playback(RecordedRun run, int threads, std::size_t history_bytes, StepOptions steps);
 
     // Rewinds, or skips ahead, as far as keyframes allow. advance() then does the rest.
     void head_for(const SeekGoal& goal);
 
-    // Goes forwards for about `wall_seconds` at most. True once the goal is reached.
+    // Goes forwards for about `wall_seconds` at most. True once the goal is reached, or a step that fails.
     bool advance(const SeekGoal& goal, double wall_seconds);
+
+    // Steps that advance() has left under way. Rewinding, changing the run or a nearer goal abandons them too.
+    void abandon_steps() { stepper_.abandon(); }
+    bool is_stepping() const { return stepper_.is_late(); }
+    bool step_is_long() const { return stepper_.is_long(); }
+    const StepFailure* failure_ahead() const;  // null unless the cursor rests just before a step that failed
 
     // Each of these may leave the world off the run; head_for() must follow.
     void exchange(RecordedRun& other);
@@ -47,6 +44,8 @@ public:
     const World& world() const { return world_; }
     const Measurer& measurer() const { return measurer_; }
     const StableIds& stable_ids() const { return stable_ids_; }
+    const StepProfile& profile() const { return profile_; }
+    const StepOptions& step_options() const { return stepper_.options(); }
     int threads() const { return threads_; }
     BodyId watched() const { return watched_; }
     std::span<const Command> commands_ahead() const { return run_.commands.all().subspan(next_command_); }
@@ -70,8 +69,11 @@ private:
     bool is_past(const SeekGoal& goal) const;
     void restore(const Keyframe* keyframe);
     void apply(const Change& change);
-    void take_step();
-    void record_sample();
+    bool take_steps(const SeekGoal& goal, double wall_seconds);  // false while they are under way
+    std::uint64_t next_stop() const;
+    void record_stride(StrideRecord stride);
+    void record_sample(Sample sample);
+    void forget_steps_ahead();
     void consider_keyframe();
     bool stop_inside_step(const SeekGoal& goal);
     void land_on_boundary();
@@ -81,6 +83,10 @@ private:
     int threads_;
     std::size_t history_bytes_;
     World world_;
+    Stepper stepper_;
+    SeekGoal stepping_to_;  // the goal for which the steps under way were begun
+    std::optional<StepFailure> failure_;
+    StepProfile profile_;
     Measurer measurer_;
     StableIds stable_ids_;  // of the world's bodies
     BodyId watched_ = no_body;

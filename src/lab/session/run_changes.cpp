@@ -56,7 +56,8 @@ std::vector<BodyId> edit_scene(Scene& scene, std::vector<StableId>& stable_ids, 
 }  // namespace
 
 void RunEditor::set_settings(const Settings& settings, std::string_view label, Target target) {
-    if (must_wait(label, [=, this, name = std::string(label)] { set_settings(settings, name, target); })) {
+    if (must_wait(label)) {
+        make_later(label, [=, this, name = std::string(label)] { set_settings(settings, name, target); });
         waiting_settings_ = settings;
         return;
     }
@@ -76,11 +77,38 @@ void RunEditor::set_settings(const Settings& settings, std::string_view label, T
     if (target == Target::start) marks_.start = fresh_number();
 }
 
+RunEditor::WaitingEdit RunEditor::waiting_edit(const BodyEdit& edit, Target target) const {
+    const bool joins_start = target == Target::start && edit.id >= playback_.run().start->bodies.size();
+    WaitingEdit waiting{joins_start ? StableId::none : playback_.stable_ids().of(edit.id), BodyChange::whole,
+                        edit.body};
+    if (target == Target::moment && edit.body && playback_.exists(edit.id))
+        waiting.fields = changed_fields(playback_.body(edit.id), *edit.body);
+    return waiting;
+}
+
+void RunEditor::make_edits(std::span<const WaitingEdit> waiting, Target target, std::string_view label) {
+    std::vector<BodyEdit> edits;
+    for (const WaitingEdit& one : waiting) {
+        BodyEdit edit{playback_.stable_ids().find(one.body), one.wanted};
+        if (one.body != StableId::none && edit.id == no_body) continue;  // it has gone meanwhile
+        if (one.fields != BodyChange::whole) {
+            if (!playback_.exists(edit.id) || !one.wanted) continue;
+            edit.body = with_fields(playback_.body(edit.id), one.fields, *one.wanted);
+        }
+        edits.push_back(std::move(edit));
+    }
+    edit_bodies(edits, target, label);
+}
+
 std::vector<BodyId> RunEditor::edit_bodies(std::span<const BodyEdit> edits, Target target, std::string_view label) {
-    if (transport_.seeking() || !waiting_.empty()) {
-        must_wait(label, [this, target, later = std::vector(edits.begin(), edits.end()), name = std::string(label)] {
-            edit_bodies(later, target, name);
-        });
+    // Taken before must_wait(), which may make earlier changes that renumber the bodies.
+    std::vector<WaitingEdit> later;
+    const bool others_wait = !waiting_.empty();
+    if (others_wait || transport_.seeking() || playback_.is_stepping()) {
+        for (const BodyEdit& edit : edits) later.push_back(waiting_edit(edit, target));
+    }
+    if (must_wait(label) || others_wait) {
+        make_later(label, [this, target, later, name = std::string(label)] { make_edits(later, target, name); });
         return {};
     }
     return target == Target::start ? edit_start(edits, label) : edit_moment(edits, label);
@@ -136,7 +164,14 @@ std::vector<BodyId> RunEditor::edit_moment(std::span<const BodyEdit> edits, std:
 }
 
 void RunEditor::set_state(BodyId id, const BodyState& state, Target target, std::string_view label) {
-    if (must_wait(label, [=, this, name = std::string(label)] { set_state(id, state, target, name); })) return;
+    const StableId body = playback_.stable_ids().of(id);
+    if (must_wait(label)) {
+        make_later(label, [=, this, name = std::string(label)] {
+            set_state(playback_.stable_ids().find(body), state, target, name);
+        });
+        return;
+    }
+    id = playback_.stable_ids().find(body);
     if (!playback_.exists(id)) return;
     BodyEdit edit{id, playback_.body(id)};
     if (target == Target::start && id < playback_.run().start->bodies.size()) {
@@ -166,6 +201,11 @@ void RunEditor::set_text(const std::string& name, const std::string& description
 
 void RunEditor::move_hand(const Hand& hand) {
     if (transport_.seeking() || !playback_.exists(hand.body)) return;
+    waiting_hand_.reset();
+    if (hand_gesture_ != 0 && playback_.is_stepping()) {
+        waiting_hand_ = hand;
+        return;
+    }
     if (hand_gesture_ == 0) hand_gesture_ = fresh_number();
     held_body_ = hand.body;
     ++action_count_;
@@ -174,6 +214,7 @@ void RunEditor::move_hand(const Hand& hand) {
 
 void RunEditor::release_hand(const std::optional<Vec3>& throw_velocity) {
     if (hand_gesture_ == 0) return;
+    waiting_hand_.reset();
     const std::uint64_t gesture = std::exchange(hand_gesture_, 0);
     add_command(throw_label, gesture, std::optional<Hand>(), false);
     if (!throw_velocity) return;
@@ -183,7 +224,7 @@ void RunEditor::release_hand(const std::optional<Vec3>& throw_velocity) {
 }
 
 void RunEditor::restart() {
-    if (must_wait("Restart", [this] { restart(); })) return;
+    if (must_wait("Restart")) return make_later("Restart", [this] { restart(); });
     release_hand();
     if (playback_.run().commands.size() == 0 && !playback_.run().origin) {
         playback_.forget_after({});
@@ -195,7 +236,7 @@ void RunEditor::restart() {
 }
 
 void RunEditor::replay(const std::function<const RecordedRun&()>& source) {
-    if (must_wait("Replay", [this, source] { replay(source); })) return;
+    if (must_wait("Replay")) return make_later("Replay", [this, source] { replay(source); });
     release_hand();
     const RecordedRun& run = source();
     if (run.origin || run.commands.size() == 0) {

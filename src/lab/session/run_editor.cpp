@@ -24,6 +24,7 @@ void RunEditor::reset() {
     held_body_ = no_body;
     waiting_.clear();
     waiting_settings_.reset();
+    waiting_hand_.reset();
     marks_ = saved_marks_ = {};
     saved_settings_ = playback_.world().settings();
     ++edit_revision_;
@@ -59,7 +60,14 @@ RecordedRun RunEditor::run_from(Scene start) const { return new_run(std::move(st
 
 // Each is made as if nothing were waiting and its own gesture were still held. Any of them may start another seek.
 void RunEditor::make_waiting_changes() {
-    while (!transport_.seeking() && !waiting_.empty()) {
+    if (!waiting_.empty() && playback_.step_is_long() &&
+        (!transport_.seeking() || waiting_.back().asked_at == playback_.world().step_count()))
+        transport_.end_seek();
+    if (waiting_hand_ && !playback_.is_stepping()) {
+        const Hand hand = *std::exchange(waiting_hand_, {});
+        if (transport_.playing()) move_hand(hand);
+    }
+    while (!waiting_.empty() && !transport_.seeking() && !playback_.is_stepping()) {
         const WaitingChange change = std::move(waiting_.front());
         waiting_.pop_front();
         std::deque<WaitingChange> later = std::exchange(waiting_, {});
@@ -72,12 +80,20 @@ void RunEditor::make_waiting_changes() {
     }
 }
 
-bool RunEditor::must_wait(std::string_view label, std::function<void()> make) {
-    if (!transport_.seeking() && waiting_.empty()) return false;
+bool RunEditor::must_wait(std::string_view label) {
+    if (playback_.step_is_long()) {
+        transport_.end_seek();
+        make_waiting_changes();
+    }
+    // A change abandons the step under way. A drag would do so in every frame, and the run would stand still.
+    const bool drag_goes_on = playback_.is_stepping() && entry_to_join(label, gesture_);
+    return transport_.seeking() || !waiting_.empty() || drag_goes_on;
+}
+
+void RunEditor::make_later(std::string_view label, std::function<void()> make) {
     if (!waiting_.empty() && gesture_ != 0 && waiting_.back().gesture == gesture_ && waiting_.back().label == label)
         waiting_.pop_back();
-    waiting_.push_back({std::string(label), gesture_, std::move(make)});
-    return true;
+    waiting_.push_back({std::string(label), gesture_, std::move(make), playback_.world().step_count()});
 }
 
 UndoEntry* RunEditor::entry_to_join(std::string_view label, std::uint64_t gesture) {

@@ -60,11 +60,12 @@ public:
 private:
     friend class Session;
 
-    // A change that was asked for while a seek was under way.
+    // A change that was asked for while a seek or a step was under way.
     struct WaitingChange {
         std::string label;
         std::uint64_t gesture = 0;
         std::function<void()> make;
+        std::uint64_t asked_at = 0;  // the step that was shown
     };
 
     void reset();  // for a new scene
@@ -72,10 +73,21 @@ private:
     const Settings& settings() const;
     Scene scene_at_start() const;
 
-    // True if a seek is under way. `make` is then called when it has ended.
-    bool must_wait(std::string_view label, std::function<void()> make);
+    // An edit that waits. By the time it is made, its body may have another id, and may have moved on.
+    struct WaitingEdit {
+        StableId body = StableId::none;  // none adds
+        std::uint8_t fields = 0;         // those that the edit sets
+        std::optional<BodyDef> wanted;
+    };
+
+    // Whether a change has to wait for a seek or a step. A change to the state just before a long step
+    // abandons that step, and the seek ends there.
+    bool must_wait(std::string_view label);
+    void make_later(std::string_view label, std::function<void()> make);
     void make_waiting_changes();
-    bool has_waiting_changes() const { return !waiting_.empty(); }
+    bool has_waiting_changes() const { return !waiting_.empty() || waiting_hand_; }
+    WaitingEdit waiting_edit(const BodyEdit& edit, Target target) const;
+    void make_edits(std::span<const WaitingEdit> waiting, Target target, std::string_view label);
 
     std::vector<BodyId> edit_start(std::span<const BodyEdit> edits, std::string_view label);
     std::vector<BodyId> edit_moment(std::span<const BodyEdit> edits, std::string_view label);
@@ -106,6 +118,7 @@ private:
     BodyId held_body_ = no_body;
     std::deque<WaitingChange> waiting_;
     std::optional<Settings> waiting_settings_;
+    std::optional<Hand> waiting_hand_;  // its latest place, while a step is under way
     EditMarks marks_;
     EditMarks saved_marks_;
     Settings saved_settings_;

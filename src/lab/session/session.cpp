@@ -31,7 +31,8 @@ Session::~Session() = default;
 
 Playback Session::playback_of(Scene scene) {
     StableIds ids = ids_.next(scene.bodies.size());
-    return {new_run(std::move(scene), std::move(ids)), options_.threads, bytes_for(run_share, options_)};
+    return {new_run(std::move(scene), std::move(ids)), options_.threads, bytes_for(run_share, options_),
+            options_.steps};
 }
 
 void Session::load(Scene scene) {
@@ -45,13 +46,21 @@ void Session::update(double real_seconds) {
     if (transport_.seeking()) {
         transport_.continue_seek();
     } else if (transport_.playing() && !editor_.has_waiting_changes()) {
-        if (real_seconds > 0) transport_.play_on(real_seconds);
+        if (real_seconds > 0) transport_.play_on(real_seconds, true);
+    } else if (transport_.playing() && playback_.is_stepping()) {
+        transport_.play_on(real_seconds, false);  // the changes get their turn before any further step
     } else if (what_if_.ghost_is_behind()) {
         what_if_.move_ghost(seek_slice);
     }
     editor_.make_waiting_changes();
     limit_commands();
     what_if_.predict();
+}
+
+void Session::stop_long_step() {
+    if (!step_is_long()) return;
+    transport_.pause();
+    what_if_.stop_ghost();
 }
 
 // Undo may refer to the commands that go, so it starts afresh.

@@ -14,6 +14,7 @@ namespace carom {
 struct SessionOptions {
     int threads = 1;
     std::size_t history_bytes = std::size_t{400} << 20;  // of everything kept, the ghost's and undo's share included
+    StepOptions steps;
 };
 
 // The four classes last as long as the session. References, spans and pointers to data last until its next change.
@@ -30,7 +31,12 @@ public:
     // Call once a frame with the wall time since the last call. It returns soon however heavy the scene is.
     void update(double real_seconds);
     bool needs_update() const;  // false: nothing is going on, so the caller may sleep until there is input
-    void finish();              // waits for any seek and prediction
+    void finish();              // waits for any seek and prediction, however long: not for the window
+
+    // Of the run or of its ghost. To stop it pauses at the state shown, and leaves no trace of the step.
+    bool step_is_long() const { return playback_.step_is_long() || what_if_.ghost_step_is_long(); }
+    void stop_long_step();
+    bool steps_in_background() const { return options_.steps.in_background; }
 
     const RecordView& record() const { return record_; }
     Transport& transport() { return transport_; }
@@ -48,7 +54,8 @@ public:
     // The run at the cursor. Draw states(), not the world's: inside a step the world is already at the step's end.
     double time() const { return playback_.time(); }
     const World& world() const { return playback_.world(); }
-    const Measurer& measurer() const { return playback_.measurer(); }  // of the lesson readouts; pass it world()
+    const StepProfile& profile() const { return playback_.profile(); }  // of the last step; world() may not have it
+    const Measurer& measurer() const { return playback_.measurer(); }   // of the lesson readouts; pass it world()
     const Settings& settings() const { return editor_.settings(); }
     std::span<const BodyState> states() const { return playback_.states(); }
     BodyDef body(BodyId id) const { return playback_.body(id); }

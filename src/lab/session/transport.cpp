@@ -10,7 +10,7 @@
 namespace carom {
 namespace {
 
-constexpr double play_slice = 0.025;    // s of wall time that one frame may spend on playing, give or take a step
+constexpr double play_slice = 0.025;    // s of wall time that one frame may spend on playing, give or take a short step
 constexpr double longest_frame = 0.25;  // s; a longer wait is not caught up
 constexpr double longest_first_frame = 1.0 / 30;  // s; an ordinary frame
 constexpr double search_reach = 60;               // s of the run
@@ -60,13 +60,17 @@ void Transport::go_to(const SeekGoal& wanted) {
 
 void Transport::continue_seek() {
     CAROM_ASSERT(seeking());
-    const auto started = WallClock::now();
+    const std::uint64_t step_before = playback_.world().step_count();
     bool arrived = playback_.advance(*goal_, seek_slice);
     ++revision_;
-    if (search_) {
-        search_->wall_seconds += seconds_since(started);
-        const bool beyond_record = playback_.time() > search_->recorded_end.time;
-        if (!playback_.on_impact() && (arrived || (beyond_record && search_->wall_seconds > longest_search))) {
+    if (playback_.failure_ahead()) {
+        playing_ = false;
+    } else if (search_) {
+        // A search is not given up in the middle of a long step, which is likely to hold the very impact.
+        const bool is_over_time = playback_.time() > search_->recorded_end.time &&
+                                  playback_.world().step_count() > step_before &&
+                                  seconds_since(search_->began) > longest_search;
+        if (!playback_.on_impact() && (arrived || is_over_time)) {
             const ImpactSearch failed = *search_;
             search_.reset();
             const long seconds = std::lround(std::floor(playback_.time() - failed.from_time + same_instant));
@@ -85,6 +89,15 @@ void Transport::continue_seek() {
     listener_.cursor_moved(seek_slice);
 }
 
+void Transport::end_seek() {
+    playback_.abandon_steps();
+    goal_.reset();
+    search_.reset();
+    clock_ = playback_.time();
+    ++revision_;
+    listener_.cursor_moved(0);
+}
+
 void Transport::jump_to(const SeekGoal& wanted) {
     listener_.before_jump();
     playing_ = false;
@@ -92,20 +105,23 @@ void Transport::jump_to(const SeekGoal& wanted) {
     go_to(wanted);
 }
 
-void Transport::play_on(double real_seconds) {
+void Transport::play_on(double real_seconds, bool may_begin_steps) {
     CAROM_ASSERT(playing_ && !seeking());
     // The first frame's time was mostly spent paused.
     if (std::exchange(just_started_, false)) real_seconds = std::min(real_seconds, longest_first_frame);
-    const double clock_before = clock_;
-    clock_ += std::min(real_seconds, longest_frame) * speed_;
+    const double reached_before = std::min(clock_, playback_.time());
+    // The clock runs on while steps are under way, but only so far.
+    const double farthest = playback_.is_stepping() ? playback_.time() + longest_frame * speed_ : infinity;
+    clock_ = std::max(clock_, std::min(farthest, clock_ + std::min(real_seconds, longest_frame) * speed_));
     if (clock_ > playback_.time()) {
         SeekGoal wanted{.time = clock_};
         if (pause_on_impact_) wanted.impact = playback_.impacts_passed() + 1;
-        if (!playback_.advance(wanted, play_slice)) clock_ = playback_.time();
-        if (playback_.on_impact()) playing_ = false;
+        const bool arrived = playback_.advance(wanted, may_begin_steps ? play_slice : 0);
+        if (!arrived && !playback_.is_stepping()) clock_ = playback_.time();
+        if (playback_.on_impact() || playback_.failure_ahead()) playing_ = false;
         ++revision_;
     }
-    pace_.add(real_seconds, clock_ - clock_before, speed_);
+    pace_.add(real_seconds, std::min(clock_, playback_.time()) - reached_before, speed_);
     listener_.cursor_moved(play_slice);
 }
 
@@ -122,7 +138,9 @@ void Transport::play() {
 
 void Transport::pause() {
     const bool was_playing = std::exchange(playing_, false);
-    if (search_) {
+    if (playback_.step_is_long()) {
+        end_seek();
+    } else if (search_) {
         jump_to(SeekGoal(search_->from));
     } else if (was_playing && !goal_) {
         // At an ordinary speed nobody sees the rest of the step go by, and its end is the solver's own state.
@@ -186,9 +204,12 @@ double Transport::begin_time() const {
 
 double Transport::end_time() const { return std::max(playback_.run().history.end().time, playback_.time()); }
 
-std::optional<double> Transport::slowed_to() const { return playing() ? pace_.slowed_to() : std::nullopt; }
+std::optional<double> Transport::slowed_to() const {
+    return playing() && !playback_.step_is_long() ? pace_.slowed_to() : std::nullopt;
+}
 
 std::string Transport::status() const {
+    if (const StepFailure* failure = playback_.failure_ahead()) return "The run cannot go on: " + failure->cause;
     if (search_) return "Looking for the next impact…";
     if (seeking()) return "Replaying to get there…";
     if (const auto reached = slowed_to()) {

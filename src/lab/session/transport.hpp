@@ -8,7 +8,7 @@ namespace carom {
 inline constexpr double slowest_speed = 0.01;
 inline constexpr double fastest_speed = 8;
 
-// Seconds of wall time that one call may spend on a seek, give or take a step.
+// Seconds of wall time that one call may spend on a seek, give or take a short step.
 inline constexpr double seek_slice = 0.05;
 
 // Compares the run's progress with the wall clock, over stretches long enough to be steady.
@@ -57,8 +57,9 @@ public:
     double end_time() const;    // how far the run has been recorded
     bool at_start() const { return playback_.world().step_count() == 0 && !seeking(); }
     bool seeking() const { return goal_.has_value(); }
+    const StepFailure* failure() const { return playback_.failure_ahead(); }  // null, or why the run ends here
     std::optional<double> slowed_to() const;  // the speed really reached, while the scene is too heavy for speed()
-    std::string status() const;               // a few words on a long seek, a slow scene or a failed search; or empty
+    std::string status() const;               // a few words on a long seek, a slow scene or a failure; or empty
 
 private:
     friend class RunEditor;  // moves the cursor after each change
@@ -70,7 +71,7 @@ private:
         SeekGoal from;
         double from_time = 0;
         RunPoint recorded_end;
-        double wall_seconds = 0;
+        WallClock::time_point began = WallClock::now();
     };
 
     void reset();                          // for a new scene; whether it plays, and its speed, stay
@@ -78,10 +79,11 @@ private:
     void jump_to(const SeekGoal& wanted);  // as the user asked: it pauses, and ends any drag
     void rewind();                         // to time 0, without pausing
     void halt() { playing_ = false; }      // wherever the cursor is, as it is about to be moved
+    void end_seek();                       // wherever the cursor is; steps under way are abandoned
     void drop_search() { search_.reset(); }
     void note_run_changed() { ++revision_; }
     void continue_seek();
-    void play_on(double real_seconds);
+    void play_on(double real_seconds, bool may_begin_steps);
 
     SeekGoal destination() const;  // of the seek under way, or else the cursor
     std::optional<SeekGoal> search_origin() const;

@@ -67,7 +67,7 @@ void WhatIf::set_ghost(Scene scene, std::string label) {
 
 void WhatIf::show_ghost(RecordedRun run, std::string label, std::optional<std::uint64_t> pinned_at) {
     ghost_predictor_.clear();
-    ghost_.emplace(std::move(run), playback_.threads(), most_ghost_bytes_);
+    ghost_.emplace(std::move(run), playback_.threads(), most_ghost_bytes_, playback_.step_options());
     ghost_label_ = std::move(label);
     pinned_at_ = pinned_at;
     move_ghost(seek_slice);
@@ -87,6 +87,11 @@ void WhatIf::move_ghost(double wall_seconds) {
     ghost_->head_for(wanted);
     ghost_behind_ = !ghost_->advance(wanted, wall_seconds);
     ++own_inputs_;
+}
+
+void WhatIf::stop_ghost() {
+    if (ghost_) ghost_->abandon_steps();
+    ghost_behind_ = false;
 }
 
 void WhatIf::watched_body_changed() {

@@ -36,6 +36,8 @@ private:
     void show_ghost(RecordedRun run, std::string label, std::optional<std::uint64_t> pinned_at);
     void move_ghost(double wall_seconds);
     bool ghost_is_behind() const { return ghost_behind_; }
+    bool ghost_step_is_long() const { return ghost_ && ghost_->step_is_long(); }
+    void stop_ghost();  // it stays behind until the cursor next moves
     void watched_body_changed();
     const RecordedRun& run_to_replay() const;
 
