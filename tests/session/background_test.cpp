@@ -2,7 +2,6 @@
 #include "runs.hpp"
 
 #include <functional>
-#include <limits>
 #include <thread>
 
 namespace carom {
@@ -208,12 +207,12 @@ TEST_F(Background, WithoutThreadsTheCallerStepsAndGetsTheSameBits) {
 
 TEST_F(Background, ARunPausesBeforeAStateThatIsNotFiniteAndNamesTheBody) {
     for (const bool in_background : {true, false}) {
-        // The largest double is 1.8e308, so the eleventh step takes it beyond.
-        Scene scene{.bodies = {ball("runaway", {std::numeric_limits<double>::max() - 10.5e306, 0, 0}, {6e307, 0, 0})}};
+        // The world holds no position beyond 1e18 m, which the eleventh step passes.
+        Scene scene{.bodies = {ball("runaway", {1e18 - 10.5e12, 0, 0}, {6e13, 0, 0})}};
         Quiet session(scene, {.steps = {.in_background = in_background}});
         play_until(session, 1);
         EXPECT_TRUE(std::isfinite(session.states()[0].position.x));
-        EXPECT_LE(session.world().step_count(), 10U);
+        EXPECT_EQ(session.world().step_count(), 10U);
         EXPECT_NE(session.transport().status().find("runaway"), std::string::npos);
 
         session.editor().set_state(0, {}, Target::moment, "Place");

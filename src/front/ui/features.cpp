@@ -3,6 +3,7 @@
 #include "ui/files/file_features.hpp"
 #include "ui/inspector/inspector.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/timeline/stalls.hpp"
 #include "ui/timeline/timeline.hpp"
 
 namespace carom {
@@ -17,6 +18,7 @@ void add_features(Workspace& workspace) {
     workspace.features.push_back(make_inspector(workspace));
     workspace.features.push_back(make_physics_panel(workspace));
     workspace.features.push_back(make_speed_panel(workspace));
+    workspace.features.push_back(make_stall_notices(workspace));
 }
 
 }  // namespace carom

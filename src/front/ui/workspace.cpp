@@ -133,7 +133,7 @@ bool open_scene_file(Workspace& workspace, const std::filesystem::path& file) {
 }
 
 void open_scene(Workspace& workspace, Scene scene, const std::filesystem::path& file) {
-    workspace.fit = fit_scene(scene, workspace.view.size);
+    workspace.fit = fit_scene(scene, workspace.view.size, workspace.session.steps_in_background());
     workspace.camera = workspace.fit.camera;
     workspace.shown = scene.shown;
     workspace.scene_path = file;

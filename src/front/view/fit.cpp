@@ -2,6 +2,7 @@
 // its bodies go and how large its impulses and speeds become.
 #include "view/fit.hpp"
 
+#include "platform/job.hpp"
 #include "view/camera.hpp"
 #include "world/world.hpp"
 
@@ -97,7 +98,7 @@ Extremes at_the_start(const Scene& scene) {
 }
 
 // All the way to the first impacts counts. After them, a body that only flies or rolls off is followed a little way.
-void run_ahead(const Scene& scene, Extremes& seen) {
+void run_ahead(const Scene& scene, Extremes& seen, const AbandonFlag* abandon) {
     constexpr std::uint64_t impacts_followed = 3;
     // Counted in work and not in time, so that the result repeats. It keeps a wall of bricks from delaying its loading.
     constexpr std::size_t most_work = 20'000;
@@ -110,7 +111,7 @@ void run_ahead(const Scene& scene, Extremes& seen) {
     Bounds visited = seen.bounds;
     for (int step = 0; step < steps_run_ahead && work < most_work; ++step) {
         const bool early = world.impact_count() < impacts_followed;
-        world.step();
+        if (!world.step({}, abandon) || world.breakdown()) break;
         const std::size_t contacts = world.strongest_contacts(most_work).size();
         work += (1 + world.impacts().size()) * (1 + contacts + contacts * contacts / 32);
         for (BodyId id = 0; id < world.body_count(); ++id) {
@@ -136,6 +137,22 @@ void run_ahead(const Scene& scene, Extremes& seen) {
                                      followed_radii * typical_body(scene).radius);
     seen.bounds = {glm::max(visited.lower, seen.bounds.lower - followed),
                    glm::min(visited.upper, seen.bounds.upper + followed)};
+}
+
+// False if it took too long. `seen` is then as it was.
+bool run_ahead_in_time(const Scene& scene, Extremes& seen) {
+    constexpr std::chrono::milliseconds patience(200);  // a hitch that is not yet a freeze
+    const auto abandon = std::make_shared<AbandonFlag>(false);
+    Job<Extremes> job;
+    job.start([scene, seen, abandon]() mutable {
+        run_ahead(scene, seen, abandon.get());
+        return seen;
+    });
+    const bool in_time = job.is_done(patience);
+    if (in_time) seen = job.take();
+    *abandon = true;
+    job.abandon();
+    return in_time;
 }
 
 // The scene's own pose or the usual one, the right way up.
@@ -177,10 +194,11 @@ double scale_for(double largest, double metres) {
 
 }  // namespace
 
-SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
+SceneFit fit_scene(const Scene& scene, const Vec2& view_size, bool may_give_up) {
     Extremes seen = at_the_start(scene);
     const bool small = scene.bodies.size() <= most_bodies_run_ahead;
-    if (small) run_ahead(scene, seen);
+    if (small && !may_give_up) run_ahead(scene, seen, nullptr);
+    const bool gave_up = small && may_give_up && !run_ahead_in_time(scene, seen);
     // The normal reaches into the floor, and the legend lies along the bottom.
     const Vec3 sunk = -room_below_share * zenith_of(upright_pose(scene)) * (seen.bounds.upper - seen.bounds.lower);
     seen.bounds = merged(seen.bounds, {seen.bounds.lower + sunk, seen.bounds.upper + sunk});
@@ -191,7 +209,8 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
     const double gravity = glm::length(scene.settings.gravity);
     // Where little happens by itself, the scales suit a throw across the view.
     const double throw_speed = gravity > 0 ? std::sqrt(gravity * height) : height / 2;
-    const double speed = small && seen.speed > 0.02 * throw_speed ? seen.speed : std::max(seen.speed, throw_speed);
+    const double speed =
+        small && !gave_up && seen.speed > 0.02 * throw_speed ? seen.speed : std::max(seen.speed, throw_speed);
     const double impulse = seen.impulse > 0 ? seen.impulse : 1.5 * typical.mass * speed;
     const double spin = std::max(seen.spin, 0.1 * speed / typical.radius);
     const double force =
@@ -200,7 +219,7 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size) {
     const ArrowScales scales{
         scale_for(impulse, impulse_arrow_share * height), scale_for(force, force_arrow_share * height),
         scale_for(speed, velocity_arrow_share * height), scale_for(spin, spin_arrow_share * height)};
-    return {camera_for(scene, seen.bounds, view_size), scales, seen.bounds};
+    return {camera_for(scene, seen.bounds, view_size), scales, seen.bounds, gave_up};
 }
 
 ArrowScales scales_in_use(const Shown& shown, const ArrowScales& fitted) {

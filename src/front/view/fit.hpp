@@ -17,11 +17,13 @@ struct ArrowScales {
 struct SceneFit {
     CameraPose camera;  // the scene's own, or else one that frames its first seconds
     ArrowScales scales;
-    Bounds bounds;  // of what happens in those seconds
+    Bounds bounds;         // of what happens in those seconds
+    bool gave_up = false;  // running ahead took too long, so the start alone was used
 };
 
 // Runs a small scene ahead to see where it goes and how hard it hits: call it on loading or restarting, not each frame.
-SceneFit fit_scene(const Scene& scene, const Vec2& view_size = {1280, 720});
+// The window lets it give up, at the price that the result then depends on the machine.
+SceneFit fit_scene(const Scene& scene, const Vec2& view_size = {1280, 720}, bool may_give_up = false);
 
 // The scales that `shown` sets, and the fitted ones for the rest.
 ArrowScales scales_in_use(const Shown& shown, const ArrowScales& fitted);

@@ -117,6 +117,7 @@ bool move_towards(Session& session, double time) {
         session.transport().seek(goal);
         return !session.transport().seeking();
     }
+    if (const StepFailure* failure = session.transport().failure()) throw InputError(failure->cause);
     if (session.time() < session.transport().end_time() - slack) {
         session.transport().seek(session.transport().end_time());
     } else {

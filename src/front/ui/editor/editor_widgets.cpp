@@ -9,7 +9,6 @@ namespace {
 
 void go_to_the_start(Session& session) {
     session.transport().seek(0);
-    session.finish();
     if (!session.transport().at_start()) session.editor().restart();  // the oldest history has gone
 }
 

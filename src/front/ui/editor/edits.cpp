@@ -10,7 +10,10 @@ void refit_arrows(Workspace& workspace) {
     constexpr std::size_t most_bodies = 16;  // fitting runs the scene, which must not hold up an edit
     constexpr double most_misfit = 2.2;      // over 2, so that doubling a mass or a speed is seen to double an arrow
     if (!workspace.session.transport().at_start() || workspace.session.scene().bodies.size() > most_bodies) return;
-    const ArrowScales fitted = fit_scene(workspace.session.scene(), workspace.view.size).scales;
+    const SceneFit fit =
+        fit_scene(workspace.session.scene(), workspace.view.size, workspace.session.steps_in_background());
+    if (fit.gave_up) return;
+    const ArrowScales& fitted = fit.scales;
     for (const auto member : {&ArrowScales::impulse, &ArrowScales::force, &ArrowScales::velocity, &ArrowScales::spin}) {
         double& scale = workspace.fit.scales.*member;
         if (fitted.*member > most_misfit * scale || scale > most_misfit * fitted.*member) scale = fitted.*member;

@@ -6,10 +6,7 @@ namespace carom {
 
 void LessonValues::update(const Session& session) {
     constexpr std::size_t most_bodies_rerun = 300;  // past this a second run would lag behind the sliders
-    if (rerun_.is_done()) {
-        std::vector<ReadoutValue> values = rerun_.take();
-        if (!is_cancelled_) rerun_values_ = std::move(values);
-    }
+    if (rerun_.is_done()) rerun_values_ = rerun_.take();
     values_ = session.measurer().values(session.world());
     source_ = Source::this_run;
     if (values_.empty() || !session.measurer().disturbed(session.world())) return;
@@ -21,9 +18,9 @@ void LessonValues::update(const Session& session) {
         rerun_at_ = session.editor().edit_revision();
         if (Scene start = session.scene_at_start(); start != rerun_scene_) {
             rerun_scene_ = std::move(start);
-            is_cancelled_ = false;
-            rerun_.start([this, scene = rerun_scene_] {
-                return measure_lesson(scene, [this] { return is_cancelled_.load(); });
+            is_cancelled_ = std::make_shared<std::atomic<bool>>(false);
+            rerun_.start([cancelled = is_cancelled_, scene = rerun_scene_] {
+                return measure_lesson(scene, [&] { return cancelled->load(); });
             });
         }
     }
@@ -35,7 +32,8 @@ void LessonValues::update(const Session& session) {
 }
 
 void LessonValues::forget() {
-    is_cancelled_ = true;
+    if (is_cancelled_) *is_cancelled_ = true;
+    rerun_.abandon();
     rerun_at_.reset();
     rerun_scene_ = {};
     rerun_values_.clear();

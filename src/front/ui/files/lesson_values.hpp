@@ -19,7 +19,7 @@ public:
     LessonValues() = default;
     LessonValues(const LessonValues&) = delete;
     LessonValues& operator=(const LessonValues&) = delete;
-    ~LessonValues() { is_cancelled_ = true; }
+    ~LessonValues() { forget(); }
 
     void update(const Session& session);
     void forget();  // when another scene is opened
@@ -34,7 +34,7 @@ private:
     std::optional<std::uint64_t> rerun_at_;  // the edit revision last looked at
     Scene rerun_scene_;
     std::vector<ReadoutValue> rerun_values_;
-    std::atomic<bool> is_cancelled_ = false;
+    std::shared_ptr<std::atomic<bool>> is_cancelled_;  // of the run under way
     Job<std::vector<ReadoutValue>> rerun_;
 };
 

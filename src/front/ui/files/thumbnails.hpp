@@ -14,6 +14,8 @@ inline constexpr double thumbnail_aspect = 1.6;
 
 class Thumbnails {
 public:
+    ~Thumbnails() { frame_.abandon(); }
+
     // The texture, or 0 until there is one. Those asked for first in a frame are made first.
     unsigned texture(const std::filesystem::path& file, Theme theme);
 

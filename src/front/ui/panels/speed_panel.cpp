@@ -55,7 +55,7 @@ public:
 
 private:
     void follow_step() {
-        const StepProfile& last = workspace_.session.world().profile();
+        const StepProfile& last = workspace_.session.profile();
         const double weight = step_.total > 0 && workspace_.session.transport().playing() ? 0.1 : 1;
         for (const auto part : {&StepProfile::broad_phase, &StepProfile::grouping, &StepProfile::exact,
                                 &StepProfile::bulk_contacts, &StepProfile::bulk_solve, &StepProfile::total}) {
@@ -90,7 +90,7 @@ private:
                     "While the run is paused, a frame is drawn only when something changes.");
         draw_figure("Draw calls", std::to_string(frame.draw_calls), "For the scene. Bodies of one shape share a call.");
 
-        const StepProfile& last = session.world().profile();
+        const StepProfile& last = session.profile();
         heading("Bodies");
         draw_figure("Exact", std::to_string(last.exact_bodies), "In groups small enough to solve exactly.");
         draw_figure("Approximate", std::to_string(last.bulk_bodies), "In large groups, which are solved in bulk.");

@@ -85,7 +85,7 @@ std::vector<RunNotice> run_notices(const Session& session) {
     } else if (std::string status = session.transport().status(); !status.empty()) {
         notices.push_back({std::move(status)});
     }
-    if (const std::size_t count = session.world().profile().bulk_bodies; count > 0) {
+    if (const std::size_t count = session.profile().bulk_bodies; count > 0) {
         notices.push_back(
             {"Approximate", fmt::format("{} bodies are in groups too large to solve exactly. They follow "
                                         "the same e, f and μ, but their impacts are not at their true times.",
