@@ -47,7 +47,7 @@ PlotAxis value_axis(const PlotView& view, std::size_t series_count, std::span<co
     if (low > high) low = high = 0;
 
     // Show zero, unless a large potential energy that never changes would flatten all that does.
-    const bool keeps_offset = view.kind == PlotKind::energy && high - low > 1e-6 * std::abs(high) &&
+    const bool keeps_offset = view.kind == TimelinePlot::energy && high - low > 1e-6 * std::abs(high) &&
                               high - low < 0.5 * std::min(std::abs(low), std::abs(high));
     if (keeps_offset) {
         low -= 0.12 * (high - low);
@@ -56,13 +56,13 @@ PlotAxis value_axis(const PlotView& view, std::size_t series_count, std::span<co
         high = std::max(high, 0.0);
     }
     // Rounding noise is not worth magnifying, but for the plot that is about it.
-    const double least_span = view.kind == PlotKind::energy_error ? 1e-15 : 1e-6;
+    const double least_span = view.kind == TimelinePlot::energy_error ? 1e-15 : 1e-6;
     if (high - low < least_span) {
-        low = view.kind == PlotKind::energy ? 0 : -1;
+        low = view.kind == TimelinePlot::energy ? 0 : -1;
         high = 1;
     }
     const double margin = 0.07 * (high - low);
-    const bool rests_on_zero = view.kind == PlotKind::energy && low == 0;
+    const bool rests_on_zero = view.kind == TimelinePlot::energy && low == 0;
     return {rests_on_zero ? 0 : low - margin, high + margin, view.bottom, view.top};
 }
 
@@ -168,7 +168,7 @@ void draw_plot(const PlotView& view, const Sample* marked) {
         below = i;
     }
     constexpr std::size_t mechanical = 1;
-    if (view.kind == PlotKind::energy) {
+    if (view.kind == TimelinePlot::energy) {
         draw_curve(list, ghost_columns, values, mechanical, with_opacity(ui_colors().text, 0.8F), px(1), false);
     }
     for (std::size_t i = series.size(); i-- > 0;) {
@@ -179,7 +179,7 @@ void draw_plot(const PlotView& view, const Sample* marked) {
         draw_curve(list, columns, values, i, color, px(dashed ? 1.0F : 1.6F), dashed);
     }
     const std::optional<PlotValues> heights = marked ? plot_heights(view.kind, *marked, view.body) : std::nullopt;
-    for (std::size_t i = 0; heights && view.kind != PlotKind::energy && i < series.size(); ++i)
+    for (std::size_t i = 0; heights && view.kind != TimelinePlot::energy && i < series.size(); ++i)
         list.AddCircleFilled({view.time.pixel(marked->time), values.pixel((*heights)[i])}, px(3),
                              ui_color(series[i].color));
     list.PopClipRect();
@@ -214,15 +214,16 @@ void draw_plot_legend(const PlotView& view, const Sample* shown, ImVec2 corner, 
 
     // The legend reads from the top of the stack down.
     for (std::size_t row = 0; row < series.size(); ++row) {
-        const std::size_t i = view.kind == PlotKind::energy ? series.size() - 1 - row : row;
-        const bool is_error = view.kind == PlotKind::energy_error || (view.kind == PlotKind::energy && row == 0);
+        const std::size_t i = view.kind == TimelinePlot::energy ? series.size() - 1 - row : row;
+        const bool is_error =
+            view.kind == TimelinePlot::energy_error || (view.kind == TimelinePlot::energy && row == 0);
         const double value = values && (is_error || std::abs((*values)[i]) > 1e-9) ? (*values)[i] : 0;
         draw_swatch(list, series[i], swatch_place());
         draw_row(series[i].name, px(15), values ? plot_number(value, is_error ? 2 : 4) : "–", colors.text);
     }
     if (view.ghost_samples.empty()) return;
-    draw_swatch(list, {"", plot_series(PlotKind::velocity, view.theme).back().color}, swatch_place());
-    draw_row(view.kind == PlotKind::energy ? "Ghost: kinetic + potential" : "Ghost: the pale lines", px(15), "",
+    draw_swatch(list, {"", plot_series(TimelinePlot::velocity, view.theme).back().color}, swatch_place());
+    draw_row(view.kind == TimelinePlot::energy ? "Ghost: kinetic + potential" : "Ghost: the pale lines", px(15), "",
              colors.muted);
 }
 

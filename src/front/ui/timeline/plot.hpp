@@ -9,7 +9,7 @@
 namespace carom {
 
 struct PlotView {
-    PlotKind kind = PlotKind::energy;
+    TimelinePlot kind = TimelinePlot::energy;
     Theme theme = Theme::dark;
     BodyId body = no_body;
     std::span<const Sample> samples;

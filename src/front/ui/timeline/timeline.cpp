@@ -73,7 +73,7 @@ private:
 
     Workspace& workspace_;
     Session& session_;
-    PlotKind kind_ = PlotKind::energy;
+    TimelinePlot kind_ = TimelinePlot::energy;
     std::optional<TimeRange> zoomed_;
     TrackView track_;
     std::vector<ActionMark> marks_;
@@ -149,7 +149,7 @@ void TimelineFeature::draw_body_choice(float width) {
 void TimelineFeature::draw_choices(float width) {
     ImGui::BeginGroup();
     int chosen = static_cast<int>(kind_);
-    if (dropdown("Plot", chosen, plot_names, width)) kind_ = static_cast<PlotKind>(chosen);
+    if (dropdown("Plot", chosen, plot_names, width)) kind_ = static_cast<TimelinePlot>(chosen);
     tooltip(plot_summary(kind_));
     if (plots_a_body(kind_)) draw_body_choice(width);
     if (button("Export CSV…", "Save the numbers of all the plots, a row for each step", width)) export_csv();
