@@ -21,7 +21,7 @@ std::string fault_in_scene(Scene scene) {
     }
     if (scene.lesson.readouts.empty() || scene.bodies.empty()) return {};
     const World world(scene.settings, scene.bodies);
-    rename_in_lesson(scene.lesson, scene.bodies.back().label.name, "it's new");
+    rename_in_lesson(scene, scene.bodies.back().label.name, "it's new");
     const bool complete = Measurer(scene.lesson.readouts, world).values(world).size() == scene.lesson.readouts.size();
     return complete ? "" : "a readout is missing";
 }

@@ -118,9 +118,10 @@ TEST(Measurer, ACopyRewindsWithASnapshot) {
 }
 
 TEST(Measurer, RenamingABodyLeavesOtherWordsAlone) {
-    Lesson lesson{.readouts = {{.formula = "min(e, 1) * e.e + after(a, e, 1, e) + impacts(e) + before(last, e)"}}};
-    rename_in_lesson(lesson, "e", "x");
-    EXPECT_EQ(lesson.readouts[0].formula, "min(e, 1) * x.e + after(a, x, 1, e) + impacts(x) + before(last, e)");
+    Scene scene;
+    scene.lesson.readouts = {{.formula = "min(e, 1) * e.e + after(a, e, 1, e) + impacts(e) + before(last, e)"}};
+    rename_in_lesson(scene, "e", "x");
+    EXPECT_EQ(scene.lesson.readouts[0].formula, "min(e, 1) * x.e + after(a, x, 1, e) + impacts(x) + before(last, e)");
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ TEST(Undo, EditsOfTheStartAreUnsavedUntilUndone) {
     EXPECT_EQ(session.scene().bodies[1].label.name, "other");
     EXPECT_TRUE(session.editor().unsaved());
     session.editor().mark_saved();
-    session.editor().set_text("Name", "Words");
+    session.editor().set_text({.name = "Name", .description = "Words"});
     EXPECT_TRUE(session.editor().unsaved());
     session.editor().undo();
     EXPECT_FALSE(session.editor().unsaved());

@@ -12,11 +12,14 @@ CliCommand render_command();
 CliCommand explain_command();
 CliCommand check_command();
 CliCommand cases_command();
+CliCommand seal_command();
+CliCommand answers_command();
 
 // In the order of --help.
 inline std::vector<CliCommand> all_commands() {
     return {
-        run_command(), sweep_command(), render_command(), explain_command(), check_command(), cases_command(),
+        run_command(),   sweep_command(), render_command(), explain_command(),
+        check_command(), cases_command(), seal_command(),   answers_command(),
     };
 }
 

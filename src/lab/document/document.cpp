@@ -6,6 +6,7 @@
 #include "text/files.hpp"
 
 #include <utility>
+#include "scene/lab.hpp"
 
 namespace carom {
 namespace {
@@ -48,6 +49,9 @@ bool Document::can_save_in_place() const {
 
 Scene Document::as_seen(Target what) const {
     Scene scene = what == Target::start ? session_.scene_at_start() : session_.scene_at_moment();
+    // A moment becomes the start of the file that it is saved in, which would get round a lab's locks.
+    if (const Problem problem = what == Target::moment ? locked_change(session_.scene_at_start(), scene) : Problem())
+        throw InputError("this moment cannot be saved, since " + *problem);
     host_.add_view(scene);
     return scene;
 }
@@ -122,7 +126,8 @@ void Document::keep_copy() {
     next_copy_ = now + std::chrono::seconds(session_.world().body_count() / bodies_per_second_between_copies);
 
     UnsavedWork work{as_seen(Target::start), std::nullopt, {}, began_from_};
-    if (session_.editor().moment_edited()) work.moment = as_seen(Target::moment);
+    if (session_.editor().moment_edited() && !session_.scene().lab.is_students_copy)
+        work.moment = as_seen(Target::moment);
     if (!host_.scene_path().empty()) work.file = whole_path(host_.scene_path());
     copying_.start([this, kept = std::move(work)] { copy_.keep(kept); });
     if (!jobs_have_threads()) finish_copy();  // or it would not be written until the next call

@@ -73,6 +73,38 @@ bool shift_into_room(const Viewpoint& view, std::span<BodyDef> bodies, std::span
     return shift.has_value();
 }
 
+// Bodies that stand upright on the point `base` are tilted to lie on the slope there. False if it has no room.
+bool lay_on_slope(const Viewpoint& view, std::vector<BodyDef>& bodies, const Vec3& base, const Vec3& normal,
+                  std::span<const Obstacle> obstacles) {
+    const Quat turn = turn_between(view.zenith, normal);
+    std::vector<BodyDef> tilted = bodies;
+    for (BodyDef& body : tilted) {
+        body.state.position = base + turn * (body.state.position - base);
+        if (body.model.shape.turning_moves_surface()) body.state.orientation = turn;
+    }
+    const std::optional<Vec3> shift = shift_along_surface(tilted, normal, view.right, obstacles, view.zenith);
+    if (!shift) return false;
+    shift_bodies(tilted, *shift);
+    bodies = std::move(tilted);
+    return true;
+}
+
+// The search for room goes by upright bounds, and so may leave a body over a slope, or with one edge on it.
+void settle(BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith) {
+    BodyDef settled = body;
+    settled.state = set_down(body, obstacles, zenith).value_or(body.state);
+    settled.state.position = tidied(settled.state.position);
+    if (!overlaps_any(settled, obstacles)) body = std::move(settled);
+}
+
+// A lone body that joins a running scene is dropped in, so that the eye finds it.
+void lift_to_drop(BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith) {
+    BodyDef lifted = body;
+    const double half_height = extent_along(place(body.model.shape, body.state), zenith);
+    shift_bodies({&lifted, 1}, zenith * (drop_half_heights * half_height));
+    if (!overlaps_any(lifted, obstacles)) body = std::move(lifted);
+}
+
 // A floor if there is none, and otherwise a wall at the right of the view.
 BodyDef new_plane(const Session& session, const Viewpoint& view) {
     if (!ground_under(view.target, obstacles_in(session), view.zenith)) {
@@ -159,8 +191,8 @@ EditResult add_group(Session& session, Selection& selection, const Viewpoint& vi
     const double step = round_step_below(2 * shape.inner_radius());
     Vec3 base(snapped_to(target.x, step), target.y + shape.half.y, snapped_to(target.z, step));
     base.y = ground_under(axes * base, obstacles, zenith).value_or(snapped_to(target.y, step) - shape.half.y);
-    // A lone body that joins a running scene is dropped in, so that the eye finds it.
-    if (session.transport().playing() && spec.count == 1) base.y += drop_half_heights * shape.half.y;
+    const Vec3 over_base = axes * base + zenith * shape.half.y;
+    const std::optional<Vec3> ground = ground_normal_under(over_base, obstacles, zenith);
 
     // A heap that does not fit between the walls is tried again narrower and taller.
     for (double widest = infinity; widest > shape.outer_radius();) {
@@ -170,8 +202,13 @@ EditResult add_group(Session& session, Selection& selection, const Viewpoint& vi
             body.state.position = axes * body.state.position;
         }
         shift_bodies(bodies, axes * base);
-        if (shift_into_room(view, bodies, obstacles))
+        const bool is_on_slope =
+            ground && *ground != zenith && lay_on_slope(view, bodies, axes * base, *ground, obstacles);
+        if (is_on_slope || shift_into_room(view, bodies, obstacles)) {
+            if (spec.count == 1 && ground && !is_on_slope) settle(bodies.front(), obstacles, zenith);
+            if (spec.count == 1 && session.transport().playing()) lift_to_drop(bodies.front(), obstacles, zenith);
             return insert_bodies(session, selection, std::move(bodies), "Add");
+        }
         if (spec.arrangement != Arrangement::heap) break;
         const Bounds bounds = tight_bounds(bodies);
         widest = heap_narrowing * std::min(widest, std::abs(glm::dot(bounds.upper - bounds.lower, axes[0])));
@@ -184,10 +221,22 @@ EditResult duplicate_selected(Session& session, Selection& selection, const View
     if (bodies.empty()) return {};
     const auto is_solid = [](const BodyDef& body) { return !body.model.shape.is_plane(); };
     const std::span<BodyDef> solids(bodies.begin(), std::stable_partition(bodies.begin(), bodies.end(), is_solid));
-    if (solids.empty() || shift_into_room(view, solids, obstacles_in(session))) {
-        return insert_bodies(session, selection, std::move(bodies), "Duplicate as");
+    const std::vector<Obstacle> obstacles = obstacles_in(session);
+    if (!solids.empty()) {
+        // Copies of what lies on something lie on it too.
+        const auto height = [&](const BodyDef& body) { return glm::dot(body.state.position, view.zenith); };
+        const std::optional<Vec3> support = normal_of_support(*std::ranges::min_element(solids, {}, height),
+                                                              obstacles_in(session, selection), view.zenith);
+        if (const auto shift =
+                support ? shift_along_surface(solids, *support, view.right, obstacles, view.zenith) : std::nullopt) {
+            shift_bodies(solids, *shift);
+        } else if (!shift_into_room(view, solids, obstacles)) {
+            return {no_room_cause};
+        } else if (support && solids.size() == 1) {
+            settle(solids.front(), obstacles, view.zenith);
+        }
     }
-    return {no_room_cause};
+    return insert_bodies(session, selection, std::move(bodies), "Duplicate as");
 }
 
 void delete_selected(Session& session, Selection& selection) {

@@ -6,6 +6,7 @@
 #include "session/session.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace carom {
 namespace {
@@ -22,6 +23,9 @@ constexpr int most_pushes = 12;
 constexpr int most_strides = 2000;       // in one frame; a longer way is finished in the next
 constexpr double least_progress = 1e-6;  // of a stride; a body that gets no farther has been stopped
 constexpr double least_way_out = 0.05;   // squared share of a normal that a body may move along; it bounds the push
+
+constexpr auto strides_tried =
+    std::to_array<double>({0, 1, -1, 2, -2, 3, -3, 4, -4});  // to the side, in search of room
 
 bool is_plane(const Obstacle& obstacle) { return obstacle.placed.shape.is_plane(); }
 
@@ -102,10 +106,8 @@ Quat lying_flat(const Quat& orientation, const Vec3& normal) {
         if (std::abs(glm::dot(axes[axis], normal)) > std::abs(glm::dot(face, normal))) face = axes[axis];
     }
     if (glm::dot(face, normal) < 0) face = -face;
-    const Vec3 axis = glm::cross(face, normal);
-    const double sine = glm::length(axis);
-    if (sine < 1e-14) return orientation;
-    return glm::normalize(turn_by(axis * (std::atan2(sine, glm::dot(face, normal)) / sine)) * orientation);
+    const Quat turn = turn_between(face, normal);
+    return turn == BodyState().orientation ? orientation : glm::normalize(turn * orientation);
 }
 
 PlacedShape plane_of_surface(const RayHit& surface) { return {Shape::plane(surface.normal), surface.point}; }
@@ -194,7 +196,7 @@ std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, st
     const double width = 2 * extent_along(wanted, sideways);
     const double stride = std::min(1.5 * width, width + 2 * wanted.shape.inner_radius());
     std::optional<Vec3> on_top;
-    for (const double steps : {0, 1, -1, 2, -2, 3, -3, 4, -4}) {
+    for (const double steps : strides_tried) {
         PlacedShape box = wanted;
         box.position += sideways * (steps * stride);
         if (!search.push_before_planes(box)) continue;
@@ -204,6 +206,62 @@ std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, st
         if (!on_top && search.is_before_planes(box)) on_top = box.position - wanted.position;
     }
     return on_top;
+}
+
+std::optional<Vec3> ground_normal_under(const Vec3& point, std::span<const Obstacle> obstacles, const Vec3& zenith) {
+    const std::optional<RayHit> surface = surface_under(point, obstacles, zenith, true);
+    return surface ? std::optional(surface->normal) : std::nullopt;
+}
+
+std::optional<Vec3> normal_of_support(const BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith) {
+    const PlacedShape own = place(body.model.shape, body.state);
+    const std::optional<RayHit> surface = surface_under(own.position, obstacles, zenith, false);
+    if (!surface || std::abs(height_over_plane(own, plane_of_surface(*surface))) > lying_gap * own.shape.inner_radius())
+        return std::nullopt;
+    return surface->normal;
+}
+
+bool overlaps_any(const BodyDef& body, std::span<const Obstacle> obstacles) {
+    const PlacedShape own = place(body.model.shape, body.state);
+    return std::ranges::any_of(obstacles, [&](const Obstacle& obstacle) {
+        return gap_between(obstacle.placed, own).distance < -lying_gap * own.shape.inner_radius();
+    });
+}
+
+std::optional<Vec3> shift_along_surface(std::span<const BodyDef> bodies, const Vec3& normal, const Vec3& sideways,
+                                        std::span<const Obstacle> obstacles, const Vec3& zenith) {
+    constexpr std::size_t most_pairs = 1'000'000;  // each body is tried against each obstacle
+    constexpr double same_slope = 1e-6;            // between two unit normals
+    if (bodies.size() * obstacles.size() > most_pairs) return std::nullopt;
+    const Vec3 along = glm::normalize(across(sideways, normal));
+    double lowest = infinity;
+    double highest = -infinity;
+    double thinnest = infinity;
+    for (const BodyDef& body : bodies) {
+        const PlacedShape own = place(body.model.shape, body.state);
+        lowest = std::min(lowest, glm::dot(own.position, along) - extent_along(own, along));
+        highest = std::max(highest, glm::dot(own.position, along) + extent_along(own, along));
+        thinnest = std::min(thinnest, own.shape.inner_radius());
+    }
+    for (const double steps : strides_tried) {
+        const Vec3 shift = along * (steps * (highest - lowest + thinnest));
+        bool lies = false;
+        const bool is_clear = std::ranges::none_of(bodies, [&](BodyDef body) {
+            body.state.position += shift;
+            const std::optional<Vec3> under = lies ? std::nullopt : normal_of_support(body, obstacles, zenith);
+            lies = lies || (under && glm::distance(*under, normal) < same_slope);
+            return overlaps_any(body, obstacles);
+        });
+        if (is_clear && lies) return shift;
+    }
+    return std::nullopt;
+}
+
+Quat turn_between(const Vec3& from, const Vec3& to) {
+    constexpr double parallel = 1e-14;  // a sine that rounding alone leaves
+    const Vec3 axis = glm::cross(from, to);
+    const double sine = glm::length(axis);
+    return sine < parallel ? BodyState().orientation : turn_by(axis * (std::atan2(sine, glm::dot(from, to)) / sine));
 }
 
 std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith) {

@@ -37,6 +37,22 @@ std::optional<double> ground_under(const Vec3& point, std::span<const Obstacle> 
 std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, std::span<const Obstacle> obstacles,
                                   const Vec3& zenith = {0, 1, 0});
 
+// The normal of the floor, slope or static body under `point`, if there is one.
+std::optional<Vec3> ground_normal_under(const Vec3& point, std::span<const Obstacle> obstacles, const Vec3& zenith);
+
+// The normal of the surface that the body lies on, if it lies on one of `obstacles`.
+std::optional<Vec3> normal_of_support(const BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith);
+
+// For bodies that lie on a surface with this normal: the shift along it, to one side, after which they overlap nothing
+// and still lie on it. Nothing if there is no such place near.
+std::optional<Vec3> shift_along_surface(std::span<const BodyDef> bodies, const Vec3& normal, const Vec3& sideways,
+                                        std::span<const Obstacle> obstacles, const Vec3& zenith);
+
+bool overlaps_any(const BodyDef& body, std::span<const Obstacle> obstacles);
+
+// The least turn that takes one unit vector to another, which must not be its opposite.
+Quat turn_between(const Vec3& from, const Vec3& to);
+
 // The body lowered or raised until it lies flat on what is under its centre. Nothing if nothing is.
 std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle> obstacles,
                                   const Vec3& zenith = {0, 1, 0});

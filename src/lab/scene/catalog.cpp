@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include "scene/scene_file.hpp"
 
 namespace carom {
 namespace {
@@ -19,6 +20,7 @@ SceneEntry catalog_entry(const std::filesystem::path& path) {
             const SceneKey<Scene>& key = scene_keys().rows[index];
             const std::string_view name = key.info.name;
             if (name == "name" || name == "description" || name == "lesson") read_member(scene, key, value);
+            if (name == "sealed") scene = read_scene(path);
         }
         if (!scene.name.empty()) entry.name = scene.name;
         entry.description = scene.description;

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include "scene/lab.hpp"
 
 namespace carom {
 namespace {
@@ -85,15 +86,42 @@ std::size_t body_meant(const Scene& scene, std::string_view name) {
     return index;
 }
 
+// A lock goes by the key and not by the value, or a lucky guess at a hidden one would be told from the rest.
+void refuse_locked_in_body(const Scene& scene, BodyId id, const Json& object) {
+    const Secrets secrets(scene);
+    for (const KeyedMember& member : members_by_key(object, body_keys().names)) {
+        const std::string_view key = body_keys().names[member.key];
+        if (secrets.locks(key, id) || (key == "material" && secrets.locks("mass", id)))
+            throw InputError(lock_message(key, scene.bodies[id].label.name));
+    }
+}
+
+void refuse_locked_in_scene(const Secrets& secrets, const KeyTable<Scene>& table, const Json& object) {
+    for (const KeyedMember& member : members_by_key(object, table.names)) {
+        const SceneKey<Scene>& key = table.rows[member.key];
+        const std::string_view name = key.info.name;
+        const bool is_setting = setting_keys().find(name) || setting_key("contact").members.find(name);
+        const bool is_text = name == "name" || name == "description" || name == "lesson";
+        const bool is_of_lab = lab_keys().find(name) && name != "student";
+        if (name == "contact" || name == "lab") {
+            refuse_locked_in_scene(secrets, key.members, member.value);
+        } else if (is_text || is_of_lab || (is_setting && secrets.locks(name))) {
+            throw InputError(lock_message(name));
+        }
+    }
+}
+
 void set_in_body(Scene& scene, std::size_t index, const std::string& text, const std::optional<int>& axis) {
     BodyDef body = scene.bodies[index];
-    set_member(body, body_keys(), JsonDocument::parse(text, "", 0).root(), axis);
+    const JsonDocument member = JsonDocument::parse(text, "", 0);
+    refuse_locked_in_body(scene, static_cast<BodyId>(index), member.root());
+    set_member(body, body_keys(), member.root(), axis);
     if (const Problem problem = problem_with(body)) throw InputError(*problem);
     const std::string& old_name = scene.bodies[index].label.name;
     if (body.label.name != old_name) {
         if (!UniqueNames(scene.bodies).claim(body.label.name))
             throw InputError(fmt::format("another body is called {}", in_quotes(body.label.name)));
-        rename_in_lesson(scene.lesson, old_name, body.label.name);
+        rename_in_lesson(scene, old_name, body.label.name);
     }
     scene.bodies[index] = body;
 }
@@ -103,7 +131,12 @@ void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
         return std::any_of(words.begin(), words.end(), [&](std::string_view other) { return same_word(word, other); });
     };
     const auto set_in_scene = [&](const std::string& text, const std::optional<int>& axis) {
-        set_member(scene, scene_keys(), JsonDocument::parse(text, "", 0).root(), axis);
+        const JsonDocument member = JsonDocument::parse(text, "", 0);
+        if (scene.lab.is_students_copy) refuse_locked_in_scene(Secrets(scene), scene_keys(), member.root());
+        const Lab old_lab = scene.lab;
+        set_member(scene, scene_keys(), member.root(), axis);
+        if (scene.lab.student && scene.lab != old_lab && !scene.lab.varied.empty())
+            give_student_values(scene, *scene.lab.student);
     };
     const std::vector<std::string_view> groups = group_names();
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <random>
+#include "scene/sealing.hpp"
 
 namespace carom {
 namespace {
@@ -119,9 +120,18 @@ private:
     UniqueNames names_;
 };
 
+Scene unsealed_scene(const Json& sealed) {
+    const std::optional<std::string> text = unsealed_text(sealed.text());
+    if (!text) sealed.fail("this students' copy is damaged or has been changed; ask for a new one");
+    Scene scene = parse_scene(*text, sealed.place().file);
+    scene.lab.is_students_copy = true;
+    return scene;
+}
+
 Scene scene_from(const Json& root) {
     if (!root.is_object()) root.fail(R"(this is not a scene; a scene is a JSON object such as {"bodies": [...]})");
     check_version(root);
+    if (const auto sealed = root.find("sealed")) return unsealed_scene(*sealed);
     Scene scene;
     // The bodies are read in their turn, so that the keys after them can name them.
     for (const auto& [index, value] : members_by_key(root, scene_keys().names)) {

@@ -257,6 +257,11 @@ KeyTable<Scene> make_scene_keys() {
                       keys_inside(&Scene::lesson, lesson_keys())),
             group_key({.name = "lab", .help = "What a students' copy hides, locks and varies."},
                       keys_inside(&Scene::lab, lab_keys())),
+            {.info = {.name = "sealed",
+                      .help = "A students' copy, scrambled. The other keys of such a file are not read.",
+                      .type = KeyType::text,
+                      .schema = R"("type": "string", "pattern": "^[0-9a-f]{18,}$")"},
+             .read = refuse_outside_file<Scene>},
             bodies,
         },
         keys_inside(&Scene::staging, staging_keys(), keys_inside(&Scene::settings, setting_keys(), heading)));

@@ -41,6 +41,12 @@ std::optional<KeyPlace> find_key_place(const Scene& scene, std::string_view path
     return KeyPlace{static_cast<BodyId>(body - scene.bodies.begin()), key->info.name};
 }
 
+KeyValue value_at(const Scene& scene, const KeyPlace& place) {
+    if (place.body != no_body) return body_key(place.key).value_in_effect(scene.bodies[place.body]);
+    const KeyTable<Settings>& table = is_contact_key(place.key) ? setting_key("contact").members : setting_keys();
+    return table.find(place.key)->value_in_effect(scene.settings);
+}
+
 Secrets::Secrets(const Scene& scene) : is_students_copy_(scene.lab.is_students_copy) {
     if (!is_students_copy_) return;
     locks_all_ = scene.lab.lock_all;

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "scene/key.hpp"
 
 namespace carom {
 
@@ -39,6 +40,8 @@ struct KeyPlace {
 
 // From a path such as "cart.mass", "contact.e" or "e". Nothing if the scene has no such key.
 std::optional<KeyPlace> find_key_place(const Scene& scene, std::string_view path);
+
+KeyValue value_at(const Scene& scene, const KeyPlace& place);  // the one in effect
 
 inline constexpr std::string_view hidden_text = "hidden";  // stands where the value would
 

@@ -1,5 +1,6 @@
 #include "scene/members.hpp"
 #include "scene/scene_file.hpp"
+#include "scene/sealing.hpp"
 #include "text/files.hpp"
 
 namespace carom {
@@ -7,7 +8,12 @@ namespace carom {
 std::string scene_text(const Scene& scene) {
     JsonWriter json;
     write_object(json, scene, scene_keys(), JsonLayout::line_each);
-    return json.take() + '\n';
+    if (!scene.lab.is_students_copy) return json.take() + '\n';
+    // Every file that Carom writes of a scene comes through here, so a students' copy stays sealed in all of them.
+    JsonWriter cover;
+    cover.begin_object(JsonLayout::line_each).key("version").whole_number(scene_version).key("name").text(scene.name);
+    cover.key("sealed").text(sealed_text(json.take())).key("bodies").begin_array().end();
+    return cover.end().take() + '\n';
 }
 
 void save_scene(const std::filesystem::path& path, const Scene& scene) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include "scene/lab.hpp"
+#include "session/lasting_edits.hpp"
 
 namespace carom {
 namespace {
@@ -30,7 +32,7 @@ std::vector<BodyId> edit_scene(Scene& scene, std::vector<StableId>& stable_ids, 
         } else if (edit.body) {
             BodyDef& body = scene.bodies[edit.id];
             if (body.label.name != edit.body->label.name)
-                rename_in_lesson(scene.lesson, body.label.name, edit.body->label.name);
+                rename_in_lesson(scene, body.label.name, edit.body->label.name);
             body = *edit.body;
         } else {
             removed[edit.id] = true;
@@ -56,6 +58,7 @@ std::vector<BodyId> edit_scene(Scene& scene, std::vector<StableId>& stable_ids, 
 }  // namespace
 
 void RunEditor::set_settings(const Settings& settings, std::string_view label, Target target) {
+    if (is_refused(locked_change(Secrets(*playback_.run().start), this->settings(), settings))) return;
     if (must_wait(label)) {
         make_later(label, [=, this, name = std::string(label)] { set_settings(settings, name, target); });
         waiting_settings_ = settings;
@@ -111,7 +114,26 @@ std::vector<BodyId> RunEditor::edit_bodies(std::span<const BodyEdit> edits, Targ
         make_later(label, [this, target, later, name = std::string(label)] { make_edits(later, target, name); });
         return {};
     }
+    if (is_refused(locked_edit(edits, target))) return {};
     return target == Target::start ? edit_start(edits, label) : edit_moment(edits, label);
+}
+
+Problem RunEditor::locked_edit(std::span<const BodyEdit> edits, Target target) const {
+    const Secrets secrets(*playback_.run().start);
+    if (!secrets.is_students_copy()) return std::nullopt;
+    const Scene start = scene_at_start();
+    for (const BodyEdit& edit : edits) {
+        if (!edit.body || !playback_.exists(edit.id)) return std::string(fixed_bodies_message);
+        const BodyDef from = target == Target::start ? start.bodies[edit.id] : playback_.body(edit.id);
+        if (Problem problem = locked_change(secrets, edit.id, from, *edit.body)) return problem;
+    }
+    return std::nullopt;
+}
+
+bool RunEditor::is_refused(Problem problem) {
+    if (!problem) return false;
+    refusal_ = std::move(problem);
+    return true;
 }
 
 std::vector<BodyId> RunEditor::edit_start(std::span<const BodyEdit> edits, std::string_view label) {
@@ -136,7 +158,8 @@ std::vector<BodyId> RunEditor::edit_moment(std::span<const BodyEdit> edits, std:
     std::vector<BodyId> added;
     std::vector<BodyChange> changes;
     bool moves_bodies = false;
-    bool is_worth_saving = false;
+    bool changes_moment = false;  // in a way that a restart drops
+    bool changes_make = false;
     for (const BodyEdit& edit : edits) {
         BodyChange change = edit.body ? BodyChange{edit.id, BodyChange::whole, *edit.body} : BodyChange{edit.id};
         if (edit.id == no_body && edit.body) {
@@ -149,14 +172,19 @@ std::vector<BodyId> RunEditor::edit_moment(std::span<const BodyEdit> edits, std:
             continue;
         }
         moves_bodies = moves_bodies || (change.fields & BodyChange::state) != 0;
-        is_worth_saving = is_worth_saving || change.fields != BodyChange::model ||
-                          !differs_in_surface_alone(playback_.body(edit.id), change.body);
+        const bool is_of_start =
+            edit.body && edit.id < playback_.run().start->bodies.size() && playback_.exists(edit.id);
+        const BodyDef old = is_of_start ? playback_.body(edit.id) : BodyDef();
+        const BodyDef kept = with_make_of(old, change.body.model, change.body.label);
+        changes_moment = changes_moment || !is_of_start || kept != change.body;
+        changes_make = changes_make || (is_of_start && !differs_in_surface_alone(old, kept));
         changes.push_back(std::move(change));
     }
     if (changes.empty()) return added;
     if (!transport_.playing()) release_hand();
     add_command(label, gesture_, shared_changes(std::move(changes)), moves_bodies);
-    if (is_worth_saving) {
+    if (changes_make) marks_.start = fresh_number();
+    if (changes_moment) {
         marks_.moment = fresh_number();
         ++action_count_;
     }
@@ -174,26 +202,37 @@ void RunEditor::set_state(BodyId id, const BodyState& state, Target target, std:
     id = playback_.stable_ids().find(body);
     if (!playback_.exists(id)) return;
     BodyEdit edit{id, playback_.body(id)};
-    if (target == Target::start && id < playback_.run().start->bodies.size()) {
-        edit.body = playback_.run().start->bodies[id];
-        edit.body->model.surface = playback_.world().models()[id].surface;
-    }
+    if (target == Target::start && id < playback_.run().start->bodies.size())
+        edit.body = with_make_of(playback_.run().start->bodies[id], edit.body->model, edit.body->label);
     edit.body->state = state;
     const std::uint64_t mark = marks_.moment;
     edit_bodies({&edit, 1}, target, label);
     if (target == Target::moment) marks_.moment = mark;
 }
 
-void RunEditor::set_text(const std::string& name, const std::string& description) {
-    if (name == playback_.run().start->name && description == playback_.run().start->description) return;
+void RunEditor::set_text(const Scene& written) {
+    const Scene& old = *playback_.run().start;
+    const auto with_text = [&](Scene scene) {
+        scene.name = written.name;
+        scene.description = written.description;
+        scene.lesson = written.lesson;
+        scene.lab = written.lab;
+        return scene;
+    };
+    auto start = std::make_shared<Scene>(with_text(old));
+    if (*start == old || is_refused(old.lab.is_students_copy ? Problem(lock_message("the text")) : Problem())) return;
     constexpr std::string_view label = "Edit text";
+    if (written.lesson.readouts != old.lesson.readouts) {
+        // A readout must have watched the run from its start.
+        if (must_wait(label)) return make_later(label, [this, written] { set_text(written); });
+        replace_run(label, run_from(with_text(scene_at_start())));
+        marks_ = {.start = fresh_number()};
+        return;
+    }
     if (!entry_to_join(label, gesture_)) {
         begin_entry(label, gesture_).other = playback_.run().start;
         undo_.trim(most_undo_bytes_);
     }
-    auto start = std::make_shared<Scene>(*playback_.run().start);
-    start->name = name;
-    start->description = description;
     playback_.set_start(std::move(start));
     marks_.start = fresh_number();
     ++edit_revision_;
@@ -201,6 +240,12 @@ void RunEditor::set_text(const std::string& name, const std::string& description
 
 void RunEditor::move_hand(const Hand& hand) {
     if (transport_.seeking() || !playback_.exists(hand.body)) return;
+    const Scene& start = *playback_.run().start;
+    for (const std::string_view key : {"position", "velocity"}) {
+        if (!Secrets(start).locks(key, hand.body)) continue;
+        refusal_ = lock_message(key, start.bodies[hand.body].label.name);
+        return;
+    }
     waiting_hand_.reset();
     if (hand_gesture_ != 0 && playback_.is_stepping()) {
         waiting_hand_ = hand;
@@ -253,7 +298,8 @@ void RunEditor::replay(const std::function<const RecordedRun&()>& source) {
             for (BodyChange& change : edits) {
                 // A ghost's additions may be older than bodies of the start, and stable ids must ascend.
                 if (change.id == no_body) newest = change.stable_id = ids_.keep_if_after(change.stable_id, newest);
-                if (change.id < start.bodies.size()) change.body.model.surface = start.bodies[change.id].model.surface;
+                if (change.id >= start.bodies.size()) continue;
+                change.body = with_make_of(change.body, start.bodies[change.id].model, start.bodies[change.id].label);
             }
             command.change = shared_changes(std::move(edits));
         }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "session/lasting_edits.hpp"
 
 namespace carom {
 namespace {
@@ -50,9 +51,17 @@ const Settings& RunEditor::settings() const {
 Scene RunEditor::scene_at_start() const {
     Scene start = *playback_.run().start;
     start.settings = settings();
+    std::vector<PlacedShape> supports;
+    std::vector<std::pair<BodyId, Shape>> resized;
     for (BodyId id = 0; id < start.bodies.size(); ++id) {
-        if (playback_.exists(id)) start.bodies[id].model.surface = playback_.world().models()[id].surface;
+        BodyDef& body = start.bodies[id];
+        const Shape old_shape = body.model.shape;
+        if (playback_.exists(id))
+            body = with_make_of(std::move(body), playback_.world().models()[id], playback_.world().labels()[id]);
+        if (!body.model.moves()) supports.push_back(place(body.model.shape, body.state));
+        if (body.model.moves() && body.model.shape != old_shape) resized.emplace_back(id, old_shape);
     }
+    for (const auto& [id, old_shape] : resized) keep_lying(start.bodies[id], old_shape, supports);
     return start;
 }
 

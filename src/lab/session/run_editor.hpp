@@ -6,6 +6,8 @@
 
 #include <functional>
 #include <string_view>
+#include <utility>
+#include "scene/limits.hpp"
 
 namespace carom {
 
@@ -34,15 +36,20 @@ public:
     std::vector<BodyId> edit_bodies(std::span<const BodyEdit> edits, Target target, std::string_view label);
     // Places a body or aims its throw. The predicted paths follow.
     void set_state(BodyId id, const BodyState& state, Target target, std::string_view label);
-    void set_text(const std::string& name, const std::string& description);
+    // Takes the name, the description, the lesson and the lab. If the readouts are others, the run starts again.
+    void set_text(const Scene& written);
     // Call each frame of a drag while playing. From the grab to the release is one step of undo.
     void move_hand(const Hand& hand);
     void release_hand(const std::optional<Vec3>& throw_velocity = {});
 
-    // Both go to time 0, and keep the settings and the bodies' own e, f and mu. A restart drops throws and edits of
-    // the moment. In a replay they happen again: those of the run that `source` gives once any seek has ended.
+    // Both go to time 0, and keep the settings and each body's mass, size and material. A restart drops throws and
+    // other edits of the moment. In a replay they happen again: those of the run that `source` gives once any seek has
+    // ended.
     void restart();
     void replay(const std::function<const RecordedRun&()>& source);
+
+    // A students' copy refuses any change to what it locks. This gives the last such refusal, once.
+    Problem take_refusal() { return std::exchange(refusal_, {}); }
 
     void undo() { swap_sides(undo_.done, undo_.undone); }
     void redo() { swap_sides(undo_.undone, undo_.done); }
@@ -89,6 +96,9 @@ private:
     WaitingEdit waiting_edit(const BodyEdit& edit, Target target) const;
     void make_edits(std::span<const WaitingEdit> waiting, Target target, std::string_view label);
 
+    Problem locked_edit(std::span<const BodyEdit> edits, Target target) const;
+    bool is_refused(Problem problem);
+
     std::vector<BodyId> edit_start(std::span<const BodyEdit> edits, std::string_view label);
     std::vector<BodyId> edit_moment(std::span<const BodyEdit> edits, std::string_view label);
 
@@ -119,6 +129,7 @@ private:
     std::deque<WaitingChange> waiting_;
     std::optional<Settings> waiting_settings_;
     std::optional<Hand> waiting_hand_;  // its latest place, while a step is under way
+    Problem refusal_;
     EditMarks marks_;
     EditMarks saved_marks_;
     Settings saved_settings_;

@@ -95,7 +95,7 @@ Scene Session::scene_at_moment() const {
         now.bodies.push_back(body(id));
         const std::string& name = now.bodies.back().label.name;
         if (id < scene().bodies.size() && name != scene().bodies[id].label.name)
-            rename_in_lesson(now.lesson, scene().bodies[id].label.name, name);
+            rename_in_lesson(now, scene().bodies[id].label.name, name);
     }
     return now;
 }

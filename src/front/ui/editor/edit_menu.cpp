@@ -59,7 +59,8 @@ public:
         if (primary_button("Apply", "The text is saved with the scene", width) && !problem) {
             const Scene& scene = session_.scene();
             if (name_ != scene.name || description_ != scene.description)
-                session_.editor().set_text(name_, description_);
+                session_.editor().set_text(
+                    {.name = name_, .description = description_, .lesson = scene.lesson, .lab = scene.lab});
             is_editing_text_ = false;
             show_panel(workspace_, "Lesson");
         }

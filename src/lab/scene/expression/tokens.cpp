@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include "scene/keys.hpp"
+#include "scene/placeholders.hpp"
 
 namespace carom {
 namespace {
@@ -82,6 +84,13 @@ void rename_in_expression(std::string& expression, std::string_view old_name, st
     expression = renamed + expression.substr(copied_to - expression.data());
 }
 
+// The path is such as "cart.mass" or "cart.velocity.x".
+void rename_in_path(std::string& path, std::string_view old_name, std::string_view new_name) {
+    if (!path.starts_with(std::string(old_name) + ".") || setting_keys().find(path) != nullptr) return;
+    const std::string rest = path.substr(old_name.size() + 1);
+    if (body_keys().find(rest.substr(0, rest.find('.'))) != nullptr) path = std::string(new_name) + "." + rest;
+}
+
 }  // namespace
 
 std::vector<Token> tokens_of(std::string_view expression) {
@@ -105,11 +114,23 @@ std::string name_in_expression(std::string_view name) {
     return quoted + "'";
 }
 
-void rename_in_lesson(Lesson& lesson, std::string_view old_name, std::string_view new_name) {
-    for (Readout& readout : lesson.readouts) {
+void rename_in_lesson(Scene& scene, std::string_view old_name, std::string_view new_name) {
+    for (Readout& readout : scene.lesson.readouts) {
         rename_in_expression(readout.formula, old_name, new_name);
         rename_in_expression(readout.measured, old_name, new_name);
     }
+    for (LessonQuestion& question : scene.lesson.questions) rename_in_expression(question.answer, old_name, new_name);
+    for (std::string* text : lesson_texts(scene.description, scene.lesson)) {
+        *text = with_placeholders_replaced(*text, [&](auto, std::string_view written, auto) {
+            std::string expression(written);
+            rename_in_expression(expression, old_name, new_name);
+            return "{" + expression + "}";
+        });
+    }
+    for (std::vector<std::string>* paths : {&scene.lab.hidden, &scene.lab.locked, &scene.lab.free}) {
+        for (std::string& path : *paths) rename_in_path(path, old_name, new_name);
+    }
+    for (VariedValue& varied : scene.lab.varied) rename_in_path(varied.key, old_name, new_name);
 }
 
 }  // namespace carom

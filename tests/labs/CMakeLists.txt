@@ -1,0 +1,1 @@
+carom_tests(labs USES carom_study carom_edit)
