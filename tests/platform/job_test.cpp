@@ -37,6 +37,19 @@ TEST_F(Jobs, DoNotKeepTheCallerWaiting) {
     EXPECT_EQ(job.take(), 7);
 }
 
+TEST_F(Jobs, ThatAreAbandonedEndByThemselves) {
+    std::promise<void> release;
+    {
+        Job<void> job;
+        job.start([released = release.get_future()] { released.wait(); });
+        job.abandon();
+        EXPECT_FALSE(job.is_pending());
+    }
+    EXPECT_FALSE(abandoned_jobs_end_within({}));
+    release.set_value();
+    while (!abandoned_jobs_end_within(std::chrono::milliseconds(1))) continue;
+}
+
 TEST_F(Jobs, WithoutThreadsAreSkippedIfDropped) {
     set_jobs_have_threads(false);
     bool has_run = false;

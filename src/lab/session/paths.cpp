@@ -16,7 +16,8 @@ constexpr std::size_t most_impact_points = 24;
 constexpr double longest_prediction = 3;
 constexpr double longest_hopeless_prediction = 0.5;  // one that would not finish within the longest
 constexpr double longest_stale_prediction = 0.03;
-constexpr double longest_stale_step = 0.25;  // after this, a stale prediction is abandoned inside its step
+constexpr double longest_stale_step = 0.25;  // after this, a stale prediction is broken off inside its step
+constexpr std::chrono::milliseconds time_to_break_off(20);  // the paths so far are lost if it needs longer
 
 void extend(BodyPath& path, const Vec3& point) {
     if (path.points.empty() || path.points.back() != point) path.points.push_back(point);
@@ -81,8 +82,8 @@ Prediction predict(PredictionJob job, const PredictionSignals& signals) {
     for (double last_point = world.time(); world.time() < job.end - same_instant;) {
         for (; command != job.commands.end() && command->step <= world.step_count(); ++command)
             apply_change(command->change, world);
-        if (!world.step({.most_approximate_impacts = 0}, &signals.abandoned) || signals.abandoned) return {};
-        if (world.breakdown()) {
+        if (signals.abandoned || !world.step({.most_approximate_impacts = 0}, &signals.abandoned) ||
+            world.breakdown()) {
             drop_still_bodies(prediction.paths);
             return std::move(prediction);
         }
@@ -136,16 +137,15 @@ bool Predictor::update(const Playback& playback, double seconds, std::uint64_t r
     bool arrived = false;
     if (working_.is_pending()) {
         if (working_revision_ != revision) signals_->stale = true;
-        if (working_.is_done()) {
-            arrived = true;
-            prediction_ = working_.take();
-            if (!signals_->stale) shown_revision_ = working_revision_;
-        } else if (signals_->stale && seconds_since(working_since_) > longest_stale_step) {
-            arrived = true;
-            clear();
-        } else {
-            return false;
+        const bool is_stale = signals_->stale;
+        if (!working_.is_done()) {
+            if (seconds_since(working_since_) < (is_stale ? longest_stale_step : longest_prediction)) return false;
+            signals_->abandoned = true;
         }
+        arrived = true;
+        prediction_ = working_.is_done(time_to_break_off) ? working_.take() : Prediction{};
+        working_.abandon();
+        if (!is_stale) shown_revision_ = working_revision_;
     }
     if (!is_current(revision)) {
         working_revision_ = revision;
