@@ -59,7 +59,7 @@ std::map<std::string, std::vector<StatedResult>> stated_results() {
     const double slope = std::numbers::pi / 6;
     const double gentle_slope = std::numbers::pi / 18;
     const double plank_inertia = 2 * (0.16 * 0.16 + 2.4 * 2.4) / 12;
-    return {{"playground", {{0, 0}}},
+    return {{"playground", {}},
             {"head-on", {{0, 1.8 * 3 * 0.75}, {1, 0.45}, {2, 2.85}}},
             {"glancing-hit", {{0, 1.8 * std::cos(slope)}, {2, 90}}},
             {"what-f-does", {{0, 2.4}, {1, 1.2}, {2, 0}}},

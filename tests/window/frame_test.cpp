@@ -125,7 +125,7 @@ TEST(Window, RemembersItsPanelsAndTheme) {
 
     window.start({"--paused"});
     EXPECT_NEAR(window.find("left splitter").x, splitter.x + 50, 4);
-    EXPECT_EQ(window.text("panel.right"), "");
+    EXPECT_EQ(window.text("panel.right"), "Lesson");
     EXPECT_EQ(window.text("light_theme"), "1");
 }
 

@@ -68,6 +68,7 @@ TEST(Window, AnImpactFollowsTheSliderBesideAGhostAndThePlotsExport) {
     window.key("ctrl+z");
     EXPECT_NEAR(window.vector("ball.velocity").y, 0.5 * landing_speed, 1e-5);
 
+    window.click("Plots");
     window.click("Export CSV…");
     window.click("Save");
     const std::filesystem::path csv = window.folder() / "plots.csv";

@@ -103,6 +103,21 @@ bool draw_scene_icon(const IconPen& pen, Icon icon) {
             pen.line({{1, 5}, {1, -4}, {6.5F, -4}, {6.5F, 5}});
             pen.ring({-4, 1.5F}, 2.8F);
             break;
+        case Icon::top_view:
+            pen.line({{-7, -5.5F}, {7, -5.5F}, {7, 5.5F}, {-7, 5.5F}, {-7, -5.5F}});
+            pen.dot({-2.8F, 1.2F}, 1.9F);
+            pen.dot({2.8F, -1.2F}, 1.9F);
+            break;
+        case Icon::follow:
+            pen.line({{-7, -4}, {2.5F, -4}, {2.5F, 4.5F}, {-7, 4.5F}, {-7, -4}});
+            pen.triangle({3, 0.2F}, {7.5F, -3.5F}, {7.5F, 4});
+            break;
+        case Icon::loop:
+            pen.line({{-6, 0.5F}, {-6, -3.5F}, {3, -3.5F}});
+            pen.triangle({2.5F, -6.8F}, {7, -3.5F}, {2.5F, -0.2F});
+            pen.line({{6, 0.5F}, {6, 4}, {-3, 4}});
+            pen.triangle({-2.5F, 7.3F}, {-7, 4}, {-2.5F, 0.7F});
+            break;
         case Icon::frame:
             for (const float x : {-1.0F, 1.0F}) {
                 for (const float y : {-1.0F, 1.0F}) pen.line({{6 * x, 2.5F * y}, {6 * x, 6 * y}, {2.5F * x, 6 * y}});

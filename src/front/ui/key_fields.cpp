@@ -1,7 +1,9 @@
 #include "ui/key_fields.hpp"
 
 #include "core/assert.hpp"
+#include "scene/secrets.hpp"
 
+#include <algorithm>
 #include <cctype>
 
 namespace carom {
@@ -31,6 +33,20 @@ bool key_field(const KeyInfo& key, KeyValue& value) {
     CAROM_ASSERT(number != nullptr);  // other types have no control, and an optional key needs a fallback to show
     return number != nullptr &&
            (key.slider ? slider(slider_of(key), *number) : number_field(field_of(key), *number)).changed;
+}
+
+void hidden_field(std::string_view symbol, std::string_view text) {
+    const ImVec2 from = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::Dummy({width, ImGui::GetFrameHeight()});
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float y = from.y + ImGui::GetStyle().FramePadding.y;
+    const float indent =
+        symbol.empty() ? 0 : std::max(px(18), px(7) + draw_symbol(list, {from.x, y}, 0, symbol, Font::bold));
+    const float room = width - text_size(hidden_text, Font::italic).x - px(2);
+    draw_text(list, {from.x + indent, y}, 0, elide(text, room - indent - px(6)));
+    draw_text(list, {from.x + room, y}, ui_colors().muted, hidden_text, Font::italic);
+    tooltip("Your teacher has hidden this value.");
 }
 
 std::string key_phrase(const KeyInfo& key) {

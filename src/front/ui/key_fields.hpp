@@ -14,6 +14,9 @@ SliderSpec slider_of(const KeyInfo& key);
 // A tick box, a slider, a number's field or a vector's, as suits the key. True if it changed the value.
 bool key_field(const KeyInfo& key, KeyValue& value);
 
+// Stands in for the control of a value that a lab hides.
+void hidden_field(std::string_view symbol, std::string_view text);
+
 // The key within a sentence, such as "e" or "time step"; and a change to it, as the undo menu lists it.
 std::string key_phrase(const KeyInfo& key);
 std::string change_label(const KeyInfo& key);

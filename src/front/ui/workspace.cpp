@@ -4,6 +4,7 @@
 #include "session/session.hpp"
 #include "text/files.hpp"
 #include "ui/feature.hpp"
+#include "ui/timeline/run_plan.hpp"
 #include "view/camera.hpp"
 
 #include <algorithm>
@@ -58,6 +59,11 @@ void show_panel(Workspace& workspace, std::string_view title) {
     request_frame(workspace);
 }
 
+void fold_panel(Workspace& workspace, std::string_view title) {
+    workspace.panel_to_fold = title;
+    request_frame(workspace);
+}
+
 void request_frame(Workspace& workspace, double within_seconds) {
     workspace.next_frame_in = std::min(workspace.next_frame_in, within_seconds);
 }
@@ -97,6 +103,7 @@ void frame_selection(Workspace& workspace) {
         for (BodyId id = 0; id < gone.size(); ++id) gone[id] = session.exists(id) ? 0 : 1;
         bounds = subject_bounds(session.world().models(), session.states(), gone);
     }
+    workspace.camera.follow.clear();
     frame_bounds(workspace.camera, *bounds, workspace.view.size);
 }
 
@@ -136,6 +143,7 @@ void open_scene(Workspace& workspace, Scene scene, const std::filesystem::path& 
     workspace.fit = fit_scene(scene, workspace.view.size, workspace.session.steps_in_background());
     workspace.camera = workspace.fit.camera;
     workspace.shown = scene.shown;
+    workspace.staging = scene.staging;
     workspace.scene_path = file;
     workspace.scene_is_new = true;
     workspace.selection.clear();
@@ -146,6 +154,7 @@ void open_scene(Workspace& workspace, Scene scene, const std::filesystem::path& 
     workspace.drawn.sources.clear();
     std::erase_if(workspace.messages, [](const Message& message) { return message.title.starts_with("Cannot open"); });
     workspace.session.load(std::move(scene));
+    start_as_planned(workspace);
     for (const auto& feature : workspace.features) feature->scene_opened();
     request_frame(workspace);
 }

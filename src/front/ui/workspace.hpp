@@ -61,6 +61,7 @@ struct Workspace {
 
     CameraPose camera;
     Shown shown;
+    Staging staging;
     SceneFit fit;  // the home camera and the fitted arrow scales of the open scene
     ViewArea view;
     SceneFrame drawn;  // as last built
@@ -72,12 +73,17 @@ struct Workspace {
     std::optional<StablePair> selected_contact;
     std::vector<LitTerm> lit;  // terms under the mouse; cleared each frame, before the panels are drawn
 
+    bool is_presenting = false;
+    bool is_dragging_body = false;
+    bool paused_by_scene = false;  // at its start or its stop, and not by the user
+
     std::vector<Message> messages;
     std::string hint;  // replaces the usual line about the mouse; cleared each frame
     FrameProfile profile;
 
     // Requests to the window, made through the functions below.
     std::string panel_to_show;
+    std::string panel_to_fold;
     double next_frame_in = 0;
     bool scene_is_new = true;  // until the first frame after one is opened
     bool is_quitting = false;
@@ -92,6 +98,7 @@ void tell_error(Workspace& workspace, std::string title, std::string detail);
 
 // Unfolds the panel of this title and brings it to the front.
 void show_panel(Workspace& workspace, std::string_view title);
+void fold_panel(Workspace& workspace, std::string_view title);
 
 // While paused and untouched, no frame is drawn. Ask in every frame for as long as you animate or wait for a thread.
 void request_frame(Workspace& workspace, double within_seconds = 0);

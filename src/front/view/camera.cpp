@@ -5,8 +5,11 @@
 namespace carom {
 namespace {
 
-// Metres across the view's smaller side, for each metre of distance: a field of view of 35°.
+// Metres up the view, for each metre of distance: a field of view of 35°.
 constexpr double view_spread = 0.6306;
+
+// A view that is narrower than this shows more above and below, so that a panel never cuts the scene's ends off.
+constexpr double least_view_aspect = 1.5;
 
 // Metres. These keep the camera's sums finite and meaningful however far it is zoomed or panned.
 constexpr double least_camera_distance = 1e-5;
@@ -67,9 +70,20 @@ Lens lens_of(const CameraPose& pose, const Vec2& view_size) {
     lens.up = glm::cross(lens.right, lens.forward);
     lens.distance = usable_distance(pose.distance);
     lens.size = glm::max(view_size, 1.0);
-    lens.zoom = std::min(lens.size.x, lens.size.y) / (view_spread * lens.distance);
+    lens.zoom = std::min(lens.size.x / least_view_aspect, lens.size.y) / (view_spread * lens.distance);
     lens.perspective = !pose.side_view;
     return lens;
+}
+
+bool is_side_view(const CameraPose& pose) { return pose.side_view && side_pitch(pose.pitch) == 0; }
+
+bool is_top_view(const CameraPose& pose) { return pose.side_view && !is_side_view(pose); }
+
+ReferenceFrame unless_hidden(const ReferenceFrame& frame, const Secrets& secrets) {
+    const bool is_hidden = frame.body == no_body ? secrets.hides(Derived::centre_of_mass)
+                                                 : secrets.hides(Derived::position, frame.body) ||
+                                                       secrets.hides(Derived::velocity, frame.body);
+    return is_hidden ? ReferenceFrame() : frame;
 }
 
 Ray ray_through(const Lens& lens, const Vec2& place) {
@@ -90,6 +104,7 @@ void orbit(CameraPose& pose, const Vec2& drag) {
 
 void pan(CameraPose& pose, const Vec2& drag, const Vec2& view_size) {
     const Lens lens = lens_of(pose, view_size);
+    pose.follow.clear();
     pose.target = glm::clamp(unproject(lens, lens.size / 2.0 - drag, lens.distance), -farthest_target, farthest_target);
 }
 

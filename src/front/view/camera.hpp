@@ -2,8 +2,10 @@
 #pragma once
 
 #include "collision/ray.hpp"
+#include "mechanics/reference_frame.hpp"
 #include "render/lens.hpp"
 #include "scene/scene.hpp"
+#include "scene/secrets.hpp"
 
 #include <span>
 
@@ -20,12 +22,19 @@ Vec3 natural_zenith(const Scene& scene);
 // See render/lens.hpp for project, unproject and metres_per_point.
 Lens lens_of(const CameraPose& pose, const Vec2& view_size);
 
+// Both are flat views, which CameraPose::side_view switches on. The top view is the one from well above.
+bool is_side_view(const CameraPose& pose);
+bool is_top_view(const CameraPose& pose);
+
+// The ground's frame in place of one whose motion would give a hidden value away.
+ReferenceFrame unless_hidden(const ReferenceFrame& frame, const Secrets& secrets);
+
 Ray ray_through(const Lens& lens, const Vec2& place);
 
 // Turns about the target. It leaves the side view, starting from that view's direction.
 void orbit(CameraPose& pose, const Vec2& drag);
 
-// What is at the target's depth follows the drag.
+// What is at the target's depth follows the drag. The camera stops following a body.
 void pan(CameraPose& pose, const Vec2& drag, const Vec2& view_size);
 
 // Positive notches move in. What is seen at `place`, at the target's depth, stays there.

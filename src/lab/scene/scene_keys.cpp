@@ -28,7 +28,7 @@ KeyTable<SceneSurface> contact_keys() {
                    .help = "How bouncy a hit is: the speed of parting divided by the speed of approach. At 0 there is "
                            "no bounce, and at 1 no speed is lost.",
                    .section = KeySection::law,
-                   .slider = KeySlider{},
+                   .slider = KeySlider{.left_caption = "0 no bounce", .right_caption = "1 elastic"},
                    .always_saved = true},
                   &SceneSurface::e),
         plain_key({.name = "f",
@@ -51,7 +51,7 @@ KeyTable<SceneSurface> contact_keys() {
                    .symbol = "μ",
                    .help = "The coefficient of friction: friction is at most μ times the normal force or impulse.",
                    .section = KeySection::law,
-                   .slider = KeySlider{.to = 2},
+                   .slider = KeySlider{.to = 2, .left_caption = "0 smooth", .right_caption = "unlimited"},
                    .always_saved = true},
                   &SceneSurface::mu),
         mu_static,

@@ -1,5 +1,6 @@
 #include "scene/limits.hpp"
 #include "scene/presets.hpp"
+#include "scene/secrets.hpp"
 #include "session/session.hpp"
 #include "text/numbers.hpp"
 #include "ui/key_fields.hpp"
@@ -41,13 +42,14 @@ public:
 private:
     void draw() {
         settings_ = workspace_.session.settings();
+        secrets_ = Secrets(workspace_.session.scene());
         count_own_values();
         draw_presets();
         draw_law();
         draw_gravity();
         if (section("Show")) draw_switches(workspace_);
         if (section("Arrow scales", false)) draw_arrow_scales(workspace_);
-        if (section("Lasting contact", false)) draw_section(KeySection::lasting_contact);
+        if (section("Resting and rolling", false)) draw_section(KeySection::lasting_contact);
         if (section("Simulation", false)) draw_section(KeySection::simulation);
     }
 
@@ -65,8 +67,12 @@ private:
     }
 
     void draw_key(const SceneKey<Settings>& key, const KeyInfo& shown_as) {
+        if (secrets_.hides(key.info.name)) return hidden_field(shown_as.symbol, shown_as.label);
         KeyValue value = key.value_in_effect(settings_);
-        if (!key_field(shown_as, value)) return;
+        ImGui::BeginDisabled(secrets_.locks(key.info.name));
+        const bool changed = key_field(shown_as, value);
+        ImGui::EndDisabled();
+        if (!changed) return;
         key.set(settings_, value);
         apply(true, change_label(key.info));
     }
@@ -99,14 +105,14 @@ private:
     void note_own_values(const KeyInfo& key) {
         const OwnValues& own = own_[key.name];
         const std::string symbol = key_phrase(key);
-        if (!workspace_.session.exists(own.first)) return;
+        if (!workspace_.session.exists(own.first) || secrets_.hides(key.name)) return;
         const World& world = workspace_.session.world();
         const std::string name = elide(world.labels()[own.first].name, px(90), Font::small);
         ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(5));
-        label(own.count == 1 ? fmt::format("{} keeps its own {}", name, symbol)
-                             : fmt::format("{} bodies keep their own {}", own.count, symbol),
-              ui_colors().warning, Font::small);
-        tooltip("A body's own value wins over this slider wherever that body touches. Click to select such bodies.");
+        label(own.count == 1 ? fmt::format("{} has its own {}", name, symbol)
+                             : fmt::format("{} bodies have their own {}", own.count, symbol),
+              ui_colors().muted, Font::small);
+        tooltip("This slider does not reach a body that has its own value. Click to select such bodies.");
         if (!ImGui::IsItemClicked()) return;
         workspace_.selection.clear();
         for (BodyId id = 0; id < world.body_count(); ++id) {
@@ -120,15 +126,16 @@ private:
     void draw_presets() {
         std::vector<std::string_view> titles;
         for (const PresetInfo& info : presets()) titles.push_back(info.title);
-        const std::optional<Preset> preset = preset_of(settings_);
+        const std::optional<Preset> preset = secrets_.hides("preset") ? std::nullopt : preset_of(settings_);
         int chosen = preset ? static_cast<int>(*preset) : -1;
         const float rotation_width = px(24) + text_size("Rotation").x;
+        ImGui::BeginDisabled(secrets_.locks("preset"));
         if (dropdown("Preset", chosen, titles, ImGui::GetContentRegionAvail().x - rotation_width - px(10))) {
             settings_ = with_preset(settings_, static_cast<Preset>(chosen));
             apply(true, "Choose a preset");
         }
-        tooltip(preset ? preset_info(*preset).summary
-                       : "These values match no preset. Choose one to set f, μ and rotation.");
+        ImGui::EndDisabled();
+        tooltip(preset ? preset_info(*preset).summary : "A preset sets f, μ and rotation together.");
         ImGui::SameLine(0, px(10));
         const SceneKey<Settings>& rotation = setting_key("rotation");
         draw_key(rotation, rotation.info);
@@ -138,7 +145,10 @@ private:
         for (const SceneKey<Settings>* key : setting_keys().leaves()) {
             if (key->info.section != KeySection::law) continue;
             KeyInfo shown_as = key->info;
-            if (shown_as.name == "mu" && settings_.contact.f >= 1) shown_as.label = "Limit, idle at f = 1";
+            if (shown_as.name == "mu" && settings_.contact.f >= 1 && !secrets_.hides("f")) {
+                shown_as.slider->left_caption = "No friction acts while f is 1";
+                shown_as.slider->right_caption = {};
+            }
             const std::string help =
                 std::string(shown_as.help) + (shown_as.range.most == unlimited ? " The far right is unlimited." : "");
             shown_as.help = help;
@@ -148,18 +158,22 @@ private:
     }
 
     void draw_gravity() {
+        if (secrets_.hides("gravity")) return hidden_field("g", "Gravity");
         double strength = glm::length(settings_.gravity);
         if (strength > 0) down_ = settings_.gravity / strength;
         const NumberSpec number{"Gravity", limits::gravity.unit,
                                 "Moon 1.62, Mars 3.71, Earth 9.81. Its direction is under Simulation.", 0,
                                 limits::gravity.most};
+        ImGui::BeginDisabled(secrets_.locks("gravity"));
         const Edited edited = slider({.number = number, .to = 25, .step = 0.1, .symbol = "g"}, strength);
+        ImGui::EndDisabled();
         if (edited) settings_.gravity = down_ * strength + Vec3(0);
         apply(edited.changed, "Change gravity");
     }
 
     Workspace& workspace_;
     Settings settings_;
+    Secrets secrets_;
     Vec3 down_{0, -1, 0};                        // kept while gravity is 0
     std::map<std::string_view, OwnValues> own_;  // by key
     double counted_at_ = -1;

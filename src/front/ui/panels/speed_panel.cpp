@@ -39,7 +39,7 @@ public:
     explicit SpeedPanel(Workspace& workspace) : workspace_(workspace) {}
 
     std::vector<Panel> panels() override {
-        return {{"Speed", Place::right, 90, [this] { draw(); }}};
+        return {{"CPU", Place::right, 90, [this] { draw(); }}};
     }
 
     void scene_opened() override { step_ = {}; }
@@ -67,12 +67,13 @@ private:
         follow_step();
         const Session& session = workspace_.session;
         const double whole = step_.total;
+        note("How much computing the scene takes. Nothing here changes the physics.");
         heading("One step: " + milliseconds_text(whole));
-        draw_share("Finding pairs", step_.broad_phase, whole, "The broad phase: which bodies may touch.");
+        draw_share("Finding pairs", step_.broad_phase, whole, "Finding which bodies may touch: the broad phase.");
         draw_share("Grouping", step_.grouping, whole, "Sorting bodies into groups that affect one another.");
-        draw_share("Exact groups", step_.exact, whole, "Small groups, with each impact at its true time.");
-        draw_share("Bulk contacts", step_.bulk_contacts, whole, "Contact points in large groups.");
-        draw_share("Bulk solver", step_.bulk_solve, whole, "Impulses and motion in large groups.");
+        draw_share("Small groups", step_.exact, whole, "Small groups, with each impact at its true time.");
+        draw_share("Piles: contacts", step_.bulk_contacts, whole, "Contact points in large groups.");
+        draw_share("Piles: solving", step_.bulk_solve, whole, "Impulses and motion in large groups.");
         const double rest =
             whole - step_.broad_phase - step_.grouping - step_.exact - step_.bulk_contacts - step_.bulk_solve;
         draw_share("The rest", std::max(0.0, rest), whole, "Sleep, records and the energy ledger.");
@@ -93,7 +94,7 @@ private:
         const StepProfile& last = session.profile();
         heading("Bodies");
         draw_figure("Exact", std::to_string(last.exact_bodies), "In groups small enough to solve exactly.");
-        draw_figure("Approximate", std::to_string(last.bulk_bodies), "In large groups, which are solved in bulk.");
+        draw_figure("Approximate", std::to_string(last.bulk_bodies), "In piles, which are too large to solve exactly.");
         draw_figure("Asleep", std::to_string(last.sleeping_bodies), "At rest, and skipped.");
         draw_figure("History", fmt::format("{:.1f} MB", static_cast<double>(session.history_bytes()) / 1e6),
                     "The memory that rewind and undo hold.");

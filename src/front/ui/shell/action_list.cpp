@@ -1,5 +1,6 @@
 #include "ui/shell/action_list.hpp"
 
+#include "core/assert.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/status.hpp"
 #include "ui/widget_parts.hpp"
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 namespace carom {
@@ -25,11 +27,13 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 12> mouse_us
     {"Inspect an impact", "Click its arrow"},
     {"Select", "Click; Ctrl+click adds"},
     {"A body's own values", "Double-click it"},
-    {"Orbit", "Drag the background"},
-    {"Orbit from anywhere", "Right drag"},
-    {"Pan", "Middle or Shift+drag"},
+    {"Look around", "Drag the background"},
+    {"Look around, anywhere", "Right drag"},
+    {"Slide the view", "Middle or Shift+drag"},
     {"Zoom", "Scroll"},
 }};
+
+std::map<std::string, std::string, std::less<>> keys_by_label;  // of the window's actions
 
 std::string_view first_key(std::string_view keys) { return keys.substr(0, keys.find('|')); }
 
@@ -99,9 +103,25 @@ bool is_key(const KeyPress& press, std::string_view chord) {
     return press.key != SDLK_UNKNOWN && SDL_GetKeyFromName(std::string(chord).c_str()) == press.key;
 }
 
+std::string with_keys(std::string_view text) {
+    std::string filled;
+    for (std::size_t open = text.find('{'); open != text.npos; open = text.find('{')) {
+        const std::size_t close = text.find('}', open);
+        const auto found = keys_by_label.find(text.substr(open + 1, close - open - 1));
+        CAROM_ASSERT(found != keys_by_label.end() || keys_by_label.empty());
+        if (found == keys_by_label.end()) break;
+        filled.append(text.substr(0, open)).append(found->second);
+        text.remove_prefix(close + 1);
+    }
+    return filled.append(text);
+}
+
 ActionList::ActionList(std::vector<Action> actions) : actions_(std::move(actions)) {
     std::stable_sort(actions_.begin(), actions_.end(),
                      [](const Action& a, const Action& b) { return a.order < b.order; });
+    for (const Action& action : actions_) {
+        if (!action.key.empty()) keys_by_label[action.label] = first_key(action.key);
+    }
 }
 
 void ActionList::press(const KeyPress& press) const {

@@ -15,6 +15,10 @@ struct KeyPress {
 
 bool is_key(const KeyPress& press, std::string_view chord);  // as Action::key spells it
 
+// Puts an action's key in the place of its label in braces: "Restart ({Restart})" gives "Restart (R)". A tooltip or a
+// hint that names a key goes through this, and so cannot differ from the menu. It is not for users' text.
+std::string with_keys(std::string_view text);
+
 class ActionList {
 public:
     explicit ActionList(std::vector<Action> actions);

@@ -1,6 +1,7 @@
 #include "ui/shell/layout.hpp"
 
 #include "ui/imgui_compat.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 #include "ui/widget_parts.hpp"
 
@@ -11,6 +12,27 @@
 namespace carom {
 namespace {
 
+// In points.
+constexpr float rail_width = 28;
+constexpr float strip_height = 34;
+constexpr float tabs_height = 32;
+constexpr double least_width_for_both_sides = 900;
+
+std::size_t dock_index(Place place) { return place == Place::left ? 0 : place == Place::bottom ? 1 : 2; }
+
+// Reads downwards, as on the spine of a book, from the middle of its top edge.
+void draw_spine_text(ImDrawList& list, ImVec2 top, ImU32 color, std::string_view text) {
+    // It is set level where nothing clips it, and then turned.
+    const int first = list.VtxBuffer.Size;
+    const ImVec2 level = list.GetClipRectMin();
+    draw_text(list, level, color, text, Font::bold);
+    const float right = std::round(top.x + font_size(Font::bold) / 2);
+    for (int i = first; i < list.VtxBuffer.Size; ++i) {
+        ImVec2& corner = list.VtxBuffer[i].pos;
+        corner = {right - (corner.y - level.y), std::round(top.y) + corner.x - level.x};
+    }
+}
+
 double layout_value(const Workspace& workspace, const std::string& key, double otherwise) {
     const auto found = workspace.preferences.layout.find(key);
     return found != workspace.preferences.layout.end() && std::isfinite(found->second) ? found->second : otherwise;
@@ -20,9 +42,9 @@ double layout_value(const Workspace& workspace, const std::string& key, double o
 
 PanelLayout::PanelLayout(Workspace& workspace, std::vector<Panel> panels)
     : workspace_(workspace),
-      docks_{{{Place::left, "left", 280, 260, 0.3},
-              {Place::bottom, "bottom", 164, 110, 0.55},
-              {Place::right, "right", 364, 280, 0.45}}} {
+      docks_{{{Place::left, "left", 272, 260, 0.33, true},
+              {Place::bottom, "bottom", 196, 110, 0.55, false},
+              {Place::right, "right", 364, 280, 0.45, false}}} {
     std::stable_sort(panels.begin(), panels.end(), [](const Panel& a, const Panel& b) { return a.order < b.order; });
     for (const Panel& panel : panels) {
         if (panel.place == Place::top) top_.push_back(panel);
@@ -32,35 +54,51 @@ PanelLayout::PanelLayout(Workspace& workspace, std::vector<Panel> panels)
     }
 }
 
-const PanelLayout::Dock& PanelLayout::dock_at(Place place) const {
-    return docks_[place == Place::left ? 0 : place == Place::bottom ? 1 : 2];
+const PanelLayout::Dock& PanelLayout::dock_at(Place place) const { return docks_[dock_index(place)]; }
+
+bool PanelLayout::wants_open(const Dock& dock) const {
+    return dock.is_open_for_now || layout_value(workspace_, dock.name + "_folded", dock.starts_open ? 0 : 1) == 0;
 }
 
 bool PanelLayout::is_open(Place place) const {
-    const Dock& dock = dock_at(place);
-    return !dock.panels.empty() && layout_value(workspace_, dock.name + "_folded", 0) == 0;
+    if (place == Place::left && is_narrow_ && is_open(Place::right)) return false;
+    return !dock_at(place).panels.empty() && wants_open(dock_at(place));
 }
 
-void PanelLayout::set_open(const Dock& dock, bool open) {
-    if (open != is_open(dock.place)) workspace_.preferences.layout[dock.name + "_folded"] = open ? 0 : 1;
+// A panel that is put back as it starts is forgotten, so that a lesson or an impact may unfold it again.
+void PanelLayout::set_open(Dock& dock, bool open) {
+    dock.is_open_for_now = false;
+    if (open == dock.starts_open) {
+        workspace_.preferences.layout.erase(dock.name + "_folded");
+    } else {
+        workspace_.preferences.layout[dock.name + "_folded"] = open ? 0 : 1;
+    }
+    if (open && dock.place == Place::left && is_narrow_) set_open(docks_[dock_index(Place::right)], false);
 }
 
-void PanelLayout::toggle(Place place) { set_open(dock_at(place), !is_open(place)); }
+void PanelLayout::toggle(Place place) { set_open(docks_[dock_index(place)], !is_open(place)); }
 
 void PanelLayout::toggle_all() {
     const bool any = is_open(Place::left) || is_open(Place::bottom) || is_open(Place::right);
-    for (const Dock& dock : docks_) set_open(dock, !any);
-}
-
-void PanelLayout::reset() {
-    for (const Dock& dock : docks_) {
-        workspace_.preferences.layout.erase(dock.name + "_size");
-        set_open(dock, true);
+    for (Dock& dock : docks_) {
+        set_open(dock, dock.starts_open);
+        if (any) workspace_.preferences.layout[dock.name + "_folded"] = 1;
     }
 }
 
+void PanelLayout::reset() {
+    for (Dock& dock : docks_) {
+        workspace_.preferences.layout.erase(dock.name + "_size");
+        set_open(dock, dock.starts_open);
+    }
+}
+
+void PanelLayout::set_window_width(float pixels) {
+    is_narrow_ = pixels < least_width_for_both_sides * workspace_.view.scale;
+}
+
 float PanelLayout::extent(const Dock& dock, const ScreenRect& area) const {
-    if (!is_open(dock.place)) return 0;
+    if (!is_open(dock.place)) return px(dock.place == Place::bottom ? strip_height : rail_width);
     const double room = (dock.place == Place::bottom ? area.size().y : area.size().x) / workspace_.view.scale;
     // Until the user sizes it, a panel takes a little of what a large window has to spare, and gives way in a small
     // one.
@@ -75,30 +113,43 @@ ScreenRect PanelLayout::view_within(const ScreenRect& area) const {
             {area.to.x - extent(dock_at(Place::right), area), area.to.y - extent(dock_at(Place::bottom), area)}};
 }
 
-void PanelLayout::bring_to_front(const std::string& title, bool unfolds) {
+void PanelLayout::bring_to_front(const std::string& title, Unfold unfold) {
     for (Dock& dock : docks_) {
-        for (std::size_t i = 0; i < dock.panels.size(); ++i) {
-            if (dock.panels[i].title != title) continue;
-            dock.front = i;
-            if (unfolds) set_open(dock, true);
-        }
+        const auto found = std::ranges::find(dock.panels, title, &Panel::title);
+        if (found == dock.panels.end()) continue;
+        dock.front = static_cast<std::size_t>(found - dock.panels.begin());
+        const bool is_hidden = layout_value(workspace_, dock.name + "_folded", 0) != 0;
+        if (unfold == Unfold::never || (unfold == Unfold::unless_hidden && is_hidden)) continue;
+        if (dock.starts_open) set_open(dock, true);
+        dock.is_open_for_now = !dock.starts_open;
     }
 }
 
 void PanelLayout::draw_docks(const ScreenRect& area) {
     // A panel that unfolds in the middle of a drag would move the view under the mouse.
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) bring_to_front(std::exchange(workspace_.panel_to_show, {}), true);
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
+        bring_to_front(std::exchange(workspace_.panel_to_show, {}), Unfold::always);
+    const std::string folded = std::exchange(workspace_.panel_to_fold, {});
+    for (Dock& dock : docks_) {
+        if (std::ranges::find(dock.panels, folded, &Panel::title) != dock.panels.end()) set_open(dock, false);
+    }
     const ScreenRect view = view_within(area);
     const std::array<ScreenRect, 3> rects{{{area.from, {view.from.x, view.to.y}},
                                            {{area.from.x, view.to.y}, {view.to.x, area.to.y}},
                                            {{view.to.x, area.from.y}, area.to}}};
+    // A click on one may fold another, which takes its new place in the next frame.
+    const std::array is_rail{!is_open(Place::left), false, !is_open(Place::right)};
     for (std::size_t i = 0; i < docks_.size(); ++i) {
-        if (is_open(docks_[i].place)) draw_dock(docks_[i], rects[i], area);
+        if (is_rail[i]) {
+            draw_rail(docks_[i], rects[i]);
+        } else if (!docks_[i].panels.empty()) {
+            draw_dock(docks_[i], rects[i], area);
+        }
     }
 }
 
 // Takes its width from the side of `rect` that faces the view.
-void PanelLayout::draw_splitter(const Dock& dock, ScreenRect& rect, const ScreenRect& area) {
+void PanelLayout::draw_splitter(Dock& dock, ScreenRect& rect, const ScreenRect& area) {
     const bool is_level = dock.place == Place::bottom;
     const float edge = is_level ? rect.from.y : dock.place == Place::left ? rect.to.x - 1 : rect.from.x;
     ScreenRect grip = rect;
@@ -122,7 +173,7 @@ void PanelLayout::draw_splitter(const Dock& dock, ScreenRect& rect, const Screen
     const float across = is_level ? area.to.y - mouse.y : dock.place == Place::left ? mouse.x : area.to.x - mouse.x;
     const double size = std::round(across / workspace_.view.scale);
     workspace_.preferences.layout[dock.name + "_size"] = std::max(size, dock.least_size);
-    if (size < dock.least_size / 2) set_open(dock, false);
+    if (const bool open = size >= dock.least_size / 2; open != is_open(dock.place)) set_open(dock, open);
 }
 
 void PanelLayout::draw_tabs(Dock& dock, const ScreenRect& strip) {
@@ -154,18 +205,20 @@ void PanelLayout::draw_dock(Dock& dock, ScreenRect rect, const ScreenRect& area)
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(rect.from, rect.to, ui_colors().panel);
     const bool has_tabs = dock.place != Place::bottom || dock.panels.size() > 1;
-    const float tabs_end = rect.from.y + px(32);
+    const float tabs_end = rect.from.y + px(tabs_height);
     if (has_tabs) list.AddRectFilled({rect.from.x, tabs_end - 1}, {rect.to.x, tabs_end}, ui_colors().line);
     draw_splitter(dock, rect, area);
     if (has_tabs) {
-        draw_tabs(dock, {rect.from, {rect.to.x, tabs_end}});
+        const float button = rect.to.x - px(rail_width);
+        draw_tabs(dock, {rect.from, {button, tabs_end}});
+        draw_fold_button(dock, {button + px(2), rect.from.y + px(4)});
         rect.from.y = tabs_end;
     }
     if (rect.size().x < 1 || rect.size().y < 1) return;
 
     const Panel& panel = dock.panels[dock.front];
     ImGui::SetCursorScreenPos(rect.from);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(11), px(has_tabs ? 10 : 5)});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(11), px(has_tabs ? 10 : 2)});
     const bool is_seen = begin_child(panel.title.c_str(), rect.size(), true);
     ImGui::PopStyleVar();
     if (is_seen) panel.draw();
@@ -179,28 +232,35 @@ void PanelLayout::draw_top_row() const {
     }
 }
 
-float PanelLayout::fold_buttons_width() { return 3 * px(26); }
+void PanelLayout::draw_fold_button(Dock& dock, ImVec2 corner) {
+    const bool open = is_open(dock.place);
+    const bool is_left = dock.place == Place::left;
+    const std::string tip = std::string(open ? "Fold this panel away" : "Open this panel") +
+                            with_keys(is_left ? " ({Left panel})" : " ({Right panel})");
+    ImGui::SetCursorScreenPos(corner);
+    if (icon_button(open == is_left ? Icon::left : Icon::right, "Fold " + dock.name, tip)) set_open(dock, !open);
+}
 
-void PanelLayout::draw_fold_buttons() {
+void PanelLayout::draw_rail(Dock& dock, const ScreenRect& rect) {
     const UiColors& colors = ui_colors();
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    for (std::size_t i = 0; i < docks_.size(); ++i) {
-        const Dock& dock = docks_[i];
-        if (i > 0) ImGui::SameLine(0, 0);
-        const Control control = place_control("Fold " + dock.name, {px(26), px(24)});
-        if (control.clicked) toggle(dock.place);
-        if (control.hovered) list.AddRectFilled(control.from, control.to, colors.field_hovered, px(5));
+    list.AddRectFilled(rect.from, rect.to, colors.panel);
+    const float edge = dock.place == Place::left ? rect.to.x - 1 : rect.from.x;
+    list.AddRectFilled({edge, rect.from.y}, {edge + 1, rect.to.y}, colors.line);
+    draw_fold_button(dock, {rect.from.x + px(2), rect.from.y + px(4)});
 
-        const ImVec2 middle = control.centre();
-        const ScreenRect window{{middle.x - px(8), middle.y - px(6)}, {middle.x + px(8), middle.y + px(6)}};
-        ScreenRect side = window;
-        if (dock.place == Place::left) side.to.x = side.from.x + px(6);
-        if (dock.place == Place::bottom) side.from.y = side.to.y - px(5);
-        if (dock.place == Place::right) side.from.x = side.to.x - px(6);
-        list.AddRectFilled(side.from, side.to, with_opacity(colors.muted, is_open(dock.place) ? 1 : 0.25F), px(2));
-        draw_outline(list, window.from, window.to, colors.muted, px(2));
-        tooltip((is_open(dock.place) ? "Fold the " : "Show the ") + dock.name + " panel (Alt+" + std::to_string(i + 1) +
-                ")");
+    float y = rect.from.y + px(tabs_height);
+    for (std::size_t i = 0; i < dock.panels.size(); ++i) {
+        const std::string& title = dock.panels[i].title;
+        ImGui::SetCursorScreenPos({rect.from.x + px(3), y});
+        const Control tab =
+            place_control(title + " tab", {rect.size().x - px(6), std::ceil(text_size(title, Font::bold).x) + px(20)});
+        list.AddRectFilled(tab.from, tab.to, tab.hovered ? colors.field_hovered : colors.card, px(5));
+        draw_spine_text(list, {tab.centre().x, y + px(10)}, tab.hovered ? colors.text : colors.muted, title);
+        y = tab.to.y + px(4);
+        if (!tab.clicked) continue;
+        dock.front = i;
+        set_open(dock, true);
     }
 }
 

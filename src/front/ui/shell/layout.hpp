@@ -1,4 +1,5 @@
 // The fixed places of the panels around the view. Their sizes, and whether they are folded, live in the preferences.
+// A folded side leaves a rail with its tabs, and the folded bottom leaves a strip for the timeline.
 #pragma once
 
 #include "ui/feature.hpp"
@@ -26,14 +27,15 @@ public:
     // Into the current window.
     void draw_docks(const ScreenRect& area);
     void draw_top_row() const;
-    void draw_fold_buttons();
-    static float fold_buttons_width();
 
     bool is_open(Place place) const;
     void toggle(Place place);
     void toggle_all();
     void reset();
-    void bring_to_front(const std::string& title, bool unfolds);
+
+    enum class Unfold : std::uint8_t { never, unless_hidden, always };  // hidden: by the user's wish for no panels
+    void bring_to_front(const std::string& title, Unfold unfold);
+    void set_window_width(float pixels);
 
     void report(Status& status) const;
 
@@ -44,20 +46,26 @@ private:
         double usual_size;  // points across
         double least_size;
         double most_share;  // of the window
+        bool starts_open;
         std::vector<Panel> panels;
         std::size_t front = 0;
+        bool is_open_for_now = false;  // unfolded by a click in the scene or a lesson, which is not remembered
     };
 
     const Dock& dock_at(Place place) const;
     float extent(const Dock& dock, const ScreenRect& area) const;
-    void set_open(const Dock& dock, bool open);
+    bool wants_open(const Dock& dock) const;
+    void set_open(Dock& dock, bool open);
+    void draw_fold_button(Dock& dock, ImVec2 corner);
+    void draw_rail(Dock& dock, const ScreenRect& rect);
     void draw_dock(Dock& dock, ScreenRect rect, const ScreenRect& area);
-    void draw_splitter(const Dock& dock, ScreenRect& rect, const ScreenRect& area);
+    void draw_splitter(Dock& dock, ScreenRect& rect, const ScreenRect& area);
     static void draw_tabs(Dock& dock, const ScreenRect& strip);
 
     Workspace& workspace_;
     std::vector<Panel> top_;
     std::array<Dock, 3> docks_;
+    bool is_narrow_ = false;  // so that only one side can be open
 };
 
 }  // namespace carom

@@ -1,5 +1,6 @@
 #include "ui/shell/shell.hpp"
 
+#include "scene/secrets.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
 #include "ui/imgui_compat.hpp"
@@ -7,6 +8,7 @@
 #include "ui/shell/standard_actions.hpp"
 #include "ui/status.hpp"
 #include "ui/stopwatch.hpp"
+#include "ui/timeline/run_plan.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
@@ -38,6 +40,7 @@ std::vector<Action> with_actions_of_features(Workspace& workspace, std::vector<A
     };
     add(std::move(more));
     add(standard_actions(workspace));
+    add(camera_actions(workspace));
     for (const auto& feature : workspace.features) add(feature->actions());
     return own;
 }
@@ -52,11 +55,12 @@ void report_run(const Session& session, Status& status) {
     status.number("impacts", static_cast<double>(session.record().impacts_passed()));
     status.number("predicted_paths", static_cast<double>(session.what_if().prediction().paths.size()));
     const Settings& settings = session.settings();
-    status.number("e", settings.contact.e);
-    status.number("f", settings.contact.f);
-    status.number("mu", settings.contact.mu);
-    status.flag("rotation", settings.rotation);
-    status.vector("gravity", settings.gravity);
+    const Secrets secrets(session.scene());
+    if (!secrets.hides("e")) status.number("e", settings.contact.e);
+    if (!secrets.hides("f")) status.number("f", settings.contact.f);
+    if (!secrets.hides("mu")) status.number("mu", settings.contact.mu);
+    if (!secrets.hides("rotation")) status.flag("rotation", settings.rotation);
+    if (!secrets.hides("gravity")) status.vector("gravity", settings.gravity);
     std::string notices;
     for (const RunNotice& notice : run_notices(session)) notices += notice.text + ". ";
     status.text("notices", notices);
@@ -66,7 +70,7 @@ void report_run(const Session& session, Status& status) {
     status.number("last_impact.time", last.time);
     status.vector("last_impact.normal", last.normal);
     for (const ImpactBody& body : {last.a, last.b}) {
-        if (!session.exists(body.id)) continue;
+        if (!session.exists(body.id) || secrets.hides(Derived::velocity, body.id)) continue;
         const std::string& name = session.world().labels()[body.id].name;
         status.vector("last_impact." + name + ".before", body.before.velocity);
         status.vector("last_impact." + name + ".after", body.velocity_after);
@@ -76,14 +80,15 @@ void report_run(const Session& session, Status& status) {
 void report_bodies(const Workspace& workspace, Status& status) {
     const Session& session = workspace.session;
     const Lens lens = workspace.lens();
+    const Secrets secrets(session.scene());
     std::size_t count = 0;
     for (BodyId id = 0; id < session.states().size(); ++id) {
         if (!session.exists(id) || ++count > most_bodies_reported) continue;
         const std::string& name = session.world().labels()[id].name;
         const BodyState& state = session.states()[id];
-        status.vector(name + ".position", state.position);
-        status.vector(name + ".velocity", state.velocity);
-        status.vector(name + ".spin", state.angular_velocity);
+        if (!secrets.hides(Derived::position, id)) status.vector(name + ".position", state.position);
+        if (!secrets.hides(Derived::velocity, id)) status.vector(name + ".velocity", state.velocity);
+        if (!secrets.hides(Derived::spin, id)) status.vector(name + ".spin", state.angular_velocity);
         if (const std::optional<Vec2> place = project(lens, state.position)) {
             const Vec2 spot = workspace.view.to_screen(*place);
             status.spot("body " + name, spot.x, spot.y);
@@ -113,7 +118,7 @@ std::vector<Action> Shell::own_actions() {
                       .checked = [this, place] { return layout_.is_open(place); }};
     };
     return {fold("Left panel", "Alt+1", Place::left),
-            fold("Bottom panel", "Alt+2", Place::bottom),
+            fold("Plots", "Alt+2", Place::bottom),
             fold("Right panel", "Alt+3", Place::right),
             {Menu::view, 31, "Hide or show all panels", "H", [this] { layout_.toggle_all(); }},
             {Menu::view, 32, "Reset the panels", "", [this] { layout_.reset(); }},
@@ -122,6 +127,7 @@ std::vector<Action> Shell::own_actions() {
 }
 
 void Shell::fit_view(ImVec2 window_size) {
+    layout_.set_window_width(window_size.x);
     const ScreenRect view = layout_.view_within(below_top_bar(window_size));
     const Vec2 pixels{view.size().x, view.size().y - hint_line_height()};
     workspace_.view.corner = {view.from.x, view.from.y};
@@ -143,6 +149,18 @@ void Shell::take_input(const FrameInput& input) {
     if (input.dropped.size() > 1) tell(workspace_, "One scene can be open at a time, so the first file was taken.");
 }
 
+void Shell::welcome_scene() {
+    viewport_.scene_opened();
+    const Scene& scene = workspace_.session.scene();
+    std::string panel = std::exchange(workspace_.panel_to_show, {});
+    if (panel.empty() && (!scene.description.empty() || scene.lesson != Lesson())) panel = "Lesson";
+    // The playground comes before the lessons, and needs no reading.
+    using Unfold = PanelLayout::Unfold;
+    layout_.bring_to_front(panel, scene.lesson.number == 0 ? Unfold::never : Unfold::unless_hidden);
+    const PlotChoice& plot = scene.shown.plot;
+    if (plot != PlotChoice() && !plot.in_view) layout_.bring_to_front("Timeline", Unfold::unless_hidden);
+}
+
 void Shell::advance(double seconds) {
     Session& session = workspace_.session;
     // A release comes before the last change that it makes, so the gesture is held for that frame too.
@@ -150,11 +168,9 @@ void Shell::advance(double seconds) {
                                   ImGui::IsMouseReleased(ImGuiMouseButton_Left) || ImGui::IsAnyItemActive());
     session.watch(workspace_.selection.back());
     // A click is aimed at the picture that was on the screen, so nothing moves before it has been dealt with.
-    session.update(ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : seconds);
+    play_as_planned(workspace_, ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : seconds);
 
-    // Panels that the user has folded stay so when a scene opens or the run stops at an impact.
-    const auto show_quietly = [&] { layout_.bring_to_front(std::exchange(workspace_.panel_to_show, {}), false); };
-    if (std::exchange(workspace_.scene_is_new, false)) show_quietly();
+    if (std::exchange(workspace_.scene_is_new, false)) welcome_scene();
     workspace_.selection.forget_missing();
     if (workspace_.selected_impact && session.record().impact(*workspace_.selected_impact) == nullptr &&
         !session.transport().seeking()) {
@@ -162,7 +178,7 @@ void Shell::advance(double seconds) {
     }
     if (const auto at = session.record().impact_at_cursor(); std::exchange(impact_at_cursor_, at) != at && at) {
         select_impact(workspace_, *at);
-        show_quietly();
+        layout_.bring_to_front(std::exchange(workspace_.panel_to_show, {}), PanelLayout::Unfold::unless_hidden);
     }
 }
 
@@ -183,15 +199,13 @@ void Shell::draw_top_bar(float width) {
     }
     ImGui::EndChild();
 
-    const float buttons = width - PanelLayout::fold_buttons_width() - px(8);
+    const float buttons = width - px(8);
     ImGui::SetCursorScreenPos({menus + px(20), y});
     const ImVec2 row{std::max(1.0F, buttons - menus - px(36)), height - y - 1};
     if (begin_child("top row", row, false, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
         layout_.draw_top_row();
     }
     ImGui::EndChild();
-    ImGui::SetCursorScreenPos({buttons, y});
-    layout_.draw_fold_buttons();
 }
 
 void Shell::draw(const FrameInput& input) {
@@ -245,6 +259,8 @@ void Shell::report(Status& status) const {
     status.flag("dialog", is_dialog_open());
     status.flag("light_theme", workspace_.preferences.light_theme);
     status.number("scale", workspace_.view.scale);
+    status.vector("view", {workspace_.view.size * workspace_.view.scale, 0});
+    status.text("hint", workspace_.hint);
     status.number("selected_impact", static_cast<double>(workspace_.selected_impact.value_or(0)));
     const std::vector<Message>& messages = workspace_.messages;
     status.text("message", messages.empty() ? "" : messages.back().title + ": " + messages.back().detail);

@@ -31,6 +31,7 @@ public:
 private:
     std::vector<Action> own_actions();
     void take_input(const FrameInput& input);
+    void welcome_scene();
     void advance(double seconds);
     void draw_top_bar(float width);
 

@@ -2,6 +2,7 @@
 
 #include "session/session.hpp"
 #include "text/numbers.hpp"
+#include "ui/timeline/run_plan.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
@@ -26,11 +27,12 @@ Action repeating(Action action) {
     return action;
 }
 
-std::vector<Action> run_actions(Session& session) {
+std::vector<Action> run_actions(Workspace& workspace) {
+    Session& session = workspace.session;
     return {
         {Menu::run, 10, "Play or pause", "Space",
          [&] { session.transport().playing() ? session.transport().pause() : session.transport().play(); }},
-        {Menu::run, 11, "Restart", "R", [&] { session.editor().restart(); }},
+        {Menu::run, 11, "Restart", "R", [&] { restart_as_planned(workspace); }},
         repeating({Menu::run, 20, "Step forward", ".", [&] { session.transport().step_forward(); }}),
         repeating({Menu::run, 21, "Step back", ",", [&] { session.transport().step_back(); }}),
         repeating({Menu::run, 30, "Next impact", "N", [&] { session.transport().next_impact(); }}),
@@ -40,6 +42,7 @@ std::vector<Action> run_actions(Session& session) {
          .label = "Pause on every impact",
          .run = [&] { session.transport().set_pause_on_impact(!session.transport().pause_on_impact()); },
          .checked = [&] { return session.transport().pause_on_impact(); }},
+        {.menu = Menu::run, .order = 33, .label = "Start, stop and loop", .submenu = [&] { draw_run_plan(workspace); }},
         {Menu::run, 40, "Slower", "[",
          [&] { session.transport().set_speed(stop_below(speed_stops, session.transport().speed())); }},
         {Menu::run, 41, "Faster", "]",
@@ -58,20 +61,11 @@ void draw_scale_menu(Workspace& workspace) {
 }  // namespace
 
 std::vector<Action> standard_actions(Workspace& workspace) {
-    CameraPose& camera = workspace.camera;
     Preferences& preferences = workspace.preferences;
-    std::vector<Action> actions = run_actions(workspace.session);
+    std::vector<Action> actions = run_actions(workspace);
     actions.insert(actions.end(),
                    {
                        {Menu::scene, 90, "Quit", "Ctrl+Q", [&] { request_quit(workspace); }},
-                       {Menu::view, 10, "Frame the selection", "F", [&] { frame_selection(workspace); }},
-                       {Menu::view, 11, "The scene's own view", "Home", [&] { camera = workspace.fit.camera; }},
-                       {.menu = Menu::view,
-                        .order = 12,
-                        .label = "Side view",
-                        .key = "V",
-                        .run = [&] { camera.side_view = !camera.side_view; },
-                        .checked = [&] { return camera.side_view; }},
                        {.menu = Menu::view,
                         .order = 50,
                         .label = "Light theme",

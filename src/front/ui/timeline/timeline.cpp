@@ -222,7 +222,9 @@ void TimelineFeature::draw() {
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const float choices = px(146);
     const float legend = room.x > px(620) ? px(180) : 0;
-    draw_choices(choices);
+    const bool is_open = room.y > px(60);
+    if (button("Plots")) is_open ? fold_panel(workspace_, "Timeline") : show_panel(workspace_, "Timeline");
+    if (is_open) draw_choices(choices);
 
     const TimeRange range = visible_range();
     const float left = corner.x + choices + px(58);
@@ -257,10 +259,10 @@ void TimelineFeature::draw() {
                         track_.time,
                         top,
                         bottom};
-    draw_plot(view, read);
+    if (is_open) draw_plot(view, read);
     draw_caption("Impacts", left, track_.top + px(2));
     draw_caption("↑ " + std::string(plot_unit(kind_)), left - px(14), bottom + px(3));
-    if (legend > 0) draw_plot_legend(view, read, {right + px(16), corner.y + px(3)}, {legend, room.y});
+    if (is_open && legend > 0) draw_plot_legend(view, read, {right + px(16), corner.y + px(3)}, {legend, room.y});
     draw_cursor(bottom);
     if (hovered) draw_hover(bottom, over_track);
 }

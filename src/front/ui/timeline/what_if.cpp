@@ -3,6 +3,7 @@
 #include "scene/differences.hpp"
 #include "session/session.hpp"
 #include "text/numbers.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
@@ -77,7 +78,8 @@ void draw_ghost_controls(Workspace& workspace) {
     const std::optional<Ghost> ghost = workspace.session.what_if().ghost();
     if (!ghost) {
         note("Pin this run as a see-through ghost. Then change a value or the preset, replay, and watch both at once.");
-        if (primary_button("Pin this run", "Keep this run as a ghost (P)", -1)) toggle_ghost(workspace);
+        if (primary_button("Pin this run", with_keys("Keep this run as a ghost ({Pin this run as a ghost})"), -1))
+            toggle_ghost(workspace);
         return;
     }
     paragraph(ghost->label);
@@ -90,7 +92,8 @@ void draw_ghost_controls(Workspace& workspace) {
     }
     if (primary_button("Replay both", replay_tip, -1)) replay_beside_ghost(workspace);
     if (button("Pin this run instead", "Make the present run the ghost", -1)) workspace.session.what_if().pin_ghost();
-    if (button("Remove the ghost", "Remove the ghost (P)", -1)) workspace.session.what_if().clear_ghost();
+    if (button("Remove the ghost", with_keys("Remove the ghost ({Pin this run as a ghost})"), -1))
+        workspace.session.what_if().clear_ghost();
 }
 
 }  // namespace
@@ -103,8 +106,8 @@ void draw_what_if_panel(Workspace& workspace) {
 
 void draw_ghost_buttons(Workspace& workspace) {
     const bool pinned = workspace.session.what_if().ghost().has_value();
-    const std::string_view tip =
-        pinned ? "Remove the ghost (P)" : "Pin this run as a ghost, to compare it with other values (P)";
+    const std::string tip = (pinned ? "Remove the ghost" : "Pin this run as a ghost, to compare it with other values") +
+                            with_keys(" ({Pin this run as a ghost})");
     if (icon_button(Icon::pin, "Ghost", tip, pinned)) toggle_ghost(workspace);
     if (!pinned) return;
     ImGui::SameLine(0, px(4));

@@ -3,9 +3,11 @@
 #include "render/renderer.hpp"
 #include "ui/editor/edits.hpp"
 #include "ui/imgui_compat.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 #include "ui/stopwatch.hpp"
 #include "ui/widget_parts.hpp"
+#include "view/camera.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,7 +15,8 @@
 namespace carom {
 namespace {
 
-constexpr double mouse_memory = 0.5;  // s of the mouse's path
+constexpr double mouse_memory = 0.5;                   // s of the mouse's path
+constexpr double least_width_for_values_button = 840;  // points
 
 ImVec2 screen_point(const ViewArea& view, const Vec2& place) {
     const Vec2 spot = view.to_screen(place);
@@ -92,7 +95,8 @@ void Viewport::draw_scene() {
 
     knob_.reset();
     const BodyId aimed = sight.aiming ? workspace_.selection.back() : no_body;
-    if (session.exists(aimed) && session.world().models()[aimed].moves()) knob_ = aim_knob(workspace_, aimed);
+    const bool can_aim = session.exists(aimed) && !Secrets(session.scene()).locks("velocity", aimed);
+    if (can_aim && session.world().models()[aimed].moves()) knob_ = aim_knob(workspace_, aimed);
     smooth(workspace_.profile.build, watch.lap());
 
     if (workspace_.renderer != nullptr) show_picture();
@@ -124,30 +128,46 @@ void Viewport::draw_aim_knob() const {
     draw_text(list, corner, color, words, Font::small);
 }
 
+// A click on a body only offers its panel, since unfolding it would move the body from under a second click or a drag.
+void Viewport::draw_values_button(float right, float top) {
+    const Session& session = workspace_.session;
+    const BodyId id = workspace_.selection.back();
+    if (workspace_.is_presenting || !session.exists(id)) return;
+    const std::string text = "Mass, size, velocity…";
+    const float width = std::ceil(text_size(text, Font::bold).x) + px(22);
+    ImGui::SetCursorScreenPos({right - width, top});
+    if (primary_button(text, "Open the selected body's own values. A double-click on it does so too.", width))
+        show_panel(workspace_, "Body");
+}
+
 void Viewport::draw_buttons() {
     const ImVec2 corner = screen_point(workspace_.view, Vec2(0));
-    begin_button_plate({corner.x + px(10), corner.y + px(10)}, 2);
-    if (icon_button(Icon::sphere, "Quick sphere", "Add a sphere (B)")) add_body(workspace_, ShapeKind::sphere);
-    ImGui::SameLine(0, px(2));
-    if (icon_button(Icon::box, "Quick box", "Add a box (Shift+B)")) add_body(workspace_, ShapeKind::box);
-
-    const float right = screen_point(workspace_.view, workspace_.view.size).x;
-    begin_button_plate({right - px(18) - 2 * ImGui::GetFrameHeight(), corner.y + px(10)}, 2);
-    bool& side_view = workspace_.camera.side_view;
-    side_view ^= icon_button(Icon::side_view, "Side view", "Side view: no perspective, and drags stay in its plane (V)",
-                             side_view);
-    ImGui::SameLine(0, px(2));
-    if (icon_button(Icon::frame, "Frame", "Frame the selection, or everything (F)")) frame_selection(workspace_);
+    if (!workspace_.is_presenting && !Secrets(workspace_.session.scene()).is_students_copy()) {
+        begin_button_plate({corner.x + px(10), corner.y + px(10)}, 2);
+        if (icon_button(Icon::sphere, "Quick sphere", with_keys("Add a sphere ({Add a sphere})")))
+            add_body(workspace_, ShapeKind::sphere);
+        ImGui::SameLine(0, px(2));
+        if (icon_button(Icon::box, "Quick box", with_keys("Add a box ({Add a box})")))
+            add_body(workspace_, ShapeKind::box);
+    }
+    const float right = screen_point(workspace_.view, workspace_.view.size).x - px(10);
+    const float width = camera_button_count * (ImGui::GetFrameHeight() + px(2)) + px(4);
+    // The editor's tools take the middle of the top edge, so a narrow view has no room beside them.
+    if (workspace_.view.size.x > least_width_for_values_button)
+        draw_values_button(right - width - px(8), corner.y + px(13));
+    begin_button_plate({right - width, corner.y + px(10)}, camera_button_count);
+    draw_camera_buttons(workspace_);
 }
 
 std::string_view Viewport::usual_hint() const {
-    if (has_lost_its_bodies(workspace_)) return "The bodies have left the view: R restarts · F frames them";
+    if (has_lost_its_bodies(workspace_))
+        return "The bodies have left the view: {Restart} restarts · {Zoom to the selection} finds them";
     if (!workspace_.session.transport().playing()) {
-        return "Paused: Space plays · N stops on the next impact · drag a body to place it · F1 for all keys";
+        return "Paused: {Play or pause} plays · drag a body to place it · click an arrow to see it worked out · "
+               "{Next impact} goes to the next impact · {Mouse and keys} for all keys";
     }
-    return workspace_.camera.side_view
-               ? "Drag a body to throw it · drag the background to pan · scroll to zoom · F1 for all keys"
-               : "Drag a body to throw it · drag the background to orbit · scroll to zoom · F1 for all keys";
+    return "Drag a body to throw it · click an arrow to see it worked out · drag the background to move the view · "
+           "scroll to zoom · {Mouse and keys} for all keys";
 }
 
 void Viewport::draw(std::span<const MouseSample> mouse, double seconds) {
@@ -160,9 +180,11 @@ void Viewport::draw(std::span<const MouseSample> mouse, double seconds) {
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
     name_control("view");
     use_mouse(is_item_uncovered(), seconds);
+    workspace_.is_dragging_body = gesture_ == Gesture::body || gesture_ == Gesture::feature;
+    carrier_.carry(workspace_);
     draw_scene();
     draw_aim_knob();
-    if (workspace_.hint.empty()) workspace_.hint = usual_hint();
+    if (workspace_.hint.empty()) workspace_.hint = with_keys(usual_hint());
     for (const auto& feature : workspace_.features) feature->draw_over();
     draw_buttons();
 }
@@ -176,6 +198,8 @@ void Viewport::report(Status& status) const {
     status.number("camera.pitch", camera.pitch);
     status.number("camera.distance", camera.distance);
     status.flag("camera.side_view", camera.side_view);
+    status.flag("camera.top_view", is_top_view(camera));
+    status.text("camera.follow", camera.follow);
     status.number("pixels_per_metre", workspace_.lens().zoom * workspace_.view.scale);
     const auto spot = [&](const std::string& name, const Vec3& point) {
         const std::optional<Vec2> place = project(workspace_.lens(), point);

@@ -3,6 +3,7 @@
 
 #include "ui/feature.hpp"
 #include "ui/viewport/body_drags.hpp"
+#include "ui/viewport/camera_controls.hpp"
 #include "view/session_sight.hpp"
 
 namespace carom {
@@ -16,6 +17,8 @@ public:
 
     // Takes back a drag that is under way, or else selects nothing.
     void escape();
+
+    void scene_opened() { carrier_.forget(); }
 
     BodyId hovered() const { return hovered_; }
     void report(Status& status) const;
@@ -61,10 +64,12 @@ private:
     void show_picture();
     void draw_aim_knob() const;
     void draw_buttons();
+    void draw_values_button(float right, float top);
     std::string_view usual_hint() const;
 
     Workspace& workspace_;
     SessionSight sight_;
+    CameraCarrier carrier_;
     Picture picture_;
     BodyId hovered_ = no_body;
     bool is_over_knob_ = false;

@@ -1,6 +1,7 @@
 #include "ui/viewport/viewport.hpp"
 
 #include "text/numbers.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/widgets.hpp"
 #include "view/camera.hpp"
 
@@ -19,10 +20,13 @@ constexpr int most_panes = 8;              // see-through bodies that a click pa
 
 std::string about_body(const Session& session, BodyId id) {
     const World& world = session.world();
-    return elide(world.labels()[id].name, px(160), Font::small) + ": " + rounded_text(world.models()[id].mass, 3) +
-           " kg, " + rounded_text(std::round(glm::length(session.states()[id].velocity) * 1000) / 1000, 3) + " m/s · " +
-           (session.transport().playing() ? "drag to throw it" : "drag to place it · click to aim it") +
-           " · double-click for its values";
+    const Secrets secrets(session.scene());
+    std::string text = elide(world.labels()[id].name, px(160), Font::small) + ": ";
+    text += secrets.hides("mass", id) ? "mass hidden, " : rounded_text(world.models()[id].mass, 3) + " kg, ";
+    const double speed = std::round(glm::length(session.states()[id].velocity) * 1000) / 1000;
+    text += secrets.hides(Derived::velocity, id) ? "speed hidden" : rounded_text(speed, 3) + " m/s";
+    text += session.transport().playing() ? " · drag to throw it" : " · drag to place it · click to aim it";
+    return text + " · double-click for its values";
 }
 
 }  // namespace
@@ -85,7 +89,7 @@ Viewport::Press Viewport::look_under(const Vec2& place) const {
     const auto owner = static_cast<BodyId>(arrow->index);
     // Where the arrow lies over its own body, a drag is meant for the body.
     if (arrow->kind == ArrowSource::Kind::velocity && !session.transport().playing() && session.exists(owner) &&
-        under.body != owner) {
+        under.body != owner && !Secrets(session.scene()).locks("velocity", owner)) {
         under.knob = aim_knob(workspace_, owner);
     }
     return under;
@@ -166,7 +170,7 @@ void Viewport::continue_gesture(const Pointer& pointer, double seconds) {
     if (gesture_ == Gesture::aim && press_.knob && session.exists(press_.knob->body) &&
         !session.transport().playing()) {
         aim_at(workspace_, *press_.knob, aim_plane_, pointer.place + aim_offset_);
-        workspace_.hint = "Space lets it fly · Esc takes the drag back";
+        workspace_.hint = with_keys("{Play or pause} lets it fly · Esc takes the drag back");
     }
     if (drag_ && session.exists(drag_->body())) {
         drag_->follow(path_, still_for_, ImGui::GetIO().MouseWheel);
