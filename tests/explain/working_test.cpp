@@ -1,6 +1,6 @@
 #include "explain/working.hpp"
 
-#include "explain/calculator.hpp"
+#include "explain/boards.hpp"
 #include "explain/record_json.hpp"
 #include "support/dice.hpp"
 #include "text/json.hpp"
@@ -58,43 +58,6 @@ ImpactRecord random_impact(Dice& dice) {
     return impact.solution.impulse == Vec3(0) ? random_impact(dice) : impact;
 }
 
-double largest_figure(const Figures& figures) {
-    double largest = 0;
-    for (const double x : figures) largest = std::max(largest, std::abs(x));
-    return largest;
-}
-
-// Each step, typed into a calculator as it is printed, gives the printed result to one unit in its last digit.
-void expect_to_add_up(const Working& working) {
-    for (const BoardSection& section : working.sections) {
-        for (const BoardLine& line : section.lines) {
-            for (const Math* step : {&line.numbers, &line.terms}) {
-                if (step->empty()) continue;
-                const Figures result = Calculator::evaluate(math_text(line.result));
-                const Figures typed = Calculator::evaluate(math_text(*step));
-                const double largest = largest_figure(result);
-                if (largest == 0) continue;
-                const double last_digit = std::pow(10, std::floor(std::log10(largest)) - 3);
-                ASSERT_EQ(typed.size(), result.size()) << math_text(*step);
-                for (std::size_t i = 0; i < result.size(); ++i) {
-                    ASSERT_NEAR(typed[i], result[i], 1.001 * last_digit)
-                        << math_text(line.left) << " = " << math_text(*step) << "\n"
-                        << working_text(working, "");
-                }
-            }
-        }
-    }
-}
-
-const BoardLine& line_for(const Working& working, const std::string& symbol) {
-    for (const BoardSection& section : working.sections) {
-        for (const BoardLine& line : section.lines) {
-            if (math_text(line.left) == symbol) return line;
-        }
-    }
-    throw std::runtime_error("no line for " + symbol + " in\n" + working_text(working, ""));
-}
-
 void expect_the_applied_impulse(const Working& working, const Vec3& impulse) {
     const Figures typed = Calculator::evaluate(math_text(line_for(working, "J").numbers));
     EXPECT_LT(glm::distance(Vec3(typed[0], typed[1], typed[2]), impulse), 3e-3 * glm::length(impulse));
@@ -105,12 +68,6 @@ std::string all_notices(const Working& working) {
     for (const std::string& notice : working.notices) text += notice;
     return text;
 }
-
-BodyDef body_def(const std::string& name, const Shape& shape, const Vec3& position, const Vec3& velocity = Vec3(0)) {
-    return {{name}, {shape}, {.position = position, .velocity = velocity}};
-}
-
-const BodyDef level_floor = body_def("floor", Shape::plane({0, 1, 0}), Vec3(0));
 
 std::vector<Working> workings_of(const Settings& settings, const std::vector<BodyDef>& bodies, int steps) {
     World world(settings, bodies);

@@ -3,7 +3,7 @@
 #include "cli/scene_arguments.hpp"
 #include "core/assert.hpp"
 #include "explain/record_json.hpp"
-#include "explain/working.hpp"
+#include "explain/school_working.hpp"
 #include "study/scene_run.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
@@ -22,6 +22,7 @@ struct ExplainArguments {
     SceneArguments scene;
     DurationArguments duration;
     std::optional<std::int64_t> impact;
+    std::optional<std::string> level;
     bool list = false;
     bool contacts = false;
     bool json = false;
@@ -40,12 +41,15 @@ std::string impact_heading(std::uint64_t number, const ImpactRecord& impact) {
     return "Impact " + std::to_string(number) + " at " + rounded_text(impact.time) + " s";
 }
 
-std::string explained_impact(const ExplainArguments& arguments, const World& world, std::uint64_t number,
-                             const ImpactRecord& impact) {
+std::string explained_impact(const ExplainArguments& arguments, const Scene& scene, const World& world,
+                             std::uint64_t number, const ImpactRecord& impact) {
     const std::string heading = impact_heading(number, impact);
     if (arguments.json) return impact_line(impact, world.labels());
     if (arguments.as_case) return case_line(impact, world.labels(), "impact-" + std::to_string(number), heading);
-    return (arguments.latex ? working_latex : working_text)(work_out(impact, world.labels()), heading);
+    const bool is_school =
+        arguments.level ? arguments.level == "school" : !scene.shown.full_working && school_level_suffices(impact);
+    const Working working = is_school ? school_working(impact, world.labels()) : work_out(impact, world.labels());
+    return (arguments.latex ? working_latex : working_text)(working, heading);
 }
 
 // Runs until the steps are done or `is_enough` holds. Ctrl+C throws.
@@ -65,7 +69,7 @@ void explain_impact(const ExplainArguments& arguments, const Scene& scene, const
         // The last step reached it, and all of that step's impacts were recorded.
         CAROM_ASSERT(world.impact_count() - wanted < world.impacts().size());
         const std::size_t index = world.impacts().size() - 1 - (world.impact_count() - wanted);
-        print_out(explained_impact(arguments, world, wanted, world.impacts()[index]));
+        print_out(explained_impact(arguments, scene, world, wanted, world.impacts()[index]));
         return;
     }
     const std::uint64_t count = world.impact_count();
@@ -110,6 +114,8 @@ void explain_contacts(const ExplainArguments& arguments, const Scene& scene, Run
 
 int explain_scene(const ExplainArguments& arguments) {
     if (arguments.impact.value_or(1) < 1) throw InputError("--impact counts from 1");
+    if (arguments.level && arguments.level != "school" && arguments.level != "full")
+        throw InputError("--level is school or full, not " + in_quotes(*arguments.level));
     if (arguments.json + arguments.latex + arguments.as_case > 1)
         throw InputError("choose one of --json, --latex and --case");
     if (arguments.impact.has_value() + arguments.list + arguments.contacts > 1)
@@ -144,6 +150,8 @@ CliCommand explain_command() {
                      "carom explain scenes/playground.json --set contact.e=0.8 --latex"},
         .options = {{"--impact", "K", "Which impact, counted from 1 (default 1); it is looked for in the first 60 s",
                      &arguments->impact},
+                    {"--level", "school|full", "The level of working (default: school wherever that is enough)",
+                     &arguments->level},
                     {"--list", "", "List the impacts with their numbers instead", &arguments->list},
                     {"--contacts", "", "Work out the lasting contacts at the end of the run instead",
                      &arguments->contacts},

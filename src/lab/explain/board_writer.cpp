@@ -17,7 +17,7 @@ Math stated(const Expression& symbol, int digits = board_digits) {
 
 // A solver's value is off zero by its rounding where the formula's terms cancel exactly.
 MathValue result_of(const LineSpec& spec, const Expression& formula) {
-    const MathValue calculated = formula.value();
+    const MathValue calculated = formula.value(spec.noise_share);
     const bool cancels = calculated == MathValue(0.0) || calculated == MathValue(Vec3(0));
     return spec.recorded && !cancels ? *spec.recorded : calculated;
 }
@@ -85,6 +85,23 @@ Expression BoardWriter::evaluate(const LineSpec& spec, const Expression& formula
     line.left = formula.formula();
     add(std::move(line));
     return formula.as_one_value();
+}
+
+void BoardWriter::equate(std::string caption, const Expression& left, const Expression& right, std::string_view unit,
+                         bool with_numbers) {
+    const Math equals = math_leaf(Math::Kind::sign, "=");
+    BoardLine line{.caption = std::move(caption),
+                   .left = math_row({left.formula(), equals, right.formula()}),
+                   .is_conclusion = true};
+    if (with_numbers) {
+        // The sides are equal, so one value serves both: rounded apart, they might differ in the last digit.
+        const MathValue value = left.value();
+        const Math result = value_math(value);
+        line.restated = {math_row({left.with_numbers(value), equals, right.with_numbers(value)}),
+                         math_row({result, equals, result, unit_math(unit)})};
+        if (left.formula().kind == Math::Kind::symbol) line.restated.pop_back();
+    }
+    add(std::move(line));
 }
 
 void BoardWriter::compare(std::string caption, const Expression& a, bool within, const Expression& b,

@@ -20,6 +20,7 @@ struct LineSpec {
     std::optional<MathValue> recorded;  // what the solver had, where it kept this value
     bool term_by_term = false;
     bool is_conclusion = false;
+    double noise_share = solved_noise_share;
 };
 
 struct GivenValue {
@@ -42,6 +43,10 @@ public:
 
     // The same with no name: later formulas repeat this one, and their numbers hold its value.
     Expression evaluate(const LineSpec& spec, const Expression& formula);
+
+    // left = right in symbols; then, if asked, with the numbers put in and with each side worked out.
+    void equate(std::string caption, const Expression& left, const Expression& right, std::string_view unit,
+                bool with_numbers);
 
     // a = its value, then ≤ or >, then b = its value.
     void compare(std::string caption, const Expression& a, bool within, const Expression& b, std::string_view unit);

@@ -31,8 +31,7 @@ struct Expression::Node {
 
 namespace {
 
-constexpr double cancelled_share = 1e-11;  // of its terms; a smaller result is rounding, and is shown as 0
-constexpr double zero_sum_share = 1e-4;    // of its terms: how nearly the printed numbers must add up to a result of 0
+constexpr double zero_sum_share = 1e-4;  // of its terms: how nearly the printed numbers must add up to a result of 0
 
 using Node = Expression::Node;
 using Op = Node::Op;
@@ -228,8 +227,8 @@ Expression::Expression(int constant) : Expression(Node{.value = static_cast<doub
 Expression::Expression(Math name, const MathValue& value)
     : Expression(Node{.op = Op::named, .name = std::move(name), .value = value}) {}
 
-MathValue Expression::value() const {
-    const double noise = cancelled_share * uncancelled(*node_);
+MathValue Expression::value(double noise_share) const {
+    const double noise = noise_share * uncancelled(*node_);
     return each_part(calculate(*node_, all_digits), [&](double x) { return std::abs(x) < noise ? 0 : x; });
 }
 

@@ -13,6 +13,11 @@ using MathValue = std::variant<double, Vec3, Mat3>;
 
 inline constexpr int board_digits = 4;
 
+// A difference of less than this share of its terms is rounding, and is shown as 0. The solver leaves more of it in
+// what it works out than a double leaves in what is given.
+inline constexpr double solved_noise_share = 1e-8;
+inline constexpr double given_noise_share = 1e-11;
+
 // Rounded to `digits`; the parts of a vector are all rounded at the same place as its largest.
 Math value_math(const MathValue& value, Term term = Term::none, int digits = board_digits);
 std::string value_text(const MathValue& value);
@@ -26,7 +31,7 @@ public:
 
     explicit operator bool() const { return node_ != nullptr; }
 
-    MathValue value() const;  // with what is only rounding left over from a difference set to zero
+    MathValue value(double noise_share = solved_noise_share) const;
     double scalar() const { return std::get<double>(value()); }
     Vec3 vector() const { return std::get<Vec3>(value()); }
 

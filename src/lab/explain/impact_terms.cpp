@@ -11,6 +11,9 @@ namespace {
 // A share this small of a term cannot show in the printed digits.
 constexpr double negligible_share = 1e-8;
 
+// Of the relative speed. A contact that held just before the impact is left with less slip than this.
+constexpr double least_slip_share = 1e-5;
+
 double response_between(const ImpactTerms& terms, const Vec3& x, const Vec3& y) {
     double k = 0;
     for (const BodyTerms& body : terms.bodies) {
@@ -55,7 +58,7 @@ public:
         }
         const Vec3& n = impact.normal;
         velocity_ = terms_.bodies[0].side.point_velocity() - terms_.bodies[1].side.point_velocity();
-        slips_ = glm::length(across(velocity_, n)) > 1e-12 * glm::length(velocity_);
+        slips_ = glm::length(across(velocity_, n)) > least_slip_share * glm::length(velocity_);
         const Vec3 t = slip_direction(slips_ ? velocity_ : impact.solution.impulse, n);
         const Vec3 s = glm::cross(n, t);
         axes_ = {n, t, s};
@@ -141,7 +144,11 @@ private:
         board_.place(velocity, centre, body.side.velocity);
         board_.place(spin, centre, body.side.angular_velocity);
         if (!body.spin && !(body.mass && impact_.rotation)) return;
-        body.arm = board_.derive({"r_" + letter, "Lever arm, from the centre of mass to the contact point", "m", arm},
+        body.arm = board_.derive({.name = "r_" + letter,
+                                  .caption = "Lever arm, from the centre of mass to the contact point",
+                                  .unit = "m",
+                                  .term = arm,
+                                  .noise_share = given_noise_share},
                                  point_ - named("x_" + letter, "The centre of mass", centre));
         board_.place(arm, centre, body.side.arm);
     }
@@ -161,7 +168,7 @@ private:
         const Expression rest = terms_.v_ab - terms_.v_n * terms_.n;
         if (slips_) {
             terms_.v_t = board_.derive({"v_t", "Slip: the part across the normal", "m/s", Term::slip}, size_of(rest));
-            terms_.t = board_.derive({"t", "The tangent points along the slip", "", Term::tangent, axes_[1]},
+            terms_.t = board_.derive({.name = "t", .caption = "The tangent points along the slip", .term = Term::tangent, .recorded = axes_[1], .noise_share = given_noise_share},
                                      rest / terms_.v_t);
         } else {
             terms_.v_t = named("v_t", "Slip: the part across the normal", 0.0, Term::slip);

@@ -5,9 +5,6 @@
 namespace carom {
 namespace {
 
-constexpr double other_impulse_noise = 1e-10;  // of the impulse; a smaller sum of the others is the solver's error
-constexpr double residue_share = 1e-9;         // of a quantity's scale; less is shown as 0
-
 struct OtherImpulses {
     Vec3 sum{0};
     Vec3 torque{0};  // about the body's centre, beyond that of the pair's impulse at the record's point
@@ -25,7 +22,7 @@ OtherImpulses other_impulses(const ImpactRecord& impact, const ImpactBody& body)
         if (point.b == body.id) add(point.point, point.impulse);
     }
     add(impact.point, &body == &impact.a ? impact.solution.impulse : -impact.solution.impulse);
-    const double noise = other_impulse_noise * glm::length(impact.solution.impulse);
+    const double noise = solved_noise_share * glm::length(impact.solution.impulse);
     if (glm::length(others.sum) <= noise) others.sum = Vec3(0);
     if (glm::length(others.torque) <= noise * glm::distance(impact.point, body.before.position))
         others.torque = Vec3(0);
@@ -34,7 +31,7 @@ OtherImpulses other_impulses(const ImpactRecord& impact, const ImpactBody& body)
 
 // What a solver leaves of a sum that should have come to nothing.
 Vec3 without_residue(const Vec3& value, double scale) {
-    return glm::length(value) <= residue_share * scale ? Vec3(0) : value;
+    return glm::length(value) <= solved_noise_share * scale ? Vec3(0) : value;
 }
 
 BodyState state_after(const ImpactRecord& impact, const ImpactBody& body) {

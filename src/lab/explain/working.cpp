@@ -11,7 +11,6 @@
 namespace carom {
 namespace {
 
-constexpr double rest_noise_share = 1e-9;    // of the impact's speed; less is what rounding leaves of rest
 constexpr double same_impulse_share = 1e-7;  // a round's solver and the law at one point agree as closely as this
 
 std::string form_used(const ImpactRecord& impact, const ImpactTerms& terms) {
@@ -87,7 +86,7 @@ void place_impulses(BoardWriter& board, const ImpactRecord& impact, const Impact
 ImpactRecord without_residues(ImpactRecord impact) {
     for (ImpactBody* body : {&impact.a, &impact.b}) {
         if (body->is_static) continue;
-        const double noise = rest_noise_share * glm::length(impact.solution.relative_velocity);
+        const double noise = solved_noise_share * glm::length(impact.solution.relative_velocity);
         const double reach = std::sqrt(glm::length(body->inertia) / body->mass);
         for (Vec3* v : {&body->before.velocity, &body->velocity_after}) {
             if (glm::length(*v) <= noise) *v = Vec3(0);
@@ -118,7 +117,7 @@ ImpactRecord alone_if_it_was(ImpactRecord impact) {
 ConePoint cone_point(const Vec3& push, const Vec3& normal) {
     const double along = glm::dot(push, normal);
     const double sideways = glm::length(across(push, normal));
-    return {along, sideways > 1e-12 * std::abs(along) ? sideways : 0};
+    return {along, sideways > solved_noise_share * std::abs(along) ? sideways : 0};
 }
 
 void write_grip_used(BoardWriter& board, const ContactRecord& contact, const Expression& normal,
@@ -195,8 +194,7 @@ Working work_out(std::span<const ContactRecord> points, std::span<const BodyLabe
                              .of_forces = true}};
     if (!whole.exact)
         working.notices.emplace_back("Approximate: this contact is in a group too large to solve exactly.");
-    if (points.size() > 1)
-        working.notices.push_back(fmt::format("They touch at {} points, whose forces are summed.", points.size()));
+    if (points.size() > 1) working.form += fmt::format(" The forces at their {} points are added up.", points.size());
 
     BoardWriter board(working);
     const Expression n = named("n", "The unit normal, from a to b", whole.normal, Term::normal);

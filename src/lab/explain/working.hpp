@@ -22,6 +22,7 @@ struct BoardLine {
     Math result;
     std::string unit;
     bool is_conclusion = false;  // what its section leads to
+    std::vector<Math> restated;  // where `left` is a whole equation: the same with numbers, each on a line below
 };
 
 struct BoardSection {
@@ -31,11 +32,12 @@ struct BoardSection {
 };
 
 struct ChangeRow {
-    std::string name;
+    std::string name;  // of the quantity; or of the body, in a table of one quantity, which has no symbol or unit
     Math symbol;
     std::string unit;
     Math before;
     Math after;
+    bool is_total = false;
 };
 
 struct ChangeTable {
@@ -73,6 +75,7 @@ struct Working {
     std::vector<ChangeTable> changes;
     FrictionCone cone;
     std::vector<TermVector> vectors;
+    bool is_school_level = false;  // the tables come first, and there is no cone
 };
 
 // `labels` is indexed by body id.

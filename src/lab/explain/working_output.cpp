@@ -65,6 +65,11 @@ std::string line_text(const BoardLine& line) {
     std::string caption = line.caption.empty() ? "" : wrapped_text(printable(line.caption), "  ");
     if (line.left.empty()) return caption;
     const std::string left = "    " + math_text(line.left);
+    if (!line.restated.empty()) {
+        caption += left + '\n';
+        for (const Math& equation : line.restated) caption += "    " + math_text(equation) + '\n';
+        return caption;
+    }
     std::string on_one_line = left;
     std::string stacked;
     for (const std::string& step : steps_of(line, math_text)) {
@@ -78,11 +83,45 @@ std::string line_latex(const BoardLine& line) {
     const std::string caption = line.caption.empty() ? "" : "\\noindent " + latex_escaped(line.caption) + '\n';
     if (line.left.empty()) return caption + '\n';
     const std::vector<std::string> steps = steps_of(line, latex_within_page);
-    if (steps.empty()) return caption + "\\begin{align*}\n&" + latex_within_page(line.left) + "\n\\end{align*}\n";
+    if (steps.empty()) {
+        std::string rows = latex_within_page(line.left);
+        for (const Math& equation : line.restated) rows += " \\\\\n&" + latex_within_page(equation);
+        return caption + "\\begin{align*}\n&" + rows + "\n\\end{align*}\n";
+    }
     const bool stacked = columns_taken(math_text(line.formula) + math_text(line.numbers) + math_text(line.terms)) > 60;
     std::string out = caption + "\\begin{align*}\n" + math_latex(line.left) + " &= " + steps.front();
     for (std::size_t i = 1; i < steps.size(); ++i) out += (stacked ? " \\\\\n&= " : " = ") + steps[i];
     return out + "\n\\end{align*}\n";
+}
+
+std::string row_name(const ChangeRow& row) { return printable(row.name) + (row.unit.empty() ? "" : ", " + row.unit); }
+
+std::string whole_title(const Working& working, const std::string& heading) {
+    return heading + ": " + printable(working.title) + (working.verdict.empty() ? "" : ", " + working.verdict);
+}
+
+std::string tables_text(const Working& working) {
+    std::string out;
+    for (const ChangeTable& table : working.changes) {
+        out += fmt::format("\n{:<32} {:<30} after\n", printable(table.title), "before");
+        for (const ChangeRow& row : table.rows)
+            out += fmt::format("  {:<30} {:<30} {}\n", row_name(row), math_text(row.before), math_text(row.after));
+    }
+    return out;
+}
+
+std::string tables_latex(const Working& working) {
+    if (working.changes.empty()) return "";
+    std::string out = "\\subsubsection*{Before and after}\n\\begin{tabular}{lll}\n";
+    for (const ChangeTable& table : working.changes) {
+        out += "\\hline\n\\textbf{" + latex_escaped(printable(table.title)) + "} & before & after \\\\\n";
+        for (const ChangeRow& row : table.rows) {
+            // The braces keep a name that starts with [ or * from being read as part of the line break before it.
+            out += fmt::format("{{{}}} & ${}$ & ${}$ \\\\\n", latex_escaped(row_name(row)), math_latex(row.before),
+                               math_latex(row.after));
+        }
+    }
+    return out + "\\hline\n\\end{tabular}\n";
 }
 
 }  // namespace
@@ -102,43 +141,27 @@ std::string wrapped_text(std::string_view text, std::string_view indent) {
 }
 
 std::string working_text(const Working& working, const std::string& heading) {
-    std::string out = fmt::format("{}: {}, {}\n", heading, printable(working.title), working.verdict);
-    out += wrapped_text(working.form, "");
+    std::string out = whole_title(working, heading) + '\n' + wrapped_text(printable(working.form), "");
     for (const std::string& notice : working.notices) out += wrapped_text("Note: " + printable(notice), "");
+    std::string sections;
     for (const BoardSection& section : working.sections) {
-        out += '\n' + section.title + '\n';
-        for (const BoardLine& line : section.lines) out += line_text(line);
+        sections += '\n' + section.title + '\n';
+        for (const BoardLine& line : section.lines) sections += line_text(line);
     }
-    for (const ChangeTable& table : working.changes) {
-        out += fmt::format("\n{:<32} {:<30} after\n", printable(table.title), "before");
-        for (const ChangeRow& row : table.rows) {
-            out += fmt::format("  {:<30} {:<30} {}\n", row.name + ", " + row.unit, math_text(row.before),
-                               math_text(row.after));
-        }
-    }
-    return out;
+    return out + (working.is_school_level ? tables_text(working) + sections : sections + tables_text(working));
 }
 
 std::string working_latex(const Working& working, const std::string& heading) {
     std::string out =
         "% Needs \\usepackage{amsmath}; names in other scripts need XeLaTeX or LuaLaTeX too\n\\subsection*{" +
-        latex_escaped(heading + ": " + printable(working.title) + ", " + working.verdict) + "}\n" +
-        latex_escaped(working.form) + "\n\n";
+        latex_escaped(whole_title(working, heading)) + "}\n" + latex_escaped(printable(working.form)) + "\n\n";
     for (const std::string& notice : working.notices) out += "\\emph{" + latex_escaped(notice) + "}\n\n";
+    std::string sections;
     for (const BoardSection& section : working.sections) {
-        out += "\\subsubsection*{" + latex_escaped(section.title) + "}\n";
-        for (const BoardLine& line : section.lines) out += line_latex(line);
+        sections += "\\subsubsection*{" + latex_escaped(section.title) + "}\n";
+        for (const BoardLine& line : section.lines) sections += line_latex(line);
     }
-    if (working.changes.empty()) return out;
-    out += "\\subsubsection*{Before and after}\n\\begin{tabular}{lll}\n";
-    for (const ChangeTable& table : working.changes) {
-        out += "\\hline\n\\textbf{" + latex_escaped(printable(table.title)) + "} & before & after \\\\\n";
-        for (const ChangeRow& row : table.rows) {
-            out += fmt::format("{} & ${}$ & ${}$ \\\\\n", latex_escaped(row.name + ", " + row.unit),
-                               math_latex(row.before), math_latex(row.after));
-        }
-    }
-    return out + "\\hline\n\\end{tabular}\n";
+    return out + (working.is_school_level ? tables_latex(working) + sections : sections + tables_latex(working));
 }
 
 }  // namespace carom

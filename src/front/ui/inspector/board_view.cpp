@@ -16,6 +16,12 @@ constexpr std::array<std::string_view, 29> term_labels{
     "v_ab", "v′_ab", "v_n", "v_t", "j_n", "j_t", "j_t", "j_s", "wanted", "wanted", "J",    "F",   "F_n", "F_t"};
 static_assert(term_labels.size() == static_cast<std::size_t>(Term::friction_force) + 1);
 
+std::string_view label_of(Term term, const Working& working) {
+    if (working.is_school_level && (term == Term::velocity_a || term == Term::velocity_b)) return "u";
+    if (working.is_school_level && (term == Term::velocity_a_after || term == Term::velocity_b_after)) return "v";
+    return term_labels[static_cast<std::size_t>(term)];
+}
+
 float board_margin() { return px(8); }
 
 struct PairColumns {
@@ -128,12 +134,44 @@ void BoardView::draw_changes() {
     }
 }
 
+// One quantity: a row for each body, with the numbers set flush right in two columns.
+void BoardView::draw_school_table(const ChangeTable& table) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float column = std::min(px(76), width / 4);
+    const std::array<float, 2> rights{corner.x + width - column, corner.x + width};
+    draw_text(list, corner, 0, elide(table.title, width - 2 * column + px(24), Font::bold), Font::bold);
+    for (const int i : {0, 1}) {
+        const std::string_view when = i == 0 ? "before" : "after";
+        draw_text(list, {rights[i] - text_size(when, Font::small).x, corner.y + px(2)}, ui_colors().muted, when,
+                  Font::small);
+    }
+    list.AddRectFilled({corner.x, corner.y + px(18)}, {corner.x + width, corner.y + px(18) + 1}, ui_colors().line);
+    float y = corner.y + px(21);
+    for (const ChangeRow& change : table.rows) {
+        const Font font = change.is_total ? Font::bold : Font::body;
+        draw_text(list, {corner.x + board_margin(), y}, 0, elide(change.name, width - 2 * column - px(12), font), font);
+        for (const int i : {0, 1}) {
+            const MathBox value = set_math(i == 0 ? change.before : change.after, width, font);
+            draw_box(value, {rights[i] - value.width, y + px(8) - value.above});
+        }
+        y += px(18);
+    }
+    ImGui::Dummy({width, y - corner.y});
+}
+
 void BoardView::draw(Workspace& workspace) {
     set_lines(ImGui::GetContentRegionAvail().x - 2 * board_margin());
     meaning_ = {};
     note(working_.form);
     for (const std::string& notice : working_.notices) callout(notice, ui_colors().warning);
-    hovered_ = draw_friction_cone(working_.cone, lit_);
+    if (working_.is_school_level) {
+        hovered_ = Term::none;
+        for (const ChangeTable& table : working_.changes) draw_school_table(table);
+    } else {
+        hovered_ = draw_friction_cone(working_.cone, lit_);
+    }
 
     // The groundwork starts folded, so that the first screen reaches the law itself.
     for (std::size_t i = 0; i < working_.sections.size(); ++i) {
@@ -141,7 +179,7 @@ void BoardView::draw(Workspace& workspace) {
         if (!section(part.title, !part.is_groundwork)) continue;
         for (std::size_t k = 0; k < part.lines.size(); ++k) draw_line(part.lines[k], boxes_[i][k]);
     }
-    draw_changes();
+    if (!working_.is_school_level) draw_changes();
 
     if (std::exchange(lit_, hovered_) != hovered_) request_frame(workspace);
     if (!meaning_.empty()) workspace.hint = meaning_;
@@ -149,8 +187,7 @@ void BoardView::draw(Workspace& workspace) {
     const Term shown = lit_ == Term::none && working_.cone.of_forces ? Term::force : lit_;
     for (const TermVector& vector : working_.vectors) {
         if (vector.term != shown) continue;
-        workspace.lit.push_back(
-            {quantity_of(shown), vector.at, vector.value, std::string(term_labels[static_cast<std::size_t>(shown)])});
+        workspace.lit.push_back({quantity_of(shown), vector.at, vector.value, std::string(label_of(shown, working_))});
     }
 }
 

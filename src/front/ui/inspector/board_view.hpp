@@ -22,6 +22,7 @@ private:
     void draw_box(const MathBox& box, ImVec2 corner);
     void draw_line(const BoardLine& line, const MathBox& box);
     void draw_changes();
+    void draw_school_table(const ChangeTable& table);
 
     Working working_;
     std::vector<std::vector<MathBox>> boxes_;  // by section and line

@@ -3,6 +3,7 @@
 #include "check/cases.hpp"
 #include "explain/expression.hpp"
 #include "explain/record_json.hpp"
+#include "explain/school_working.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
 #include "ui/files/file_browser.hpp"
@@ -44,7 +45,10 @@ public:
     }
 
     void update() override { log_.update(); }
-    void scene_opened() override { log_.scene_opened(); }
+    void scene_opened() override {
+        log_.scene_opened();
+        wants_school_level_ = false;
+    }
     void add_to_sight(Sight& sight) override { log_.add_to_sight(sight); }
 
     bool open_other_file(const std::filesystem::path& file) override {
@@ -62,6 +66,7 @@ public:
         status.text("inspector.shows", heading_);
         if (heading_.empty()) return;
         status.text("inspector.title", board_.working().title);
+        status.text("inspector.level", board_.working().is_school_level ? "school" : "full");
         status.text("inspector.verdict", board_.working().verdict);
         status.number("inspector.normal", board_.working().cone.applied.normal);
         status.number("inspector.overflow", board_.overflow());
@@ -224,11 +229,32 @@ private:
             export_case(*impact);
     }
 
+    bool is_school_level(const ImpactRecord& impact) const {
+        return wants_school_level_ || (!workspace_.shown.full_working && school_level_suffices(impact));
+    }
+
+    // The choice holds for later impacts too, and the choice of the full level is saved with the scene.
+    void draw_level_choice(const ImpactRecord& impact) {
+        int level = is_school_level(impact) ? 0 : 1;
+        if (!segments("Level of working", level, {"School level", "Full working"})) return;
+        const bool suffices = school_level_suffices(impact);
+        wants_school_level_ = level == 0 && !suffices;
+        workspace_.shown.full_working = level == 1 && suffices;
+    }
+
+    void show_working(const ImpactRecord& impact) {
+        const bool is_school = is_school_level(impact);
+        std::string line = impact_line(impact, labels());
+        if (line == worked_line_ && is_school == board_.working().is_school_level) return;
+        worked_line_ = std::move(line);
+        board_.show(is_school ? school_working(impact, labels()) : work_out(impact, labels()));
+    }
+
     void draw_board() {
         const Working& working = board_.working();
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         const float width = ImGui::GetContentRegionAvail().x;
-        const float tag = text_size(working.verdict, Font::bold).x + px(16);
+        const float tag = working.verdict.empty() ? 0 : text_size(working.verdict, Font::bold).x + px(16);
         const ImU32 color = verdict_color(working.cone.state);
         ImDrawList& list = *ImGui::GetWindowDrawList();
         draw_text(list, corner, ui_colors().muted, heading_, Font::small);
@@ -247,10 +273,6 @@ private:
 
     void draw_impact(const NumberedImpact& impact) {
         heading_ = fmt::format("Impact {} at {:.4g} s", impact.number, impact.record.time);
-        if (std::string line = impact_line(impact.record, labels()); line != worked_line_) {
-            worked_line_ = std::move(line);
-            board_.show(work_out(impact.record, labels()));
-        }
         const std::span<const NumberedImpact> all = session_.record().impacts();
         const auto here = std::partition_point(
             all.begin(), all.end(), [&](const NumberedImpact& other) { return other.number < impact.number; });
@@ -270,6 +292,8 @@ private:
             next = impact.number;
         ImGui::EndDisabled();
         draw_ways_out(&impact);
+        draw_level_choice(impact.record);
+        show_working(impact.record);
         draw_board();
         if (next) go_to_impact(*next);
     }
@@ -293,6 +317,7 @@ private:
     std::string heading_;
     std::string lit_label_;
     int list_ = 0;
+    bool wants_school_level_ = false;  // even where it leaves something out
 };
 
 }  // namespace

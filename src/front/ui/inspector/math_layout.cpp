@@ -289,6 +289,7 @@ MathBox set_math(const Math& math, float width, Font font) { return MathSetter(f
 
 MathBox set_line(const BoardLine& line, float width) {
     MathBox box = set_math(line.left, width);
+    for (const Math& equation : line.restated) put_under(box, set_math(equation, width), 0, px(5));
     const bool aligns = box.width < width / 5;
     const float indent = aligns ? box.width : px(8);
     const MathBox equals = set_math(math_leaf(Math::Kind::sign, "="), width);
@@ -317,6 +318,14 @@ MathBox set_line(const BoardLine& line, float width) {
     }
     put_under(stack, std::move(box), stack.marks.empty() ? 0 : indent, px(4));
     return stack;
+}
+
+MathBox enlarged(MathBox box, float factor) {
+    for (MathMark& mark : box.marks) {
+        mark.corner = {mark.corner.x * factor, mark.corner.y * factor};
+        mark.size = {mark.size.x * factor, mark.size.y * factor};
+    }
+    return {box.width * factor, box.above * factor, box.below * factor, std::move(box.marks)};
 }
 
 Quantity quantity_of(Term term) {

@@ -35,6 +35,8 @@ MathBox set_math(const Math& math, float width, Font font = Font::body);
 // On one line if it fits, and otherwise with its equals signs under one another.
 MathBox set_line(const BoardLine& line, float width);
 
+MathBox enlarged(MathBox box, float factor);
+
 Quantity quantity_of(Term term);
 ImU32 term_color(Term term);
 

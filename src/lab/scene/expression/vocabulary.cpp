@@ -194,7 +194,12 @@ double body_value(const BodyWord& word, BodyId body, const Instant& instant) {
     const World& world = *instant.world;
     if (body >= world.body_count() || !world.exists(body)) return no_value;
     const BodyModel& model = world.models()[body];
-    if (word.key != nullptr) return key_number(*word.key, {{}, model, world.states()[body]});
+    if (word.key != nullptr) {
+        BodyDef unnamed;
+        unnamed.model = model;
+        unnamed.state = world.states()[body];
+        return key_number(*word.key, unnamed);
+    }
     std::optional<BodyState> state = world.states()[body];
     if (instant.impact != nullptr && word.needs_state && model.moves())
         state = state_at_impact(body, *instant.impact, instant.after_impact);
