@@ -13,7 +13,7 @@ struct FirstImpact {
     ImpactRecord record;
     std::vector<BodyLabel> labels;
 
-    Working school(const Withheld& withheld = {}) const { return school_working(record, labels, withheld); }
+    Working school(const Secrets& secrets = {}) const { return school_working(record, labels, secrets); }
     bool suffices() const { return school_level_suffices(record); }
 };
 
@@ -125,16 +125,20 @@ TEST(SchoolLevel, SaysWhatItLeavesOut) {
 
 TEST(SchoolLevel, KeepsWithheldValuesOffTheBoard) {
     const FirstImpact hit = two_carts(0.637, 2.719, 3, 1, 0);
-    const auto shown = [&](const Withheld& withheld) {
+    const auto shown = [&](std::vector<std::string> hidden) {
+        Scene scene;
+        for (const BodyLabel& label : hit.labels) scene.bodies.push_back({.label = label});
+        scene.lab = {.hidden = std::move(hidden), .is_students_copy = true};
+        const Secrets withheld(scene);
         std::string text = working_text(hit.school(withheld), "");
         for (const Math& line : headline_of(hit.record, hit.labels, withheld)) text += math_text(line);
         return text;
     };
     EXPECT_NE(shown({}).find("0.637"), std::string::npos);
-    EXPECT_EQ(shown({.e = true}).find("0.637"), std::string::npos);
-    EXPECT_NE(shown({.e = true}).find("2.719"), std::string::npos);
+    EXPECT_EQ(shown({"contact.e"}).find("0.637"), std::string::npos);
+    EXPECT_NE(shown({"contact.e"}).find("2.719"), std::string::npos);
     for (const char* telling : {"2.719", "8.157", "kg·m/s", " J"})
-        EXPECT_EQ(shown({.mass = true}).find(telling), std::string::npos) << telling;
+        EXPECT_EQ(shown({"left.mass"}).find(telling), std::string::npos) << telling;
 }
 
 }  // namespace

@@ -49,6 +49,20 @@ TEST(Window, WorksOutAnImpactAndAContact) {
     EXPECT_NEAR(window.number("inspector.normal"), 30, 1e-6);
 }
 
+TEST(Window, OpensTwoCartsAtTheSchoolLevel) {
+    WindowDriver window;
+    window.start({window.write_file("carts.json", R"({"contact": {"e": 0.5, "mu": 0}, "bodies": [{"shape": "plane"},
+        {"name": "red", "shape": "box", "mass": 2, "position": [-1, 0.5, 0], "velocity": [3, 0, 0]},
+        {"name": "blue", "shape": "box", "position": [1, 0.5, 0]}]})"),
+                  "--paused"});
+    window.key("n");
+    window.wait_for("inspector.level", "school");
+    EXPECT_LE(window.number("inspector.overflow"), 1);
+    window.click("Full working");
+    window.wait_for("inspector.level", "full");
+    EXPECT_NEAR(window.number("inspector.normal"), 1.5 * 3 / (1 / 2.0 + 1), 1e-6);
+}
+
 TEST(Window, ShowsAnEnginesLogWithItsOutcomeAsAGhost) {
     // The ball should leave at (5, 2, 0) and spin at −10. The second record forgets the spin.
     const std::string start =

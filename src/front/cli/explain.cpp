@@ -46,9 +46,12 @@ std::string explained_impact(const ExplainArguments& arguments, const Scene& sce
     const std::string heading = impact_heading(number, impact);
     if (arguments.json) return impact_line(impact, world.labels());
     if (arguments.as_case) return case_line(impact, world.labels(), "impact-" + std::to_string(number), heading);
+    const Secrets secrets(scene);
     const bool is_school =
-        arguments.level ? arguments.level == "school" : !scene.shown.full_working && school_level_suffices(impact);
-    const Working working = is_school ? school_working(impact, world.labels()) : work_out(impact, world.labels());
+        secrets.hides(Derived::working) ||
+        (arguments.level ? arguments.level == "school" : !scene.shown.full_working && school_level_suffices(impact));
+    const Working working =
+        is_school ? school_working(impact, world.labels(), secrets) : work_out(impact, world.labels());
     return (arguments.latex ? working_latex : working_text)(working, heading);
 }
 
@@ -83,14 +86,18 @@ void explain_impact(const ExplainArguments& arguments, const Scene& scene, const
 }
 
 void list_impacts(const ExplainArguments& arguments, const Scene& scene, RunOptions options) {
+    const bool shows_impulses = !Secrets(scene).hides(Derived::impulse);
     std::uint64_t number = 0;
     options.observers.emplace_back([&](const World& world) {
         std::string lines;
         for (const ImpactRecord& impact : world.impacts()) {
-            lines += arguments.json
-                         ? impact_line(impact, world.labels())
-                         : impact_heading(++number, impact) + ": " + printable(impact_title(impact, world.labels())) +
-                               ", " + rounded_text(glm::length(impact.solution.impulse), 4) + " N·s\n";
+            if (arguments.json) {
+                lines += impact_line(impact, world.labels());
+                continue;
+            }
+            lines += impact_heading(++number, impact) + ": " + printable(impact_title(impact, world.labels()));
+            if (shows_impulses) lines += ", " + rounded_text(glm::length(impact.solution.impulse), 4) + " N·s";
+            lines += '\n';
         }
         print_out(lines);
     });
@@ -125,6 +132,10 @@ int explain_scene(const ExplainArguments& arguments) {
     if (arguments.list && (arguments.latex || arguments.as_case)) throw InputError("--list prints text or JSON only");
     const int threads = thread_count(arguments.scene);
     const Scene scene = load_scene(arguments.scene);
+    if (Secrets(scene).hides(Derived::working) &&
+        (arguments.json || arguments.as_case || arguments.contacts || arguments.level == "full"))
+        throw InputError({arguments.scene.path, 0, ""},
+                         "this lab hides values, so only an impact's school level of working can be shown");
     DurationArguments duration = arguments.duration;
     if (!duration.seconds && !duration.steps && !arguments.list && !arguments.contacts)
         duration.seconds = seconds_searched;

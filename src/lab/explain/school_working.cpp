@@ -13,6 +13,25 @@ namespace {
 
 constexpr double axis_alignment = 1 - 1e-9;  // the cosine beyond which a direction is called an axis
 
+struct Withheld {
+    bool velocity = false;
+    bool momentum = false;
+    bool energy = false;
+    bool impulse = false;
+    bool e = false;
+};
+
+Withheld withheld_by(const Secrets& secrets, const ImpactRecord& impact) {
+    const auto of_either = [&](auto what) {
+        return secrets.hides(what, impact.a.id) || secrets.hides(what, impact.b.id);
+    };
+    return {.velocity = of_either(Derived::velocity),
+            .momentum = of_either(Derived::momentum),
+            .energy = of_either(Derived::energy),
+            .impulse = of_either(Derived::impulse),
+            .e = secrets.hides("e") || of_either(std::string_view("e"))};
+}
+
 struct SchoolSymbols {
     std::string name;
     Expression m, u, v;
@@ -20,8 +39,8 @@ struct SchoolSymbols {
 
 class SchoolWriter {
 public:
-    SchoolWriter(const ImpactRecord& impact, std::span<const BodyLabel> labels, const Withheld& withheld)
-        : impact_(impact), line_(impact), withheld_(withheld), board_(working_) {
+    SchoolWriter(const ImpactRecord& impact, std::span<const BodyLabel> labels, const Secrets& secrets)
+        : impact_(impact), line_(impact), withheld_(withheld_by(secrets, impact)), board_(working_) {
         for (const int i : {0, 1}) {
             const BodyOnLine& body = line_.bodies[i];
             const bool is_a = body.record == &impact.a;
@@ -39,14 +58,18 @@ public:
 
     Working write() {
         working_.is_school_level = true;
+        if (withheld_.velocity)
+            return {
+                .title = working_.title, .form = "This lab hides the velocities in this hit.", .is_school_level = true};
         working_.verdict = verdict();
         working_.form = introduction();
         write_notices();
         write_tables();
         if (line_.keeps_momentum) write_momentum();
         if (line_.centres_follow_e) write_restitution();
-        if (line_.keeps_momentum && line_.centres_follow_e && !withheld_.mass && !withheld_.e) write_solution();
-        if (!withheld_.mass) write_impulse();
+        if (line_.keeps_momentum && line_.centres_follow_e && !withheld_.momentum && !withheld_.e) write_solution();
+        if (!withheld_.impulse) write_impulse();
+        if (!withheld_.energy) write_energy();
         return std::move(working_);
     }
 
@@ -132,9 +155,10 @@ private:
         for (int i = 0; i < moving_count(); ++i)
             moves_across = moves_across || sideways(i, false).scalar() + sideways(i, true).scalar() > 0;
         if (moves_across) add_table("Speed across, m/s", sideways, false);
-        if (withheld_.mass) return;
+        if (withheld_.momentum) return;
         add_table(
             "Momentum, kg·m/s", [&](int i, bool after) { return bodies_[i].m * velocity(i, after); }, true);
+        if (withheld_.energy) return;
         add_table(
             "Kinetic energy, J", [&](int i, bool after) { return energy(i, after); }, true);
     }
@@ -143,7 +167,7 @@ private:
         const auto& [one, two] = bodies_;
         board_.section("Momentum is conserved");
         board_.equate(fmt::format("1 is {} and 2 is {}. u is before the hit, and v is after.", one.name, two.name),
-                      one.m * one.u + two.m * two.u, one.m * one.v + two.m * two.v, "kg·m/s", !withheld_.mass);
+                      one.m * one.u + two.m * two.u, one.m * one.v + two.m * two.v, "kg·m/s", !withheld_.momentum);
     }
 
     void write_restitution() {
@@ -172,20 +196,23 @@ private:
     }
 
     void write_impulse() {
+        if (!line_.keeps_momentum && !school_level_suffices(impact_)) return;
         const SchoolSymbols& body = bodies_[moving_count() - 1];
-        board_.section("Impulse and energy");
-        if (line_.keeps_momentum || (line_.second_is_fixed && school_level_suffices(impact_))) {
-            const Term term = line_.has_friction ? Term::normal_impulse : Term::total_impulse;
-            const Expression impulse = board_.derive(
-                {line_.has_friction ? "j_n" : "J",
-                 line_.second_is_fixed ? "The impulse is the change of momentum. The surface takes the opposite one."
-                                       : "The impulse on 2 is its change of momentum. 1 takes the opposite one.",
-                 "N·s", term},
-                body.m * body.v - body.m * body.u);
-            board_.place(term, impact_.point, impulse.scalar() * line_.direction);
-        }
+        const Term term = line_.has_friction ? Term::normal_impulse : Term::total_impulse;
+        board_.section("Impulse");
+        const Expression impulse = board_.derive(
+            {line_.has_friction ? "j_n" : "J",
+             line_.second_is_fixed ? "The impulse is the change of momentum. The surface takes the opposite one."
+                                   : "The impulse on 2 is its change of momentum. 1 takes the opposite one.",
+             "N·s", term},
+            body.m * body.v - body.m * body.u);
+        board_.place(term, impact_.point, impulse.scalar() * line_.direction);
+    }
+
+    void write_energy() {
         const auto total = [&](bool after) { return energy(0, after).scalar() + energy(1, after).scalar(); };
-        board_.derive({"E_lost", "The kinetic energy that is gone", "J"},
+        board_.section("Energy");
+        board_.derive({"E_lost", "The kinetic energy that the hit takes away", "J"},
                       named("E_before", "Kinetic energy before the hit", total(false)) -
                           named("E_after", "Kinetic energy after the hit", total(true)));
     }
@@ -232,13 +259,13 @@ bool school_level_suffices(const ImpactRecord& impact) {
     return line.second_is_fixed && std::abs(change - glm::length(impact.solution.impulse)) <= same_share * change;
 }
 
-Working school_working(const ImpactRecord& impact, std::span<const BodyLabel> labels, const Withheld& withheld) {
-    return SchoolWriter(impact, labels, withheld).write();
+Working school_working(const ImpactRecord& impact, std::span<const BodyLabel> labels, const Secrets& secrets) {
+    return SchoolWriter(impact, labels, secrets).write();
 }
 
-std::vector<Math> headline_of(const ImpactRecord& impact, std::span<const BodyLabel> labels, const Withheld& withheld) {
-    const bool is_school = withheld.any() || school_level_suffices(impact);
-    return first_conclusion(is_school ? school_working(impact, labels, withheld) : work_out(impact, labels));
+std::vector<Math> headline_of(const ImpactRecord& impact, std::span<const BodyLabel> labels, const Secrets& secrets) {
+    const bool is_school = secrets.hides(Derived::working) || school_level_suffices(impact);
+    return first_conclusion(is_school ? school_working(impact, labels, secrets) : work_out(impact, labels));
 }
 
 }  // namespace carom

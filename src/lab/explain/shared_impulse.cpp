@@ -11,8 +11,7 @@ namespace {
 
 constexpr std::size_t most_points_listed = 12;
 
-constexpr double round_noise_share = 1e-6;   // a smaller term may be the error of the round, and is not shown
-constexpr double no_friction_share = 1e-12;  // of j_n; less friction is rounding
+constexpr double round_noise_share = 1e-6;  // a smaller term may be the error of the round, and is not shown
 
 // The impulse that a point gives to one body.
 Vec3 impulse_given(const ImpactPoint& point, BodyId body) {
@@ -78,7 +77,7 @@ void write_points(BoardWriter& board, const ImpactRecord& impact, std::span<cons
             fmt::format("{}. {} → {} at {} m: {}{}", i + 1, body_name(labels, point.a), body_name(labels, point.b),
                         value_text(point.point), point.is_support ? "a support with e = 0, " : "", outcome),
             {{named("j_n", "This point's normal impulse", j_n), "N·s"},
-             {named("j_t", "This point's friction", j_t > no_friction_share * j_n ? j_t : 0.0), "N·s"}});
+             {named("j_t", "This point's friction", j_t > solved_noise_share * j_n ? j_t : 0.0), "N·s"}});
     }
     if (points.size() > most_points_listed) {
         board.say(fmt::format("And {} more, which the exported record lists.", points.size() - most_points_listed));
@@ -104,7 +103,7 @@ Expression write_shared_impulse(BoardWriter& board, const ImpactRecord& impact, 
     if (impact.round) write_points(board, impact, labels);
 
     Vec3 friction = across(impact.solution.impulse, impact.normal);
-    if (glm::length(friction) <= no_friction_share * j_n.scalar()) friction = Vec3(0);
+    if (glm::length(friction) <= solved_noise_share * j_n.scalar()) friction = Vec3(0);
     const Expression j_across = named("J_⊥", "The pair's friction impulse", friction, Term::tangential_impulse);
     board.section("Friction");
     board.give(impact.round ? "Summed over the pair's points" : "As the solver applied it", {{j_across, "N·s"}});

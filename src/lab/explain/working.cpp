@@ -95,6 +95,15 @@ ImpactRecord without_residues(ImpactRecord impact) {
             if (glm::length(*spin) * reach <= noise) *spin = Vec3(0);
         }
     }
+    if (!impact.round) return impact;
+
+    // Likewise a support that had nothing to do, such as the track under two carts, is left with a trace of impulse.
+    auto round = std::make_shared<ImpactRound>(*impact.round);
+    const double trace = solved_noise_share * glm::length(impact.solution.impulse);
+    std::erase_if(round->points, [&](const ImpactPoint& point) {
+        return point.is_support && !joins(point, impact) && glm::length(point.impulse) <= trace;
+    });
+    impact.round = std::move(round);
     return impact;
 }
 

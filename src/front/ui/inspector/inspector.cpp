@@ -48,6 +48,7 @@ public:
     void scene_opened() override {
         log_.scene_opened();
         wants_school_level_ = false;
+        worked_line_.clear();
     }
     void add_to_sight(Sight& sight) override { log_.add_to_sight(sight); }
 
@@ -88,6 +89,7 @@ private:
     }
 
     void draw() {
+        secrets_ = Secrets(session_.scene());
         const NumberedImpact* impact =
             workspace_.selected_impact ? session_.record().impact(*workspace_.selected_impact) : nullptr;
         heading_.clear();
@@ -127,6 +129,7 @@ private:
         const std::span<const NumberedImpact> impacts = session_.record().impacts();
         const bool follows = session_.transport().playing() &&
                              ImGui::GetScrollY() >= ImGui::GetScrollMaxY() - row_height() && !ImGui::IsWindowHovered();
+        const bool shows_impulses = !secrets_.hides(Derived::impulse);
         std::optional<std::uint64_t> clicked;
         ImGuiListClipper clipper;
         clipper.Begin(static_cast<int>(impacts.size()), row_height());
@@ -134,14 +137,16 @@ private:
             for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
                 const NumberedImpact& impact = impacts[i];
                 const ImpactRecord& record = impact.record;
-                const std::string detail = fmt::format("{:.2f} s · {}{:.3g} N·s", record.time, record.exact ? "" : "≈",
-                                                       glm::length(record.solution.impulse));
+                std::string detail = fmt::format("{:.2f} s", record.time);
+                if (shows_impulses)
+                    detail +=
+                        fmt::format(" · {}{:.3g} N·s", record.exact ? "" : "≈", glm::length(record.solution.impulse));
                 const std::string text = fmt::format("{}  {}", impact.number, impact_title(record, labels()));
                 if (row(text, impact.number == session_.record().impacts_passed(), detail,
                         verdict_color(record.solution.state)))
                     clicked = impact.number;
                 name_control(fmt::format("impact row {}", impact.number));
-                if (ImGui::IsItemHovered())
+                if (shows_impulses && ImGui::IsItemHovered())
                     workspace_.lit.push_back({Quantity::total_impulse, record.point, record.solution.impulse, "J"});
             }
         }
@@ -150,6 +155,7 @@ private:
     }
 
     void draw_contact_list() {
+        if (secrets_.hides(Derived::force)) return note("This lab hides the forces.");
         const World& world = session_.world();
         const bool of_selection = world.body_count() > most_bodies_with_contacts_listed;
         std::vector<ContactRecord> points;
@@ -230,11 +236,13 @@ private:
     }
 
     bool is_school_level(const ImpactRecord& impact) const {
-        return wants_school_level_ || (!workspace_.shown.full_working && school_level_suffices(impact));
+        return secrets_.hides(Derived::working) || wants_school_level_ ||
+               (!workspace_.shown.full_working && school_level_suffices(impact));
     }
 
     // The choice holds for later impacts too, and the choice of the full level is saved with the scene.
     void draw_level_choice(const ImpactRecord& impact) {
+        if (secrets_.hides(Derived::working)) return;
         int level = is_school_level(impact) ? 0 : 1;
         if (!segments("Level of working", level, {"School level", "Full working"})) return;
         const bool suffices = school_level_suffices(impact);
@@ -247,7 +255,7 @@ private:
         std::string line = impact_line(impact, labels());
         if (line == worked_line_ && is_school == board_.working().is_school_level) return;
         worked_line_ = std::move(line);
-        board_.show(is_school ? school_working(impact, labels()) : work_out(impact, labels()));
+        board_.show(is_school ? school_working(impact, labels(), secrets_) : work_out(impact, labels()));
     }
 
     void draw_board() {
@@ -291,7 +299,7 @@ private:
         if (icon_button(Icon::frame, "Go to its instant", "Stop the scene at the instant of this impact"))
             next = impact.number;
         ImGui::EndDisabled();
-        draw_ways_out(&impact);
+        draw_ways_out(secrets_.hides_anything() ? nullptr : &impact);
         draw_level_choice(impact.record);
         show_working(impact.record);
         draw_board();
@@ -301,6 +309,7 @@ private:
     void draw_contact(BodyPair pair) {
         const std::vector<ContactRecord> points = points_of(pair);
         draw_back_button();
+        if (secrets_.hides(Derived::working)) return note("This lab hides the working of a contact.");
         if (points.empty()) return note("These two bodies are not pressing on each other just now.");
         heading_ = fmt::format("Lasting contact at {:.2f} s", session_.time());
         worked_line_.clear();
@@ -313,6 +322,7 @@ private:
     Session& session_;
     LogView log_;
     BoardView board_;
+    Secrets secrets_;
     std::string worked_line_;  // the record that the board was made from
     std::string heading_;
     std::string lit_label_;
