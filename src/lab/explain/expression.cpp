@@ -62,7 +62,9 @@ double last_place(const MathValue& value, int digits) {
 MathValue rounded_value(const MathValue& value, int digits) {
     const double place = last_place(value, digits);
     if (digits == all_digits || !std::isnormal(place)) return value;
-    return each_part(value, [&](double x) { return std::round(x / place) * place; });
+    // A value that is half way but for the solver's rounding, such as 1.6875, rounds up as it would by hand.
+    const double nudge = digits == board_digits ? 1 + solved_noise_share : 1;
+    return each_part(value, [&](double x) { return std::round(x * nudge / place) * place; });
 }
 
 MathValue sum_of(const MathValue& a, const MathValue& b) {

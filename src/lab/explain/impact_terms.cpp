@@ -168,7 +168,11 @@ private:
         const Expression rest = terms_.v_ab - terms_.v_n * terms_.n;
         if (slips_) {
             terms_.v_t = board_.derive({"v_t", "Slip: the part across the normal", "m/s", Term::slip}, size_of(rest));
-            terms_.t = board_.derive({.name = "t", .caption = "The tangent points along the slip", .term = Term::tangent, .recorded = axes_[1], .noise_share = given_noise_share},
+            terms_.t = board_.derive({.name = "t",
+                                      .caption = "The tangent points along the slip",
+                                      .term = Term::tangent,
+                                      .recorded = axes_[1],
+                                      .noise_share = given_noise_share},
                                      rest / terms_.v_t);
         } else {
             terms_.v_t = named("v_t", "Slip: the part across the normal", 0.0, Term::slip);
