@@ -1,15 +1,18 @@
 // Runs every shipped scene. Its formulas must agree with its measurements, and both with what is worked out here.
 #include "scene/catalog.hpp"
+#include "scene/placeholders.hpp"
 #include "scene/presets.hpp"
 #include "scene/readouts.hpp"
 #include "scene/scene_file.hpp"
 #include "study/scene_run.hpp"
+#include "study/worked_lesson.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <regex>
 #include <set>
 
 namespace carom {
@@ -60,6 +63,9 @@ std::map<std::string, std::vector<StatedResult>> stated_results() {
     const double gentle_slope = std::numbers::pi / 18;
     const double plank_inertia = 2 * (0.16 * 0.16 + 2.4 * 2.4) / 12;
     return {{"playground", {}},
+            {"two-carts", {{0, 2 * 1.5}, {1, 0.5 * 1.5}}},
+            {"carts-that-stick", {{0, 2.0 / 4}, {1, 2 - 4 * 0.25 / 2}}},
+            {"centre-of-mass", {{0, (3 * 1.2 - 0.8) / 4}}},
             {"head-on", {{0, 1.8 * 3 * 0.75}, {1, 0.45}, {2, 2.85}}},
             {"glancing-hit", {{0, 1.8 * std::cos(slope)}, {2, 90}}},
             {"what-f-does", {{0, 2.4}, {1, 1.2}, {2, 0}}},
@@ -160,6 +166,61 @@ TEST(Lessons, FormulasFollowTheSliders) {
     }
 }
 
+// The last line of a readout's equation, "= 2 × 1.5²", as an expression. It is empty if there is no such line.
+std::string typed_into_a_calculator(const std::string& equation) {
+    const std::size_t start = equation.rfind("\n= ");
+    if (start == std::string::npos) return "";
+    std::string typed = equation.substr(start + 3);
+    for (const auto& [printed, keys] : {std::pair(R"((sin|cos) ([0-9.]+)°)", "$1(radians($2))"),
+                                        {"×", "*"},
+                                        {"−", "-"},
+                                        {"²", "^2"},
+                                        {"³", "^3"},
+                                        {"⁴", "^4"},
+                                        {"√", "sqrt"},
+                                        {"½", "0.5"},
+                                        {"π", "pi"},
+                                        {"∞|unlimited", "1e30"}})
+        typed = std::regex_replace(typed, std::regex(printed), keys);
+    return typed;
+}
+
+// What a student works out from the printed numbers is what the card says, whatever has been changed.
+TEST_P(ShippedScene, PrintsFormulasThatGiveTheirValues) {
+    const Scene usual = shipped_scene(GetParam());
+    if (usual.bodies.size() > 9) return;
+    std::vector<std::string> changes{"e=0.35", "f=-0.5", "f=0.4", "mu=0.06", "rotation=false", "rotation=true"};
+    for (const BodyDef& body : usual.bodies) {
+        if (body.model.moves()) changes.push_back(body.label.name + ".mass=" + std::to_string(2 * body.model.mass));
+    }
+    for (const std::string& change : changes) {
+        Scene scene = shipped_scene(GetParam(), {change});
+        const Lesson printed = worked_lesson(scene).lesson;
+        for (std::size_t i = 0; i < printed.readouts.size(); ++i)
+            scene.lesson.readouts[i].measured = typed_into_a_calculator(printed.readouts[i].equation);
+        const std::vector<ReadoutValue> values = measure_lesson(scene);
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (!values[i].formula || scene.lesson.readouts[i].measured.empty()) continue;
+            // The numbers are printed to four digits, and a few are multiplied or subtracted.
+            EXPECT_NEAR(values[i].measured.value_or(NAN), *values[i].formula, 2e-3 * (1 + std::abs(*values[i].formula)))
+                << "with " << change << ": " << printed.readouts[i].equation << " " << values[i].problem;
+        }
+    }
+}
+
+TEST(Lessons, StateTheirMassesAndAskForAPrediction) {
+    for (const std::string& name : shipped_names()) {
+        const Scene scene = shipped_scene(name);
+        if (name == "playground" || scene.lab != Lab()) continue;
+        EXPECT_NE(scene.description.find(".mass} kg"), std::string::npos) << name;
+        EXPECT_TRUE(scene.staging.start_paused && !scene.lesson.questions.empty()) << name;
+        if (scene.bodies.size() > 9) continue;
+        WorkedLesson worked = worked_lesson(scene);
+        for (const std::string* text : lesson_texts(worked.description, worked.lesson))
+            EXPECT_FALSE(std::regex_search(*text, std::regex(R"([{}]|(^| )\?)"))) << name << ": " << *text;
+    }
+}
+
 struct Suggestion {
     std::string lesson;
     std::vector<std::string> changes;
@@ -169,6 +230,12 @@ struct Suggestion {
 
 TEST(Lessons, WhatTheySuggestComesOutAsTheySay) {
     const std::vector<Suggestion> suggestions{
+        {"two-carts", {"blue.mass=10"}, "red.vx < 0", 1},
+        {"carts-that-stick", {"blue.mass=1"}, "kinetic / start(kinetic)", 0.5},
+        {"centre-of-mass", {}, "(red.vx - 0.7) / start(red.vx - 0.7)", -0.8},
+        {"bounce-heights", {"e=0.5"}, "peak(gold, 1) - gold.radius", 0.5},
+        {"slope", {"red.mass=10"}, "red.speed", 0},
+        {"newtons-cradle", {"red.mass=2"}, "after(blue, 1, blue.vx)", 2},
         {"head-on", {"e=0"}, "red.vx - blue.vx", 0},
         {"head-on", {"e=1", "red.mass=1"}, "red.vx", -1.2},
         {"what-f-does", {"f=-0.5"}, "after(gold, 1, gold.vx)", -1.2},
