@@ -47,7 +47,7 @@ CliCommand seal_command() {
     const auto arguments = std::make_shared<LabArguments>();
     CliCommand command{.name = "seal",
                        .summary = "Save the students' copy of a lab",
-                       .examples = {"carom seal lab-mystery-mass --out students.json"},
+                       .examples = {"carom seal mystery-mass --out students.json"},
                        .run = [arguments] { return seal_lab(*arguments); }};
     command.options = {{"--out", "FILE", "Where the copy goes; standard output unless given", &arguments->out}};
     add_options(command, arguments->scene);
@@ -58,7 +58,7 @@ CliCommand answers_command() {
     const auto arguments = std::make_shared<LabArguments>();
     CliCommand command{.name = "answers",
                        .summary = "Write a lab's answer key as CSV, a row for each student",
-                       .examples = {"carom answers lab-mystery-mass --students 1-24 --csv key.csv"},
+                       .examples = {"carom answers mystery-mass --students 1-24 --csv key.csv"},
                        .run = [arguments] { return write_answer_key(*arguments); }};
     command.options = {
         {"--students", "LIST", "Student numbers and ranges, such as 1-24,31; 1-30 unless given", &arguments->students},

@@ -34,8 +34,11 @@ std::filesystem::path scene_path(const std::string& name) {
     std::filesystem::path own = path_from_text(name);
     if (name.empty() || name.find_first_of("./\\") != std::string::npos || std::filesystem::exists(own, error))
         return own;
-    std::filesystem::path shipped = scenes_folder() / path_from_text(name + ".json");
-    return std::filesystem::exists(shipped, error) ? shipped : own;
+    for (const std::filesystem::path& folder : {scenes_folder(), labs_folder()}) {
+        std::filesystem::path shipped = folder / path_from_text(name + ".json");
+        if (std::filesystem::exists(shipped, error)) return shipped;
+    }
+    return own;
 }
 
 Scene load_scene(const SceneArguments& arguments) {

@@ -13,6 +13,7 @@ const std::filesystem::path& data_folder();
 inline std::filesystem::path shaders_folder() { return data_folder() / "shaders"; }
 inline std::filesystem::path assets_folder() { return data_folder() / "assets"; }
 inline std::filesystem::path scenes_folder() { return data_folder() / "scenes"; }
+inline std::filesystem::path labs_folder() { return scenes_folder() / "labs"; }
 
 enum class FontStyle : std::uint8_t { regular, medium, bold, italic };
 

@@ -2,6 +2,7 @@
 #include "ui/feature.hpp"
 #include "ui/files/file_features.hpp"
 #include "ui/inspector/inspector.hpp"
+#include "ui/lesson/lesson_features.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/timeline/stalls.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -11,8 +12,9 @@ namespace carom {
 void add_features(Workspace& workspace) {
     // Earlier features are asked first about the mouse and about a file.
     workspace.features.push_back(make_timeline(workspace));
-    for (const auto make : {make_handle_tools, make_body_list, make_body_panel, make_edit_menu, make_picture_dialog,
-                            make_gallery, make_lesson_panel, make_scene_keeper, make_file_browser}) {
+    for (const auto make :
+         {make_handle_tools, make_body_list, make_body_panel, make_edit_menu, make_picture_dialog, make_gallery,
+          make_lesson_panel, make_lesson_editor, make_scene_keeper, make_file_browser}) {
         workspace.features.push_back(make(workspace));
     }
     workspace.features.push_back(make_inspector(workspace));

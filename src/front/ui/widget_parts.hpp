@@ -19,6 +19,9 @@ struct Control {
 
 Control place_control(std::string_view name, ImVec2 size);
 
+// With a line break in place of each space at which a line has to end.
+std::string broken_at_spaces(std::string_view text, float width, Font font);
+
 void push_text_id(std::string_view text);
 
 // A negative width is the rest of the line.

@@ -5,7 +5,6 @@
 #include <cmath>
 
 namespace carom {
-namespace {
 
 // ImGui also breaks a line after a full stop or a comma, which splits 0.577 and 10,000.
 std::string broken_at_spaces(std::string_view text, float width, Font font) {
@@ -24,8 +23,6 @@ std::string broken_at_spaces(std::string_view text, float width, Font font) {
     }
     return broken;
 }
-
-}  // namespace
 
 Control place_control(std::string_view name, ImVec2 size) {
     Control control;

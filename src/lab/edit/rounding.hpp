@@ -1,7 +1,7 @@
 // Keeps the numbers that edits produce like those that a person would type.
 #pragma once
 
-#include "core/math.hpp"
+#include "dynamics/body.hpp"
 
 namespace carom {
 
@@ -14,5 +14,10 @@ double snapped_to(double value, double step);
 // Without the rounding error that arithmetic leaves on numbers such as 0.1 + 0.2.
 double tidied(double value);
 Vec3 tidied(const Vec3& value);
+
+// For showing only: with 0 for each component that is no more than rounding leaves, beside the vector's own length or
+// a `usual` one. For a state, the usual length is `size`, the usual speed that much in a second, and the spin 1 rad/s.
+Vec3 without_noise(Vec3 value, double usual);
+BodyState without_noise(BodyState state, double size);
 
 }  // namespace carom

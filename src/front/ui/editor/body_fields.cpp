@@ -8,6 +8,8 @@
 #include "view/handles.hpp"
 
 #include <cctype>
+#include "edit/rounding.hpp"
+#include "scene/secrets.hpp"
 
 namespace carom {
 namespace {
@@ -91,7 +93,8 @@ void draw_plane_direction(Workspace& workspace, const Vec3& shown, Vec3& typed) 
 }
 
 void draw_angles(Workspace& workspace, const Quat& shown, Vec3& typed) {
-    if (orientation_from_angles(typed) != shown) typed = angles_of_orientation(shown);
+    constexpr double right_angle = 90;
+    if (orientation_from_angles(typed) != shown) typed = without_noise(angles_of_orientation(shown), right_angle);
     if (!vector_field({"Angles", "°", "The turn about this axis of the world: z first, then x, then y", -3600, 3600},
                       typed))
         return;
@@ -100,77 +103,7 @@ void draw_angles(Workspace& workspace, const Quat& shown, Vec3& typed) {
     });
 }
 
-}  // namespace
-
-void draw_body_key(Workspace& workspace, const BodyDef& body, const SceneKey<BodyDef>& key, std::string_view tip) {
-    if (!key.applies_to(body)) return;
-    KeyInfo shown_as = key.info;
-    if (!tip.empty()) shown_as.help = tip;
-    const KeyValue shown = key.value_in_effect(body);
-    KeyValue typed = shown;
-    if (!key_field(shown_as, typed)) return;
-    change_selected(workspace, change_label(key.info), [&](BodyDef& each) {
-        if (!key.applies_to(each)) return;
-        if (!key.info.is_vector()) return key.set(each, typed);
-        const Vec3 own = std::get<Vec3>(key.value_in_effect(each));
-        key.set(each, with_typed_components(own, std::get<Vec3>(shown), std::get<Vec3>(typed)));
-    });
-}
-
-void draw_shape_fields(Workspace& workspace, const BodyDef& body) {
-    lead_with_label("Shape");
-    const KeyInfo& static_key = body_key("static").info;
-    const float for_checkbox = px(36) + text_size(static_key.label).x;
-    draw_shape_choice(workspace, body.model.shape.kind,
-                      std::max(px(60), ImGui::GetContentRegionAvail().x - for_checkbox));
-    ImGui::SameLine(0, px(10));
-    bool is_static = body.model.is_static;
-    if (checkbox(static_key.label, is_static, static_key.help)) {
-        change_selected(workspace, is_static ? "Make static" : "Let move", [&](BodyDef& each) {
-            if (!each.model.shape.is_plane()) each.model.is_static = is_static;
-        });
-    }
-    for (const Dimension& dimension : dimensions_of(body.model.shape.kind)) draw_dimension(workspace, body, dimension);
-    double mass = body.model.mass;
-    NumberSpec mass_field = field_of(body_key("mass").info);
-    mass_field.tip = "The body's mass. Any field also takes a fraction such as 1/3.";
-    ImGui::BeginDisabled(body.model.is_static);
-    if (column_field(mass_field, mass)) {
-        change_selected(workspace, "Change mass", [&](BodyDef& each) {
-            if (!each.model.shape.is_plane()) each.model.mass = mass;
-        });
-    }
-    ImGui::EndDisabled();
-}
-
-void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirections& typed) {
-    const bool is_a_plane = body.model.shape.is_plane();
-    const Vec3& shown = body.state.position;
-    Vec3 position = shown;
-    NumberSpec spec = field_of(body_key("position").info);
-    spec.tip = is_a_plane ? "A point of the plane" : "Of the centre. Other selected bodies move along.";
-    draw_axis_letters();
-    if (vector_field(spec, position)) {
-        change_selected(workspace, "Move", [&](BodyDef& each) {
-            Vec3& own = each.state.position;
-            own = own == shown ? position : tidied(own + (position - shown));
-        });
-    }
-    if (is_a_plane) {
-        draw_plane_direction(workspace, body.model.shape.normal, typed.normal);
-        return;
-    }
-    draw_angles(workspace, body.state.orientation, typed.angles);
-    lead_with_label("");
-    if (button("Set down", "Lay it flat on the floor, the slope or the body that is under its centre (D)", -1)) {
-        set_selected_down(workspace);
-    }
-}
-
-void draw_motion_fields(Workspace& workspace, const BodyDef& body) {
-    draw_body_key(workspace, body, body_key("velocity"));
-
-    const Vec3& velocity = body.state.velocity;
+void draw_launch(Workspace& workspace, const Vec3& velocity) {
     double speed = glm::length(velocity);
     const Vec3 zenith = workspace.lens().zenith;
     double elevation = elevation_of(velocity, zenith);
@@ -188,7 +121,95 @@ void draw_motion_fields(Workspace& workspace, const BodyDef& body) {
     }
     ImGui::EndDisabled();
     if (launch) change_selected(workspace, "Change velocity", [&](BodyDef& each) { each.state.velocity = *launch; });
+}
 
+}  // namespace
+
+void draw_body_key(Workspace& workspace, const BodyDef& body, const SceneKey<BodyDef>& key, std::string_view tip) {
+    if (!key.applies_to(body)) return;
+    KeyInfo shown_as = key.info;
+    if (!tip.empty()) shown_as.help = tip;
+    const KeyValue shown = key.value_in_effect(body);
+    KeyValue typed = shown;
+    bool is_changed = false;
+    draw_guarded(workspace, key.info.name, key.info.label, [&] { is_changed = key_field(shown_as, typed); });
+    if (!is_changed) return;
+    change_selected(workspace, change_label(key.info), [&](BodyDef& each) {
+        if (!key.applies_to(each)) return;
+        if (!key.info.is_vector()) return key.set(each, typed);
+        const Vec3 own = std::get<Vec3>(key.value_in_effect(each));
+        key.set(each, with_typed_components(own, std::get<Vec3>(shown), std::get<Vec3>(typed)));
+    });
+}
+
+void draw_shape_fields(Workspace& workspace, const BodyDef& body) {
+    lead_with_label("Shape");
+    const KeyInfo& static_key = body_key("static").info;
+    const float for_checkbox = px(36) + text_size(static_key.label).x;
+    const Secrets secrets(workspace.session.scene());
+    ImGui::BeginDisabled(secrets.locks("shape", workspace.selection.back()));
+    draw_shape_choice(workspace, body.model.shape.kind,
+                      std::max(px(60), ImGui::GetContentRegionAvail().x - for_checkbox));
+    ImGui::EndDisabled();
+    ImGui::SameLine(0, px(10));
+    bool is_static = body.model.is_static;
+    draw_guarded(workspace, "static", static_key.label, [&] {
+        if (checkbox(static_key.label, is_static, static_key.help)) {
+            change_selected(workspace, is_static ? "Make static" : "Let move", [&](BodyDef& each) {
+                if (!each.model.shape.is_plane()) each.model.is_static = is_static;
+            });
+        }
+    });
+    for (const Dimension& dimension : dimensions_of(body.model.shape.kind))
+        draw_guarded(workspace, dimension.key, dimension.label, [&] { draw_dimension(workspace, body, dimension); });
+    double mass = body.model.mass;
+    NumberSpec mass_field = field_of(body_key("mass").info);
+    mass_field.tip = "The body's mass. Any field also takes a fraction such as 1/3.";
+    ImGui::BeginDisabled(body.model.is_static);
+    draw_guarded(workspace, "mass", mass_field.label, [&] {
+        if (column_field(mass_field, mass)) {
+            change_selected(workspace, "Change mass", [&](BodyDef& each) {
+                if (!each.model.shape.is_plane()) each.model.mass = mass;
+            });
+        }
+    });
+    ImGui::EndDisabled();
+}
+
+void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirections& typed) {
+    const bool is_a_plane = body.model.shape.is_plane();
+    const Vec3& shown = body.state.position;
+    Vec3 position = shown;
+    NumberSpec spec = field_of(body_key("position").info);
+    spec.tip = is_a_plane ? "A point of the plane" : "Of the centre. Other selected bodies move along.";
+    draw_axis_letters();
+    draw_guarded(workspace, "position", spec.label, [&] {
+        if (vector_field(spec, position)) {
+            change_selected(workspace, "Move", [&](BodyDef& each) {
+                Vec3& own = each.state.position;
+                const bool is_the_shown_one = each.label.name == body.label.name;
+                own = is_the_shown_one ? with_typed_components(own, shown, position) : tidied(own + (position - shown));
+            });
+        }
+    });
+    if (is_a_plane) {
+        draw_guarded(workspace, "normal", "Normal",
+                     [&] { draw_plane_direction(workspace, body.model.shape.normal, typed.normal); });
+        return;
+    }
+    draw_guarded(workspace, "orientation", "Angles",
+                 [&] { draw_angles(workspace, body.state.orientation, typed.angles); });
+    if (Secrets(workspace.session.scene()).locks("position", workspace.selection.back())) return;
+    lead_with_label("");
+    if (button("Set down", "Lay it flat on the floor, the slope or the body that is under its centre (D)", -1)) {
+        set_selected_down(workspace);
+    }
+}
+
+void draw_motion_fields(Workspace& workspace, const BodyDef& body) {
+    draw_body_key(workspace, body, body_key("velocity"));
+
+    draw_guarded(workspace, "velocity", "Launch", [&] { draw_launch(workspace, body.state.velocity); });
     const bool rotates = workspace.session.settings().rotation;
     ImGui::BeginDisabled(!rotates);
     draw_body_key(workspace, body, body_key("angular_velocity"),

@@ -10,13 +10,15 @@
 #include "ui/status.hpp"
 
 #include <algorithm>
+#include "scene/secrets.hpp"
 
 namespace carom {
 namespace {
 
-std::string body_summary(const BodyModel& model) {
+std::string body_summary(const BodyModel& model, bool hides_mass) {
     std::string shape(model.shape.name());
     if (model.shape.is_plane()) return shape;
+    if (hides_mass && !model.is_static) return shape + " · ? kg";
     return shape + " · " + (model.is_static ? "static" : rounded_text(model.mass, 4) + " kg");
 }
 
@@ -56,6 +58,8 @@ private:
 
     void draw() {
         draw_edit_target(workspace_);
+        const bool keeps_bodies = workspace_.session.scene().lab.is_students_copy;
+        ImGui::BeginDisabled(keeps_bodies);
         const float width = shared_width(static_cast<int>(shape_kind_count) + 1);
         for (const ShapeKind kind : all_shape_kinds) {
             if (button(shape_wording(kind).title, shape_wording(kind).add_tip, width)) add(kind);
@@ -64,10 +68,11 @@ private:
             ImGui::SameLine();
         }
         if (button("Group", "Add a row, a stack, a pyramid or a heap (Ctrl+G)", width)) group_dialog_.open(workspace_);
+        ImGui::EndDisabled();
 
         const float icons = 2 * (ImGui::GetFrameHeight() + px(2));
         text_field("Find a body", filter_, "Find by name", std::max(1.0F, ImGui::GetContentRegionAvail().x - icons));
-        ImGui::BeginDisabled(workspace_.selection.empty());
+        ImGui::BeginDisabled(keeps_bodies || workspace_.selection.empty());
         ImGui::SameLine(0, px(2));
         if (icon_button(Icon::copy, "Duplicate bodies", "Duplicate the selected bodies (Ctrl+D)"))
             duplicate_selected(workspace_);
@@ -91,6 +96,7 @@ private:
         if (ImGui::IsWindowFocused()) step_with_keys(rows);
         follow_selection(rows);
         const World& world = workspace_.session.world();
+        const Secrets secrets(workspace_.session.scene());
         ImGuiListClipper clipper;
         clipper.Begin(static_cast<int>(rows.size()), row_height());
         while (clipper.Step()) {
@@ -100,7 +106,9 @@ private:
                 const BodyModel& model = world.models()[id];
                 ImGui::PushID(static_cast<int>(id));
                 const ImU32 color = ui_color(body_color(id, body_label, model, workspace_.theme()));
-                if (row(body_label.name, workspace_.selection.contains(id), body_summary(model), color)) pick(rows, id);
+                if (row(body_label.name, workspace_.selection.contains(id),
+                        body_summary(model, secrets.hides("mass", id)), color))
+                    pick(rows, id);
                 ImGui::PopID();
                 if (!ImGui::IsItemHovered()) continue;
                 workspace_.hovered = id;

@@ -7,6 +7,7 @@
 #include "ui/editor/edits.hpp"
 
 #include <utility>
+#include "edit/rounding.hpp"
 
 namespace carom {
 namespace {
@@ -37,10 +38,11 @@ private:
             return;
         }
         const BodyId id = workspace_.selection.back();
-        const BodyDef body = session_.body(id);
+        BodyDef body = session_.body(id);
+        body.state = without_noise(body.state, body.model.shape.is_plane() ? 1 : body.model.shape.inner_radius());
         const bool is_a_plane = body.model.shape.is_plane();
         if (workspace_.selection.size() == 1) {
-            draw_name(id, body.label.name);
+            draw_guarded(workspace_, "name", "Name", [&] { draw_name(id, body.label.name); });
         } else {
             note(std::to_string(workspace_.selection.size()) +
                  " bodies are selected, and a change goes for all. These are the values of " +
@@ -59,7 +61,8 @@ private:
             draw_surface_fields(workspace_, body);
             ImGui::PopID();
         }
-        if (body.model.moves() && section("Inertia", false)) draw_inertia_fields(workspace_, body);
+        if (body.model.moves() && section("Inertia", false))
+            draw_guarded(workspace_, "inertia", "Moments", [&] { draw_inertia_fields(workspace_, body); });
     }
 
     void draw_invitation() {
@@ -67,6 +70,7 @@ private:
         paragraph("Click a body in the view or in the Bodies list to see its exact values and change them.",
                   ui_colors().muted);
         ImGui::Spacing();
+        if (session_.scene().lab.is_students_copy) return;
         const float width = shared_width(2);
         if (button("New sphere", "Add a sphere and select it", width)) add_body(workspace_, ShapeKind::sphere);
         ImGui::SameLine();
@@ -88,7 +92,7 @@ private:
 
     void warn_of_planes(const BodyDef& body) const {
         constexpr double visible_depth = 0.03;  // of its inner radius; a body at rest in a pile may sink a little
-        if (!body.model.moves() || session_.transport().playing()) return;
+        if (!body.model.moves() || session_.transport().playing() || session_.scene().lab.is_students_copy) return;
         const World& world = session_.world();
         const std::span<const BodyModel> models = world.models();
         for (BodyId other = 0; other < models.size(); ++other) {

@@ -1,4 +1,4 @@
-// Undo, what is done to the selection as a whole, and the scene's name and description.
+// Undo, and what is done to the selection as a whole.
 #include "ui/editor/editor.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
@@ -37,37 +37,14 @@ public:
              any_selected},
             {Menu::edit, 50, "Start from this moment", "", [this] { make_moment_the_start(workspace_); },
              [this] { return !session_.transport().at_start(); }},
-            {Menu::edit, 51, "Name and description…", "", [this] { open_text_dialog(); }},
         };
     }
 
     void update() override {
         tell_of_dropped_edits();
-        if (!begin_dialog("Name and description", is_editing_text_, {680, 0})) return;
-        note("Name");
-        if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-        text_field("Scene name", name_, "What the gallery and the title call this scene");
-        note("Description. The Lesson panel shows it and wraps its lines, as below.");
-        text_field("Description", description_, {}, -1, px(110));
-        callout(description_, ui_colors().muted);
-
-        const Problem problem = problem_with(Scene{.name = name_, .description = description_});
-        if (problem) callout(*problem, ui_colors().error);
-        const float width = shared_width(2);
-        if (button("Cancel", "Leave the text as it was", width)) is_editing_text_ = false;
-        ImGui::SameLine();
-        if (primary_button("Apply", "The text is saved with the scene", width) && !problem) {
-            const Scene& scene = session_.scene();
-            if (name_ != scene.name || description_ != scene.description)
-                session_.editor().set_text(
-                    {.name = name_, .description = description_, .lesson = scene.lesson, .lab = scene.lab});
-            is_editing_text_ = false;
-            show_panel(workspace_, "Lesson");
-        }
-        end_dialog();
+        if (const Problem refusal = session_.editor().take_refusal())
+            tell(workspace_, "Not changed: " + *refusal, Tone::warning);
     }
-
-    void scene_opened() override { is_editing_text_ = false; }
 
     void report(Status& status) const override { status.text("undo label", session_.editor().undo_label()); }
 
@@ -87,7 +64,8 @@ private:
     void tell_of_dropped_edits() {
         const bool had_edits = std::exchange(moment_edited_, session_.editor().moment_edited());
         if (had_edits && !moment_edited_ && session_.editor().undo_label() == "Restart") {
-            tell(workspace_, "Restart dropped the edits made during the run. Ctrl+Z brings them back.");
+            tell(workspace_,
+                 "Restart kept masses, sizes and materials, and dropped the other edits made during the run.");
         }
     }
 
@@ -97,17 +75,8 @@ private:
         tell(workspace_, last_told_ = text);
     }
 
-    void open_text_dialog() {
-        name_ = session_.scene().name;
-        description_ = session_.scene().description;
-        is_editing_text_ = true;
-    }
-
     Workspace& workspace_;
     Session& session_;
-    bool is_editing_text_ = false;
-    std::string name_;
-    std::string description_;
     std::string last_told_;
     bool moment_edited_ = false;
 };

@@ -3,6 +3,7 @@
 #include "ui/editor/edits.hpp"
 
 #include <fmt/format.h>
+#include "scene/secrets.hpp"
 
 namespace carom {
 namespace {
@@ -53,8 +54,8 @@ void draw_edit_target(Workspace& workspace, bool on_one_line) {
         ImGui::SetCursorScreenPos(on_one_line ? ImVec2(to.x - each - px(3), from.y + px(3))
                                               : ImVec2(from.x + px(11), from.y + px(27)));
         if (button("Edit the start",
-                   "Go back to time 0, where edits change the scene itself. Edits of a later moment last only until a "
-                   "restart.",
+                   "Go back to time 0, where edits change the scene itself. A body that is moved or added later "
+                   "stays so only until a restart.",
                    each)) {
             go_to_the_start(session);
         }
@@ -82,6 +83,19 @@ void lead_with_label(std::string_view text) {
 Edited column_field(const NumberSpec& spec, double& value) {
     lead_with_label(spec.label);
     return number_box(spec, value, -1);
+}
+
+void draw_guarded(const Workspace& workspace, std::string_view key, std::string_view title,
+                  const std::function<void()>& draw) {
+    const Secrets secrets(workspace.session.scene());
+    if (secrets.hides(key, workspace.selection.back())) {
+        lead_with_label(title);
+        label(hidden_text, ui_colors().muted, Font::italic);
+        return;
+    }
+    ImGui::BeginDisabled(secrets.locks(key, workspace.selection.back()));
+    draw();
+    ImGui::EndDisabled();
 }
 
 void draw_axis_letters() {

@@ -1,6 +1,7 @@
 // Controls that several of the editor's panels show.
 #pragma once
 
+#include <functional>
 #include "scene/limits.hpp"
 #include "scene/presets.hpp"
 #include "ui/widgets.hpp"
@@ -20,6 +21,10 @@ NumberSpec field_within(const Range& range, std::string_view label, std::string_
 // A label at the left of a line. What follows fills the rest of it.
 void lead_with_label(std::string_view text);
 Edited column_field(const NumberSpec& spec, double& value);
+
+// Draws a body's control for a key as a students' copy allows: greyed if it is locked, and only its label if hidden.
+void draw_guarded(const Workspace& workspace, std::string_view key, std::string_view title,
+                  const std::function<void()>& draw);
 
 // Over the boxes of the vector fields that follow.
 void draw_axis_letters();

@@ -1,4 +1,6 @@
 // The handles in the view, and the bar that chooses among them.
+#include <algorithm>
+#include "scene/secrets.hpp"
 #include "text/numbers.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/editor/editor_widgets.hpp"
@@ -121,7 +123,8 @@ public:
         handles_.clear();
         if (!is_followed_) drag_.reset();  // the view has cancelled it
         if (!is_editing()) return;
-        handles_ = handles_of(tool_, bodies().size() > 1 ? corners_ : bodies_, workspace_.lens());
+        if (!is_tool_locked())
+            handles_ = handles_of(tool_, bodies().size() > 1 ? corners_ : bodies_, workspace_.lens());
         for (const Handle& handle : handles_) {
             const bool is_dragged = drag_ && drag_->handle.name == handle.name;
             if (!drag_ || is_dragged) draw_handle(handle, workspace_, is_dragged || handle.name == lit_);
@@ -153,6 +156,17 @@ private:
     // An impact that is being looked into keeps the picture to itself.
     bool is_editing() const {
         return !session_.transport().playing() && !workspace_.selection.empty() && !workspace_.selected_impact;
+    }
+
+    // A drag shows its value, which may be hidden too.
+    bool is_tool_locked() const {
+        const Secrets secrets(session_.scene());
+        return secrets.is_students_copy() && std::ranges::any_of(workspace_.selection, [&](BodyId id) {
+                   if (tool_ == HandleTool::move) return secrets.locks("position", id);
+                   if (tool_ == HandleTool::turn)
+                       return secrets.locks("orientation", id) || secrets.locks("normal", id);
+                   return secrets.locks("size", id) || secrets.locks("radius", id);
+               });
     }
 
     void choose(HandleTool tool) {

@@ -7,6 +7,7 @@
 #include "ui/status.hpp"
 
 #include <array>
+#include "scene/secrets.hpp"
 
 namespace carom {
 namespace {
@@ -63,6 +64,8 @@ void own_value_slider(Workspace& workspace, const BodyDef& body, const SceneKey<
 }  // namespace
 
 void draw_material_fields(Workspace& workspace, BodyId id, const BodyDef& body) {
+    // A material's name tells its e, f and μ, and its density the mass.
+    if (Secrets(workspace.session.scene()).locks("material", id)) return;
     const Material* material = material_of(body.model.surface);
     const bool has_own_values = material == nullptr && body.model.surface != BodySurface{};
     lead_with_label("Material");
@@ -97,7 +100,9 @@ void draw_surface_fields(Workspace& workspace, const BodyDef& body) {
     for (const SceneKey<BodyDef>& key : body_keys().rows) {
         if (key.info.section != KeySection::surface) continue;
         if (const SceneKey<Settings>* scene_key = setting_key("contact").members.find(key.info.name)) {
-            own_value_slider(workspace, body, key, std::get<double>(scene_key->value_in_effect(inherited)));
+            draw_guarded(workspace, key.info.name, key_phrase(key.info), [&] {
+                own_value_slider(workspace, body, key, std::get<double>(scene_key->value_in_effect(inherited)));
+            });
         } else {
             draw_body_key(workspace, body, key);
         }

@@ -12,6 +12,8 @@
 
 #include <algorithm>
 #include <utility>
+#include "scene/placeholders.hpp"
+#include "study/worked_lesson.hpp"
 
 namespace carom {
 namespace {
@@ -59,19 +61,22 @@ private:
     // A teacher's own numbered lessons, beside the open scene, come before the shipped ones.
     void list_cards() {
         cards_.clear();
+        summarised_.clear();
         const std::filesystem::path& open_file = workspace_.scene_path;
         if (workspace_.session.scene().lesson.number && !open_file.empty() &&
             !is_inside_folder(open_file, scenes_folder())) {
             add_cards(whole_path(open_file).parent_path(), true);
         }
         add_cards(scenes_folder(), false);
+        add_cards(labs_folder(), false);
     }
 
     void add_cards(const std::filesystem::path& folder, bool only_lessons) {
         int count = 0;
         for (SceneEntry& scene : list_scenes(folder)) {
             if (only_lessons && !scene.number) continue;
-            const std::string title = scene.number ? std::to_string(++count) + ". " + scene.name : scene.name;
+            const std::string kind = folder == labs_folder() ? "Lab " : "";
+            const std::string title = scene.number ? kind + std::to_string(++count) + ". " + scene.name : scene.name;
             if (only_lessons) scene.topic = "Your lessons";
             const bool is_open = !workspace_.scene_path.empty() && same_file(scene.path, workspace_.scene_path);
             cards_.push_back({std::move(scene), title, is_open});
@@ -139,14 +144,30 @@ private:
                   elide(card.is_open ? "Open now" : card.scene.topic, room, Font::small), Font::small);
         const bool stands_out = is_hovered || card.is_open;
         list.AddRect(from, to, stands_out ? colors.accent : colors.line, px(8));
-        tooltip(card.scene.error.empty() ? card.scene.description.substr(0, card.scene.description.find('\n'))
-                                         : card.scene.error);
+        if (is_hovered) tooltip(summary_of(card.scene));
+    }
+
+    // Putting the numbers in takes the whole scene, so it is done only for the card under the mouse.
+    const std::string& summary_of(const SceneEntry& entry) {
+        if (summarised_ == entry.path) return summary_;
+        summarised_ = entry.path;
+        summary_ = entry.error.empty() ? entry.description : entry.error;
+        try {
+            if (entry.error.empty() && !placeholders_in(summary_).empty())
+                summary_ = worked_at_start(gallery_scene(entry.path)).description;
+        } catch (const std::runtime_error& error) {
+            summary_ = error.what();
+        }
+        summary_.resize(std::min(summary_.size(), summary_.find('\n')));
+        return summary_;
     }
 
     Workspace& workspace_;
     bool is_open_ = false;
     std::vector<GalleryCard> cards_;
     std::filesystem::path chosen_;
+    std::filesystem::path summarised_;
+    std::string summary_;
     Thumbnails thumbnails_;
 };
 

@@ -107,6 +107,11 @@ public:
         status.flag("work is copied", document_.copy_is_current());
     }
 
+    void once_in_a_file(const NextStep& next) {
+        if (!document_.unsaved() && !session_.editor().sliders_moved() && !workspace_.scene_path.empty()) return next();
+        save(next);
+    }
+
 private:
     void once_saved(const NextStep& next) {
         if (!document_.unsaved()) {
@@ -327,6 +332,10 @@ private:
 }  // namespace
 
 std::unique_ptr<Feature> make_scene_keeper(Workspace& workspace) { return std::make_unique<SceneKeeper>(workspace); }
+
+void once_scene_is_in_a_file(Workspace& workspace, const std::function<void()>& next) {
+    if (auto* keeper = find_feature<SceneKeeper>(workspace)) keeper->once_in_a_file(next);
+}
 
 std::string open_scene_title(const Workspace& workspace) {
     if (const std::string& name = workspace.session.scene().name; !name.empty()) return name;

@@ -1,5 +1,8 @@
 #include "ui/files/thumbnails.hpp"
 
+#include "document/folders.hpp"
+#include "render/data_files.hpp"
+#include "scene/lab.hpp"
 #include "scene/scene_file.hpp"
 #include "view/pictures.hpp"
 
@@ -12,6 +15,10 @@ std::filesystem::file_time_type last_written(const std::filesystem::path& file) 
 }
 
 }  // namespace
+
+Scene gallery_scene(const std::filesystem::path& file) {
+    return is_inside_folder(file, labs_folder()) ? students_copy(read_scene(file)) : read_scene(file);
+}
 
 unsigned Thumbnails::texture(const std::filesystem::path& file, Theme theme) {
     const Subject subject{file, theme};
@@ -37,7 +44,7 @@ bool Thumbnails::work(Renderer& renderer, int width) {
     if (wanted_ && !frame_.is_pending()) {
         making_ = *wanted_;
         frame_.start([subject = making_, width, height] {
-            return thumbnail_frame(read_scene(subject.first), subject.second, width, height);
+            return thumbnail_frame(gallery_scene(subject.first), subject.second, width, height);
         });
     }
     wanted_.reset();

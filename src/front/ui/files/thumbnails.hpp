@@ -7,10 +7,14 @@
 
 #include <filesystem>
 #include <map>
+#include "scene/scene.hpp"
 
 namespace carom {
 
 inline constexpr double thumbnail_aspect = 1.6;
+
+// As the gallery shows it: a shipped lab is its students' copy. Throws InputError.
+Scene gallery_scene(const std::filesystem::path& file);
 
 class Thumbnails {
 public:

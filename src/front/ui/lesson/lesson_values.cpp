@@ -1,4 +1,4 @@
-#include "ui/files/lesson_values.hpp"
+#include "ui/lesson/lesson_values.hpp"
 
 #include "study/scene_run.hpp"
 
