@@ -35,57 +35,89 @@ void ExactPass::send_to_bulk(TriedIsland& island) {
     for (const Member& member : members_of(island)) ways_[member.slot] = in_bulk;
 }
 
+// After sleepers have woken, every body has a new slot. An island that they do not touch keeps its tries, so that what
+// wakes elsewhere costs it nothing. The others are taken apart, to be formed again.
+void ExactPass::keep_undisturbed_islands() {
+    const std::span<const std::uint32_t> roots = task_->islands.roots();
+    for (std::size_t i = 0; i < earlier_ids_.size(); ++i) ways_[slot_of(earlier_ids_[i])] = earlier_ways_[i];
+    disturbed_.assign(ways_.size(), 0);
+    for (std::uint32_t slot = 0; slot < ways_.size(); ++slot) {
+        // Without anyone waking there, pairs change only in a heap that has too many to keep them all.
+        const bool has_new_pair =
+            ways_[slot] != ways_[roots[slot]] || (ways_[slot] == in_flight && slot != roots[slot]);
+        if (ways_[slot] == undecided || has_new_pair) disturbed_[roots[slot]] = 1;
+    }
+    const auto is_disturbed = [&](const Member& member) { return disturbed_[roots[member.slot]] != 0; };
+    for (TriedIsland& island : islands_) {
+        if (!island.is_live) continue;
+        for (std::uint32_t i = island.members.first; i < island.members.end; ++i) {
+            members_[i].slot = slot_of(members_[i].id);
+            places_[members_[i].slot] = i;
+        }
+        if (!island.reached_sleeper && std::ranges::none_of(members_of(island), is_disturbed)) continue;
+        island.is_live = false;
+        for (const Member& member : members_of(island)) ways_[member.slot] = undecided;
+    }
+    for (std::uint32_t slot = 0; slot < ways_.size(); ++slot) {
+        if (disturbed_[roots[slot]] != 0) ways_[slot] = undecided;
+    }
+}
+
+// Finds a way for each body that has none.
 void ExactPass::form_islands() {
     const ActiveSet& active = task_->pairs.active();
     const Islands& found = task_->islands;
     std::vector<BodyStatus>& status = task_->world.now.status;
-    islands_.clear();
-    pairs_.clear();
-    member_count_ = 0;
-    ways_.assign(active.size(), in_flight);
-    places_.resize(active.size());
-    slots_by_id_.resize(status.size());
-    for (const std::uint32_t root : found.touching()) {
-        ways_[root] = task_->budget.admits(found.size(root)) ? add_island(found.size(root)) : in_bulk;
-    }
+    const auto first_island = static_cast<std::uint32_t>(islands_.size());
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
+        if (ways_[slot] != undecided) continue;
         const BodyId id = active.ids[slot];
         const std::uint32_t root = found.roots()[slot];
-        slots_by_id_[id] = slot;
-        if (ways_[root] == in_bulk) {
-            ways_[slot] = in_bulk;
-            task_->budget.note_too_large(status[id], found.size(root).bodies);
-        } else if (ways_[root] != in_flight) {
-            add_member(ways_[root], slot);
-        } else if (id == task_->push.body) {
-            add_member(add_island({1, 0}), slot);
+        const IslandSize& size = found.size(root);
+        if (slot != root) {
+            ways_[slot] = ways_[root];
+        } else if (size.pairs == 0 && id != task_->push.body) {
+            ways_[slot] = in_flight;
+        } else {
+            ways_[slot] = budget_.admits(root, size) ? add_island(size) : in_bulk;
         }
+        if (ways_[slot] == in_bulk) budget_.note_too_large(status[id].effort, slot, size.bodies);
+        if (ways_[slot] < undecided) add_member(ways_[slot], slot);
     }
-    for (TriedIsland& island : islands_) {
-        const std::uint32_t size = island.members.end - island.members.first;
-        const auto is_barred = [&](const Member& member) {
-            return WorkBudget::must_wait(status[member.id], size) || task_->pairs.has_dropped_pairs(member.slot);
-        };
-        if (std::ranges::any_of(members_of(island), is_barred)) send_to_bulk(island);
+    const std::span<TriedIsland> formed = std::span(islands_).subspan(first_island);
+    const auto lacks_pairs = [&](const Member& member) { return task_->pairs.has_dropped_pairs(member.slot); };
+    for (TriedIsland& island : formed) {
+        make_claim(island);
+        if (budget_.must_wait(island.claim) || std::ranges::any_of(members_of(island), lacks_pairs))
+            send_to_bulk(island);
     }
-    if (std::ranges::any_of(islands_, &TriedIsland::is_live)) collect_pairs();
+    if (std::ranges::any_of(formed, &TriedIsland::is_live)) collect_pairs(first_island);
 }
 
-void ExactPass::collect_pairs() {
+// It also puts the members in the order of their ids, as the order of slots depends on the whole scene.
+void ExactPass::make_claim(TriedIsland& island) {
+    const std::span<Member> members = members_of(island);
+    std::ranges::sort(members, {}, &Member::id);
+    island.claim =
+        WorkBudget::start_claim({static_cast<std::uint32_t>(members.size()), island.pairs.end - island.pairs.first});
+    for (const Member& member : members) budget_.add_to_claim(island.claim, member.slot, member.id, task_->world);
+}
+
+void ExactPass::collect_pairs(std::uint32_t first_island) {
     const ActiveSet& active = task_->pairs.active();
     const auto add = [&](std::uint32_t slot, const BodyPair& pair) {
         pairs_[islands_[ways_[slot]].pairs.end++] = pair;
     };
+    const auto is_new = [&](std::uint32_t way) { return way >= first_island && way < undecided; };
     for (const ActiveBlock& block : active.blocks) {
-        const auto is_exact = [](std::uint32_t way) { return way < in_bulk; };
-        if (std::none_of(&ways_[block.slots.first], ways_.data() + block.slots.end, is_exact)) continue;
+        if (std::none_of(&ways_[block.slots.first], ways_.data() + block.slots.end, is_new)) continue;
         for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
             for (const auto& [a, b] : block.pairs[kind]) {
-                if (is_exact(ways_[a]))
+                if (is_new(ways_[a]))
                     add(a, {std::min(active.ids[a], active.ids[b]), std::max(active.ids[a], active.ids[b])});
             }
             for (const auto& [a, b] : block.static_pairs[kind]) {
-                if (is_exact(ways_[a])) add(a, {active.ids[a], block.static_ids[b]});
+                if (is_new(ways_[a])) add(a, {active.ids[a], block.static_ids[b]});
             }
         }
     }
@@ -112,6 +144,7 @@ void ExactPass::judge_meetings() {
         if (islands_[meeting.island].has_new_pairs) continue;
         if (is_asleep(meeting)) {
             reached_sleepers_.push_back(meeting.other);
+            islands_[meeting.island].reached_sleeper = true;
         } else {
             islands_[meeting.island].reached_bulk = true;
         }
@@ -165,6 +198,8 @@ void ExactPass::add_joined_island(std::span<const std::uint32_t> sources, std::s
     for (const std::uint32_t source : sources) {
         TriedIsland& old = islands_[source];
         old.is_live = false;
+        islands_[joined].joins = std::max(islands_[joined].joins, old.joins + 1);
+        islands_[joined].work += old.work;
         for (const Member& member : members_of(old)) add_member(joined, member.slot);
         for (std::uint32_t i = old.pairs.first; i < old.pairs.end; ++i) pairs_[pairs.end++] = pairs_[i];
     }

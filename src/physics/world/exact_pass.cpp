@@ -7,15 +7,15 @@
 namespace carom {
 namespace {
 
-// Each round joins islands and steps them again. A chain reaction that is longer than this goes in bulk.
-constexpr int most_rounds = 400;
+// A chain reaction that joins islands more often than this in one step goes in bulk.
+constexpr int most_joins = 400;
 
 // Islands differ in cost, so each thread gets several tasks. A few bodies are not worth waking the threads for.
 constexpr std::uint32_t tasks_per_thread = 8;
 constexpr std::size_t least_members_to_share = 24;
 
 // Work that a try costs outside the solver, for each member and each pair.
-constexpr double overhead_work = 1;
+constexpr std::int64_t overhead_work = 1;
 
 }  // namespace
 
@@ -23,6 +23,7 @@ constexpr double overhead_work = 1;
 template <class Work>
 void ExactPass::for_islands(IndexRange range, const Work& work) {
     const std::size_t count = range.end - range.first;
+    if (count == 0) return;
     const bool is_worth_sharing = member_count_ - islands_[range.first].members.first >= least_members_to_share;
     const std::size_t tasks = is_worth_sharing ? std::min(count, tasks_per_thread * pool_.size()) : 1;
     pool_.run(tasks, [&](std::size_t task, std::size_t thread) {
@@ -33,40 +34,100 @@ void ExactPass::for_islands(IndexRange range, const Work& work) {
     });
 }
 
+void ExactPass::begin_step() {
+    budget_.begin_step();
+    work_ = 0;
+    islands_.clear();
+    first_untried_ = 0;
+    pairs_.clear();
+    member_count_ = 0;
+    earlier_ids_.clear();
+    for (Worker& worker : workers_) {
+        worker.contacts.clear();
+        worker.impacts.clear();
+    }
+}
+
 std::span<BodyId> ExactPass::run(const ExactPassTask& task) {
     task_ = &task;
     static_bodies_ = &task.world.static_bodies();
     sleepers_ = &task.world.sleepers();
     reached_sleepers_.clear();
-    for (Worker& worker : workers_) {
-        worker.contacts.clear();
-        worker.impacts.clear();
-    }
+    const ActiveSet& active = task.pairs.active();
+    slots_by_id_.resize(task.world.now.states.size());
+    for (std::uint32_t slot = 0; slot < active.size(); ++slot) slots_by_id_[active.ids[slot]] = slot;
+    ways_.assign(active.size(), undecided);
+    places_.resize(active.size());
+    budget_.plan(task.islands, task.neighbourhoods, slots_by_id_);
+    if (!earlier_ids_.empty()) keep_undisturbed_islands();
     form_islands();
     index_previous_contacts();
 
-    IndexRange fresh{0, static_cast<std::uint32_t>(islands_.size())};
-    for (int round = 1; fresh.first < fresh.end; ++round) {
-        const std::span<TriedIsland> tried(&islands_[fresh.first], fresh.end - fresh.first);
-        if (round > most_rounds) {
-            for (TriedIsland& island : tried) {
-                if (island.is_live) send_to_bulk(island);
-            }
-            break;
-        }
-        for_islands(fresh, [&](std::uint32_t island, std::size_t thread) { step_island(islands_[island], thread); });
+    // Islands that were kept must look around again, for the bodies that have woken.
+    for (std::uint32_t first_to_look = 0; first_to_look < islands_.size(); first_to_look = first_untried_) {
+        const IndexRange fresh{first_untried_, static_cast<std::uint32_t>(islands_.size())};
+        first_untried_ = fresh.end;
+        try_islands(fresh);
+        if (is_raised(task.abandon)) break;
+        settle_accounts(fresh);
         index_escapers();
-        if (escapers_.empty() || is_raised(task.abandon)) break;
-        for_islands(fresh, [&](std::uint32_t island, std::size_t thread) { find_meetings(island, workers_[thread]); });
+        if (escapers_.empty()) continue;
+        for_islands({first_to_look, fresh.end},
+                    [&](std::uint32_t island, std::size_t thread) { find_meetings(island, workers_[thread]); });
         judge_meetings();
-        if (!reached_sleepers_.empty()) break;
         join_islands();
-        for (std::uint32_t island = fresh.first; island < fresh.end; ++island) {
+        for (std::uint32_t island = first_to_look; island < fresh.end; ++island) {
             if (islands_[island].is_live && islands_[island].reached_bulk) send_to_bulk(islands_[island]);
         }
-        fresh = {fresh.end, static_cast<std::uint32_t>(islands_.size())};
+        if (reached_sleepers_.empty()) continue;
+        earlier_ids_ = active.ids;
+        earlier_ways_ = ways_;
+        break;
     }
     return reached_sleepers_;
+}
+
+void ExactPass::try_islands(IndexRange range) {
+    for (std::uint32_t index = range.first; index < range.end; ++index) {
+        if (!islands_[index].is_live) continue;
+        make_claim(islands_[index]);
+        budget_.enter(islands_[index].claim);
+    }
+    for_islands(range, [&](std::uint32_t index, std::size_t thread) {
+        TriedIsland& island = islands_[index];
+        island.limit = budget_.limit(island.claim);
+        // Joined islands seldom cost less than their parts did, so a try that could not pay for those is not begun.
+        const bool may_finish = island.joins <= most_joins && static_cast<double>(island.work) < island.limit;
+        island.work = 0;
+        if (may_finish) step_island(island, thread);
+    });
+}
+
+// Pays for the tries. An island that ran out tries again with what the others have left, or goes in bulk.
+void ExactPass::settle_accounts(IndexRange range) {
+    for (std::uint32_t index = range.first; index < range.end; ++index) {
+        if (!islands_[index].is_live) continue;
+        budget_.pay(islands_[index].claim, static_cast<double>(islands_[index].work));
+        work_ += islands_[index].work;
+    }
+    for (std::uint32_t index = range.first; index < range.end; ++index) {
+        TriedIsland& island = islands_[index];
+        if (!island.is_live || island.is_finished) continue;
+        if (island.joins < most_joins && budget_.is_worth_another_try(island.claim, island.limit)) {
+            add_joined_island({&index, 1}, {});
+            continue;
+        }
+        for (const Member& member : members_of(island))
+            budget_.note_failure(task_->world.now.status[member.id].effort, island.claim,
+                                 static_cast<double>(island.work));
+        send_to_bulk(island);
+    }
+}
+
+std::int64_t ExactPass::kept_work() const {
+    std::int64_t work = 0;
+    for (const TriedIsland& island : islands_) work += island.is_live ? island.work : 0;
+    return work;
 }
 
 void ExactPass::index_previous_contacts() {
@@ -74,6 +135,31 @@ void ExactPass::index_previous_contacts() {
     first_contacts_.resize(now.states.size());
     for (std::size_t i = now.exact_contacts.size(); i-- > 0;)
         first_contacts_[now.exact_contacts[i].a] = static_cast<std::uint32_t>(i);
+}
+
+// The forces that the members bore in the last step, whichever way they went.
+void ExactPass::recall_contacts(Worker& worker, std::span<const BodyPair> pairs) const {
+    const WorldState& world = task_->world;
+    const WorldMoment& now = world.now;
+    worker.previous.clear();
+    for (const BodyId id : worker.ids) {
+        for (std::size_t i = first_contacts_[id]; i < now.exact_contacts.size() && now.exact_contacts[i].a == id; ++i) {
+            worker.previous.push_back(now.exact_contacts[i]);
+        }
+    }
+    const auto rank = [&](BodyId id) { return contact_rank(world.traits()[id], id); };
+    for (const BodyPair& pair : pairs) {
+        if (!now.status[pair.a].approximate) continue;
+        const bool is_swapped = world.moves(pair.b) && rank(pair.b) < rank(pair.a);
+        const CachedPair key = is_swapped ? CachedPair{pair.b, pair.a} : CachedPair{pair.a, pair.b};
+        const std::size_t first = worker.previous.size();
+        describe_contact(key, *world.bulk_contacts.find(key.a, key.b), now.states[key.a].position, worker.previous);
+        if (!is_swapped) continue;
+        for (ContactRecord& contact : std::span(worker.previous).subspan(first)) {
+            contact = {
+                .a = pair.a, .b = pair.b, .point = contact.point, .normal = -contact.normal, .force = -contact.force};
+        }
+    }
 }
 
 void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
@@ -85,35 +171,22 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     CAROM_ASSERT(!members.empty() && std::ranges::adjacent_find(pairs) == pairs.end());
     worker.ids.clear();
     for (const Member& member : members) worker.ids.push_back(member.id);
-    std::ranges::sort(worker.ids);
+    recall_contacts(worker, pairs);
 
-    worker.previous.clear();
-    double work_limit = 0;
-    for (const BodyId id : worker.ids) {
-        work_limit += task_->budget.remaining(now.status[id]);
-        for (std::size_t i = first_contacts_[id]; i < now.exact_contacts.size() && now.exact_contacts[i].a == id; ++i) {
-            worker.previous.push_back(now.exact_contacts[i]);
-        }
-    }
     const ExactResult& result = worker.solver.step(
         {&now.settings, task_->world.table().models, now.states, worker.ids, pairs, worker.previous, task_->push,
-         now.time(), task_->record_impacts, static_cast<std::int64_t>(work_limit), task_->abandon});
-    if (!result.finished) {
-        for (const BodyId id : worker.ids)
-            task_->budget.note_failure(now.status[id], static_cast<std::uint32_t>(members.size()));
-        return send_to_bulk(island);
-    }
+         now.time(), task_->record_impacts, static_cast<std::int64_t>(island.limit), task_->abandon});
+    island.work = result.work + overhead_work * static_cast<std::int64_t>(members.size() + pairs.size());
+    island.is_finished = result.finished;
+    if (!result.finished) return;
+
     CAROM_ASSERT(result.states.size() == members.size() && result.paths.size() == members.size());
-    const double work =
-        static_cast<double>(result.work) + overhead_work * static_cast<double>(members.size() + pairs.size());
     for (std::uint32_t i = 0; i < members.size(); ++i) {
         Member& member = members[i];
-        member.id = worker.ids[i];
-        member.slot = slot_of(member.id);
         member.end = result.states[i];
         places_[member.slot] = island.members.first + i;
         note_path(member, result.paths[i]);
-        WorkBudget::charge(now.status[member.id], work / work_limit);
+        budget_.note_success(now.status[member.id].effort, island.claim, static_cast<double>(island.work));
     }
     const auto append = [](auto& list, const auto& more) {
         const auto first = static_cast<std::uint32_t>(list.size());

@@ -2,7 +2,8 @@
 //
 // An island's pairs were found on the guess that each body stays within its margin, the slack around its present
 // course. A body that is struck may escape from that margin and reach others. Its island is then joined to theirs, and
-// their step is taken again. Nothing is written to the bodies until no escaper reaches anything new.
+// their step is taken again. If it reaches a sleeper, that wakes, and the pass goes on with the islands that this
+// leaves as they were. Nothing is written to the bodies until no escaper reaches anything new.
 #pragma once
 
 #include "solver/exact/exact_solver.hpp"
@@ -15,7 +16,7 @@ struct ExactPassTask {
     WorldState& world;
     const PairFinder& pairs;
     const Islands& islands;
-    const WorkBudget& budget;
+    const Neighbourhoods& neighbourhoods;
     Push push;
     bool record_impacts = true;
     const AbandonFlag* abandon = nullptr;
@@ -29,7 +30,9 @@ public:
 
     explicit ExactPass(ThreadPool& pool) : pool_(pool), workers_(pool.size()) {}
 
-    // Returns the sleepers that a body reached. If there are any, wake them and begin the step again.
+    void begin_step();
+
+    // Returns the sleepers that a body reached. If there are any, wake them, find the pairs again and run again.
     std::span<BodyId> run(const ExactPassTask& task);
 
     // The number of the body's exact island, or in_flight or in_bulk.
@@ -42,10 +45,16 @@ public:
         return members_[islands_[ways_[slot]].members.first].slot;
     }
 
+    const WorkBudget& budget() const { return budget_; }
+    std::int64_t work() const { return work_; }  // of all tries in this step
+    std::int64_t kept_work() const;
+
     // Replaces the world's exact contacts, adds to its ledger and its count, and appends the impacts in no order.
     void commit(WorldMoment& now, std::vector<ImpactRecord>& impacts);
 
 private:
+    static constexpr std::uint32_t undecided = 0xfffffffd;  // a way, until the islands are formed
+
     struct Member {
         BodyId id = no_body;
         std::uint32_t slot = 0;
@@ -57,7 +66,13 @@ private:
     struct TriedIsland {
         IndexRange members{};
         IndexRange pairs{};
-        bool is_live = true;  // false once it has been joined to another or sent to bulk
+        bool is_live = true;  // false once it has been joined to another, sent to bulk or taken apart
+        bool is_finished = false;
+        int joins = 0;  // in the longest chain of them that led to it
+        Claim claim;
+        double limit = 0;
+        std::int64_t work = 0;  // until it is tried, that of the islands that it was joined from
+        bool reached_sleeper = false;
         bool reached_bulk = false;
         bool has_new_pairs = false;
         std::size_t worker = 0;  // who holds its records
@@ -88,10 +103,12 @@ private:
     };
 
     // exact_islands.cpp
+    void keep_undisturbed_islands();
     void form_islands();
+    void make_claim(TriedIsland& island);
     std::uint32_t add_island(const IslandSize& size);
     void add_member(std::uint32_t island, std::uint32_t slot);
-    void collect_pairs();
+    void collect_pairs(std::uint32_t first_island);
     void send_to_bulk(TriedIsland& island);
     void judge_meetings();
     void join_islands();
@@ -100,6 +117,9 @@ private:
     // exact_pass.cpp
     template <class Work>
     void for_islands(IndexRange range, const Work& work);
+    void try_islands(IndexRange range);
+    void settle_accounts(IndexRange range);
+    void recall_contacts(Worker& worker, std::span<const BodyPair> pairs) const;
     void index_previous_contacts();
     void step_island(TriedIsland& island, std::size_t thread);
     void note_path(Member& member, const Bounds& path) const;
@@ -116,14 +136,20 @@ private:
     const ShapeIndex* static_bodies_ = nullptr;
     const ShapeIndex* sleepers_ = nullptr;
     std::vector<Worker> workers_;
+    WorkBudget budget_;
+    std::int64_t work_ = 0;
 
     std::vector<std::uint32_t> ways_;    // by slot: an island's number, in_flight or in_bulk
     std::vector<std::uint32_t> places_;  // by slot: where it is in members_
     std::vector<std::uint32_t> slots_by_id_;
+    std::vector<BodyId> earlier_ids_;  // these two are by slot, as they were before sleepers woke
+    std::vector<std::uint32_t> earlier_ways_;
+    std::vector<std::uint8_t> disturbed_;        // by the root of a found island
     std::vector<std::uint32_t> first_contacts_;  // by id, in the world's exact contacts; may be out of date
 
     // These only grow during a step.
     std::vector<TriedIsland> islands_;
+    std::uint32_t first_untried_ = 0;
     std::vector<Member> members_;
     std::size_t member_count_ = 0;
     std::vector<BodyPair> pairs_;

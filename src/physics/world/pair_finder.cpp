@@ -15,15 +15,13 @@ constexpr std::uint32_t least_to_split = 192;
 constexpr float exact_slack = 0.002F;
 constexpr float bulk_slack = 0.03F;
 
-// Among so few bodies, it is cheaper to allow for every bounce than to redo a step.
-constexpr std::size_t few_bodies = 32;
-
-// Bodies that are all put in one spot would make n² pairs. So each keeps only its share of pair_budget among partners
-// of about its own size or more, and never fewer than least_partner_limit. No ordinary pile comes near that.
+// Bodies that are all put in one spot would make n² pairs. So each keeps only its share of its neighbourhood's
+// pair_budget among partners of about its own size or more, and never fewer than least_partner_limit. No ordinary pile
+// comes near that.
 constexpr std::uint32_t least_partner_limit = 128;
 constexpr std::uint32_t pair_budget = 400'000;
 
-// Partners are counted only once a leaf's bodies have this many times the limit between them, which is seldom.
+// Partners are counted only once a leaf's bodies have this many times the least limit between them, which is seldom.
 constexpr std::size_t uncounted_limits = 4;
 
 constexpr std::uint32_t prefetch_distance = 16;  // bodies
@@ -43,6 +41,7 @@ std::span<BodyId> PairFinder::find(WorldState& world, const Push& push) {
     pool_.run(active_.blocks.size(),
               [&](std::size_t index, std::size_t) { measure_block(world, push, blocks_[index]); });
     tree_.finish();
+    neighbourhoods_.connect();
 
     const Surroundings around{world, world.static_bodies(), world.sleepers()};
     pool_.run(active_.blocks.size(),
@@ -70,7 +69,7 @@ void PairFinder::arrange(WorldState& world) {
     ranks_.resize(count);
     dropped_pairs_.assign(count, 0);
     tree_.resize(count);
-    most_partners_ = std::max(least_partner_limit, pair_budget / count);
+    neighbourhoods_.resize(count);
 
     // An even number of blocks, which depends on the bodies alone.
     const std::uint32_t blocks = count < least_to_split ? 1 : (count + 2 * block_size - 1) / (2 * block_size) * 2;
@@ -102,9 +101,9 @@ void PairFinder::measure_block(const WorldState& world, const Push& push, const 
         if (id == push.body) slack += hand_slack(push, traits, seconds);
         set_collider(active_.colliders[slot], traits, now.states[id], now.settings.rotation, slack);
         ranks_[slot] = contact_rank(traits, id);
+        neighbourhoods_.place(slot, now.states[id].position, traits.outer_radius);
     }
-    const Reach reach{static_cast<float>(seconds), to_floats(now.settings.gravity * (square(seconds) / 2)),
-                      active_.size() <= few_bodies ? 1.0F : 0};
+    const Reach reach{static_cast<float>(seconds), to_floats(now.settings.gravity * (square(seconds) / 2)), 0};
     const IndexRange packs = block.packs();
     widest_kernels<ContactKernels>().measure(&active_.colliders[block.slots.first], packs.end - packs.first, reach,
                                              tree_.leaves() + packs.first);
@@ -122,7 +121,7 @@ void PairFinder::pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch
     std::uint32_t wanted = BoxTree::all_lanes;
     tree_.pair_leaf(leaf, tree_, scratch, [&](std::span<const std::uint32_t> pairs) {
         total += pairs.size();
-        if (total <= uncounted_limits * most_partners_) {
+        if (total <= uncounted_limits * least_partner_limit) {
             for (const std::uint32_t pair : pairs)
                 add(first + BoxTree::lane_of_pair(pair), BoxTree::item_of_pair(pair));
             return wanted;
@@ -131,12 +130,14 @@ void PairFinder::pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch
             const std::uint32_t lane = BoxTree::lane_of_pair(pair);
             const std::uint32_t other = BoxTree::item_of_pair(pair);
             const bool counts = 2 * radius_in_rank(ranks_[other]) >= radius_in_rank(ranks_[first + lane]);
-            if (!counts || ++partners[lane] <= most_partners_) {
+            const std::uint32_t most =
+                std::max(least_partner_limit, pair_budget / neighbourhoods_.size(neighbourhoods_.of(first + lane)));
+            if (!counts || ++partners[lane] <= most) {
                 add(first + lane, other);
                 continue;
             }
             dropped_pairs_[first + lane] = 1;
-            if (partners[lane] > 2 * most_partners_) wanted &= ~(1U << lane);
+            if (partners[lane] > 2 * most) wanted &= ~(1U << lane);
         }
         return wanted;
     });

@@ -5,6 +5,7 @@
 #include "collision/swept_shape.hpp"
 #include "core/thread_pool.hpp"
 #include "solver/common/active_set.hpp"
+#include "world/neighbourhoods.hpp"
 #include "world/world_state.hpp"
 
 namespace carom {
@@ -19,6 +20,7 @@ public:
     ActiveSet& active() { return active_; }
     const ActiveSet& active() const { return active_; }
     const BoxTree& tree() const { return tree_; }  // by slot
+    Neighbourhoods& neighbourhoods() { return neighbourhoods_; }
 
     // Whether some of the body's pairs were left out, as it has far too many. It then cannot go the exact way.
     bool has_dropped_pairs(std::uint32_t slot) const { return dropped_pairs_[slot] != 0; }
@@ -50,7 +52,7 @@ private:
     std::vector<BodyId> reached_;
     std::vector<std::uint64_t> ranks_;  // by slot
     std::vector<std::uint8_t> dropped_pairs_;
-    std::uint32_t most_partners_ = 0;
+    Neighbourhoods neighbourhoods_;
     BoxTree tree_;
 };
 

@@ -24,14 +24,22 @@ struct BodyTable {
     std::vector<bool> exists;
 };
 
+// What a body's exact steps have cost lately; see work_budget.hpp.
+struct Effort {
+    float recent_work = 0;          // its share of its island's last exact step
+    float debt = 0;                 // what it has drawn from the reserve for elastic chains
+    float budget_used = 0;          // from 0 to 1
+    std::uint16_t wait = 0;         // steps for which it stays in bulk after a failure
+    std::uint16_t barred_size = 0;  // the wait holds only in islands of at least this many bodies
+    std::uint8_t failures = 0;      // recent times that its island ran out of work
+    bool tried_calm = false;        // since then, it has had the one early try that calming down earns
+};
+
 struct BodyStatus {
     BodyId sleeps_with = no_body;  // while asleep, its island's first member
     float calm_seconds = 0;
-    float calm_speed = 0;           // its speed when the calm began
-    float budget_used = 0;          // from 0 to 1; see work_budget.hpp
-    std::uint16_t wait = 0;         // steps for which it stays in bulk after a failure
-    std::uint16_t barred_size = 0;  // the wait holds only in islands of at least this many bodies
-    std::uint8_t failures = 0;      // recent times that its island ran out of budget
+    float calm_speed = 0;  // its speed when the calm began
+    Effort effort;
     bool approximate = false;
     bool edited = false;  // since the last step, so its old contacts no longer count
 

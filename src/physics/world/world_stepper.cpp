@@ -9,17 +9,18 @@
 namespace carom {
 namespace {
 
-constexpr double least_turn = 1e-15;  // rad
+constexpr double least_spin = 1e-11;  // rad/s
 
 // Rounding leaves most balls of a gas with a spin too slight to turn them, which is not worth a sine.
-BodyState flown_alone(BodyState state, const Vec3& inertia, const Settings& settings) {
+void fly_alone(BodyState& state, const Vec3& inertia, const Settings& settings) {
     const Vec3 spin = state.angular_velocity;
-    const bool turns = length_squared(spin * settings.time_step) > square(least_turn);
+    const bool turns = length_squared(spin) > square(least_spin);
     if (!turns) state.angular_velocity = Vec3(0);
     fly(state, inertia, settings.gravity, settings.time_step);
     if (!turns) state.angular_velocity = spin;
-    return state;
 }
+
+Vec3 position_in(const PlaceRow<float>& place) { return to_doubles(place.position) + to_doubles(place.remainder); }
 
 Push push_of_hand(const WorldState& world) {
     const std::optional<Hand>& hand = world.now.hand;
@@ -54,6 +55,8 @@ void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
     choose_bulk_members();
     hand_contacts_to_bulk(world);
     exact_.commit(world.now, unsorted_impacts_);
+    profile_.exact_work = exact_.work();
+    profile_.wasted_work = exact_.work() - exact_.kept_work();
     clock(profile_.exact);
 
     step_bulk(world, push, recording);
@@ -62,18 +65,19 @@ void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
     clock(profile_.grouping);
 }
 
-// Whenever a sleeper is reached, its island wakes and the step starts over.
+// Whenever a sleeper is reached, its island wakes and the pairs are found again.
 void WorldStepper::step_exact_islands(WorldState& world, const Push& push, bool record_impacts) {
+    exact_.begin_step();
     for (std::span<BodyId> reached;; wake_islands_of(world, reached)) {
         reached = pairs_.find(world, push);
         clock(profile_.broad_phase);
         if (!reached.empty()) continue;
 
         islands_.find(pairs_.active(), pool_);
-        budget_.plan(islands_);
+        pairs_.neighbourhoods().join_along(islands_);
         clock(profile_.grouping);
 
-        reached = exact_.run({world, pairs_, islands_, budget_, push, record_impacts, abandon_});
+        reached = exact_.run({world, pairs_, islands_, pairs_.neighbourhoods(), push, record_impacts, abandon_});
         clock(profile_.exact);
         if (reached.empty() || is_raised(abandon_)) return;
     }
@@ -152,26 +156,21 @@ bool WorldStepper::finish_block(WorldState& world, const ActiveBlock& block, Bod
         BodyState& state = world.now.states[id];
         BodyStatus& status = world.now.status[id];
         const PlaceRow<float>& place = active.colliders[slot].place;
-        Vec3 start(0);
-        if (settings.sleep)
-            start =
-                way == ExactPass::in_bulk ? to_doubles(place.position) + to_doubles(place.remainder) : state.position;
-        if (way != ExactPass::in_bulk) {
-            const BodyState end = way == ExactPass::in_flight ? flown_alone(state, world.traits()[id].inertia, settings)
-                                                              : exact_.end_state(slot);
-            if (is_finite(end)) {
-                state = end;
-            } else {
-                state.velocity = state.angular_velocity = Vec3(0);
-                note_breakdown(id);
-            }
-        } else if (!is_finite(state)) {
-            state = {.position = to_doubles(place.position) + to_doubles(place.remainder)};
+        // Calm is also what brings a small island back from bulk.
+        const bool calm_matters = settings.sleep || !exact_.budget().is_crowded(slot);
+        const Vec3 start = way == ExactPass::in_bulk && calm_matters ? position_in(place) : state.position;
+        if (way == ExactPass::in_flight) {
+            fly_alone(state, world.traits()[id].inertia, settings);
+        } else if (way != ExactPass::in_bulk) {
+            state = exact_.end_state(slot);
+        }
+        if (!is_finite(state)) {
+            state = {.position = position_in(place)};
             note_breakdown(id);
         }
         status.approximate = way == ExactPass::in_bulk;
-        budget_.recover(status);
-        if (!settings.sleep) continue;
+        exact_.budget().recover(status.effort, slot);
+        if (!calm_matters) continue;
 
         labels_[slot] = way < ExactPass::in_bulk ? exact_.first_slot_of_island(slot) : islands_.roots()[slot];
         if (note_calm(status, world.traits()[id], state, state.position - start, settings,
@@ -189,7 +188,7 @@ void WorldStepper::finish_bodies(WorldState& world, BodyId held) {
     pool_.run(active.blocks.size(), [&](std::size_t index, std::size_t) {
         if (finish_block(world, active.blocks[index], held)) any_is_ready = true;
     });
-    if (any_is_ready) sleep_.put_to_sleep(world, active, labels_);
+    if (any_is_ready && world.now.settings.sleep) sleep_.put_to_sleep(world, active, labels_);
 }
 
 // Any thread may call it.

@@ -39,7 +39,6 @@ private:
     ThreadPool pool_;
     PairFinder pairs_;
     Islands islands_;
-    WorkBudget budget_;
     ExactPass exact_;
     BulkSolver bulk_;
     SleepKeeper sleep_;

@@ -1,0 +1,126 @@
+#include "world/neighbourhoods.hpp"
+
+#include "core/assert.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace carom {
+namespace {
+
+// A cell is 8 to 16 outer radii wide. So like bodies within 4 diameters of each other are always neighbours, and those
+// more than 16 diameters apart along an axis are so only through others.
+constexpr int levels_above_radius = 4;
+constexpr int enclosing_levels = 2;
+
+constexpr std::uint32_t no_cell = 0xffffffff;
+constexpr std::size_t least_table_size = 64;
+constexpr std::size_t entries_per_cell = 4;  // most searches are for an empty cell, and so end at once
+
+// These three run for every body in every step, and std::ilogb, std::ldexp and std::floor would each be a call.
+int exponent_of(float value) {
+    constexpr int fraction_bits = 23;
+    constexpr int bias = 127;
+    return static_cast<int>(std::bit_cast<std::uint32_t>(value) >> fraction_bits) - bias;
+}
+
+double power_of_two(int exponent) {
+    constexpr int fraction_bits = 52;
+    constexpr int bias = 1023;
+    return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + bias) << fraction_bits);
+}
+
+std::int32_t cell_coordinate(double widths) {
+    constexpr double farthest = 1e18;  // what 64 bits hold
+    const auto whole = static_cast<std::int64_t>(std::clamp(widths, -farthest, farthest));
+    return static_cast<std::int32_t>(whole - (widths < 0 ? 1 : 0));
+}
+
+std::int32_t moved_by(std::int32_t coordinate, int cells) {
+    return static_cast<std::int32_t>(std::int64_t{coordinate} + cells);
+}
+
+}  // namespace
+
+void Neighbourhoods::place(std::uint32_t slot, const Vec3& centre, float outer_radius) {
+    const int level = exponent_of(outer_radius) + levels_above_radius;
+    const Vec3 widths = centre * power_of_two(-level);
+    places_[slot] = {cell_coordinate(widths.x), cell_coordinate(widths.y), cell_coordinate(widths.z), level};
+}
+
+// The entry that holds the cell, or the empty one where it belongs.
+std::uint32_t& Neighbourhoods::entry_for(const Cell& cell) {
+    // Any large odd numbers would do.
+    const auto spread = [](std::int32_t value, std::uint64_t factor) {
+        return static_cast<std::uint32_t>(value) * factor;
+    };
+    const std::uint64_t hash = spread(cell.x, 0x9e3779b97f4a7c15) + spread(cell.y, 0xc2b2ae3d27d4eb4f) +
+                               spread(cell.z, 0x165667b19e3779f9) + spread(cell.level, 0xd6e8feb86659fd93);
+    for (std::size_t i = hash >> 32;; ++i) {
+        std::uint32_t& entry = table_[i & (table_.size() - 1)];
+        if (entry == no_cell || cells_[entry] == cell) return entry;
+    }
+}
+
+void Neighbourhoods::grow_table() {
+    table_.assign(2 * table_.size(), no_cell);
+    for (std::uint32_t index = 0; index < cells_.size(); ++index) entry_for(cells_[index]) = index;
+}
+
+void Neighbourhoods::connect() {
+    table_.assign(std::max(least_table_size, std::bit_ceil(entries_per_cell * cells_.size())), no_cell);
+    cells_.clear();
+    counts_.clear();
+    cell_of_.resize(places_.size());
+    for (std::size_t slot = 0; slot < places_.size(); ++slot) {
+        if (slot > 0 && places_[slot] == places_[slot - 1]) {
+            ++counts_[cell_of_[slot] = cell_of_[slot - 1]];
+            continue;
+        }
+        std::uint32_t& entry = entry_for(places_[slot]);
+        if (entry == no_cell) {
+            entry = static_cast<std::uint32_t>(cells_.size());
+            cells_.push_back(places_[slot]);
+            counts_.push_back(0);
+        }
+        ++counts_[cell_of_[slot] = entry];
+        if (entries_per_cell * cells_.size() > table_.size()) grow_table();
+    }
+    parents_.resize(cells_.size());
+    std::iota(parents_.begin(), parents_.end(), 0);
+    for (std::uint32_t index = 0; cells_.size() > 1 && index < cells_.size(); ++index) join_around(index);
+    add_up();
+}
+
+void Neighbourhoods::join_around(std::uint32_t index) {
+    const auto join = [&](const Cell& other) {
+        if (const std::uint32_t found = entry_for(other); found != no_cell) join_roots(parents_.data(), index, found);
+    };
+    // Of the 27 cells in a block, the 13 after the middle one. The others look this way themselves.
+    const auto [x, y, z, level] = cells_[index];
+    for (int i = 14; i < 27; ++i)
+        join({moved_by(x, i / 9 - 1), moved_by(y, i / 3 % 3 - 1), moved_by(z, i % 3 - 1), level});
+    for (int up = 1; up <= enclosing_levels; ++up) join({x >> up, y >> up, z >> up, level + up});
+}
+
+void Neighbourhoods::join_along(const Islands& islands) {
+    const std::span<const std::uint32_t> roots = islands.roots();
+    CAROM_ASSERT(roots.size() == cell_of_.size());
+    if (size(of(0)) == roots.size()) return;
+    for (std::uint32_t slot = 0; slot < roots.size(); ++slot) {
+        if (of(slot) != of(roots[slot])) join_roots(parents_.data(), cell_of_[slot], cell_of_[roots[slot]]);
+    }
+    add_up();
+}
+
+// A parent comes before its children, so one pass points each cell straight at its root.
+void Neighbourhoods::add_up() {
+    sizes_.assign(cells_.size(), 0);
+    for (std::size_t index = 0; index < cells_.size(); ++index) {
+        parents_[index] = parents_[parents_[index]];
+        sizes_[parents_[index]] += counts_[index];
+    }
+}
+
+}  // namespace carom
