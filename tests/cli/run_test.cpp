@@ -23,6 +23,9 @@ TEST_F(CommandLine, RunReportsTheEndAsJson) {
     EXPECT_EQ(report.at("time").number(), 1.5);
     EXPECT_EQ(report.at("steps").number(), 48);
     EXPECT_GT(report.at("step_ms").number(), 0);
+    EXPECT_GE(report.at("worst_step_ms").number(), report.at("step_ms").number());
+    EXPECT_LE(report.at("worst_step_ms").number(), 48 * report.at("step_ms").number());
+    EXPECT_EQ(report.at("bulk_step_count").number(), 0);
     EXPECT_EQ(report.at("impact_count").number(), 1);
     EXPECT_EQ(report.at("approximate_impact_count").number(), 0);
     ASSERT_EQ(report.at("bodies").size(), 1U);

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <cstdio>
 #include <map>
 #include <mutex>
 
@@ -24,6 +25,41 @@ struct SweepArguments {
     std::vector<std::string> varied;
     std::vector<std::string> results;
     std::string csv = "-";
+};
+
+// What the reader of the table should know about its runs.
+class SweepCaveats {
+public:
+    void note(const World& world) {
+        approximate_ += world.approximate_impact_count() > 0 ? 1 : 0;
+        in_bulk_ += world.bulk_step_count() > 0 ? 1 : 0;
+    }
+
+    void note(std::size_t run, const BreakdownError& error) {
+        if (broken_++ > 0 && run > first_broken_) return;
+        first_broken_ = run;
+        first_cause_ = error.what();
+    }
+
+    // Writes to standard error, and gives the exit status.
+    int report(std::size_t runs) const {
+        if (approximate_ > 0)
+            std::fprintf(stderr, "carom: %zu of %zu runs had approximate impacts\n", approximate_, runs);
+        if (in_bulk_ > 0)
+            std::fprintf(stderr, "carom: in %zu of %zu runs some bodies went in bulk, which is approximate\n", in_bulk_,
+                         runs);
+        if (broken_ == 0) return exit_done;
+        std::fprintf(stderr, "carom: %zu of %zu runs failed, and their results are empty. In run %zu, %s\n", broken_,
+                     runs, first_broken_ + 1, first_cause_.c_str());
+        return exit_fault;
+    }
+
+private:
+    std::size_t approximate_ = 0;
+    std::size_t in_bulk_ = 0;
+    std::size_t broken_ = 0;
+    std::size_t first_broken_ = 0;
+    std::string first_cause_;
 };
 
 // Does the runs as jobs, and hands back their rows in order. Where jobs have no threads, next_rows() does one run.
@@ -66,7 +102,7 @@ public:
         return sum;
     }
 
-    std::size_t approximate_runs() const { return approximate_runs_; }
+    const SweepCaveats& caveats() const { return caveats_; }  // once it has finished
 
 private:
     template <class Change>
@@ -92,17 +128,22 @@ private:
             .readouts = plan_.results,
             .progress = [&](double done) { share = done; },
             .should_stop = [&](const World&) { return stopping_ || (!jobs_have_threads() && interrupted()); }};
-        const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), options);
-        if (outcome.stopped_early) return;
         CsvWriter csv;
         for (const std::string& value : values_of_run(plan_, run)) {
             const auto number = parse_number(value);
             number ? csv.number(*number) : csv.text(value);
         }
-        for (const ReadoutValue& value : outcome.values) csv.number(value.measured.value_or(NAN));
+        try {
+            const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), options);
+            if (outcome.stopped_early) return;
+            for (const ReadoutValue& value : outcome.values) csv.number(value.measured.value_or(NAN));
+            change([&] { caveats_.note(outcome.world); });
+        } catch (const BreakdownError& error) {
+            for (std::size_t i = 0; i < plan_.results.size(); ++i) csv.number(NAN);
+            change([&] { caveats_.note(run, error); });
+        }
         change([&] {
             rows_[run] = csv.end_row().take();
-            approximate_runs_ += outcome.world.approximate_impact_count() > 0 ? 1 : 0;
             share = 0;
             ++done_;
         });
@@ -129,7 +170,7 @@ private:
     std::map<std::size_t, std::string> rows_;
     std::size_t claimed_ = 0;
     std::size_t handed_back_ = 0;
-    std::size_t approximate_runs_ = 0;
+    SweepCaveats caveats_;
     std::atomic<std::size_t> done_ = 0;
     std::atomic<bool> stopping_ = false;
     std::exception_ptr failure_;
@@ -163,9 +204,7 @@ int sweep_scene(const SweepArguments& arguments) {
     }
     bar.erase();
     out.close();
-    if (const std::size_t count = workers.approximate_runs(); count > 0)
-        std::fprintf(stderr, "carom: %zu of %zu runs had approximate impacts\n", count, plan.runs);
-    return exit_done;
+    return workers.caveats().report(plan.runs);
 }
 
 }  // namespace

@@ -99,13 +99,15 @@ std::vector<Readout> usual_results(const Scene& scene) {
                              "lost_to_friction", "numerical_error"})
         results.push_back(result_from(name));
     const auto moves = [](const BodyDef& body) { return body.model.moves(); };
-    if (std::count_if(scene.bodies.begin(), scene.bodies.end(), moves) > most_bodies_listed) return results;
+    const bool lists_bodies = std::count_if(scene.bodies.begin(), scene.bodies.end(), moves) <= most_bodies_listed;
     for (const BodyDef& body : scene.bodies) {
-        if (!moves(body)) continue;
+        if (!lists_bodies || !moves(body)) continue;
         for (const char* part : {".x", ".y", ".z", ".vx", ".vy", ".vz", ".wx", ".wy", ".wz"})
             results.push_back(
                 {.label = body.label.name + part, .measured = name_in_expression(body.label.name) + part});
     }
+    // New columns go last, so that scripts which count the others keep working.
+    results.push_back(result_from("bulk_step_count"));
     return results;
 }
 

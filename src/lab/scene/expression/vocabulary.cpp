@@ -62,6 +62,7 @@ constexpr auto world_word_table = std::to_array<WorldWord>({
     {"impact_count", KnownAt::step_end, [](At at) { return static_cast<double>(at.world->impact_count()); }},
     {"approximate_impact_count", KnownAt::step_end,
      [](At at) { return static_cast<double>(at.world->approximate_impact_count()); }},
+    {"bulk_step_count", KnownAt::step_end, [](At at) { return static_cast<double>(at.world->bulk_step_count()); }},
     {"kinetic", KnownAt::step_end, [](At at) { return ledger_at(at).kinetic; }},
     {"potential", KnownAt::step_end, [](At at) { return ledger_at(at).potential; }},
     {"lost_to_restitution", KnownAt::step_end, [](At at) { return ledger_at(at).lost_to_restitution; }},
