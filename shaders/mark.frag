@@ -54,6 +54,10 @@ vec4 arrow() {
     float sign_mark = tilt < 0.0 ? length(p) - 0.3 * head_radius : cross_mark;
     color = mix(color, panel.rgb, end_on * covered(sign_mark));
 
+    // On a light ground a bright colour needs a darker rim, or it would wash out.
+    float washes_out = step(0.5, panel.g) * smoothstep(0.35, 0.7, dot(paint.rgb, vec3(0.3, 0.6, 0.1)));
+    color *= 1.0 - 0.45 * washes_out * (1.0 - covered(outside + 0.75 * point));
+
     float body = covered(outside);
     float outline = 0.85 * covered(outside - 1.2 * point);
     float glow = float(kind_and_flags.y & 1) * 0.6 * clamp(1.0 - outside / (6.5 * point), 0.0, 1.0);
@@ -69,6 +73,9 @@ void main() {
         result = vec4(paint.rgb, paint.a * textureLod(glyphs, local, 0.0).r);
     } else {
         float outside = kind == 0 ? abs(local.y) - shape.x : outside_plate(local, extent, shape.x);
-        result = vec4(paint.rgb, paint.a * covered(outside));
+        // A disc may be a ring (1), or a ring with two of its quarters filled (2).
+        float hollow = kind_and_flags.y == 0 ? 0.0 : covered(outside + 1.4 * pixels_per_point);
+        if (kind_and_flags.y == 2) hollow *= covered(sign(local.x * local.y) * min(abs(local.x), abs(local.y)));
+        result = vec4(paint.rgb, paint.a * covered(outside) * (1.0 - hollow));
     }
 }

@@ -26,11 +26,12 @@ Vec3 cie_lab(const Vec3& seen) {
     return {116 * y - 16, 500 * (x - y), 200 * (y - z)};
 }
 
+// Machado, Oliveira and Fernandes's matrices for full protanopia, deuteranopia and tritanopia.
+const std::vector<Mat3> eyes{Mat3(1), Mat3(0.152, 1.053, -0.205, 0.115, 0.786, 0.099, -0.004, -0.048, 1.052),
+                             Mat3(0.367, 0.861, -0.228, 0.280, 0.673, 0.047, -0.012, 0.043, 0.969),
+                             Mat3(1.256, -0.077, -0.179, -0.078, 0.931, 0.148, 0.005, 0.691, 0.304)};
+
 TEST(Palette, ArrowColoursStayApartWithoutAnyOneKindOfCone) {
-    // Machado, Oliveira and Fernandes's matrices for full protanopia, deuteranopia and tritanopia.
-    const std::vector<Mat3> eyes{Mat3(1), Mat3(0.152, 1.053, -0.205, 0.115, 0.786, 0.099, -0.004, -0.048, 1.052),
-                                 Mat3(0.367, 0.861, -0.228, 0.280, 0.673, 0.047, -0.012, 0.043, 0.969),
-                                 Mat3(1.256, -0.077, -0.179, -0.078, 0.931, 0.148, 0.005, 0.691, 0.304)};
     const std::vector<Quantity> quantities{Quantity::normal,
                                            Quantity::tangent,
                                            Quantity::normal_impulse,
@@ -52,6 +53,22 @@ TEST(Palette, ArrowColoursStayApartWithoutAnyOneKindOfCone) {
                         << quantity_name(a) << " and " << quantity_name(b);
                 }
             }
+        }
+    }
+}
+
+TEST(Palette, OnALightGroundTheArrowsDifferMoreThanTextCan) {
+    const std::vector<Quantity> head_on{Quantity::normal,        Quantity::tangent,  Quantity::normal_impulse,
+                                        Quantity::total_impulse, Quantity::velocity, Quantity::momentum};
+    const auto seen = [](Quantity quantity, const Mat3& eye) {
+        return cie_lab(linear_light(quantity_fill(quantity, Theme::light)) * eye);
+    };
+    for (const Quantity a : head_on) {
+        for (const Quantity b : head_on) {
+            if (a >= b) continue;
+            EXPECT_GT(glm::distance(seen(a, Mat3(1)), seen(b, Mat3(1))), 45) << quantity_name(a) << quantity_name(b);
+            for (const Mat3& eye : eyes)
+                EXPECT_GT(glm::distance(seen(a, eye), seen(b, eye)), 18) << quantity_name(a) << quantity_name(b);
         }
     }
 }
@@ -78,7 +95,8 @@ TEST(Frame, AgainstAFloorTheImpulsesAreThoseOnTheBodyThatMoves) {
     EXPECT_EQ(drawn_vector(built, Quantity::total_impulse), Vec3(-0.75, -1, 0));
     EXPECT_EQ(drawn_vector(built, Quantity::normal_impulse), Vec3(0, -1, 0));
     EXPECT_EQ(drawn_vector(built, Quantity::tangential_impulse), Vec3(-0.75, 0, 0));
-    EXPECT_EQ(built.frame.arrows.front().label, "−J (5 N·s)");
+    EXPECT_LT(glm::normalize(drawn_vector(built, Quantity::normal)).y, -0.999);
+    EXPECT_EQ(built.frame.arrows.front().label, "J = 5 N·s");
 }
 
 TEST(Frame, TheNormalAndTheTangentHaveAScaleOfTheirOwn) {
@@ -88,7 +106,7 @@ TEST(Frame, TheNormalAndTheTangentHaveAScaleOfTheirOwn) {
     stage.look.shown.direction_scale = 2;
     const SceneFrame longer = stage.build();
     for (const Quantity direction : {Quantity::normal, Quantity::tangent})
-        EXPECT_EQ(drawn_vector(longer, direction), 2.0 * drawn_vector(usual, direction));
+        EXPECT_LT(glm::distance(drawn_vector(longer, direction), 2.0 * drawn_vector(usual, direction)), 1e-12);
     EXPECT_EQ(drawn_vector(longer, Quantity::total_impulse), drawn_vector(usual, Quantity::total_impulse));
 }
 

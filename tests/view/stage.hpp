@@ -29,6 +29,7 @@ struct Stage {
         impacts.push_back({.time = time, .point = point, .normal = {0, 1, 0}});
         impacts.back().solution.impulse = impulse;
         impacts.back().solution.tangent = {1, 0, 0};
+        impacts.back().solution.relative_velocity = {1, 1, 0};
     }
 
     Sight sight() const { return {.labels = labels, .models = models, .states = states, .impacts = impacts}; }

@@ -2,10 +2,13 @@
 #include "cli/commands.hpp"
 #include "cli/scene_arguments.hpp"
 #include "render/offscreen.hpp"
+#include "scene/keys.hpp"
+#include "scene/names.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
 #include "view/camera.hpp"
+#include "view/frame_history.hpp"
 #include "view/pictures.hpp"
 
 #include <fmt/format.h>
@@ -23,6 +26,8 @@ struct RenderArguments {
     std::string size = "1280x720";
     std::string theme = "dark";
     std::string caption;
+    std::string frame;
+    std::string free_body;
     std::vector<std::string> show;
     std::vector<std::string> hide;
     std::optional<std::int64_t> impact;
@@ -56,26 +61,53 @@ std::size_t place_among(std::string_view word, std::span<const std::string_view>
     return static_cast<std::size_t>(found - words.begin());
 }
 
+// The switches of the key "show" that draw something, and then two words of this command's own.
+std::vector<std::string_view> things_to_draw() {
+    std::vector<std::string_view> names;
+    for (const SceneKey<Shown>& key : show_keys().rows) {
+        if (key.info.type == KeyType::boolean && key.info.name != "full_working") names.push_back(key.info.name);
+    }
+    names.insert(names.end(), {"legend", "all"});
+    return names;
+}
+
 void switch_drawing(const std::vector<std::string>& lists, bool on, Look& look) {
-    constexpr std::array<std::string_view, 12> names{
-        "contact_points", "normals", "tangents", "normal_impulse", "tangential_impulse",
-        "total_impulse",  "forces",  "velocity", "spin",           "trails",
-        "legend",         "all"};
-    Shown& shown = look.shown;
-    const std::array switches{
-        &shown.contact_points, &shown.normals, &shown.tangents, &shown.normal_impulse, &shown.tangential_impulse,
-        &shown.total_impulse,  &shown.forces,  &shown.velocity, &shown.spin,           &shown.trails,
-        &look.legend};
+    const std::vector<std::string_view> names = things_to_draw();
+    const auto turn = [&](std::string_view name) {
+        if (name == "legend") look.legend = on;
+        if (const SceneKey<Shown>* key = show_keys().find(name)) key->set(look.shown, on);
+    };
     for (const std::string& list : lists) {
         for (std::size_t start = 0; start <= list.size();) {
             const std::size_t comma = std::min(list.find(',', start), list.size());
-            const std::size_t named = place_among(list.substr(start, comma - start), names, "thing to draw");
-            for (std::size_t i = 0; i < switches.size(); ++i) {
-                if (i == named || named == switches.size()) *switches[i] = on;
+            const std::string_view named =
+                names[place_among(list.substr(start, comma - start), names, "thing to draw")];
+            turn(named);
+            if (named == "all") {
+                // Everything at once could not be read, so the aids to teaching are shown only by name.
+                std::for_each(names.begin(), on ? std::ranges::find(names, "momentum") : names.end(), turn);
+                turn("legend");
             }
             start = comma + 1;
         }
     }
+}
+
+// A picture that silently showed another frame or another body would mislead, so a wrong name is an error.
+void choose_bodies(const RenderArguments& arguments, const Scene& scene, Shown& shown) {
+    if (same_word(arguments.frame, "ground")) {
+        shown.frame.clear();
+    } else if (same_word(arguments.frame, centre_of_mass_word)) {
+        shown.frame = centre_of_mass_word;
+    } else if (!arguments.frame.empty()) {
+        shown.frame = scene.bodies[body_named(scene.bodies, arguments.frame)].label.name;
+    }
+    if (arguments.free_body.empty()) return;
+    const BodyDef& body = scene.bodies[body_named(scene.bodies, arguments.free_body)];
+    if (!body.model.moves())
+        throw InputError("--free-body needs a body that moves, and " + in_quotes(body.label.name) + " is fixed");
+    shown.free_body = true;
+    shown.free_body_of = body.label.name;
 }
 
 Look look_asked_for(const RenderArguments& arguments, const Scene& scene) {
@@ -84,6 +116,7 @@ Look look_asked_for(const RenderArguments& arguments, const Scene& scene) {
     if (arguments.white) look.theme = Theme::white;
     switch_drawing(arguments.hide, false, look);
     switch_drawing(arguments.show, true, look);
+    choose_bodies(arguments, scene, look.shown);
     return look;
 }
 
@@ -152,11 +185,20 @@ void frame_the_end(CameraPose& camera, const SceneFit& fit, const Session& sessi
     camera.distance = std::max(camera.distance, camera.side_view ? 0.7 * fit.camera.distance : fit.camera.distance);
 }
 
+// The camera rides with a moving frame, in which what matters is where the bodies began and not how far the frame went.
+void carry_along(SceneFit& fit, const Scene& scene, const Vec3& travel) {
+    const World start(scene.settings, scene.bodies);
+    const Bounds bounds = subject_bounds(start.models(), start.states());
+    fit.bounds = {bounds.lower + travel, bounds.upper + travel};
+    fit.camera.target += travel;
+}
+
 void make_picture(const Scene& scene, PictureRequest request, Look look, const RenderArguments& arguments) {
     const OffscreenContext context;
     Renderer renderer;
     Session session(scene, {.threads = thread_count(arguments.scene)});
     session.what_if().set_prediction_seconds(0);
+    const Vec3 first_origin = frame_motion_now(session, look.shown).position;
     if (request.impact) {
         stop_at_impact(session, *request.impact, request.end);
     } else if (request.kind == PictureKind::still || !scene.camera) {
@@ -168,7 +210,9 @@ void make_picture(const Scene& scene, PictureRequest request, Look look, const R
         request.linger = std::max(request.linger, 2 * (session.time() - last->record.time));
     }
 
-    const SceneFit fit = fit_scene(scene, picture_view_size(request.width, request.height));
+    SceneFit fit = fit_scene(scene, picture_view_size(request.width, request.height));
+    if (!frame_in_use(session, look.shown).is_ground())
+        carry_along(fit, scene, frame_motion_now(session, look.shown).position - first_origin);
     look.fitted = fit.scales;
     look.camera = fit.camera;
     look.camera.side_view = look.camera.side_view || arguments.side_view;
@@ -227,9 +271,12 @@ CliCommand render_command() {
          {"--side-view", "", "From the side, without perspective", &arguments->side_view},
          {"--show", "LIST",
           "Also draw these: contact_points, normals, tangents, normal_impulse, tangential_impulse, "
-          "total_impulse, forces, velocity, spin, trails, legend or all",
+          "total_impulse, forces, velocity, spin, trails, legend or all of those; and momentum, "
+          "momentum_sum, bars, centre_of_mass, free_body, weight_parts, names, masses, speeds or axes",
           &arguments->show},
          {"--hide", "LIST", "Leave these out, unless --show names them", &arguments->hide},
+         {"--frame", "NAME", "Draw the motion as seen from centre_of_mass, ground or a body", &arguments->frame},
+         {"--free-body", "NAME", "Draw every force on this body", &arguments->free_body},
          {"--caption", "TEXT", "A line at the top left", &arguments->caption}});
     return command;
 }

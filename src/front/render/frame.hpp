@@ -4,8 +4,10 @@
 #include "collision/shape.hpp"
 #include "render/color.hpp"
 #include "render/lens.hpp"
+#include "render/sketch.hpp"
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -69,10 +71,11 @@ struct Arrow {
     Vec3 from{0};
     Vec3 to{0};
     Color color;
-    double width = 4;     // of the shaft
-    std::string label;    // beside the head; "j_n" sets the n as a subscript
-    bool glows = false;   // stands out from the rest
-    bool is_cut = false;  // shorter than its scale asks for, and drawn with a break
+    double width = 4;                  // of the shaft
+    std::string label;                 // beside the head; "j_n" sets the n as a subscript, and "__" is an underscore
+    bool glows = false;                // stands out from the rest
+    bool is_cut = false;               // shorter than its scale asks for, and drawn with a break
+    std::optional<Color> label_color;  // the arrow's own unless given
 
     friend bool operator==(const Arrow&, const Arrow&) = default;
 };
@@ -87,12 +90,19 @@ struct Line {
     friend bool operator==(const Line&, const Line&) = default;
 };
 
-// Drawn over the arrows.
+enum class DotStyle : std::uint8_t {
+    solid,
+    ring,       // for a point that is behind something
+    quartered,  // the sign for a centre of mass
+};
+
+// Drawn over the arrows. With no radius, there is only its label, which may have two lines.
 struct Dot {
     Vec3 at{0};
     Color color;
     double radius = 4;
     std::string label;
+    DotStyle style = DotStyle::solid;
 
     friend bool operator==(const Dot&, const Dot&) = default;
 };
@@ -101,7 +111,8 @@ struct LegendRow {
     Color color;
     std::string symbol;  // as an arrow's label
     std::string meaning;
-    bool is_dot = false;
+    std::optional<DotStyle> dot;  // in place of an arrow
+    Color symbol_color;
 
     friend bool operator==(const LegendRow&, const LegendRow&) = default;
 };
@@ -141,10 +152,14 @@ struct Frame {
     Solids solids;
     Solids ghosts;  // see-through by their colour's opacity; they cast no shadow
     std::vector<Line> lines;
+    Sketch measures;  // axes, rulers and protractors, which lie under the arrows
     std::vector<Arrow> arrows;
     std::vector<Dot> dots;
     Legend legend;
-    std::string caption;  // at the top left, as plain text
+    std::string caption;               // at the top left, as plain text
+    std::vector<std::string> notices;  // under it, such as the name of the frame of reference
+    std::vector<Card> cards;           // in a row at the top right
+    double top_margin = 0;             // left free for the window's buttons
 
     friend bool operator==(const Frame&, const Frame&) = default;
 };

@@ -12,7 +12,7 @@ constexpr double legend_gap = 14;
 constexpr double legend_text = 12.5;
 constexpr TextStyle legend_symbol{14, {}, true};
 
-double swatch_width(const LegendRow& row) { return row.is_dot ? 8 : 25; }
+double swatch_width(const LegendRow& row) { return row.dot ? 8 : row.symbol.empty() ? 21 : 25; }
 
 }  // namespace
 
@@ -47,7 +47,7 @@ void LegendLayout::wrap(double tightness) {
     };
     const auto width_of = [&](std::string_view words) { return marks_.text_width(words, {text_size_}); };
     for (const LegendRow& row : legend.rows) {
-        const double meaning = with_meanings_ || row.is_dot ? 5 + width_of(row.meaning) : 0;
+        const double meaning = with_meanings_ || row.symbol.empty() ? 5 + width_of(row.meaning) : 0;
         place(swatch_width(row) + marks_.text_width(row.symbol, legend_symbol) + meaning);
     }
     for (const LegendScale& bar : legend.scales) place(bar.length + 7 + width_of(bar.amount));
@@ -62,15 +62,15 @@ void LegendLayout::draw() const {
     auto place = places_.begin();
     for (const LegendRow& row : frame_.legend.rows) {
         Vec2 pen = corner_ + *place++;
-        if (row.is_dot) {
-            marks_.disc(pen + Vec2(4, 0), 3.5, row.color);
+        if (row.dot) {
+            marks_.disc(pen + Vec2(4, 0), row.dot == DotStyle::solid ? 3.5 : 5.5, row.color, *row.dot);
         } else {
             marks_.arrow(pen + Vec2(1, 0), pen + Vec2(21, 0), {row.color, 2.8});
         }
         pen.x += swatch_width(row);
-        marks_.text(pen - Vec2(0, 0.5), row.symbol, {legend_symbol.size, row.color, true});
+        marks_.text(pen - Vec2(0, 0.5), row.symbol, {legend_symbol.size, row.symbol_color, true});
         pen.x += marks_.text_width(row.symbol, legend_symbol) + 5;
-        if (with_meanings_ || row.is_dot) marks_.text(pen, row.meaning, plain);
+        if (with_meanings_ || row.symbol.empty()) marks_.text(pen, row.meaning, plain);
     }
     for (const LegendScale& bar : frame_.legend.scales) {
         const Vec2 pen = corner_ + *place++;

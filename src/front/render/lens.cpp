@@ -42,6 +42,12 @@ Vec3 line_of_sight(const Lens& lens, const Vec3& point) {
     return lens.perspective && from_eye != Vec3(0) ? glm::normalize(from_eye) : lens.forward;
 }
 
+double distance_to_segment(const Vec2& place, const Vec2& from, const Vec2& to) {
+    const Vec2 run = to - from;
+    const double along = run == Vec2(0) ? 0 : std::clamp(glm::dot(place - from, run) / glm::dot(run, run), 0.0, 1.0);
+    return glm::distance(place, from + run * along);
+}
+
 bool clip_to_view(const Lens& lens, Vec3& from, Vec3& to) {
     const auto start = insides(lens, from);
     const auto end = insides(lens, to);

@@ -45,6 +45,8 @@ double metres_per_point(const Lens& lens, const Vec3& point);
 // The unit vector along which the eye looks to see `point`.
 Vec3 line_of_sight(const Lens& lens, const Vec3& point);
 
+double distance_to_segment(const Vec2& place, const Vec2& from, const Vec2& to);
+
 // Shortens the segment to its part that can be seen, with a margin around the view. False if there is none.
 bool clip_to_view(const Lens& lens, Vec3& from, Vec3& to);
 

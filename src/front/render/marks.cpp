@@ -33,6 +33,11 @@ void MarkList::plate(const Vec2& corner, const Vec2& opposite, double rounding, 
         {in_pixels(corner, opposite), {rounding * scale_, 0, 0, 0}, {ScreenMark::plate, -1, -1, 0}, color});
 }
 
+void MarkList::disc(const Vec2& middle, double radius, Color color, DotStyle style) {
+    plate(middle - radius, middle + radius, radius, color);
+    marks_.back().more.w = static_cast<float>(style);
+}
+
 // Visits each glyph with its offset in pixels, and returns the width in points.
 template <class Visit>
 double MarkList::walk_text(std::string_view words, const TextStyle& style, Visit visit) {
@@ -42,8 +47,9 @@ double MarkList::walk_text(std::string_view words, const TextStyle& style, Visit
     while (!words.empty()) {
         const char32_t letter = take_letter(words);
         if (style.subscripts && letter == '_') {
-            lowered = true;
-            continue;
+            lowered = !words.starts_with('_');
+            if (lowered) continue;
+            words.remove_prefix(1);
         }
         lowered = lowered && letter >= 'a' && letter <= 'z';
         const AtlasGlyph glyph = glyphs_.get(letter, lowered ? 0.76 * size : size);
@@ -63,6 +69,18 @@ void MarkList::text(const Vec2& start, std::string_view words, const TextStyle& 
 
 double MarkList::text_width(std::string_view words, const TextStyle& style) {
     return walk_text(words, style, [](const AtlasGlyph&, const Vec2&) {});
+}
+
+std::string MarkList::cut_to_fit(std::string_view words, const TextStyle& style, double room) {
+    if (text_width(words, style) <= room) return std::string(words);
+    std::string kept;
+    for (std::string_view rest = words; !rest.empty();) {
+        take_letter(rest);
+        std::string longer = std::string(words.substr(0, words.size() - rest.size())) + "…";
+        if (text_width(longer, style) > room) break;
+        kept = std::move(longer);
+    }
+    return kept;
 }
 
 }  // namespace carom

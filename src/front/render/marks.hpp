@@ -1,7 +1,7 @@
 // The flat shapes that go over the bodies: strokes, arrows, plates and letters, all drawn by one call.
 #pragma once
 
-#include "render/color.hpp"
+#include "render/frame.hpp"
 #include "render/glyphs.hpp"
 #include "render/lens.hpp"
 
@@ -30,7 +30,7 @@ struct ArrowStyle {
 struct TextStyle {
     double size = 13;
     Color color;
-    bool subscripts = false;  // whether _ lowers the letters after it
+    bool subscripts = false;  // whether _ lowers the letters after it; __ is then an underscore
 };
 
 // Takes points, and lists marks in the order that they are drawn.
@@ -45,13 +45,12 @@ public:
     void stroke(const Vec2& from, const Vec2& to, double width, Color color, const Vec2& depths = Vec2(-1));
     void arrow(const Vec2& from, const Vec2& to, const ArrowStyle& style);
     void plate(const Vec2& corner, const Vec2& opposite, double rounding, Color color);
-    void disc(const Vec2& middle, double radius, Color color) {
-        plate(middle - radius, middle + radius, radius, color);
-    }
+    void disc(const Vec2& middle, double radius, Color color, DotStyle style = DotStyle::solid);
 
     // `start` is the left end of the line through the middle of the capitals.
     void text(const Vec2& start, std::string_view words, const TextStyle& style);
     double text_width(std::string_view words, const TextStyle& style);
+    std::string cut_to_fit(std::string_view words, const TextStyle& style, double room);  // ends in … if it was cut
 
 private:
     template <class Visit>

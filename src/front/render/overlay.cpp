@@ -1,5 +1,6 @@
 #include "render/overlay.hpp"
 
+#include "render/labels.hpp"
 #include "render/legend.hpp"
 
 #include <algorithm>
@@ -7,22 +8,7 @@
 namespace carom {
 namespace {
 
-struct Patch {
-    Vec2 lower{0};
-    Vec2 upper{0};
-
-    bool meets(const Patch& other) const {
-        return lower.x < other.upper.x && other.lower.x < upper.x && lower.y < other.upper.y && other.lower.y < upper.y;
-    }
-};
-
-struct Tag {
-    Vec2 from{0};
-    Vec2 tip{0};
-    std::string_view words;
-    Color color;
-    bool glows = false;
-};
+constexpr double edge_margin = 10;  // points between the view's edge and what stands along it
 
 // Without perspective the floor is only a line, so the grid goes behind everything, as on squared paper.
 void add_squared_paper(const Frame& frame, MarkList& marks) {
@@ -63,59 +49,58 @@ void add_arrow(const Lens& lens, const Arrow& arrow, MarkList& marks, std::vecto
     if (!from || !to) return;
     const double tilt = glm::dot(glm::normalize(arrow.to - arrow.from), line_of_sight(lens, end));
     marks.arrow(*from, *to, {arrow.color, arrow.width, tilt, arrow.glows, arrow.is_cut});
-    tags.push_back({*from, *to, arrow.label, arrow.color, arrow.glows});
+    tags.push_back({*from, *to, arrow.label, arrow.label_color.value_or(arrow.color), arrow.glows});
 }
 
-int arrows_under(const Patch& patch, const std::vector<Tag>& tags) {
-    const Vec2 middle = (patch.lower + patch.upper) / 2.0;
-    return static_cast<int>(std::count_if(tags.begin(), tags.end(), [&](const Tag& tag) {
-        const Vec2 run = tag.tip - tag.from;
-        const double along = std::clamp(glm::dot(middle - tag.from, run) / (glm::dot(run, run) + 1e-9), 0.0, 1.0);
-        const Vec2 nearest = tag.from + run * along;
-        return patch.meets({nearest - 3.0, nearest + 3.0});
-    }));
-}
-
-// The best free place around an arrow's tip: straight ahead if it can be, and off the other arrows.
-std::optional<Patch> place_for(const Tag& tag, const Vec2& half, const Patch& view, const std::vector<Tag>& tags,
-                               const std::vector<Patch>& taken) {
-    const Vec2 run = tag.tip - tag.from;
-    const double ahead = glm::length(run) > 3 ? std::atan2(run.y, run.x) : -0.8;
-    const double gap = std::max(6.0, 24 - glm::length(run));  // clear of the body that a short arrow starts in
-    std::optional<Patch> best;
-    int fewest = 0;
-    for (const double turn : {0.0, 0.8, -0.8, 1.57, -1.57, 2.2, -2.2, 2.7, -2.7}) {
-        const Vec2 way(std::cos(ahead + turn), std::sin(ahead + turn));
-        const double to_rim = 1 / std::max(std::abs(way.x) / half.x, std::abs(way.y) / half.y);
-        const Vec2 middle = tag.tip + way * (to_rim + gap + 4 * std::abs(turn));
-        const Patch patch{middle - half, middle + half};
-        const bool in_view = view.meets({patch.upper, patch.lower});
-        if (!in_view || std::any_of(taken.begin(), taken.end(), [&](const Patch& p) { return p.meets(patch); }))
-            continue;
-        const int crossed = arrows_under(patch, tags);
-        if (!best || crossed < fewest) {
-            best = patch;
-            fewest = crossed;
-        }
-        if (crossed == 0) break;
+void add_dot(const Frame& frame, const Dot& dot, MarkList& marks, std::vector<Tag>& tags) {
+    const auto place = project(frame.lens, dot.at);
+    if (!place || !Patch{Vec2(-50), frame.lens.size + 50.0}.meets({*place, *place})) return;
+    if (dot.radius > 0) {
+        const bool is_ring = dot.style == DotStyle::ring;
+        if (!is_ring) marks.disc(*place, dot.radius + 1.5, faded(frame.backdrop.panel, dot.color.a / 255.0));
+        marks.disc(*place, dot.radius, dot.color, dot.style);
     }
-    return best;
+    if (!dot.label.empty() || dot.style == DotStyle::quartered) tags.push_back({*place, *place, dot.label, dot.color});
 }
 
-void add_labels(const Frame& frame, std::vector<Tag>& tags, std::vector<Patch> taken, MarkList& marks) {
-    // First choice goes to what glows, then to long labels, which are hard to fit, then to what is on top.
-    std::reverse(tags.begin(), tags.end());
-    std::stable_partition(tags.begin(), tags.end(), [](const Tag& tag) { return tag.words.size() > 6; });
-    std::stable_partition(tags.begin(), tags.end(), [](const Tag& tag) { return tag.glows; });
-    for (const Tag& tag : tags) {
-        if (tag.words.empty()) continue;
-        const TextStyle style{15, tag.color, true};
-        const Vec2 half(marks.text_width(tag.words, style) / 2 + 5, 10.5);
-        const auto patch = place_for(tag, half, {Vec2(0), frame.lens.size}, tags, taken);
-        if (!patch) continue;
-        taken.push_back(*patch);
-        marks.plate(patch->lower, patch->upper, 6, faded(frame.backdrop.panel, 0.82 * tag.color.a / 255));
-        marks.text({patch->lower.x + 5, patch->lower.y + half.y - 1}, tag.words, style);
+// The caption and the notices, one under another. Adds the places that they take.
+void add_headings(const Frame& frame, MarkList& marks, std::vector<Patch>& taken) {
+    Vec2 corner(edge_margin, edge_margin + frame.top_margin);
+    const auto add = [&](std::string_view all, bool is_notice) {
+        const TextStyle style{15, frame.backdrop.ink};
+        const std::string words = marks.cut_to_fit(all, style, frame.lens.size.x - 2 * edge_margin - 20);
+        const Patch patch{corner, corner + Vec2(20 + marks.text_width(words, style), 28)};
+        if (is_notice) marks.plate(patch.lower - 1.0, patch.upper + 1.0, 9, faded(frame.backdrop.ink, 0.55));
+        marks.plate(patch.lower, patch.upper, 8, faded(frame.backdrop.panel, is_notice ? 1 : 0.85));
+        marks.text(corner + Vec2(10, 14), words, style);
+        taken.push_back(patch);
+        corner.y += 34;
+    };
+    if (!frame.caption.empty()) add(frame.caption, false);
+    for (const std::string& notice : frame.notices) add(notice, true);
+}
+
+// The cards stand beside the headings if there is room, and otherwise under them. They shrink to fit the view.
+void add_cards(const Frame& frame, MarkList& marks, std::vector<Patch>& taken) {
+    constexpr double gap = 8;
+    constexpr double tallest_share = 0.38;  // of the view
+    constexpr double smallest_beside = 0.9;
+    Vec2 size(-gap, 0);
+    for (const Card& card : frame.cards) size = {size.x + gap + card.size.x, std::max(size.y, card.size.y)};
+    Vec2 headings(0, frame.top_margin);
+    for (const Patch& patch : taken) headings = glm::max(headings, patch.upper);
+    const double room = frame.lens.size.x - 2 * edge_margin;
+    const double usual = std::min({1.0, room / size.x, tallest_share * frame.lens.size.y / size.y});
+    const bool is_beside = room - headings.x >= smallest_beside * usual * size.x;
+    const double scale = is_beside ? std::min(usual, (room - headings.x) / size.x) : usual;
+    Vec2 corner(edge_margin + room - scale * size.x, edge_margin + (is_beside ? frame.top_margin : headings.y));
+    for (const Card& card : frame.cards) {
+        const Patch patch{corner, corner + scale * card.size};
+        marks.plate(patch.lower - 1.0, patch.upper + 1.0, 9, faded(frame.backdrop.ink, 0.16));
+        marks.plate(patch.lower, patch.upper, 8, faded(frame.backdrop.panel, 0.94));
+        draw_sketch(card.sketch, marks, corner, scale);
+        taken.push_back(patch);
+        corner.x += scale * (card.size.x + gap);
     }
 }
 
@@ -130,24 +115,20 @@ void lay_out_overlay(const Frame& frame, MarkList& marks) {
     const Lens& lens = frame.lens;
     if (!lens.perspective) add_squared_paper(frame, marks);
     for (const Line& line : frame.lines) add_line(lens, line, marks);
+    draw_sketch(frame.measures, marks);
     std::vector<Tag> tags;
     for (const Arrow& arrow : frame.arrows) add_arrow(lens, arrow, marks, tags);
-    for (const Dot& dot : frame.dots) {
-        const auto place = project(lens, dot.at);
-        if (!place || !Patch{Vec2(-50), lens.size + 50.0}.meets({*place, *place})) continue;
-        marks.disc(*place, dot.radius + 1.5, faded(frame.backdrop.panel, dot.color.a / 255.0));
-        marks.disc(*place, dot.radius, dot.color);
-        if (!dot.label.empty()) tags.push_back({*place, *place, dot.label, dot.color});
-    }
+    for (const Dot& dot : frame.dots) add_dot(frame, dot, marks, tags);
 
+    std::vector<Patch> taken;
+    add_headings(frame, marks, taken);
+    if (!frame.cards.empty()) add_cards(frame, marks, taken);
     const LegendLayout legend(frame, marks);
-    add_labels(frame, tags, {{legend.corner(), legend.corner() + legend.size()}}, marks);
+    taken.push_back({legend.corner(), legend.corner() + legend.size()});
+    taken.push_back({Vec2(0), {lens.size.x, frame.top_margin}});
+    for (const FlatText& number : frame.measures.texts) taken.push_back({number.at - 7.0, number.at + 7.0});
     legend.draw();
-    if (!frame.caption.empty()) {
-        const TextStyle style{15, frame.backdrop.ink};
-        marks.plate({10, 10}, {30 + marks.text_width(frame.caption, style), 38}, 8, faded(frame.backdrop.panel, 0.85));
-        marks.text({20, 24}, frame.caption, style);
-    }
+    draw_labels(place_labels(frame, std::move(tags), std::move(taken), marks), frame.backdrop, marks);
 }
 
 }  // namespace carom

@@ -5,7 +5,7 @@
 
 namespace carom {
 
-// Adds a frame's lines, arrows, dots, labels, legend and caption.
+// Adds a frame's lines, arrows, dots, labels, cards, legend and caption.
 void lay_out_overlay(const Frame& frame, MarkList& marks);
 
 // A depth in metres as the depth buffer has it, from −1 to 1.

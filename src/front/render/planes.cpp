@@ -114,11 +114,15 @@ void add_section(const Frame& frame, const Plane& plane, std::vector<PlaneVertex
         return glm::vec4(glm::dot(corner - lens.target, along) * lens.zoom + phase,
                          glm::dot(plane.point - corner, plane.normal) * lens.zoom, 0, 0);
     };
-    // Where two solids meet, each keeps the part that is deeper in it, as a picture frame is mitred.
+    // Ramps and walls stand on a level floor. Where other solids meet, each keeps the part that is deeper in it, as a
+    // picture frame is mitred.
+    const auto is_level = [&](const Plane& one) { return glm::dot(one.normal, lens.zenith) > 1 - 1e-9; };
     for (std::size_t i = 0; i < std::min(frame.planes.size(), most_cutting_planes); ++i) {
         const Plane& other = frame.planes[i];
         const Vec3 slope = other.normal - plane.normal;
         if (std::abs(glm::dot(other.normal, lens.forward)) > 1e-6 || length_squared(slope) < 1e-12) continue;
+        if (is_level(other)) kept = part_in_front(kept, other.point, other.normal);
+        if (is_level(other) || is_level(plane)) continue;
         const double level = glm::dot(other.point, other.normal) - glm::dot(plane.point, plane.normal);
         kept = part_in_front(kept, slope * (level / length_squared(slope)), slope);
     }

@@ -3,6 +3,7 @@
 #include "ui/files/file_features.hpp"
 #include "ui/inspector/inspector.hpp"
 #include "ui/lesson/lesson_features.hpp"
+#include "ui/panels/measuring_tools.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/timeline/stalls.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -17,6 +18,8 @@ void add_features(Workspace& workspace) {
           make_lesson_panel, make_lesson_editor, make_scene_keeper, make_file_browser}) {
         workspace.features.push_back(make(workspace));
     }
+    workspace.features.push_back(make_measuring_tools(workspace));
+    workspace.features.push_back(make_scene_aids(workspace));
     workspace.features.push_back(make_inspector(workspace));
     workspace.features.push_back(make_physics_panel(workspace));
     workspace.features.push_back(make_speed_panel(workspace));

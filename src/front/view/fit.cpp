@@ -3,6 +3,7 @@
 #include "view/fit.hpp"
 
 #include "platform/job.hpp"
+#include "scene/secrets.hpp"
 #include "view/camera.hpp"
 #include "world/world.hpp"
 
@@ -38,6 +39,7 @@ constexpr double impulse_arrow_share = 0.26;
 constexpr double force_arrow_share = 0.2;
 constexpr double velocity_arrow_share = 0.2;
 constexpr double spin_arrow_share = 0.25;
+constexpr double momentum_arrow_share = 0.26;
 
 // How far the scene's motion reaches, and the largest of each quantity in it.
 struct Extremes {
@@ -46,6 +48,7 @@ struct Extremes {
     double impulse_between_movers = 0;
     double speed = 0;
     double spin = 0;
+    std::vector<double> speeds;  // by id
 };
 
 struct TypicalBody {
@@ -65,7 +68,8 @@ TypicalBody typical_body(const Scene& scene) {
     return *middle;
 }
 
-void note_motion(Extremes& seen, const BodyState& state) {
+void note_motion(Extremes& seen, std::size_t id, const BodyState& state) {
+    seen.speeds[id] = std::max(seen.speeds[id], glm::length(state.velocity));
     seen.speed = std::max(seen.speed, glm::length(state.velocity));
     seen.spin = std::max(seen.spin, glm::length(state.angular_velocity));
 }
@@ -85,13 +89,13 @@ Bounds down_to_the_floor(const Scene& scene, const Bounds& bounds) {
 }
 
 Extremes at_the_start(const Scene& scene) {
-    Extremes seen;
+    Extremes seen{.speeds = std::vector<double>(scene.bodies.size())};
     std::vector<BodyModel> models;
     std::vector<BodyState> states;
     for (const BodyDef& body : scene.bodies) {
         models.push_back(body.model);
         states.push_back(body.state);
-        if (body.model.moves()) note_motion(seen, body.state);
+        if (body.model.moves()) note_motion(seen, states.size() - 1, body.state);
     }
     seen.bounds = down_to_the_floor(scene, subject_bounds(models, states));
     return seen;
@@ -120,14 +124,14 @@ void run_ahead(const Scene& scene, Extremes& seen, const AbandonFlag* abandon) {
             visited = merged(visited, now);
             const bool near =
                 glm::distance(now.lower, seen.bounds.lower) < 3 * glm::distance(seen.bounds.lower, seen.bounds.upper);
-            if (near) note_motion(seen, world.states()[id]);
+            if (near) note_motion(seen, id, world.states()[id]);
         }
         for (const ImpactRecord& impact : world.impacts()) {
             seen.impulse = std::max(seen.impulse, glm::length(impact.solution.impulse));
             if (!impact.b.is_static)
                 seen.impulse_between_movers =
                     std::max(seen.impulse_between_movers, glm::length(impact.solution.impulse));
-            note_motion(seen, impact.a.before);
+            note_motion(seen, impact.a.id, impact.a.before);
             if (early) seen.bounds = merged(visited, {impact.point, impact.point});
         }
     }
@@ -186,6 +190,19 @@ CameraPose camera_for(const Scene& scene, const Bounds& bounds, const Vec2& view
     return pose;
 }
 
+// Bodies whose momentum is hidden are left out, since the scale would give it away. `speed` stands in where all is
+// still.
+double largest_momentum(const Scene& scene, const Extremes& seen, double speed) {
+    const Secrets secrets(scene);
+    double largest = 0;
+    for (BodyId id = 0; id < scene.bodies.size(); ++id) {
+        const BodyModel& model = scene.bodies[id].model;
+        if (model.moves() && !secrets.hides(Derived::momentum, id))
+            largest = std::max(largest, model.mass * (speed > seen.speed ? speed : seen.speeds[id]));
+    }
+    return largest > 0 ? largest : speed;
+}
+
 // Makes the largest value at most `metres` long, by a scale that is round in units per metre.
 double scale_for(double largest, double metres) {
     const double step = round_number_below(largest / metres / 2);
@@ -211,20 +228,23 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size, bool may_give_up) 
     const double throw_speed = gravity > 0 ? std::sqrt(gravity * height) : height / 2;
     const double speed =
         small && !gave_up && seen.speed > 0.02 * throw_speed ? seen.speed : std::max(seen.speed, throw_speed);
-    const double impulse = seen.impulse > 0 ? seen.impulse : 1.5 * typical.mass * speed;
+    // An impulse that is no more than rounding must not be blown up to an arrow.
+    const double impulse = seen.impulse > 1e-9 * typical.mass * speed ? seen.impulse : 1.5 * typical.mass * speed;
     const double spin = std::max(seen.spin, 0.1 * speed / typical.radius);
     const double force =
         typical.mass * (gravity > 0 ? gravity : speed) * std::cbrt(static_cast<double>(scene.bodies.size()) + 1);
 
     const ArrowScales scales{
         scale_for(impulse, impulse_arrow_share * height), scale_for(force, force_arrow_share * height),
-        scale_for(speed, velocity_arrow_share * height), scale_for(spin, spin_arrow_share * height)};
+        scale_for(speed, velocity_arrow_share * height), scale_for(spin, spin_arrow_share * height),
+        scale_for(largest_momentum(scene, seen, speed), momentum_arrow_share * height)};
     return {camera_for(scene, seen.bounds, view_size), scales, seen.bounds, gave_up};
 }
 
 ArrowScales scales_in_use(const Shown& shown, const ArrowScales& fitted) {
     return {shown.impulse_scale.value_or(fitted.impulse), shown.force_scale.value_or(fitted.force),
-            shown.velocity_scale.value_or(fitted.velocity), shown.spin_scale.value_or(fitted.spin)};
+            shown.velocity_scale.value_or(fitted.velocity), shown.spin_scale.value_or(fitted.spin),
+            shown.momentum_scale.value_or(fitted.momentum)};
 }
 
 double round_number_below(double value) {

@@ -12,6 +12,7 @@ struct ArrowScales {
     double force = 0.05;    // per N
     double velocity = 0.2;  // per m/s
     double spin = 0.05;     // per rad/s
+    double momentum = 0.1;  // per kg·m/s
 };
 
 struct SceneFit {

@@ -6,12 +6,14 @@
 #include "text/words.hpp"
 #include "view/camera.hpp"
 #include "view/clip_writer.hpp"
+#include "view/frame_history.hpp"
 #include "view/session_sight.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -64,6 +66,7 @@ void move_in_on(Look& look, const Sight& sight) {
 struct Flash {
     std::vector<BodyState> states;
     std::vector<std::uint8_t> left_out;
+    Vec3 origin{0};  // of the frame of reference
 };
 
 }  // namespace
@@ -134,6 +137,7 @@ struct PictureJob::Parts {
     double cursor = session.time();
     std::optional<std::uint64_t> impact_at_cursor = session.record().impact_at_cursor();
     double prediction_seconds = session.what_if().prediction_seconds();
+    Vec3 origin = frame_motion_now(session, look.shown).position;  // for which the camera is placed
 
     int moments = 1;
     int moment = 0;
@@ -171,9 +175,12 @@ bool PictureJob::Parts::reach_moment() {
 // A body at rest is flashed once, or its ghosts would pile up.
 void PictureJob::Parts::take_flash() {
     Flash flash{{session.states().begin(), session.states().end()}};
+    flash.origin = frame_motion_now(session, look.shown).position;
     for (BodyId id = 0; id < flash.states.size(); ++id) {
         const bool still =
-            !flashes.empty() && id < flashes.back().states.size() && flashes.back().states[id] == flash.states[id];
+            !flashes.empty() && id < flashes.back().states.size() &&
+            flashes.back().states[id].position - flashes.back().origin == flash.states[id].position - flash.origin &&
+            flashes.back().states[id].orientation == flash.states[id].orientation;
         flash.left_out.push_back(still || !session.exists(id) ? 1 : 0);
     }
     flashes.push_back(std::move(flash));
@@ -181,7 +188,8 @@ void PictureJob::Parts::take_flash() {
 
 void PictureJob::Parts::compose_strobe() {
     std::vector<GhostBodies> ghosts;
-    for (const Flash& flash : flashes) {
+    for (Flash& flash : flashes) {
+        for (BodyState& state : flash.states) state.position += origin - flash.origin;
         ghosts.push_back({{}, flash.states, flash.left_out, 0.28 + 0.4 * static_cast<double>(ghosts.size()) / moments});
     }
     Sight sight =
@@ -194,6 +202,9 @@ void PictureJob::Parts::compose_strobe() {
 }
 
 void PictureJob::Parts::compose() {
+    // The camera rides with the frame of reference.
+    const Vec3 origin_now = frame_motion_now(session, look.shown).position;
+    look.camera.target += origin_now - std::exchange(origin, origin_now);
     if (request.kind == PictureKind::strobe) {
         compose_strobe();
     } else if (clip) {
@@ -294,8 +305,10 @@ Frame thumbnail_frame(const Scene& scene, Theme theme, int width, int height) {
 
     Session session(scene);
     session.what_if().set_prediction_seconds(0);
-    while (!move_towards(session, moment)) continue;
     Look look{fit.camera, size, theme, scene.shown, fit.scales, false};
+    look.camera.target -= frame_motion_now(session, look.shown).position;
+    while (!move_towards(session, moment)) continue;
+    look.camera.target += frame_motion_now(session, look.shown).position;
     look.shown.contact_points = look.shown.normals = look.shown.tangents = false;
     SessionSight sights;
     const Sight sight = sights.gather(session, look.shown, {}, {}, 0.6);
@@ -303,6 +316,10 @@ Frame thumbnail_frame(const Scene& scene, Theme theme, int width, int height) {
     SceneFrame built;
     build_frame(sight, look, built);
     for (Arrow& arrow : built.frame.arrows) arrow.label.clear();
+    for (Dot& dot : built.frame.dots) dot.label.clear();
+    built.frame.measures.texts.clear();
+    built.frame.notices.clear();
+    built.frame.cards.clear();
     return std::move(built.frame);
 }
 

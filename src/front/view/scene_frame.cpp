@@ -1,6 +1,5 @@
 #include "view/scene_frame.hpp"
 
-#include "text/numbers.hpp"
 #include "view/camera.hpp"
 #include "view/frame_parts.hpp"
 
@@ -8,18 +7,25 @@ namespace carom {
 namespace {
 
 constexpr double smallest_grid_cell = 34;  // points
-constexpr double longest_scale_bar = 60;
 
-double distance_to_segment(const Vec2& place, const Vec2& from, const Vec2& to) {
-    const Vec2 run = to - from;
-    const double along = run == Vec2(0) ? 0 : std::clamp(glm::dot(place - from, run) / glm::dot(run, run), 0.0, 1.0);
-    return glm::distance(place, from + run * along);
-}
-
-std::string length_in_words(double metres) {
-    if (metres >= 1000) return rounded_text(metres / 1000) + " km";
-    if (metres >= 0.1) return rounded_text(metres) + " m";
-    return metres >= 0.01 ? rounded_text(metres * 100) + " cm" : rounded_text(metres * 1000) + " mm";
+// A switch that is on but draws nothing would look broken, so the picture says why.
+void add_notices(FrameInProgress& work) {
+    const Sight& sight = work.sight;
+    const Shown& shown = work.look.shown;
+    std::vector<std::string>& notices = work.out.frame.notices;
+    if (!sight.frame.is_ground()) {
+        notices.push_back(sight.frame.title(sight.labels));
+    } else if (!shown.frame.empty()) {
+        const bool exists = !frame_named(shown.frame, sight.labels, sight.gone).is_ground();
+        notices.push_back("Frame of the ground: " +
+                          (exists ? "the other is hidden" : "no body is named " + shown.frame));
+    }
+    if (shown.free_body && sight.secrets.hides(Derived::force)) {
+        notices.emplace_back("The forces are hidden");
+    } else if (shown.free_body) {
+        notices.push_back(sight.free_body ? "Forces on " + std::string(work.name_of(sight.free_body->body))
+                                          : "Choose a body to see the forces on it");
+    }
 }
 
 }  // namespace
@@ -30,42 +36,45 @@ bool FrameInProgress::in_view(const Vec3& point) const {
     return clip_to_view(lens(), from, to);
 }
 
-Color FrameInProgress::color_of(BodyId id) const {
-    static const BodyLabel unlabelled;
-    return body_color(id, id < sight.labels.size() ? sight.labels[id] : unlabelled, sight.models[id], look.theme);
+bool FrameInProgress::is_hidden(const Vec3& point, const BodyPair& near) const {
+    constexpr std::size_t most_bodies_searched = 200;
+    constexpr double shallowest = 4;  // points behind a surface; any less deep is on it
+    const Vec3 way = line_of_sight(lens(), point);
+    const double far = lens().perspective ? glm::distance(point, lens().eye()) : lens().distance;
+    const Ray ray{point - far * way, way};
+    const auto hides = [&](BodyId id) {
+        if (!exists(id) || sight.models[id].shape.is_plane() || std::ranges::binary_search(out.see_through, id))
+            return false;
+        const Shape& shape = sight.models[id].shape;
+        if (length_squared(across(sight.states[id].position - point, way)) > square(shape.outer_radius())) return false;
+        const std::optional<RayHit> hit = cast_ray(ray, place(shape, sight.states[id]));
+        return hit && hit->distance < far - shallowest * metres_per_point(lens(), point);
+    };
+    if (sight.states.size() > most_bodies_searched) return hides(near.a) || hides(near.b);
+    for (BodyId id = 0; id < sight.states.size(); ++id) {
+        if (hides(id)) return true;
+    }
+    return false;
 }
 
-void add_legend(FrameInProgress& work) {
-    const Shown& shown = work.look.shown;
-    Legend& legend = work.out.frame.legend;
-    const auto row = [&](bool on, Quantity quantity) {
-        if (!on) return;
-        legend.rows.push_back({work.color_of(quantity), std::string(quantity_symbol(quantity)),
-                               std::string(quantity_name(quantity)), quantity == Quantity::contact_point});
-    };
-    const auto bar = [&](bool on, Quantity quantity, double scale) {
-        if (!on) return;
-        const double points_per_unit = scale * work.lens().zoom;
-        const double amount = round_number_below(longest_scale_bar / points_per_unit);
-        legend.scales.push_back(
-            {amount * points_per_unit, rounded_text(amount) + " " + std::string(quantity_unit(quantity))});
-    };
-    const bool velocity = shown.velocity || (work.sight.aiming && !work.sight.selected.empty());
-    row(shown.contact_points, Quantity::contact_point);
-    row(shown.normals, Quantity::normal);
-    row(shown.tangents, Quantity::tangent);
-    row(shown.normal_impulse, Quantity::normal_impulse);
-    row(shown.tangential_impulse, Quantity::tangential_impulse);
-    row(shown.total_impulse, Quantity::total_impulse);
-    row(shown.forces, Quantity::force);
-    row(velocity, Quantity::velocity);
-    row(shown.spin, Quantity::spin);
-    bar(shown.normal_impulse || shown.tangential_impulse || shown.total_impulse, Quantity::total_impulse,
-        work.scales.impulse);
-    bar(shown.forces, Quantity::force, work.scales.force);
-    bar(velocity, Quantity::velocity, work.scales.velocity);
-    bar(shown.spin, Quantity::spin, work.scales.spin);
-    legend.note = "grid " + length_in_words(work.out.frame.grid_step) + legend.note;
+bool FrameInProgress::looks_at_a(const BodyPair& pair, bool at_rest) const {
+    if (moves(pair.a) != moves(pair.b)) return moves(pair.a);
+    if (selected(pair.a) != selected(pair.b)) return selected(pair.a);
+    // The force that holds a body up says more than the one that it presses down with.
+    return at_rest && moves(pair.a) &&
+           glm::dot(sight.states[pair.a].position - sight.states[pair.b].position, lens().zenith) > 0;
+}
+
+std::string_view FrameInProgress::name_of(BodyId id) const {
+    return id < sight.labels.size() ? std::string_view(sight.labels[id].name) : "";
+}
+
+Color FrameInProgress::color_of(BodyId id) const {
+    static const BodyLabel unlabelled;
+    const BodyLabel& label = id < sight.labels.size() ? sight.labels[id] : unlabelled;
+    const Shape& shape = sight.models[id].shape;
+    if (shape.is_plane() && !label.color) return plane_color(shape.normal, lens().zenith, look.theme);
+    return body_color(id, label, sight.models[id], look.theme);
 }
 
 void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
@@ -81,6 +90,9 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
     frame.dots.clear();
     frame.legend = {};
     frame.caption.clear();
+    frame.measures = {};
+    frame.notices.clear();
+    frame.cards.clear();
     out.sources.clear();
     out.see_through.clear();
 
@@ -91,18 +103,23 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
     }
     add_bodies(work);
     add_paths(work);
-    add_vectors(work);
-    if (look.legend) {
-        add_legend(work);
-    } else {
-        frame.legend = {};
-    }
+    add_measures(work);
+    add_forces(work);
+    add_motion(work);
+    add_impacts(work);
+    keep_arrows_apart(work);
+    add_lit_terms(work);
+    add_body_labels(work);
+    add_momentum_cards(work);
+    add_notices(work);
+    if (look.legend) add_legend(work);
 }
 
 std::optional<ArrowSource> arrow_at(const SceneFrame& built, const Vec2& place) {
     std::optional<ArrowSource> best;
     double least = 8;
     for (const ArrowSource& source : built.sources) {
+        if (source.kind == ArrowSource::Kind::reading) continue;
         Vec3 start = source.from;
         Vec3 end = source.to;
         if (!clip_to_view(built.frame.lens, start, end)) continue;

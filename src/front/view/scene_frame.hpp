@@ -2,7 +2,10 @@
 #pragma once
 
 #include "dynamics/records.hpp"
+#include "mechanics/forces.hpp"
+#include "mechanics/reference_frame.hpp"
 #include "render/frame.hpp"
+#include "scene/secrets.hpp"
 #include "view/fit.hpp"
 #include "view/palette.hpp"
 
@@ -32,8 +35,17 @@ struct GhostBodies {
 struct LitTerm {
     Quantity quantity = Quantity::normal;
     Vec3 at{0};
-    Vec3 value{0};  // in the quantity's unit
+    Vec3 value{0};  // in the quantity's unit; as in the records, a normal, an impulse or a force is the one on b
     std::string label;
+    std::optional<BodyPair> pair;  // a and b, unless they are those of the selected impact or contact
+};
+
+// The impact that the bars of momentum and energy compare.
+struct ComparedImpact {
+    const ImpactRecord* record = nullptr;
+    std::uint64_t number = 0;
+    Vec3 frame_before{0};  // the velocity of the frame of reference
+    Vec3 frame_after{0};
 };
 
 // What there is to see at one moment. Any span may be empty, but for models and states.
@@ -57,7 +69,15 @@ struct Sight {
     BodyId hovered = no_body;
     bool aiming = false;                            // selected bodies show their velocity, even if it is switched off
     const ImpactRecord* selected_impact = nullptr;  // drawn in full at any age, while the others are dimmed
-    std::span<const LitTerm> lit;                   // while there are any, the other arrows are dimmed
+    std::optional<BodyPair> selected_contact;
+    std::span<const LitTerm> lit;  // while there are any, the other arrows are dimmed
+
+    // States are the ground's. Trails and recent impacts come placed as `frame` saw them.
+    ReferenceFrame frame;
+    FrameMotion frame_motion;
+    const FreeBody* free_body = nullptr;
+    ComparedImpact compared;
+    Secrets secrets;
 };
 
 // How to show it.
@@ -72,12 +92,20 @@ struct Look {
 
 // What an arrow or a dot stands for.
 struct ArrowSource {
-    enum class Kind : std::uint8_t { impact, selected_impact, contact, velocity, spin };
+    enum class Kind : std::uint8_t {
+        impact,
+        selected_impact,
+        contact,
+        velocity,
+        spin,
+        reading
+    };  // a reading cannot be clicked
     Kind kind = Kind::impact;
-    std::size_t index = 0;  // into the sight's impacts or contacts; for velocity and spin, the body's id
+    std::size_t index = 0;  // into the sight's impacts or contacts; for the rest, the body's id
     Quantity quantity = Quantity::contact_point;
     Vec3 from{0};
     Vec3 to{0};
+    Vec3 value{0};  // in the quantity's unit
 };
 
 struct SceneFrame {

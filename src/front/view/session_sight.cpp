@@ -1,6 +1,9 @@
 #include "view/session_sight.hpp"
 
+#include "view/frame_history.hpp"
 #include "view/frame_parts.hpp"
+
+#include <utility>
 
 namespace carom {
 namespace {
@@ -18,6 +21,34 @@ void mark_gone(const World& world, std::vector<std::uint8_t>& gone) {
 
 void append_views(std::span<const BodyPath> paths, std::vector<PathView>& views) {
     for (const BodyPath& path : paths) views.push_back({path.body, path.points});
+}
+
+// That of the selected body, if it has had one lately.
+const NumberedImpact* latest_impact(const Session& session, std::span<const BodyId> selected) {
+    const RecordView& record = session.record();
+    const std::uint64_t last = record.impacts_passed();
+    const NumberedImpact* latest = nullptr;
+    for (std::uint64_t number = last; number > 0 && last - number < most_impacts_ranked; --number) {
+        const NumberedImpact* impact = record.impact(number);
+        if (impact == nullptr) continue;
+        if (selected.empty() || impact->record.a.id == selected.front() || impact->record.b.id == selected.front())
+            return impact;
+        if (latest == nullptr) latest = impact;
+    }
+    return latest;
+}
+
+// The selected body, or else the one that the scene names, or else the only one that moves.
+BodyId body_of_diagram(const World& world, const Shown& shown, std::span<const BodyId> selected,
+                       std::span<const std::uint8_t> gone) {
+    const auto moves = [&](BodyId id) { return id < gone.size() && gone[id] == 0 && world.models()[id].moves(); };
+    if (!selected.empty() && moves(selected.back())) return selected.back();
+    if (const BodyId named = find_named(shown.free_body_of, world.labels(), gone); moves(named)) return named;
+    BodyId only = no_body;
+    for (BodyId id = 0; id < gone.size(); ++id) {
+        if (moves(id) && std::exchange(only, id) != no_body) return no_body;
+    }
+    return only;
 }
 
 }  // namespace
@@ -55,31 +86,72 @@ void SessionSight::gather_ghost(const Session& session, double trail_seconds) {
     append_views(session.what_if().ghost_prediction().paths, ghost_paths_);
 }
 
+void SessionSight::gather_contacts(const World& world, const Shown& shown, std::span<const BodyId> selected) {
+    constexpr std::size_t most_points = 8 * most_contacts_drawn;  // a pair of boxes touches at up to eight
+    constexpr std::size_t most_pairs_of_a_pile = 16;              // each takes a search through all its contacts
+    contacts_.clear();
+    // A pile shows its contacts only as forces, and finding its strongest takes time.
+    if (shown.forces || (shown.contact_points && world.body_count() <= 4 * most_contacts_drawn))
+        contacts_ = world.strongest_contacts(shown.forces ? most_points : most_contacts_drawn);
+    // Where the list was cut off, a pair may have lost some of its points, and with them a part of its force.
+    if (contacts_.size() >= most_points) {
+        std::vector<PairForce> pairs = pair_forces(std::exchange(contacts_, {}));
+        keep_highest(pairs, most_pairs_of_a_pile, [](const PairForce& pair) { return length_squared(pair.total()); });
+        for (const PairForce& pair : pairs) {
+            for (const ContactRecord& contact :
+                 world.contacts_of(world.models()[pair.by].moves() ? pair.by : pair.on)) {
+                if (contact.a == pair.by && contact.b == pair.on) contacts_.push_back(contact);
+            }
+        }
+    }
+    for (const BodyId id : selected.first(std::min(selected.size(), most_bodies_with_own_contacts))) {
+        if (id >= gone_.size() || gone_[id] != 0 || !world.models()[id].moves()) continue;
+        const std::vector<ContactRecord> own = world.contacts_of(id);
+        contacts_.insert(contacts_.end(), own.begin(), own.end());
+    }
+}
+
+const FreeBody* SessionSight::gather_free_body(const Session& session, const Shown& shown,
+                                               std::span<const BodyId> selected) {
+    const BodyId id = shown.free_body ? body_of_diagram(session.world(), shown, selected, gone_) : no_body;
+    if (id == no_body) return nullptr;
+    if (session.transport().playing()) {
+        free_body_ = free_body(session.world(), id);
+    } else if (free_body_.body != id || free_body_revision_ != session.revision()) {
+        free_body_ = free_body_from_now(session.world(), id);
+    }
+    free_body_revision_ = session.revision();
+    return &free_body_;
+}
+
 Sight SessionSight::gather(const Session& session, const Shown& shown, std::span<const BodyId> selected,
                            std::optional<std::uint64_t> selected_impact, double linger, double trail_seconds) {
     const World& world = session.world();
     mark_gone(world, gone_);
     gather_impacts(session, selected, linger);
     gather_ghost(session, trail_seconds);
+    gather_contacts(world, shown, selected);
 
-    contacts_.clear();
-    // A pile shows its contacts only as forces, and finding its strongest takes time.
-    if (shown.forces || (shown.contact_points && world.body_count() <= 4 * most_contacts_drawn)) {
-        contacts_ = world.strongest_contacts(most_contacts_drawn);
-    }
-    for (const BodyId id : selected.first(std::min(selected.size(), most_bodies_with_own_contacts))) {
-        if (!session.exists(id) || !world.models()[id].moves()) continue;
-        const std::vector<ContactRecord> own = world.contacts_of(id);
-        contacts_.insert(contacts_.end(), own.begin(), own.end());
-    }
-
+    const ReferenceFrame frame = frame_in_use(session, shown);
+    const FrameMotion motion = frame.motion(world.models(), session.states(), gone_);
     trails_.clear();
-    trail_points_ = shown.trails ? session.record().trails(trail_seconds) : std::vector<BodyPath>();
-    append_views(trail_points_, trails_);
+    trail_points_.clear();
     predicted_.clear();
-    append_views(session.what_if().prediction().paths, predicted_);
+    if (frame.is_ground()) {
+        if (shown.trails) trail_points_ = session.record().trails(trail_seconds);
+        append_views(session.what_if().prediction().paths, predicted_);
+    } else {
+        if (shown.trails) trail_points_ = trails_in(session, frame, motion.position, trail_seconds);
+        ghost_paths_.clear();  // like the prediction, they are paths over the ground
+        for (ImpactRecord& impact : impacts_) {
+            impact.point += motion.position - origin_at(session, frame, impact.time).value_or(motion.position);
+            impact.round.reset();
+        }
+    }
+    append_views(trail_points_, trails_);
 
     const NumberedImpact* chosen = selected_impact ? session.record().impact(*selected_impact) : nullptr;
+    const NumberedImpact* compared = chosen ? chosen : shown.bars ? latest_impact(session, selected) : nullptr;
     return {.labels = world.labels(),
             .models = world.models(),
             .states = session.states(),
@@ -93,7 +165,12 @@ Sight SessionSight::gather(const Session& session, const Shown& shown, std::span
             .ghost_paths = ghost_paths_,
             .ghosts = ghosts_,
             .selected = selected,
-            .selected_impact = chosen ? &chosen->record : nullptr};
+            .selected_impact = chosen ? &chosen->record : nullptr,
+            .frame = frame,
+            .frame_motion = motion,
+            .free_body = gather_free_body(session, shown, selected),
+            .compared = compared && shown.bars ? compared_in(session, frame, *compared) : ComparedImpact{},
+            .secrets = Secrets(session.scene())};
 }
 
 }  // namespace carom

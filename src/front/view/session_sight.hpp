@@ -18,12 +18,16 @@ public:
 private:
     void gather_impacts(const Session& session, std::span<const BodyId> selected, double linger);
     void gather_ghost(const Session& session, double trail_seconds);
+    void gather_contacts(const World& world, const Shown& shown, std::span<const BodyId> selected);
+    const FreeBody* gather_free_body(const Session& session, const Shown& shown, std::span<const BodyId> selected);
 
     std::vector<std::uint8_t> gone_;
     std::vector<std::uint8_t> ghost_gone_;
     std::vector<ImpactRecord> impacts_;
     std::vector<std::uint64_t> numbers_;
     std::vector<ContactRecord> contacts_;
+    FreeBody free_body_;
+    std::uint64_t free_body_revision_ = 0;  // of the session, when it was worked out
     std::vector<BodyPath> trail_points_;
     std::vector<BodyPath> ghost_trail_points_;
     std::vector<PathView> trails_;

@@ -61,4 +61,16 @@ FreeBody free_body(const World& world, BodyId id) {
     return forces;
 }
 
+FreeBody free_body_from_now(const World& world, BodyId id) {
+    constexpr std::size_t most_bodies = 64;  // more could keep a window waiting
+    constexpr double instant = 1e-4;         // s
+    if (world.body_count() > most_bodies || world.is_approximate(id)) return free_body(world, id);
+    World ahead(*world.snapshot());
+    Settings settings = world.settings();
+    settings.time_step = std::min(settings.time_step, instant);
+    ahead.set_settings(settings);
+    ahead.step({.impacts = false});
+    return free_body(ahead, id);
+}
+
 }  // namespace carom

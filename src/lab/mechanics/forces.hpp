@@ -43,4 +43,8 @@ struct FreeBody {
 // At the end of the world's last step. A body that is fixed or removed has no forces.
 FreeBody free_body(const World& world, BodyId id);
 
+// The last step's forces are missing at the start, and out of date after an edit. This lets a copy of a small world
+// take a very short step, and gives the forces of that.
+FreeBody free_body_from_now(const World& world, BodyId id);
+
 }  // namespace carom

@@ -23,6 +23,7 @@ inline constexpr std::size_t pairs_sharing_a_spot = 250'000;
 inline constexpr std::size_t name_bytes = 1000;
 inline constexpr std::size_t text_bytes = 100'000;
 inline constexpr std::size_t readouts = 100;
+inline constexpr std::size_t measuring_tools = 16;  // more rulers could not be read in one picture
 inline constexpr std::size_t lab_keys = 1000;
 
 inline constexpr Range seconds{"seconds", 0, 1e9, "s"};

@@ -150,7 +150,6 @@ SceneKey<Scene> camera_key() {
 }
 
 KeyTable<Shown> measuring_keys(const KeyTable<Shown>& earlier) {
-    constexpr std::size_t most_tools = 16;  // more could not be read in one picture
     const auto point = [](std::string_view name, auto member, std::string_view help) {
         const Range range = within(-1000 * limits::position.most, 1000 * limits::position.most, "m");
         return plain_key({.name = name, .range = range, .help = help, .always_saved = true, .required = true}, member);
@@ -172,9 +171,11 @@ KeyTable<Shown> measuring_keys(const KeyTable<Shown>& earlier) {
                        .label = "Of",
                        .help = "The body whose free-body diagram is drawn while none is selected."},
                       &Shown::free_body_of),
-            list_key({.name = "rulers", .help = "Rulers that lie in the scene.", .most_items = most_tools},
+            list_key({.name = "rulers", .help = "Rulers that lie in the scene.", .most_items = limits::measuring_tools},
                      &Shown::rulers, ruler_keys, JsonLayout::one_line),
-            list_key({.name = "protractors", .help = "Protractors that lie in the scene.", .most_items = most_tools},
+            list_key({.name = "protractors",
+                      .help = "Protractors that lie in the scene.",
+                      .most_items = limits::measuring_tools},
                      &Shown::protractors, protractor_keys, JsonLayout::one_line),
         },
         earlier);

@@ -147,7 +147,8 @@ private:
                     clicked = impact.number;
                 name_control(fmt::format("impact row {}", impact.number));
                 if (shows_impulses && ImGui::IsItemHovered())
-                    workspace_.lit.push_back({Quantity::total_impulse, record.point, record.solution.impulse, "J"});
+                    workspace_.lit.push_back({Quantity::total_impulse, record.point, record.solution.impulse, "J",
+                                              BodyPair{record.a.id, record.b.id}});
             }
         }
         if (follows) ImGui::SetScrollY(static_cast<float>(impacts.size()) * row_height());
@@ -176,7 +177,8 @@ private:
                 const std::string text = body_name(labels(), pair.a) + " → " + body_name(labels(), pair.b);
                 if (row(text, false, value_text(glm::length(whole.force)) + " N", verdict_color(whole.state)))
                     select_contact(workspace_, pair);
-                if (ImGui::IsItemHovered()) workspace_.lit.push_back({Quantity::force, whole.point, whole.force, "F"});
+                if (ImGui::IsItemHovered())
+                    workspace_.lit.push_back({Quantity::force, whole.point, whole.force, "F", pair});
                 ImGui::PopID();
             }
         }

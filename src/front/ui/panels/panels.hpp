@@ -8,6 +8,9 @@ namespace carom {
 std::unique_ptr<Feature> make_physics_panel(Workspace& workspace);
 std::unique_ptr<Feature> make_speed_panel(Workspace& workspace);
 
+// Keeps the free-body diagram and the frame of reference on their bodies, and reports what the picture says.
+std::unique_ptr<Feature> make_scene_aids(Workspace& workspace);
+
 // Sections of the physics panel.
 void draw_switches(Workspace& workspace);
 void draw_arrow_scales(Workspace& workspace);

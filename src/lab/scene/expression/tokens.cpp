@@ -119,6 +119,9 @@ void rename_in_lesson(Scene& scene, std::string_view old_name, std::string_view 
         rename_in_expression(readout.formula, old_name, new_name);
         rename_in_expression(readout.measured, old_name, new_name);
     }
+    for (std::string* name : {&scene.shown.frame, &scene.shown.free_body_of}) {
+        if (*name == old_name) *name = new_name;
+    }
     for (LessonQuestion& question : scene.lesson.questions) rename_in_expression(question.answer, old_name, new_name);
     for (std::string* text : lesson_texts(scene.description, scene.lesson)) {
         *text = with_placeholders_replaced(*text, [&](auto, std::string_view written, auto) {
