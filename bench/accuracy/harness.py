@@ -1,7 +1,8 @@
-"""Runs a simulator from outside, through `PROGRAM run SCENE --steps N --csv FILE`, and scores cases."""
+"""Runs a simulator from outside, through `PROGRAM run SCENE --steps N`, and scores cases."""
 
 import argparse
 import csv
+import itertools
 import json
 import math
 import subprocess
@@ -10,7 +11,6 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +45,14 @@ def norm(a: Vec) -> float:
 def rotate(q: Vec, v: Vec) -> Vec:
     t = scale(2, cross(q[1:], v))
     return add(add(v, scale(q[0], t)), cross(q[1:], t))
+
+
+def turn(axis: Vec, angle: float) -> Vec:
+    return [math.cos(angle / 2), *scale(math.sin(angle / 2) / norm(axis), axis)]
+
+
+def facing(q: Vec) -> dict:
+    return dict(zip("wxyz", q))
 
 
 def apply_tensor(q: Vec, moments: Vec, v: Vec) -> Vec:
@@ -85,8 +93,16 @@ class State:
 
 
 Tracks = dict[str, list[State]]
-Run = Callable[[dict, float], Tracks]
 FLOOR = {"name": "floor", "shape": "plane"}
+X, Y, Z = [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]
+
+
+def corners(s: State, size: Vec) -> list[Vec]:
+    return [add(s.x, rotate(s.q, [k * a / 2 for k, a in zip(signs, size)])) for signs in itertools.product((-1, 1), repeat=3)]
+
+
+def plane(name: str, normal: Vec, position: Vec, **rest: Any) -> dict:
+    return {"name": name, "shape": "plane", "normal": normal, "position": position, **rest}
 
 
 def sphere(name: str, radius: float, position: Vec, **rest: Any) -> dict:
@@ -105,22 +121,30 @@ def in_space(bodies: list[dict], **rest: Any) -> dict:
     return scene(bodies, gravity=[0, 0, 0], **rest)
 
 
-def simulate(program: str, description: dict, seconds: float, keep: Path | None = None) -> Tracks:
-    steps = round(seconds / description.get("time_step", 1 / 60))
-    tracks: Tracks = defaultdict(list)
+def step_count(description: dict, seconds: float) -> int:
+    return round(seconds / description.get("time_step", 1 / 60))
+
+
+def output(program: str, description: dict, seconds: float, flag: str, keep: Path | None = None) -> str:
+    """What `run` writes for --csv or --json."""
     with tempfile.TemporaryDirectory() as folder:
-        path, out = keep or Path(folder, "scene.json"), Path(folder, "out.csv")
+        path, out = keep or Path(folder, "scene.json"), Path(folder, "out")
         path.write_text(json.dumps(description))
-        command = [program, "run", str(path), "--steps", str(steps), "--csv", str(out)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=50, check=False)
+        command = [program, "run", str(path), "--steps", str(step_count(description, seconds)), flag, *[str(out)] * (flag != "--json")]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
         if done.returncode:
             raise RuntimeError(f"exit {done.returncode}: {done.stderr.strip()[-120:]}")
-        with out.open(encoding="utf-8-sig") as file:
-            for row in csv.DictReader(file):
-                n = [float(row[k]) for k in "t x y z qw qx qy qz vx vy vz wx wy wz".split()]
-                if not all(map(math.isfinite, n)):
-                    raise RuntimeError("a number is not finite")
-                tracks[row["body"]].append(State(n[0], n[1:4], n[4:8], n[8:11], n[11:14]))
+        return done.stdout if flag == "--json" else out.read_text(encoding="utf-8-sig")
+
+
+def simulate(program: str, description: dict, seconds: float, keep: Path | None = None) -> Tracks:
+    steps = step_count(description, seconds)
+    tracks: Tracks = defaultdict(list)
+    for row in csv.DictReader(output(program, description, seconds, "--csv", keep).splitlines()):
+        n = [float(row[k]) for k in "t x y z qw qx qy qz vx vy vz wx wy wz".split()]
+        if not all(map(math.isfinite, n)):
+            raise RuntimeError("a number is not finite")
+        tracks[row["body"]].append(State(n[0], n[1:4], n[4:8], n[8:11], n[11:14]))
     moving = [b["name"] for b in description["bodies"] if b["shape"] != "plane" and not b.get("static")]
     if any(len(tracks[name]) != steps + 1 for name in moving):
         raise RuntimeError("the CSV does not have a row per body and step")
@@ -128,6 +152,20 @@ def simulate(program: str, description: dict, seconds: float, keep: Path | None 
     if any(abs(s.t - i * step) > step / 100 for track in tracks.values() for i, s in enumerate(track)):
         raise RuntimeError("the CSV's t is not the step's time")
     return dict(tracks)
+
+
+@dataclass
+class Run:
+    """Calling it gives every moving body's track."""
+
+    program: str
+    keep: Path | None = None
+
+    def __call__(self, description: dict, seconds: float) -> Tracks:
+        return simulate(self.program, description, seconds, self.keep)
+
+    def report(self, description: dict, seconds: float) -> dict:
+        return json.loads(output(self.program, description, seconds, "--json", self.keep))
 
 
 CASES: list[tuple[str, float, Callable[[Run], float]]] = []
@@ -159,11 +197,11 @@ def main() -> None:
         name = function.__name__
         keep = args.keep and args.keep / f"{name}.json"
         try:
-            error, note = function(partial(simulate, args.program, keep=keep)), ""
-        except (RuntimeError, OSError, KeyError, ValueError, subprocess.TimeoutExpired) as problem:
+            error, note = function(Run(args.program, keep)), ""
+        except (RuntimeError, OSError, LookupError, ValueError, StopIteration, ZeroDivisionError, subprocess.TimeoutExpired) as problem:
             error, note = math.inf, str(problem)
         holds = error <= tolerance
         failed += [] if holds else [name]
-        print(f"{'ok  ' if holds else 'FAIL'} {group:8}{name:32} error {error:9.2e}  allowed {tolerance:7.0e}  {note}")
+        print(f"{'ok  ' if holds else 'FAIL'} {group:8}{name:48} error {error:9.2e}  allowed {tolerance:7.0e}  {note}")
     print(f"{len(chosen) - len(failed)} of {len(chosen)} hold", *failed[:6])
     sys.exit(bool(failed))
