@@ -56,6 +56,9 @@ struct ImpactRecord {
     bool exact = true;         // false: its island was too large, and went in bulk
     bool ended_chain = false;  // e was set to 0 to end an endless chain
 
+    bool overruled = false;            // an OutsideLaw set the velocities after and the impulse
+    std::uint32_t outside_answer = 0;  // that law's own number for its answer; 0 if it was not asked
+
     // Null for a lone point. Records of one round share it and stand next to each other; their states before and
     // after are those of the whole round.
     std::shared_ptr<const ImpactRound> round;

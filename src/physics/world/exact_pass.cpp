@@ -173,9 +173,10 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     for (const Member& member : members) worker.ids.push_back(member.id);
     recall_contacts(worker, pairs);
 
-    const ExactResult& result = worker.solver.step(
-        {&now.settings, task_->world.table().models, now.states, worker.ids, pairs, worker.previous, task_->push,
-         now.time(), task_->record_impacts, static_cast<std::int64_t>(island.limit), task_->abandon});
+    const ExactResult& result =
+        worker.solver.step({&now.settings, task_->world.table().models, now.states, worker.ids, pairs, worker.previous,
+                            task_->push, now.time(), task_->record_impacts, static_cast<std::int64_t>(island.limit),
+                            task_->abandon, task_->outside_law});
     island.work = result.work + overhead_work * static_cast<std::int64_t>(members.size() + pairs.size());
     island.is_finished = result.finished;
     if (!result.finished) return;

@@ -20,6 +20,7 @@ struct ExactPassTask {
     Push push;
     bool record_impacts = true;
     const AbandonFlag* abandon = nullptr;
+    OutsideLaw* outside_law = nullptr;
 };
 
 class ExactPass {

@@ -30,8 +30,8 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
-bool World::step(const Recording& recording, const AbandonFlag* abandon) {
-    return impl_->stepper.step(impl_->state, recording, abandon);
+bool World::step(const Recording& recording, const AbandonFlag* abandon, OutsideLaw* outside_law) {
+    return impl_->stepper.step(impl_->state, recording, abandon, outside_law);
 }
 
 std::shared_ptr<const Snapshot> World::snapshot() const { return impl_->state.snapshot(); }

@@ -4,6 +4,7 @@
 #include "collision/ray.hpp"
 #include "core/abandon_flag.hpp"
 #include "dynamics/hand.hpp"
+#include "dynamics/outside_law.hpp"
 #include "dynamics/records.hpp"
 #include "dynamics/settings.hpp"
 #include "world/body_def.hpp"
@@ -78,7 +79,7 @@ public:
     // Another thread may raise `abandon`, and must leave it raised until the step returns. The step then soon returns
     // false, and the world is of no use until it is restored from a snapshot. A step that returns true was not
     // affected.
-    bool step(const Recording& recording = {}, const AbandonFlag* abandon = nullptr);
+    bool step(const Recording& recording = {}, const AbandonFlag* abandon = nullptr, OutsideLaw* outside_law = nullptr);
 
     std::shared_ptr<const Snapshot> snapshot() const;
     void restore(const Snapshot& snapshot);

@@ -30,10 +30,12 @@ Push push_of_hand(const WorldState& world) {
 
 }  // namespace
 
-bool WorldStepper::step(WorldState& world, const Recording& recording, const AbandonFlag* abandon) {
+bool WorldStepper::step(WorldState& world, const Recording& recording, const AbandonFlag* abandon,
+                        OutsideLaw* outside_law) {
     const Clock::time_point start = lap_ = Clock::now();
     profile_ = {};
     abandon_ = abandon;
+    outside_law_ = outside_law;
     broken_.store(no_body, std::memory_order_relaxed);
     unsorted_impacts_.clear();
     forget_edited_contacts(world);
@@ -77,7 +79,8 @@ void WorldStepper::step_exact_islands(WorldState& world, const Push& push, bool 
         pairs_.neighbourhoods().join_along(islands_);
         clock(profile_.grouping);
 
-        reached = exact_.run({world, pairs_, islands_, pairs_.neighbourhoods(), push, record_impacts, abandon_});
+        reached = exact_.run(
+            {world, pairs_, islands_, pairs_.neighbourhoods(), push, record_impacts, abandon_, outside_law_});
         clock(profile_.exact);
         if (reached.empty() || is_raised(abandon_)) return;
     }

@@ -14,7 +14,8 @@ class WorldStepper {
 public:
     explicit WorldStepper(int threads) : pool_(threads), pairs_(pool_), exact_(pool_), bulk_(pool_) {}
 
-    bool step(WorldState& world, const Recording& recording, const AbandonFlag* abandon = nullptr);
+    bool step(WorldState& world, const Recording& recording, const AbandonFlag* abandon = nullptr,
+              OutsideLaw* outside_law = nullptr);
 
     std::span<const ImpactRecord> impacts() const { return impacts_; }
     void forget_impacts() { impacts_.clear(); }
@@ -44,6 +45,7 @@ private:
     SleepKeeper sleep_;
 
     const AbandonFlag* abandon_ = nullptr;
+    OutsideLaw* outside_law_ = nullptr;
     std::atomic<BodyId> broken_ = no_body;  // the first body that broke down in this step
     SlotSet bulk_members_;
     std::vector<std::uint32_t> labels_;  // by slot, for sleep

@@ -8,6 +8,7 @@
 
 #include "core/abandon_flag.hpp"
 #include "dynamics/hand.hpp"
+#include "dynamics/outside_law.hpp"
 #include "dynamics/records.hpp"
 #include "dynamics/settings.hpp"
 
@@ -35,6 +36,7 @@ struct ExactTask {
     bool record_impacts = true;            // they are counted either way
     std::int64_t work_budget = 0;          // a unit takes roughly 0.1 µs
     const AbandonFlag* abandon = nullptr;  // once it is raised, the budget counts as spent
+    OutsideLaw* outside_law = nullptr;
 };
 
 struct ExactResult {

@@ -23,6 +23,7 @@ constexpr double undisturbed_share = 1e-10;
 // The work of the law at one point, and of the same with the search for a lower e.
 constexpr int point_law_work = 4;
 constexpr int lowered_e_work = 100;
+constexpr int overruled_work = 200;  // asking is slow, and a faulty law may need asking again and again
 
 // Whether the rebound would stay within touching distance, so that the bounces could only repeat without end.
 bool rebounds_in_place(const ExactIsland& island, const IslandPoint& point, double closing) {
@@ -187,7 +188,7 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     const ImpactSide b = island.side_of(pair.b, contact.point);
     Coefficients law = pair.law;
     law.e = struck.e;
-    const ImpactSolution solution = solve_impact(a, b, contact.normal, law, island.settings->law);
+    ImpactSolution solution = solve_impact(a, b, contact.normal, law, island.settings->law);
     island.result.work += solution.e_used < law.e ? lowered_e_work : point_law_work;
 
     const auto set_motion = [&](int index, const ImpactSide& side) {
@@ -197,7 +198,7 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     const ImpactSide a_after = after_impulse(a, -solution.impulse);
     const ImpactSide b_after = after_impulse(b, solution.impulse);
     ImpactRecord record;
-    if (island.record_impacts) {
+    if (island.record_impacts || island.outside_law != nullptr) {
         record = start_record(island, pair, {a_after.velocity, a_after.angular_velocity},
                               {b_after.velocity, b_after.angular_velocity});
     }
@@ -212,6 +213,19 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
         return false;
     }
 
+    record.point = contact.point;
+    record.normal = contact.normal;
+    record.solution = solution;
+    record.law_used = island.settings->law;
+    record.ended_chain = end_chain && pair.law.e > 0;
+    if (island.outside_law != nullptr) island.outside_law->decide(record, island.abandon);
+    if (record.overruled) {
+        set_motion(pair.a, {.velocity = record.a.velocity_after, .angular_velocity = record.a.angular_velocity_after});
+        set_motion(pair.b, {.velocity = record.b.velocity_after, .angular_velocity = record.b.angular_velocity_after});
+        solution = record.solution;
+        island.result.work += overruled_work;
+    }
+
     island.bodies[pair.a].disturbed = true;
     island.bodies[pair.b].disturbed = island.bodies[pair.b].moves;
     Losses losses;
@@ -220,11 +234,6 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     losses.book(island.result.energy);
     ++island.result.impact_count;
     if (!island.record_impacts) return true;
-    record.point = contact.point;
-    record.normal = contact.normal;
-    record.solution = solution;
-    record.law_used = island.settings->law;
-    record.ended_chain = end_chain && pair.law.e > 0;
     island.result.impacts.push_back(std::move(record));
     return true;
 }

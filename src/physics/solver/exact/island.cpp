@@ -78,6 +78,7 @@ void ExactIsland::begin(const ExactTask& task) {
     record_impacts = task.record_impacts;
     work_budget = task.work_budget;
     abandon = task.abandon;
+    outside_law = task.outside_law;
     pushed = -1;
     settlings = 0;
     member_count = static_cast<int>(task.members.size());

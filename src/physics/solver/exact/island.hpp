@@ -81,6 +81,7 @@ struct ExactIsland {
     bool record_impacts = true;
     std::int64_t work_budget = 0;
     const AbandonFlag* abandon = nullptr;
+    OutsideLaw* outside_law = nullptr;
     int pushed = -1;    // the body that the hand holds
     int settlings = 0;  // instants in this step at which something landed too slowly for an impact
 
