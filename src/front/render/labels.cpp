@@ -18,8 +18,10 @@ constexpr std::size_t most_bodies_avoided = 120;
 // What is wrong with a place, as the distance in points that a label would rather move.
 constexpr double cost_of_body = 150;
 constexpr double cost_of_arrow = 70;
-constexpr double cost_of_crossing = 45;  // its leader passes under another label
-constexpr double cost_of_radian = 7;     // away from straight ahead
+constexpr double cost_of_crossing = 45;   // its leader passes under another label
+constexpr double cost_of_neighbour = 40;  // it stands by another body than its own
+constexpr double cost_of_shaft = 16;      // it names the shaft and not the tip
+constexpr double cost_of_radian = 7;      // away from straight ahead
 
 // The outline of a convex shape, as its reach along some directions. What lies beyond any one of them is outside it.
 class Silhouette {
@@ -108,40 +110,67 @@ struct Obstacles {
     std::vector<Silhouette> bodies;
     std::vector<Silhouette> arrows;  // and the leaders so far
 
-    // Infinite where a label cannot go.
-    double cost_of(const Patch& patch, const Vec2& tip) const {
+    // Infinite where a label cannot go. `own` is the body that it tells of, or null.
+    double cost_of(const Patch& patch, const Vec2& tip, const Silhouette* own) const {
         const auto under = [&](const auto& thing) { return thing.meets(patch); };
         if (!view.meets({patch.upper, patch.lower}) || std::ranges::any_of(taken, under)) return infinity;
         const Silhouette leader = silhouette_of_line(tip, patch.nearest_to(tip), 0);
         const auto crossed = std::ranges::count_if(taken, [&](const Patch& other) { return leader.meets(other); });
-        return (std::ranges::any_of(bodies, under) ? cost_of_body : 0) +
+        const Patch around{patch.lower - farthest_without_leader, patch.upper + farthest_without_leader};
+        const auto is_neighbour = [&](const Silhouette& body) { return &body != own && body.meets(around); };
+        const bool misleads = own != nullptr && std::ranges::any_of(bodies, is_neighbour);
+        return (std::ranges::any_of(bodies, under) ? cost_of_body
+                : misleads                         ? cost_of_neighbour
+                                                   : 0) +
                cost_of_arrow * static_cast<double>(std::ranges::count_if(arrows, under)) +
                cost_of_crossing * static_cast<double>(crossed);
     }
+
+    // Null unless there is just one.
+    const Silhouette* body_at(const Vec2& place) const {
+        const auto holds = [&](const Silhouette& body) { return body.meets({place, place}); };
+        return std::ranges::count_if(bodies, holds) == 1 ? &*std::ranges::find_if(bodies, holds) : nullptr;
+    }
 };
 
-// Tries rings of places around the tip, nearest first. Straight ahead of an arrow is best, and straight above a point.
-std::optional<Patch> best_place(const Tag& tag, const Vec2& half, const Obstacles& obstacles) {
+struct LabelPlace {
+    Patch patch;
+    Vec2 anchor{0};  // what its leader points to
+    double cost = infinity;
+};
+
+// Tries rings of places around an anchor, nearest first, and keeps any that beats `best`. `ahead` is the best angle.
+void try_places(const Vec2& anchor, double ahead, double base_cost, const Vec2& half, const Obstacles& obstacles,
+                const Silhouette* own, LabelPlace& best) {
     constexpr int ways = 12;
-    const Vec2 run = tag.tip - tag.from;
-    const double ahead = glm::length(run) > 3 ? std::atan2(run.y, run.x) : -std::numbers::pi / 2;
-    std::optional<Patch> best;
-    double least = infinity;
     for (const double gap : {7.0, 14.0, 24.0, 36.0, 50.0, 68.0, 90.0, 120.0, 160.0}) {
         for (int way = 0; way < ways; ++way) {
             const int steps = way % 2 == 0 ? way / 2 : -(way + 1) / 2;
             const double turn = 2 * std::numbers::pi * steps / ways;
-            const double least_possible = gap + cost_of_radian * std::abs(turn);
-            if (least_possible >= least) break;
-            // The label's nearest point is about `gap` from the tip, whatever its shape.
+            const double least_possible = base_cost + gap + cost_of_radian * std::abs(turn);
+            if (least_possible >= best.cost) break;
+            // The label's nearest point is about `gap` from the anchor, whatever its shape.
             const Vec2 out(std::cos(ahead + turn), std::sin(ahead + turn));
-            const Vec2 middle = tag.tip + gap * out + half * glm::clamp(1.5 * out, -1.0, 1.0);
+            const Vec2 middle = anchor + gap * out + half * glm::clamp(1.5 * out, -1.0, 1.0);
             const Patch patch{middle - half, middle + half};
-            const double cost = least_possible + obstacles.cost_of(patch, tag.tip);
-            if (cost >= least) continue;
-            least = cost;
-            best = patch;
+            const double cost = least_possible + obstacles.cost_of(patch, anchor, own);
+            if (cost < best.cost) best = {patch, anchor, cost};
         }
+    }
+}
+
+// Straight ahead of an arrow is best, and straight above a point. Failing that, a label may go beside the shaft.
+LabelPlace best_place(const Tag& tag, const Vec2& half, const Obstacles& obstacles) {
+    constexpr double up = -std::numbers::pi / 2;
+    constexpr double shortest_shaft = 30;  // points
+    const Vec2 run = tag.tip - tag.from;
+    const Silhouette* own = obstacles.body_at(tag.from);
+    LabelPlace best;
+    try_places(tag.tip, glm::length(run) > 3 ? std::atan2(run.y, run.x) : up, 0, half, obstacles, own, best);
+    if (glm::length(run) > shortest_shaft) {
+        const double beside = std::atan2(-std::abs(run.x), run.x < 0 ? -run.y : run.y);
+        for (const double share : {0.55, 0.2})
+            try_places(tag.from + share * run, beside, cost_of_shaft + 10 * (1 - share), half, obstacles, own, best);
     }
     return best;
 }
@@ -182,11 +211,14 @@ std::vector<PlacedLabel> place_labels(const Frame& frame, std::vector<Tag> tags,
             if (beyond * run[axis] > 0) tag.tip -= run * std::min(beyond / run[axis], 1.0);
         }
         if (glm::distance(obstacles.view.nearest_to(tag.tip), tag.tip) > farthest_without_leader) continue;
-        const std::optional<Patch> patch = best_place(tag, half_size_of_label(tag.words, marks), obstacles);
-        if (!patch) continue;
-        const Vec2 foot = patch->nearest_to(tag.tip);
-        placed.push_back({*patch, tag, glm::distance(foot, tag.tip) > farthest_without_leader});
-        obstacles.taken.push_back({patch->lower - 1.0, patch->upper + 1.0});
+        const auto [patch, anchor, cost] = best_place(tag, half_size_of_label(tag.words, marks), obstacles);
+        if (cost == infinity) continue;
+        const Vec2 foot = patch.nearest_to(anchor);
+        // Among arrows that lie side by side, nearness alone does not tell which one a label names.
+        const bool is_plain = anchor == tag.tip && glm::distance(foot, anchor) <= farthest_without_leader;
+        tag.tip = anchor;
+        placed.push_back({patch, tag, !is_plain});
+        obstacles.taken.push_back({patch.lower - 1.0, patch.upper + 1.0});
         if (placed.back().has_leader) obstacles.arrows.push_back(silhouette_of_line(foot, tag.tip, 0));
     }
     return placed;

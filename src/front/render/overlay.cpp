@@ -63,44 +63,54 @@ void add_dot(const Frame& frame, const Dot& dot, MarkList& marks, std::vector<Ta
     if (!dot.label.empty() || dot.style == DotStyle::quartered) tags.push_back({*place, *place, dot.label, dot.color});
 }
 
-// The caption and the notices, one under another. Adds the places that they take.
-void add_headings(const Frame& frame, MarkList& marks, std::vector<Patch>& taken) {
-    Vec2 corner(edge_margin, edge_margin + frame.top_margin);
-    const auto add = [&](std::string_view all, bool is_notice) {
-        const TextStyle style{15, frame.backdrop.ink};
-        const std::string words = marks.cut_to_fit(all, style, frame.lens.size.x - 2 * edge_margin - 20);
-        const Patch patch{corner, corner + Vec2(20 + marks.text_width(words, style), 28)};
-        if (is_notice) marks.plate(patch.lower - 1.0, patch.upper + 1.0, 9, faded(frame.backdrop.ink, 0.55));
-        marks.plate(patch.lower, patch.upper, 8, faded(frame.backdrop.panel, is_notice ? 1 : 0.85));
-        marks.text(corner + Vec2(10, 14), words, style);
-        taken.push_back(patch);
-        corner.y += 34;
-    };
-    if (!frame.caption.empty()) add(frame.caption, false);
-    for (const std::string& notice : frame.notices) add(notice, true);
+constexpr double heading_text = 15;
+constexpr double heading_padding = 10;
+constexpr double card_gap = 8;
+
+// A caption or a notice at the left edge. Moves `top` down past it, and adds the place that it takes.
+void add_heading(const Frame& frame, std::string_view all, bool is_notice, double& top, MarkList& marks,
+                 std::vector<Patch>& taken) {
+    constexpr double height = 28;
+    const TextStyle style{heading_text, frame.backdrop.ink};
+    const std::string words = marks.cut_to_fit(all, style, frame.lens.size.x - 2 * (edge_margin + heading_padding));
+    const Vec2 corner(edge_margin, top);
+    const Patch patch{corner, corner + Vec2(2 * heading_padding + marks.text_width(words, style), height)};
+    if (is_notice) marks.plate(patch.lower - 1.0, patch.upper + 1.0, 9, faded(frame.backdrop.ink, 0.55));
+    marks.plate(patch.lower, patch.upper, 8, faded(frame.backdrop.panel, is_notice ? 1 : 0.85));
+    marks.text(corner + Vec2(heading_padding, height / 2), words, style);
+    taken.push_back(patch);
+    top += height + card_gap;
 }
 
-// The cards stand beside the headings if there is room, and otherwise under them. They shrink to fit the view.
-void add_cards(const Frame& frame, MarkList& marks, std::vector<Patch>& taken) {
-    constexpr double gap = 8;
+// In a row from the right edge, shrunk to fit the view. Gives the place of the whole row.
+Patch add_cards(const Frame& frame, double top, MarkList& marks, std::vector<Patch>& taken) {
     constexpr double tallest_share = 0.38;  // of the view
-    constexpr double smallest_beside = 0.9;
-    Vec2 size(-gap, 0);
-    for (const Card& card : frame.cards) size = {size.x + gap + card.size.x, std::max(size.y, card.size.y)};
-    Vec2 headings(0, frame.top_margin);
-    for (const Patch& patch : taken) headings = glm::max(headings, patch.upper);
+    Vec2 size(-card_gap, 0);
+    for (const Card& card : frame.cards) size = {size.x + card_gap + card.size.x, std::max(size.y, card.size.y)};
     const double room = frame.lens.size.x - 2 * edge_margin;
-    const double usual = std::min({1.0, room / size.x, tallest_share * frame.lens.size.y / size.y});
-    const bool is_beside = room - headings.x >= smallest_beside * usual * size.x;
-    const double scale = is_beside ? std::min(usual, (room - headings.x) / size.x) : usual;
-    Vec2 corner(edge_margin + room - scale * size.x, edge_margin + (is_beside ? frame.top_margin : headings.y));
+    const double scale = std::clamp(std::min(room / size.x, tallest_share * frame.lens.size.y / size.y), 0.05, 1.0);
+    const Vec2 start(edge_margin + room - scale * size.x, top);
+    Vec2 corner = start;
     for (const Card& card : frame.cards) {
         const Patch patch{corner, corner + scale * card.size};
         marks.plate(patch.lower - 1.0, patch.upper + 1.0, 9, faded(frame.backdrop.ink, 0.16));
         marks.plate(patch.lower, patch.upper, 8, faded(frame.backdrop.panel, 0.94));
         draw_sketch(card.sketch, marks, corner, scale);
         taken.push_back(patch);
-        corner.x += scale * (card.size.x + gap);
+        corner.x += scale * (card.size.x + card_gap);
+    }
+    return {start, start + scale * size};
+}
+
+// The caption comes first. A notice with no room beside the cards goes under them, where it hides less than they would.
+void add_top_matter(const Frame& frame, MarkList& marks, std::vector<Patch>& taken) {
+    double top = edge_margin + frame.top_margin;
+    if (!frame.caption.empty()) add_heading(frame, frame.caption, false, top, marks, taken);
+    const Patch cards = frame.cards.empty() ? Patch{} : add_cards(frame, top, marks, taken);
+    for (const std::string& notice : frame.notices) {
+        const double right = edge_margin + 2 * heading_padding + marks.text_width(notice, {heading_text}) + card_gap;
+        if (right > cards.lower.x) top = std::max(top, cards.upper.y + card_gap);
+        add_heading(frame, notice, true, top, marks, taken);
     }
 }
 
@@ -121,8 +131,7 @@ void lay_out_overlay(const Frame& frame, MarkList& marks) {
     for (const Dot& dot : frame.dots) add_dot(frame, dot, marks, tags);
 
     std::vector<Patch> taken;
-    add_headings(frame, marks, taken);
-    if (!frame.cards.empty()) add_cards(frame, marks, taken);
+    add_top_matter(frame, marks, taken);
     const LegendLayout legend(frame, marks);
     taken.push_back({legend.corner(), legend.corner() + legend.size()});
     taken.push_back({Vec2(0), {lens.size.x, frame.top_margin}});

@@ -11,8 +11,8 @@ constexpr std::size_t most_forces_labelled = 4;
 constexpr std::size_t most_neighbours_labelled = 4;
 
 // The longest arrow of a free-body diagram is kept between these shares of the view's smaller side.
-constexpr double shortest_diagram = 0.15;
-constexpr double longest_diagram = 0.36;
+constexpr double shortest_diagram = 0.19;
+constexpr double longest_diagram = 0.4;
 
 // The scene's scale suits a typical body. It is doubled or halved to suit this one, so it seldom changes.
 double diagram_scale(const FrameInProgress& work, const FreeBody& forces) {

@@ -23,14 +23,20 @@ void add_legend(FrameInProgress& work) {
             {amount * points_per_unit, label_number(amount) + " " + std::string(quantity_unit(quantity))});
     };
     const bool velocity = shown.velocity || (sight.aiming && !sight.selected.empty());
-    const bool impulses = !sight.secrets.hides(Derived::impulse);
+    // A free-body diagram has the impulses' colours, so beside it they are listed only while an impact is in the
+    // picture.
+    const bool has_impact = std::ranges::any_of(work.out.sources, [](const ArrowSource& source) {
+        return source.kind == ArrowSource::Kind::impact || source.kind == ArrowSource::Kind::selected_impact;
+    });
+    const bool impacts = has_impact || sight.free_body == nullptr;
+    const bool impulses = impacts && !sight.secrets.hides(Derived::impulse);
     const bool forces = !sight.secrets.hides(Derived::force);
     if (shown.contact_points)
         legend.rows.push_back({work.color_of(Quantity::contact_point), "", "contact point", DotStyle::solid});
     if (shown.centre_of_mass && !sight.secrets.hides(Derived::centre_of_mass))
         legend.rows.push_back({work.colors().ink, "", "centre of mass", DotStyle::quartered});
-    row(shown.normals, Quantity::normal);
-    row(shown.tangents, Quantity::tangent);
+    row(impacts && shown.normals, Quantity::normal);
+    row(impacts && shown.tangents, Quantity::tangent);
     row(impulses && shown.normal_impulse, Quantity::normal_impulse);
     row(impulses && shown.tangential_impulse, Quantity::tangential_impulse);
     row(impulses && shown.total_impulse, Quantity::total_impulse);

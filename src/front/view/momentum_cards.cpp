@@ -106,7 +106,17 @@ std::vector<Vec2> chain_corners(const FrameInProgress& work, std::span<const Vec
     return corners;
 }
 
-// Along one line the arrows would cover one another, so there each keeps to its own row.
+// The step that sets arrows side by side if they all lie along one line, and otherwise zero.
+Vec2 step_aside(std::span<const Vec2> links) {
+    constexpr double step = 10;  // points
+    const auto longest = std::ranges::max_element(links, {}, [](const Vec2& link) { return glm::length(link); });
+    if (longest == links.end() || *longest == Vec2(0)) return Vec2(0);
+    const Vec2 side = glm::normalize(Vec2(-longest->y, longest->x));
+    const auto strays = [&](const Vec2& link) { return std::abs(glm::dot(link, side)) > 0.02 * glm::length(*longest); };
+    return std::ranges::any_of(links, strays) ? Vec2(0) : step * (side.x + side.y < 0 ? -side : side);
+}
+
+// Along a level line the arrows would cover one another, so there each keeps to its own row.
 Card sum_card(const FrameInProgress& work) {
     constexpr double width = 290;
     constexpr double numbers_right = 138;
@@ -128,6 +138,7 @@ Card sum_card(const FrameInProgress& work) {
                             quantity_unit(Quantity::momentum));
     const std::vector<Vec2> corners = chain_corners(work, links, {numbers_right + 16, card_body_top + 4},
                                                     {width - card_padding - 2, card_body_top + height - 4});
+    const Vec2 aside = in_rows ? Vec2(0) : step_aside(links);
     Sketch& sketch = card.sketch;
     const auto row_y = [](std::size_t row) { return card_body_top + card_row * (static_cast<double>(row) + 0.5); };
     for (std::size_t row = shares.size(); row-- > 0;) {
@@ -146,6 +157,9 @@ Card sum_card(const FrameInProgress& work) {
             if (!is_total) sketch.stroke(to, {to.x, row_y(row + 1)}, 1, faded(work.colors().ink, 0.4));
             if (is_total) sketch.stroke(from, {from.x, row_y(0)}, 1, faded(work.colors().ink, 0.4));
         }
+        const Vec2 shift = aside * (static_cast<double>(row) - static_cast<double>(links.size()) / 2);
+        from += shift;
+        to += shift;
         if (glm::distance(from, to) < 2) {
             sketch.disc(to, 2.5, color);
         } else {
@@ -160,20 +174,25 @@ using BeforeAfter = std::array<double, 2>;
 // One group of bars for before and one for after, on one scale, with the key to the colours and a remark beneath.
 Card bars_card(const FrameInProgress& work, const std::string& title, std::string_view unit,
                std::vector<Share<BeforeAfter>> shares, const std::string& remark) {
-    constexpr double pitch = 36;
+    constexpr double pitch = 39;
     constexpr double bar_width = 22;
     constexpr double top = card_body_top + 30;
     constexpr double bottom = top + 58;
     const auto count = static_cast<double>(shares.size());
     const double group = std::max(count * pitch + 6, 100.0);
-    Card card = titled_card(work, {2 * (group + card_padding), bottom + 46}, title, unit);
-    Sketch& sketch = card.sketch;
     double least = 0;
     double most = 0;
     for (const auto& share : shares) {
         least = std::min({least, share.value[0], share.value[1]});
         most = std::max({most, share.value[0], share.value[1]});
     }
+    // All numbers end at the third digit of the largest. A power of ten that would make them long goes with the unit.
+    const double largest = std::max(most, -least);
+    const double power = largest > 0 ? std::pow(10, std::floor(std::log10(largest))) : 1;
+    const double factor = power < 0.1 || power > 100 ? power : 1;
+    Card card = titled_card(work, {2 * (group + card_padding), bottom + 46}, title,
+                            (factor == 1 ? "" : label_number(factor) + " ") + std::string(unit));
+    Sketch& sketch = card.sketch;
     const double scale = most > least ? (bottom - top) / (most - least) : 0;
     const double zero = bottom + least * scale;
     for (const int when : {0, 1}) {
@@ -188,10 +207,8 @@ Card bars_card(const FrameInProgress& work, const std::string& title, std::strin
             const double value = without_noise(share.value[when], most - least);
             const double end = zero - value * scale;
             sketch.plate({x - bar_width / 2, zero}, {x + bar_width / 2, end}, 0, share.color);
-            // Three digits of a small value would not fit over a bar, and would mean little beside the rest.
-            const int digits = std::abs(value) < 0.1 || (value < 0 && value > -1) ? 2 : 3;
             sketch.texts.push_back({{x, std::min(end, zero) - 9},
-                                    label_number(value, digits),
+                                    label_number(std::round(100 * value / power) * power / 100 / factor),
                                     work.colors().ink,
                                     card_small_text,
                                     Align::middle});

@@ -81,6 +81,8 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
     Frame& frame = out.frame;
     frame.lens = lens_of(look.camera, look.size);
     frame.backdrop = backdrop_of(look.theme);
+    // Seen edge on, a floor or a wall must be darker than the air, or it looks like a hole.
+    if (!frame.lens.perspective && look.theme == Theme::light) frame.backdrop.sky = rgb(0xf9fafb);
     frame.grid_step = round_number_below(2.5 * smallest_grid_cell / frame.lens.zoom);
     frame.solids.clear();
     frame.ghosts.clear();
