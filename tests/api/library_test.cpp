@@ -30,6 +30,30 @@ TEST(Library, AGrippingBallLeavesWithFiveSeventhsOfItsSpeed) {
     EXPECT_EQ(hit.friction, Friction::grip);
 }
 
+TEST(Library, TakesTheNormalEitherWayButLeavesPartingBodiesAlone) {
+    Body ball = sphere(0.5, 2, {0, 0.5, 0});
+    for (const double way : {-1.0, 1.0}) {
+        ball.state.velocity = {0, -4, 0};
+        EXPECT_NEAR(collide(ball, plane(), {}, {0, way, 0}).a_after.velocity.y, 2, 1e-12);
+        EXPECT_NEAR(collide(plane(), ball, {}, {0, way, 0}).b_after.velocity.y, 2, 1e-12);
+        EXPECT_NEAR(collide(ball, plane(), {}, {0, way, 0}).j_n, 12, 1e-12);
+    }
+    ball.state.velocity = {0, 4, 0};
+    EXPECT_EQ(collide(ball, plane(), {}, {0, -1, 0}).j_n, 0);
+}
+
+TEST(Library, ADiscWithA2dInertiaKeepsTwoThirdsOfItsSpeed) {
+    Body disc = sphere(0.5, 2, {0, 0.5, 0});
+    disc.inertia = Vector{0, 0, 0.25};
+    disc.state.velocity = {3, -4, 0};
+    const Outcome hit = collide(disc, plane(), {}, {0, -1, 0}, {.mu = 1});
+    EXPECT_NEAR(hit.a_after.velocity.x, 2, 1e-12);
+    EXPECT_NEAR(hit.a_after.angular_velocity.z, -4, 1e-12);
+    EXPECT_NE(refusal([&] { World().add(disc); }).find("only collide takes a 2D inertia"), std::string::npos);
+    disc.inertia = Vector{0, 0, -1};
+    EXPECT_EQ(refusal([&] { collide(disc, plane(), {}, {0, -1, 0}); }).find("carom: inertia"), 0U);
+}
+
 TEST(Library, ABodysOwnValueWins) {
     Body a = sphere(0.5, 1, {-0.5, 0, 0});
     a.state.velocity = {2, 0, 0};

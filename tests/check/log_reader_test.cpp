@@ -1,6 +1,9 @@
+#include "check/log_reader.hpp"
+#include "check/judge.hpp"
 #include "check/log_scene.hpp"
-#include "check/verdict.hpp"
+#include "support/scratch_folder.hpp"
 #include "text/errors.hpp"
+#include "text/files.hpp"
 
 #include <gtest/gtest.h>
 
@@ -46,6 +49,36 @@ TEST(LogReader, TakesJsonInEveryWrapping) {
         expect_right(text);
     }
     EXPECT_FALSE(looks_like_impact_log(R"({"description": "after", "bodies": []})"));
+}
+
+TEST(LogReader, PassesOverOtherOutputHoweverTheTextIsCut) {
+    const std::string one(gripping_ball);
+    const std::string text = "Starting {level 2\n[INFO] it's 60 fps\n" + one + "{\"fps\": 60}\n\n12:00:01 hit: " + one +
+                             "state {x: 1\n" + one + "caf\xe9 \"\n// " + one;
+    for (const std::size_t piece : {1U, 7U, 4000U}) {
+        std::vector<int> lines;
+        LogReader reader("log", [&](const LoggedImpact& record) { lines.push_back(record.line); });
+        for (std::size_t at = 0; at < text.size(); at += piece) reader.feed(std::string_view(text).substr(at, piece));
+        EXPECT_EQ(reader.finish(), 5U);
+        EXPECT_EQ(lines, (std::vector{3, 6, 8}));
+    }
+    LogReader csv("log", [](const LoggedImpact&) {});
+    csv.feed(
+        "px,py,nx,ny,e,mu,ma,Ia,a.x,a.y,a.vx,a.vy,a.vx',a.vy',a.w',mb\nframe 1, 60 "
+        "fps\n0,0,0,1,0.5,1,2,0.2,0,0.5,7,-4,5,2,-10,0");
+    EXPECT_EQ(csv.finish(), 1U);
+}
+
+TEST(LogReader, ReadsALongFileThatPowerShellWrote) {
+    std::string bytes = "\xff\xfe";
+    for (int i = 0; i < 300; ++i) {
+        for (const char c : gripping_ball) bytes += {c, '\0'};
+    }
+    const ScratchFolder folder;
+    save_atomically(folder.path() / "log.txt", bytes);
+    int records = 0;
+    EXPECT_EQ(read_impact_file(folder.path() / "log.txt", [&](const LoggedImpact&) { ++records; }), 0U);
+    EXPECT_EQ(records, 300);
 }
 
 TEST(LogReader, TakesTheWaysInWhichEnginesDescribeABody) {
@@ -149,7 +182,7 @@ TEST(LogReader, BodiesThatPartNeedNoImpulse) {
     EXPECT_FALSE(first_verdict(ball_with(rest, R"(, "velocity_after": [7, -4, 0])")).ok());
 
     const auto warns = [](const std::string& text) {
-        return check_log(read_impact_log(text, "log")).summary.find("already parting") != std::string::npos;
+        return check_log(read_impact_log(text, "log")).summary.message().find("already parting") != std::string::npos;
     };
     EXPECT_TRUE(warns(ball_with("[7, -4, 0]" + rest, R"([0, 4, 0], "velocity_after": [0, -2, 0])")));
     EXPECT_FALSE(warns(std::string(gripping_ball)));

@@ -1,5 +1,6 @@
 // The worked impact, a lasting contact and another engine's log, in the real window.
-#include "check/verdict.hpp"
+#include "check/judge.hpp"
+#include "check/log_reader.hpp"
 #include "text/files.hpp"
 #include "window/driver.hpp"
 
@@ -40,7 +41,7 @@ TEST(Window, WorksOutAnImpactAndAContact) {
     window.type(path_text(window.folder() / "case.jsonl"));
     window.key("Return");
     window.wait_until("the case", [&] { return std::filesystem::exists(window.folder() / "case.jsonl"); });
-    EXPECT_EQ(check_log(read_impact_log(read_text_file(window.folder() / "case.jsonl"), "case")).wrong, 0U);
+    EXPECT_EQ(check_log(read_impact_log(read_text_file(window.folder() / "case.jsonl"), "case")).summary.wrong, 0U);
 
     window.click("List");
     window.click("Lasting contacts");

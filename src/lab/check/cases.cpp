@@ -1,8 +1,10 @@
 #include "check/cases.hpp"
 
+#include "check/traits.hpp"
 #include "explain/record_json.hpp"
 #include "text/csv.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace carom {
@@ -69,6 +71,31 @@ ImpactCase boxes_case(std::string_view name, std::string_view about, const Coeff
             {point, crate_turn * Vec3(1, 0, 0), law.e, law.f, law.mu, true, {brick, crate}}};
 }
 
+// The same in 2D, where an engine needs two spinning bodies to show a mistake that is made for only one.
+ImpactCase flat_boxes_case() {
+    const Vec3 point(4, 2, 0);
+    const Quat crate_turn = turn_by({0, 0, 0.2});
+    const Quat brick_turn = turn_by({0, 0, -0.6});
+    const GivenBody brick = solid_body(Shape::box({0.8, 0.3, 0.4}), 2,
+                                       {point - brick_turn * Vec3(0.4, 0.15, 0), brick_turn, {4, 1, 0}, {0, 0, 3}});
+    const GivenBody crate = solid_body(Shape::box({1, 1.4, 0.8}), 5,
+                                       {point - crate_turn * Vec3(-0.5, 0.4, 0), crate_turn, {-1, 0, 0}, {0, 0, -1}});
+    return {"flat-boxes",
+            "Two spinning boxes in one plane, which grip.",
+            {{{"brick"}, {"crate"}}},
+            {point, crate_turn * Vec3(1, 0, 0), 0.3, 0, 1.2, true, {brick, crate}}};
+}
+
+bool is_flat(const GivenImpact& given) {
+    return given.normal.z == 0 && std::all_of(given.bodies.begin(), given.bodies.end(), [](const GivenBody& body) {
+               const BodyState& s = body.state;
+               return s.position.z == 0 && s.velocity.z == 0 && s.angular_velocity.x == 0 &&
+                      s.angular_velocity.y == 0 && s.orientation.x == 0 && s.orientation.y == 0;
+           });
+}
+
+double angle_of(const Quat& turn) { return 2 * std::atan2(turn.z, turn.w); }
+
 GivenImpact given_of(const ImpactRecord& impact) {
     const auto body = [](const ImpactBody& own) {
         return own.is_static ? GivenBody{infinity, Vec3(infinity), Vec3(0), own.before}
@@ -119,10 +146,14 @@ void write_terms(JsonWriter& json, const ImpactRecord& impact) {
 }
 
 // A row of the CSV, as pairs of column and value.
-std::vector<std::pair<std::string, double>> case_cells(const ImpactRecord& impact) {
+std::vector<std::pair<std::string, double>> case_cells(const ImpactRecord& impact, bool in_2d) {
     std::vector<std::pair<std::string, double>> cells;
     const auto add = [&](const std::string& name, const Vec3& v) {
-        for (int i = 0; i < 3; ++i) cells.emplace_back(name + '_' + "xyz"[i], v[i]);
+        for (int i = 0; i < (in_2d ? 2 : 3); ++i) cells.emplace_back(name + '_' + "xyz"[i], v[i]);
+    };
+    const auto add_turning = [&](const std::string& name, const Vec3& v) {
+        if (in_2d) cells.emplace_back(name, v.z);
+        if (!in_2d) add(name, v);
     };
     add("point", impact.point);
     add("normal", impact.normal);
@@ -134,14 +165,14 @@ std::vector<std::pair<std::string, double>> case_cells(const ImpactRecord& impac
         const Quat& q = body->before.orientation;
         cells.insert(cells.end(),
                      {{own + "static", body->is_static ? 1 : 0}, {own + "mass", body->is_static ? 0 : body->mass}});
-        add(own + "inertia", body->is_static ? Vec3(0) : body->inertia);
+        add_turning(own + "inertia", body->is_static ? Vec3(0) : body->inertia);
         add(own + "position", body->before.position);
-        cells.emplace_back(own + "orientation_w", q.w);
-        add(own + "orientation", {q.x, q.y, q.z});
+        cells.emplace_back(own + (in_2d ? "angle" : "orientation_w"), in_2d ? angle_of(q) : q.w);
+        if (!in_2d) add(own + "orientation", {q.x, q.y, q.z});
         add(own + "velocity", body->before.velocity);
-        add(own + "angular_velocity", body->before.angular_velocity);
+        add_turning(own + "angular_velocity", body->before.angular_velocity);
         add(own + "velocity_after", body->velocity_after);
-        add(own + "angular_velocity_after", body->angular_velocity_after);
+        add_turning(own + "angular_velocity_after", body->angular_velocity_after);
     }
     add("impulse", impact.solution.impulse);
     for (const auto& [name, value] : scalar_terms(impact))
@@ -149,9 +180,46 @@ std::vector<std::pair<std::string, double>> case_cells(const ImpactRecord& impac
     return cells;
 }
 
-}  // namespace
+// As a 2D engine would log it.
+std::string flat_case_line(const ImpactCase& one) {
+    const ImpactRecord impact = right_record(one.given);
+    JsonWriter json;
+    const auto pair = [&](std::string_view key, const Vec3& v) {
+        json.key(key).begin_array().number(v.x).number(v.y).end();
+    };
+    json.begin_object().key("version").whole_number(1).key("case").text(one.name).key("about").text(one.about);
+    json.key("shows").begin_array();
+    for (const Mistake mistake : mistakes_shown(one.given)) json.text(text_of(mistake).name);
+    json.end();
+    pair("point", impact.point);
+    pair("normal", impact.normal);
+    json.key("e").number(impact.law.e).key("f").number(impact.law.f).key("mu").number_or_unlimited(impact.law.mu);
+    json.key("rotation").boolean(impact.rotation);
+    for (const ImpactBody* body : {&impact.a, &impact.b}) {
+        json.key(body == &impact.a ? "a" : "b").begin_object().key("name").text(one.labels[body->id].name);
+        if (body->is_static) {
+            json.key("static").boolean(true).end();
+            continue;
+        }
+        json.key("mass").number(body->mass).key("inertia").number(body->inertia.z);
+        pair("position", body->before.position);
+        json.key("angle").number(angle_of(body->before.orientation));
+        pair("velocity", body->before.velocity);
+        json.key("angular_velocity").number(body->before.angular_velocity.z);
+        pair("velocity_after", body->velocity_after);
+        json.key("angular_velocity_after").number(body->angular_velocity_after.z).end();
+    }
+    pair("impulse", impact.solution.impulse);
+    json.key("terms").begin_object();
+    if (!impact.a.is_static) pair("r_a", given_side(one.given, 0).arm);
+    if (!impact.b.is_static) pair("r_b", given_side(one.given, 1).arm);
+    pair("v_ab", impact.solution.relative_velocity);
+    pair("t", impact.solution.tangent);
+    for (const auto& [name, value] : scalar_terms(impact)) json.key(name).number(value);
+    return json.end().end().take() + '\n';
+}
 
-std::vector<ImpactCase> impact_cases() {
+std::vector<ImpactCase> all_cases() {
     const Vec3 still(0);
     const Vec3 end(-1, -0.1, 0);
     const Vec3 corner(-1, -0.1, 0.3);
@@ -174,6 +242,7 @@ std::vector<ImpactCase> impact_cases() {
         plank_case("coupled-grip", "The same with friction: the normal and the tangent are coupled.", {0, 0, 0.9}, end,
                    {1, -3, 0}, {0, 0, 0.5}, {0.4, 0, 1}),
         plank_case("coupled-slide", "Coupled, and sliding.", {0, 0, 0.4}, end, {6, -2, 0}, {0, 0, 1}, {0.5, 0, 0.25}),
+        flat_boxes_case(),
         ball_case("diagonal-slide", "A slide between the axes: the limit is the same in every direction.", {6, -2, 5},
                   still, {0.5, 0, 0.2}),
         ball_case("skew-slide", "A slide in another direction, with spin about every axis.", {7, -2, -2}, {1, 3, 2},
@@ -187,25 +256,37 @@ std::vector<ImpactCase> impact_cases() {
     };
 }
 
+}  // namespace
+
+std::vector<ImpactCase> impact_cases(const CaseKinds& kinds) {
+    std::vector<ImpactCase> cases = all_cases();
+    std::erase_if(cases, [&](const ImpactCase& one) {
+        const bool is_coulomb = one.given.f == 0 && one.given.rotation && std::isfinite(one.given.mu);
+        return (kinds.only_2d && !is_flat(one.given)) || (kinds.only_coulomb && !is_coulomb);
+    });
+    return cases;
+}
+
 std::vector<Mistake> mistakes_shown(const GivenImpact& given) {
-    const Velocities right = run_engine({}, given);
+    const double speed = glm::length(relative_velocity(given, motion_before(given)));
     std::vector<Mistake> shown;
     std::optional<Mistake> last;
     for (const MistakeVariant& variant : mistake_variants()) {
         if (std::exchange(last, variant.mistake) == variant.mistake) continue;
-        EngineModel model;
-        variant.make(model.faults);
-        model.faults.square_axis = any_perpendicular(given.normal);
-        const auto differs = [&](Method method) {
-            model.method = method;
-            const Velocities sound = method == Method::coupled ? right : run_engine({method, {}}, given);
-            const Velocities wrong = run_engine(model, given);
+        Engine engine;
+        variant.make(engine.faults);
+        GivenImpact used = given;
+        for (GivenBody& body : used.bodies) body.moments *= engine.faults.inertia_scale;
+        const auto differs = [&](const Method& method) {
+            engine.method = method;
+            if (!suits(method, engine)) return true;
+            const Velocities sound = run_engine({method}, given);
+            const Velocities wrong = run_engine(engine, used, {.axis = any_perpendicular(given.normal)});
             double distance = 0;
             for (std::size_t i = 0; i < 4; ++i) distance += glm::distance(sound[i], wrong[i]);
-            return distance > telling_share * glm::length(relative_velocity(given, motion_before(given))) &&
-                   std::isfinite(distance);
+            return distance > telling_share * speed && std::isfinite(distance);
         };
-        if (differs(Method::coupled) && differs(Method::slip_after)) shown.push_back(variant.mistake);
+        if (differs({Scheme::law}) && differs({Scheme::once})) shown.push_back(variant.mistake);
     }
     const Vec3 slip = across(relative_velocity(given, motion_before(given)), given.normal);
     if (slip == Vec3(0) && given.mu > 0) shown.push_back(Mistake::zero_slip);
@@ -226,22 +307,23 @@ std::string case_line(const ImpactRecord& impact, std::span<const BodyLabel> lab
     return json.end().take() + '\n';
 }
 
-std::string cases_json_lines() {
+std::string cases_json_lines(const CaseKinds& kinds) {
     std::string out;
-    for (const ImpactCase& one : impact_cases())
-        out += case_line(right_record(one.given), one.labels, one.name, one.about);
+    for (const ImpactCase& one : impact_cases(kinds))
+        out +=
+            kinds.only_2d ? flat_case_line(one) : case_line(right_record(one.given), one.labels, one.name, one.about);
     return out;
 }
 
-std::string cases_csv() {
-    const std::vector<ImpactCase> cases = impact_cases();
+std::string cases_csv(const CaseKinds& kinds) {
+    const std::vector<ImpactCase> cases = impact_cases(kinds);
     CsvWriter csv;
     csv.text("case");
-    for (const auto& cell : case_cells(right_record(cases.front().given))) csv.text(cell.first);
+    for (const auto& cell : case_cells(right_record(cases.front().given), kinds.only_2d)) csv.text(cell.first);
     csv.end_row();
     for (const ImpactCase& one : cases) {
         csv.text(one.name);
-        for (const auto& cell : case_cells(right_record(one.given))) csv.number(cell.second);
+        for (const auto& cell : case_cells(right_record(one.given), kinds.only_2d)) csv.number(cell.second);
         csv.end_row();
     }
     return csv.take();

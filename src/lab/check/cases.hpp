@@ -13,8 +13,13 @@ struct ImpactCase {
     GivenImpact given;
 };
 
+struct CaseKinds {
+    bool only_2d = false;       // all in the x-y plane, and written with two numbers to a vector
+    bool only_coulomb = false;  // f = 0, a finite μ, and rotation on: what most engines do
+};
+
 // From easy to hard. Every listed mistake shows in at least one.
-std::vector<ImpactCase> impact_cases();
+std::vector<ImpactCase> impact_cases(const CaseKinds& kinds = {});
 
 // The mistakes that change its outcome, in their plain form.
 std::vector<Mistake> mistakes_shown(const GivenImpact& given);
@@ -23,7 +28,7 @@ std::vector<Mistake> mistakes_shown(const GivenImpact& given);
 std::string case_line(const ImpactRecord& impact, std::span<const BodyLabel> labels, std::string_view name,
                       std::string_view about);
 
-std::string cases_json_lines();
-std::string cases_csv();
+std::string cases_json_lines(const CaseKinds& kinds = {});
+std::string cases_csv(const CaseKinds& kinds = {});
 
 }  // namespace carom

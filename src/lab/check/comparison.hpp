@@ -1,58 +1,53 @@
-// Whether a model of an engine gives a record's numbers, to within what the record's own precision allows.
+// How far a motion is from a record's numbers, by what the record's own precision allows.
 #pragma once
 
-#include "check/mistakes.hpp"
+#include "check/engine_model.hpp"
+
+#include <functional>
 
 namespace carom {
 
 using Tolerances = std::array<double, 4>;  // for each part of a Velocities
 
-struct Fit {
-    const MistakeVariant* variant = nullptr;
-    EngineModel model;
-};
-
+// What is costly is worked out when it is first asked for.
 class Comparison {
 public:
-    explicit Comparison(const LoggedImpact& record);
+    // `tolerance` is a share of the change that the impact makes, beside what the digits allow.
+    explicit Comparison(LoggedImpact record, double tolerance = 0, const LogTerms& terms = {});
 
-    const LoggedImpact& record() const { return *record_; }
-    const GivenImpact& given() const { return given_; }  // facing closing
-    const Velocities& right() const { return right_; }
-    const Velocities& theirs() const { return theirs_; }  // what was not logged is as it should be
-    const Tolerances& tolerances() const { return tolerances_; }
+    const LoggedImpact& record() const { return record_; }  // in the docs' terms
+    const GivenImpact& given() const { return record_.given; }
+    double tolerance() const { return tolerance_; }
 
-    Vec3 their_impulse() const;  // on b, as the lighter body shows it
+    const Velocities& right() const;  // the coupled answer, with the step's logged settings
+    Velocities theirs() const;        // what was not logged is as it should be
 
-    bool is_near(const Velocities& motion) const { return misfit(motion) <= 1; }
-    bool reproduces(const EngineModel& model) const;
+    const Tolerances& tolerances() const;
+    const Tolerances& least_tolerances() const { return least_; }  // as if the inputs were exact
+    Tolerances tolerances_of(const std::function<Velocities(const GivenImpact&)>& run) const;
 
-    // The sound method that gives their numbers, if there is one.
-    std::optional<Method> sound_method() const;
+    // Bounds that cost little, and are well above the tolerances.
+    double impulse_bound(double impulse, double mass) const;
+    double relative_bound() const;
 
-    // A square cone's axes are the engine's own. The usual ones are always tried, and with `any_axes` all others.
-    std::optional<Fit> fit(Mistake mistake, bool any_axes) const;
+    double misfit(const Velocities& motion, const Tolerances& tolerances) const;  // 1 is just within them
+    bool is_near(const Velocities& motion) const;
 
-    // Whether friction on two tangent axes, limited together, gives their numbers: a square cone, once it is mended.
-    bool fits_round_cone_on_two_axes() const;
+    // Of their result from `motion`, as a share of the change that `motion` makes. Both are measured by kinetic energy,
+    // so that velocity and spin can be added.
+    double distance_from(const Velocities& motion) const;
 
-    // Two mistakes that give their numbers together.
-    std::optional<std::array<Mistake, 2>> fit_pair() const;
+    bool is_finite() const;
+    bool has_no_slip() const;
 
 private:
-    double misfit(const Velocities& motion) const;  // in tolerances
-    Tolerances tolerances_of(const EngineModel& model) const;
-    std::vector<Method> methods() const;
-    std::vector<Vec3> usual_axes() const;
-    std::vector<Vec3> best_axes(EngineModel model) const;
-    bool find_square_axis(EngineModel& model, bool any_axes) const;
-    bool within_reach(const EngineModel& model, double tolerances, double share) const;
-
-    const LoggedImpact* record_;
-    GivenImpact given_;
-    Velocities right_;
-    Velocities theirs_;
-    Tolerances tolerances_{};
+    LoggedImpact record_;
+    double tolerance_;
+    Tolerances least_{};
+    double blur_ = 0;        // the relative errors of the masses, arms and directions, added up
+    double speed_blur_ = 0;  // of v_ab
+    mutable std::optional<Velocities> right_;
+    mutable std::optional<Tolerances> tolerances_;
 };
 
 }  // namespace carom

@@ -21,6 +21,15 @@ constexpr std::array<std::string_view, static_cast<std::size_t>(LogField::count)
     "rotation",
     "exact",
     "ended_chain",
+    "mu_static staticfriction μstatic",
+    "depth penetration overlap",
+    "warm_impulse warm",
+    "dt timestep",
+    "gravity",
+    "iterations passes velocityiterations",
+    "restitution_threshold threshold velocitythreshold",
+    "baumgarte erp biasfactor",
+    "slop linearslop allowedpenetration",
     "name id",
     "static isstatic fixed kinematic",
     "mass m",
@@ -39,6 +48,12 @@ constexpr std::array<std::string_view, static_cast<std::size_t>(LogField::count)
     "orientation.axis",
     "orientation.degrees degrees",
     "angle theta",
+    "euler eulerangles orientationeuler",
+    "euler_degrees eulerdeg",
+    "euler_order rotationorder orientationorder",
+    "pitch orientationpitch rotationpitch eulerpitch",
+    "yaw orientationyaw rotationyaw euleryaw",
+    "roll orientationroll rotationroll eulerroll",
     "velocity v vel linearvelocity linvel",
     "angular_velocity w ω omega spin angvel angularvel av",
     "velocity_after",
@@ -142,6 +157,7 @@ LogKey key_of_name(std::string_view name) {
     LogKey key{.owner = owner_among(words)};
     take_word(words, "body");
     take_word(words, "contact");
+    take_word(words, "solver settings");
     take_word(words, "before pre in old initial");
     const bool is_after = take_word(words, "after post out new final next");
     for (int weight = 1; weight <= 3 && !words.empty() && is_digit(words.back()[0]); weight *= 3) {
@@ -171,7 +187,8 @@ std::string lower_case(std::string_view text) {
 
 std::string field_name(int owner, LogField field) {
     const std::string_view spellings = field_spellings[static_cast<std::size_t>(field)];
-    return std::string(owner == 0 ? "a." : owner == 1 ? "b." : "").append(spellings.substr(0, spellings.find(' ')));
+    const std::string point = owner < first_point ? "" : "points[" + std::to_string(owner - first_point) + "].";
+    return std::string(owner == 0 ? "a." : owner == 1 ? "b." : point).append(spellings.substr(0, spellings.find(' ')));
 }
 
 const LogKey& LogKeys::find(const std::string& name) {
@@ -179,10 +196,22 @@ const LogKey& LogKeys::find(const std::string& name) {
     return found != known_.end() ? found->second : known_.emplace(name, key_of_name(name)).first->second;
 }
 
+LogRow::LogRow(std::string file, int line) : file_(std::move(file)), line_(line) {
+    constexpr std::size_t usual_fields = 32;
+    cells_.reserve(usual_fields);
+    cells_.emplace_back();
+}
+
 void LogRow::put(const std::string& name, const LogKey& key, std::string_view text, int line) {
     if (key.resembles) misspelt_.emplace(name, key);
     if (!key.field) return;
-    LogCells& cells = cells_[key.owner][static_cast<std::size_t>(*key.field)];
+    std::uint16_t& place = places_[key.owner][static_cast<std::size_t>(*key.field)];
+    if (place == 0) {
+        place = static_cast<std::uint16_t>(cells_.size());
+        cells_.emplace_back();
+    }
+    point_count_ = std::max(point_count_, key.owner + 1 - first_point);
+    LogCells& cells = cells_[place];
     cells.has_column = true;
     text = trim_spaces(text);
     if (text.empty() || (*key.field == LogField::name && cells.count > 0)) return;

@@ -1,6 +1,7 @@
 // The cells of one logged record, sorted by what their names mean. JSON paths and CSV columns are named alike.
 #pragma once
 
+#include "check/logged_impact.hpp"
 #include "text/errors.hpp"
 
 #include <array>
@@ -9,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace carom {
 
@@ -22,6 +24,15 @@ enum class LogField : std::uint8_t {
     rotation,
     exact,
     ended_chain,
+    mu_static,
+    depth,
+    warm_impulse,
+    dt,
+    gravity,
+    iterations,
+    threshold,
+    baumgarte,
+    slop,
     name,  // from here on, of a body
     is_static,
     mass,
@@ -39,6 +50,12 @@ enum class LogField : std::uint8_t {
     axis,
     degrees,
     angle,
+    euler,
+    euler_degrees,
+    euler_order,
+    pitch,
+    yaw,
+    roll,
     velocity,
     spin,
     velocity_after,
@@ -47,6 +64,7 @@ enum class LogField : std::uint8_t {
 };
 
 inline constexpr int whole_record = 2;  // an owner, beside the bodies 0 and 1
+inline constexpr int first_point = 3;   // the owner of the first of a step's `points`
 
 // The name that the docs use: a.velocity_after.
 std::string field_name(int owner, LogField field);
@@ -79,14 +97,17 @@ private:
 
 class LogRow {
 public:
-    LogRow(std::string file, int line) : file_(std::move(file)), line_(line) {}
+    LogRow(std::string file, int line);
 
     void put(const std::string& name, const LogKey& key, std::string_view text, int line);
     void reject_misspellings() const;
 
-    const LogCells& at(int owner, LogField field) const { return cells_[owner][static_cast<std::size_t>(field)]; }
+    const LogCells& at(int owner, LogField field) const {
+        return cells_[places_[owner][static_cast<std::size_t>(field)]];
+    }
     bool has(int owner, LogField field) const { return at(owner, field).count > 0; }
     int line() const { return line_; }
+    int point_count() const { return point_count_; }
 
     [[noreturn]] void fail(int owner, LogField field, const std::string& cause) const;
     [[noreturn]] void fail(const std::string& cause) const;
@@ -94,7 +115,10 @@ public:
 private:
     std::string file_;
     int line_;
-    std::array<std::array<LogCells, static_cast<std::size_t>(LogField::count)>, 3> cells_;
+    int point_count_ = 0;
+    std::vector<LogCells> cells_;  // the first is empty, and stands for all that are missing
+    std::array<std::array<std::uint16_t, static_cast<std::size_t>(LogField::count)>, first_point + most_step_points>
+        places_{};
     std::map<std::string, LogKey> misspelt_;
 };
 

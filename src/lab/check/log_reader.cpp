@@ -1,257 +1,208 @@
-// Splits a log into rows of named cells, whether it is JSON, JSON Lines or CSV.
-#include "check/log_record.hpp"
-#include "text/json.hpp"
-#include "text/numbers.hpp"
+#include "check/log_reader.hpp"
+
+#include "text/files.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>
+#include <cerrno>
+#include <memory>
+#include <utility>
 
 namespace carom {
 namespace {
 
-class CsvRows;
-
-class LogBuilder {
-public:
-    explicit LogBuilder(std::string file) : file_(std::move(file)) {}
-
-    void read_json(std::string_view text);
-    void read_csv(std::string_view text);
-
-    std::vector<LoggedImpact> take() {
-        if (records_.empty()) throw InputError({file_, 0, ""}, "holds no impact records");
-        return std::move(records_);
-    }
-
-private:
-    void add(const LogRow& row) {
-        records_.push_back(record_of_row(row, has_nan_));
-        for (const Vec3& result : records_.back().after) has_nan_ = has_nan_ || !std::isfinite(length_squared(result));
-    }
-
-    std::vector<std::string> find_header(CsvRows& rows);
-    void add_json(Json value);
-    void flatten(Json value, const std::string& path, LogRow& row);
-
-    std::string file_;
-    LogKeys keys_;
-    std::vector<LoggedImpact> records_;
-    bool has_nan_ = false;
-};
-
-// printf's nan and JavaScript's NaN are not JSON, but they are the very numbers that a faulty engine must be able to
-// log.
-std::string with_nans_quoted(std::string_view text) {
-    std::string out;
-    out.reserve(text.size());
-    while (!text.empty()) {
-        std::size_t length = std::max<std::size_t>(1, text.find_first_of(" \t\r\n,:[]{}\"'/"));
-        if (text[0] == '"' || text[0] == '\'') {
-            while (length < text.size() && text[length] != text[0] && text[length] != '\n')
-                length += text[length] == '\\' ? 2 : 1;
-            ++length;
-        } else if (text.starts_with("//")) {
-            length = text.find('\n');
-        }
-        const std::string_view piece = text.substr(0, length);
-        const bool is_odd =
-            piece != "null" && piece.find_first_of("nN#") != std::string_view::npos && parse_logged_number(piece);
-        out.append(is_odd ? "\"" : "").append(piece).append(is_odd ? "\"" : "");
-        text.remove_prefix(piece.size());
-    }
-    return out;
-}
-
-LoggedPoint point_of_json(Json point) {
-    const std::optional<Json> e_used = point.expect_object().find("e_used");
-    const std::optional<Json> support = point.find("support");
-    return {.names = {std::string(point.at("a").text()), std::string(point.at("b").text())},
-            .point = point.at("point").vec3(),
-            .normal = point.at("normal").unit_vec3(),
-            .impulse = point.at("impulse").vec3(),
-            .e = (e_used ? *e_used : point.at("e")).number(),
-            .mu = point.at("mu").number_or_unlimited(),
-            .is_support = support && support->boolean()};
-}
-
-void LogBuilder::flatten(Json value, const std::string& path, LogRow& row) {
-    if (value.is_object() || value.is_array()) {
-        int index = 0;
-        for (const Json member : value) {
-            if (path.empty() && (member.key() == "points" || member.key() == "terms")) continue;
-            if (index > 9) value.fail("has too many numbers");
-            const std::string name = value.is_array() ? std::to_string(index) : std::string(member.key());
-            flatten(member, path.empty() ? name : std::string(path).append(".").append(name), row);
-            if (value.is_array() && (index < 9 || keys_.find(path).field)) ++index;
-        }
-        return;
-    }
-    const LogKey& key = keys_.find(path);
-    if (value.is_null()) {
-        // JSON.stringify writes null for NaN and for Infinity; anywhere else it stands for nothing.
-        const bool is_number = key.part >= 0 || key.field == LogField::mu || key.field == LogField::spin_after;
-        row.put(path, key, is_number ? "null" : "", value.line());
-    } else {
-        row.put(path, key,
-                value.kind() != JsonKind::boolean ? value.text()
-                : value.boolean()                 ? "true"
-                                                  : "false",
-                value.line());
-    }
-}
-
-void LogBuilder::add_json(Json value) {
-    if (value.is_array()) {
-        for (const Json element : value) add_json(element);
-        return;
-    }
-    if (!value.is_object()) throw InputError({file_, value.line(), ""}, "a record must be an object, in { }");
-    for (const std::string_view wrapper : {"impacts", "records", "cases"}) {
-        if (const std::optional<Json> list = value.find(wrapper); list && list->is_array()) return add_json(*list);
-    }
-    if (value.find("bodies") && !value.find("normal")) {
-        throw InputError({file_, value.line(), ""},
-                         "this is a scene, not a log of impacts; `carom run SCENE --impacts FILE` writes one");
-    }
-    LogRow row(file_, value.line());
-    flatten(value, "", row);
-    add(row);
-    if (const std::optional<Json> points = value.find("points"); points && points->is_array()) {
-        for (const Json point : *points) records_.back().points.push_back(point_of_json(point));
-    }
-}
-
-void LogBuilder::read_json(std::string_view text) {
-    const std::string quoted = with_nans_quoted(text);
-    const JsonDocument document = JsonDocument::parse_sequence(quoted, file_);
-    add_json(document.root());
-}
+constexpr std::size_t longest_record = std::size_t{16} << 20;  // bytes
+constexpr std::size_t block_bytes = std::size_t{1} << 16;
 
 // A comment, or the fence of a Markdown code block.
-bool is_remark(std::string_view line) { return line.starts_with('#') || line.starts_with("```"); }
-
-class CsvRows {
-public:
-    CsvRows(std::string_view text, const std::string& file) : text_(text), file_(file) {}
-
-    // Whichever separator this row has most of holds for those after it.
-    std::vector<std::string> next_as_header() {
-        const std::string_view header = text_.substr(0, text_.find_first_of("\r\n"));
-        separator_ = ',';
-        for (const char other : {';', '\t'}) {
-            if (std::count(header.begin(), header.end(), other) > std::count(header.begin(), header.end(), separator_))
-                separator_ = other;
-        }
-        return next();
-    }
-
-    bool at_end() const { return text_.empty(); }
-    int line() const { return line_; }
-
-    std::vector<std::string> next() {
-        std::vector<std::string> cells{next_cell()};
-        while (text_.starts_with(separator_)) {
-            text_.remove_prefix(1);
-            cells.push_back(next_cell());
-        }
-        take_line_end();
-        return cells;
-    }
-
-private:
-    void take_line_end() {
-        text_.remove_prefix(std::min<std::size_t>(text_.size(), text_.starts_with("\r\n") ? 2 : 1));
-        ++line_;
-    }
-
-    std::string next_cell() {
-        std::string cell;
-        while (text_.starts_with(' ')) text_.remove_prefix(1);
-        for (bool first = true; text_.starts_with('"'); first = false) {
-            const std::size_t close = text_.find('"', 1);
-            if (close == std::string_view::npos) throw InputError({file_, line_, ""}, "a quote is never closed");
-            cell.append(first ? "" : "\"").append(text_.substr(1, close - 1));
-            text_.remove_prefix(close + 1);
-        }
-        line_ += static_cast<int>(std::count(cell.begin(), cell.end(), '\n'));
-        const std::string_view rest = text_.substr(0, text_.find_first_of(std::string{separator_, '\r', '\n'}));
-        text_.remove_prefix(rest.size());
-        return std::string(trim_spaces(cell.append(rest)));
-    }
-
-    std::string_view text_;
-    const std::string& file_;
-    char separator_ = ',';
-    int line_ = 1;
-};
-
-// Where spreadsheets write 0,5 for a half. A whole vector in one cell has brackets, spaces or more commas.
-std::string with_decimal_point(const std::string& cell) {
-    std::string changed = cell;
-    std::replace(changed.begin(), changed.end(), ',', '.');
-    return parse_number(changed) ? changed : cell;
+bool is_remark(std::string_view line) {
+    return line.starts_with('#') || line.starts_with("```") || line.starts_with("//");
 }
 
-// A title, or whatever the engine printed as it started, may stand above it. numpy.savetxt makes it a comment.
-std::vector<std::string> LogBuilder::find_header(CsvRows& rows) {
-    constexpr int most_lines_above = 100;
-    while (!rows.at_end() && rows.line() <= most_lines_above) {
-        std::vector<std::string> names = rows.next_as_header();
-        const auto has = [&](LogField field) {
-            return std::any_of(names.begin(), names.end(),
-                               [&](const std::string& name) { return keys_.find(name).field == field; });
-        };
-        if (has(LogField::normal) && (has(LogField::e) || has(LogField::velocity_after))) return names;
+// Whether an object so far ends with the key of a list of records, which are then read one by one.
+bool ends_with_wrapper_key(std::string_view text) {
+    const std::size_t end = text.find_last_not_of(" \t\r\n:\"'") + 1;
+    const std::size_t start = text.find_last_of(" \t\r\n,{\"'", end - 1) + 1;
+    const std::string_view key = text.substr(start, end - std::min(start, end));
+    return same_word(key, "impacts") || same_word(key, "records") || same_word(key, "cases");
+}
+
+// Gives the file's text as UTF-8, a block at a time, for as long as `take` wants more.
+void read_blocks(const std::filesystem::path& path, const std::string& name,
+                 const std::function<bool(std::string_view)>& take) {
+    const auto fail = [&] { throw InputError({name}, "cannot read it: " + std::generic_category().message(errno)); };
+    const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
+    const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : open_stream(path, "rb"), close);
+    if (!file) fail();
+    std::string mark;  // of UTF-16 or UTF-32, which PowerShell writes
+    bool is_wide = false;
+    std::string block;
+    for (bool is_first = true;; is_first = false) {
+        block.resize(block_bytes);
+        block.resize(std::fread(block.data(), 1, block.size(), file.get()));
+        if (std::ferror(file.get()) != 0) fail();
+        if (block.empty()) return;
+        if (is_first) {
+            using namespace std::string_view_literals;
+            for (const std::string_view known : {"\xff\xfe"sv, "\xfe\xff"sv, "\xff\xfe\0\0"sv, "\0\0\xfe\xff"sv}) {
+                if (block.starts_with(known)) mark = known;
+            }
+            is_wide = !mark.empty() || block.find('\0') < 4;
+            block.erase(0, block.starts_with("\uFEFF") ? 3 : mark.size());
+        }
+
+        // A block must not end between the two halves of a character.
+        const bool is_cut =
+            mark.size() == 2 && block.size() >= 2 && (block[block.size() - (mark[0] == '\xff' ? 1 : 2)] & 0xfc) == 0xd8;
+        if (std::array<char, 2> rest{}; is_cut) block.append(rest.data(), std::fread(rest.data(), 1, 2, file.get()));
+        if (!take(is_wide ? decode_text(mark + block, name) : block)) return;
     }
+}
+
+}  // namespace
+
+void LogReader::feed(std::string_view text) {
+    for (const char c : text) {
+        const bool ends_line = c == '\r' || (c == '\n' && last_ != '\r');
+        if (c != '\n' || ends_line) depth_ > 0 ? take_inside(ends_line ? '\n' : c) : take_outside(ends_line ? '\n' : c);
+        line_ += ends_line ? 1 : 0;
+        last_ = c;
+    }
+}
+
+void LogReader::take_outside(char c) {
+    if (c == '\n') return parser_.has_header() ? end_row() : end_line();
+    if (c == '{' && !parser_.has_header() && !is_in_block_comment_ && !is_remark(trim_spaces(outside_))) {
+        object_.assign(1, c);
+        object_line_ = line_;
+        depth_ = 1;
+        quote_ = 0;
+        return;
+    }
+    if (outside_.size() < longest_record && (c != ',' || !line_has_record_)) outside_ += c;
+    if (c == '*' && trim_spaces(outside_) == "/*") is_in_block_comment_ = true;
+    if (c == '/' && last_ == '*' && std::exchange(is_in_block_comment_, false)) outside_.clear();
+}
+
+void LogReader::take_inside(char c) {
+    // A new record at the start of a line, where no value can stand, means that the last was cut short.
+    if (c == '{' && object_.back() == '\n' &&
+        std::string_view(":[,").find(trim_spaces(object_).back()) == std::string_view::npos) {
+        end_object();
+        other_lines_ += std::exchange(line_has_other_, false) ? 1 : 0;
+        return take_outside(c);
+    }
+    if (object_.size() > longest_record)
+        throw InputError({file_, object_line_}, "this record never ends; check its brackets");
+    if (c == '\n' && object_.find(':') == std::string::npos && trim_spaces(object_).size() > 1 && quote_ != '/') {
+        end_object();
+        return end_line();
+    }
+    if (c == '[' && quote_ == 0 && depth_ == 1 && ends_with_wrapper_key(object_)) {
+        depth_ = 0;
+        return;
+    }
+    object_ += c;
+    if (quote_ != 0) {
+        if (c == '\n' || (c == quote_ && quote_ != '/' && !is_escaped_)) quote_ = 0;
+        is_escaped_ = c == '\\' && !is_escaped_;
+    } else if (c == '"' || c == '\'' || (c == '/' && last_ == '/')) {
+        quote_ = c;
+    } else if (c == '{') {
+        ++depth_;
+    } else if (c == '}' && --depth_ == 0) {
+        end_object();
+    }
+}
+
+void LogReader::end_object() {
+    depth_ = 0;
+    has_json_ = true;
+    const std::string_view text = trim_spaces(object_);
+    give(parser_.from_json(text, object_line_), 1 + static_cast<int>(std::count(text.begin(), text.end(), '\n')));
+}
+
+void LogReader::give(std::optional<LoggedImpact> record, int lines) {
+    if (!record) {
+        other_lines_ += lines - 1;
+        line_has_other_ = true;
+        return;
+    }
+    ++records_;
+    line_has_record_ = true;
+    sink_(std::move(*record));
+}
+
+void LogReader::end_line() {
+    const std::string_view text = trim_spaces(outside_);
+    const bool is_header = records_ == 0 && !text.empty() && parser_.take_as_header(outside_);
+    const bool is_words =
+        !is_remark(text) && !is_in_block_comment_ && text.find_first_not_of("[]}, \t") != std::string_view::npos;
+    if ((line_has_other_ || is_words) && !line_has_record_ && !is_header) ++other_lines_;
+    line_has_record_ = line_has_other_ = false;
+    outside_.clear();
+}
+
+void LogReader::end_row() {
+    const int lines = 1 + static_cast<int>(std::count(outside_.begin(), outside_.end(), '\n'));
+    constexpr int most_lines_in_row = 100;
+    if (lines < most_lines_in_row && last_ != 0 && parser_.leaves_quote_open(outside_)) {
+        outside_ += '\n';
+        return;
+    }
+    if (!parser_.is_header_or_blank(outside_)) give(parser_.from_csv(outside_, line_ + 1 - lines), lines);
+    if (line_has_other_ && !is_remark(outside_)) ++other_lines_;
+    line_has_record_ = line_has_other_ = false;
+    outside_.clear();
+}
+
+std::size_t LogReader::finish() {
+    if (depth_ > 0) end_object();
+    last_ = 0;
+    take_outside('\n');
+    if (records_ > 0) return other_lines_;
+    if (other_lines_ == 0 || has_json_ || parser_.has_header())
+        throw InputError({file_, 0, ""},
+                         "holds no impact records; each needs a point, a normal, e, mu and the bodies a and b");
     throw InputError({file_, 1, ""},
                      "expected JSON, or a CSV header with columns such as point_x, normal_x, e, mu, a_mass and "
                      "a_velocity_x; no row names both the normal and e");
 }
 
-void LogBuilder::read_csv(std::string_view text) {
-    CsvRows rows(text, file_);
-    const std::vector<std::string> header = find_header(rows);
-    while (!rows.at_end()) {
-        LogRow row(file_, rows.line());
-        std::vector<std::string> cells = rows.next();
-        const bool is_blank =
-            std::all_of(cells.begin(), cells.end(), [](const std::string& cell) { return cell.empty(); });
-        if (is_blank || cells == header || (is_remark(cells[0]) && cells.size() != header.size())) continue;
-        while (cells.size() > header.size() && cells.back().empty()) cells.pop_back();
-        if (cells.size() > header.size() || cells.size() + (header.back().empty() ? 1 : 0) < header.size()) {
-            row.fail("has " + std::to_string(cells.size()) + " cells, but the header names " +
-                     std::to_string(header.size()) + " columns");
-        }
-        for (std::size_t i = 0; i < cells.size(); ++i)
-            row.put(header[i], keys_.find(header[i]), with_decimal_point(cells[i]), row.line());
-        add(row);
-    }
+std::size_t read_impact_file(const std::filesystem::path& path, const RecordSink& sink,
+                             const std::function<void()>& pause) {
+    const std::string name = path == "-" ? "standard input" : path_text(path);
+    LogReader reader(name, sink);
+    read_blocks(path, name, [&](std::string_view text) {
+        if (pause) pause();
+        reader.feed(text);
+        return true;
+    });
+    return reader.finish();
 }
-
-bool starts_as_json(std::string_view text) {
-    while (is_remark(text)) text = trim_spaces(text.substr(std::min(text.size(), text.find_first_of("\r\n"))));
-    return text.starts_with('{') || text.starts_with('[') || text.starts_with('/');
-}
-
-}  // namespace
 
 std::vector<LoggedImpact> read_impact_log(std::string_view text, const std::string& file) {
-    LogBuilder builder(file);
-    if (const std::string_view content = trim_spaces(text); starts_as_json(content)) {
-        builder.read_json(text);
-    } else if (!content.empty()) {
-        builder.read_csv(text);
-    }
-    return builder.take();
+    std::vector<LoggedImpact> records;
+    LogReader reader(file, [&](LoggedImpact record) { records.push_back(std::move(record)); });
+    reader.feed(text);
+    reader.finish();
+    return records;
 }
 
 bool looks_like_impact_log(std::string_view text) {
-    text = trim_spaces(text);
-    const std::string start = lower_case(text.substr(0, 1 << 14));
-    if (starts_as_json(text))
-        return start.find("after") != std::string::npos && start.find("bodies") == std::string::npos;
-    return start.find("after") != std::string::npos && start.find_first_of(",;\t") != std::string::npos &&
-           start.find('{') == std::string::npos;
+    const std::string start = lower_case(text.substr(0, block_bytes));
+    const auto has = [&](const char* word) { return start.find(word) != std::string::npos; };
+    if (!has("{")) return has("after") && start.find_first_of(",;\t") != std::string::npos;
+    return has("after") && start.find("bodies", start.find('{')) == std::string::npos;
+}
+
+bool is_impact_log_file(const std::filesystem::path& path) {
+    bool is_log = false;
+    read_blocks(path, path_text(path), [&](std::string_view text) {
+        is_log = looks_like_impact_log(text);
+        return false;
+    });
+    return is_log;
 }
 
 }  // namespace carom

@@ -1,6 +1,6 @@
 #include "check/log_record.hpp"
 
-#include "check/log_precision.hpp"
+#include "check/row_numbers.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
 
@@ -9,24 +9,7 @@
 namespace carom {
 namespace {
 
-constexpr double largest_logged = 1e30;
-constexpr double float_rounding = 6e-8;
-
-// The share of a result that an engine's own arithmetic may lose, with floats and with doubles.
-constexpr double float_arithmetic = 2e-5;
-constexpr double double_arithmetic = 1e-6;
-
-constexpr double double_storage = 1e-14;        // the share of a double that printing and reading it may lose
 constexpr double least_length_squared = 1e-24;  // a shorter normal or quaternion has no direction
-
-bool is_result(LogField field) { return field == LogField::velocity_after || field == LogField::spin_after; }
-
-// Numbers, each with how far it may be off.
-template <typename Value>
-struct Uncertain {
-    Value value{};
-    Value spread{};
-};
 
 Uncertain<Mat3> inverted(const Uncertain<Mat3>& tensor) {
     const Mat3 inverse = glm::inverse(tensor.value);
@@ -59,134 +42,79 @@ void recover_lost_moments(LoggedImpact& record, std::size_t body, double most) {
     }
 }
 
-class RowReader {
+class RowReader : RowNumbers {
 public:
-    RowReader(const LogRow& row, bool follows_nan) : row_(row), follows_nan_(follows_nan) {
-        for (int owner = 0; owner <= whole_record; ++owner) {
-            for (int i = 0; i < static_cast<int>(LogField::count); ++i) {
-                const auto field = static_cast<LogField>(i);
-                if (field != LogField::name) add_digits(is_result(field) ? results_ : inputs_, row.at(owner, field));
-            }
-        }
-        out_.line = row.line();
-        out_.arithmetic = results_.may_be_floats() ? float_arithmetic : double_arithmetic;
-    }
+    RowReader(const LogRow& row, bool follows_nan) : RowNumbers(row, follows_nan), row_(row) {}
 
     LoggedImpact read() {
         row_.reject_misspellings();
-        require(whole_record, LogField::point);
-        require(whole_record, LogField::normal);
-        out_.is_flat = row_.at(whole_record, LogField::normal).count == 2;
-        set(&GivenImpact::point, vector(whole_record, LogField::point));
-        set(&GivenImpact::normal, vector(whole_record, LogField::normal));
-        if (length_squared(out_.given.normal) < least_length_squared)
-            row_.fail(whole_record, LogField::normal, "must not be zero");
+        read_points();
+        read_step();
         read_law();
         for (const int body : {0, 1}) read_body(body);
         if (out_.given.bodies[0].is_static() && out_.given.bodies[1].is_static()) {
             row_.fail("both bodies are static (a mass of 0 means static), so there is no impact to check");
         }
-        return out_;
+        out_.line = row_.line();
+        out_.arithmetic = arithmetic();
+        out_.is_spoilt = is_spoilt;
+        return std::move(out_);
     }
 
 private:
-    static void add_digits(WrittenDigits& digits, const LogCells& cells) {
-        for (int i = 0; i < cells.count; ++i) {
-            if (const std::optional<double> value = parse_number(cells.text[i])) digits.add(cells.text[i], *value);
-        }
-    }
-
     template <typename Value>
     void set(Value GivenImpact::*member, const Uncertain<Value>& from) {
         out_.given.*member = from.value;
         out_.given_spread.*member = from.spread;
     }
 
-    void require(int owner, LogField field, const std::string& advice = {}) const {
-        if (!row_.has(owner, field)) row_.fail(owner, field, "is missing" + advice);
-    }
-
-    double spread_of(const LogCells& cells, LogField field, double value) const {
-        if (!std::isfinite(value)) return 0;
-        const double stored = std::abs(value) * (results_.may_be_floats() ? 2 * float_rounding : double_storage);
-        if (is_result(field)) return results_.result_spread(value) + stored;
-
-        // Short inputs beside long results were chosen, not rounded. A field may also be printed in its own way.
-        WrittenDigits own;
-        add_digits(own, cells);
-        const double usual =
-            inputs_.are_rounded() ? inputs_.spread(value) : std::min(inputs_.spread(value), results_.spread(value));
-        return std::max(usual, own.are_rounded() ? own.spread(value) : 0) + stored;
-    }
-
-    Uncertain<double> number(int owner, LogField field, int part = 0, bool may_be_endless = false) {
-        const LogCells& cells = row_.at(owner, field);
-        const std::string& text = cells.text[part];
-        if (text.empty()) row_.fail(owner, field, "one of its numbers is missing");
-        if (may_be_endless && (same_word(text, "unlimited") || text == "null")) return {infinity, 0};
-        const std::optional<double> value = parse_logged_number(text);
-        if (!value) row_.fail(owner, field, "expected a number, but found " + in_quotes(text));
-        if (may_be_endless && *value >= largest_logged) return {infinity, 0};
-        if (!is_result(field) && !(std::abs(*value) < largest_logged)) {
-            const bool is_motion = field <= LogField::normal || field >= LogField::position;
-            if (!follows_nan_ || !is_motion)
-                row_.fail(owner, field, "must be a finite number, but is " + in_quotes(text));
-            out_.is_spoilt = true;
-            return {1, 0};
+    // A point that has no normal or depth of its own has the record's.
+    void read_points() {
+        for (int p = 0; p < std::max(row_.point_count(), 1); ++p) {
+            const int own = row_.point_count() == 0 ? whole_record : first_point + p;
+            const auto owner_of = [&](LogField field) {
+                return row_.has(whole_record, field) && !row_.has(own, field) ? whole_record : own;
+            };
+            require(own, LogField::point);
+            const int facing = owner_of(LogField::normal);
+            require(facing, LogField::normal);
+            if (p == 0) out_.is_flat = is_flat = row_.at(facing, LogField::normal).count == 2;
+            const Uncertain<Vec3> point = vector(own, LogField::point);
+            const Uncertain<Vec3> normal = vector(facing, LogField::normal);
+            if (length_squared(normal.value) < least_length_squared)
+                row_.fail(facing, LogField::normal, "must not be zero");
+            const Uncertain<double> depth = setting(owner_of(LogField::depth), LogField::depth);
+            const Uncertain<Vec3> warm = vector(own, LogField::warm_impulse);
+            if (p == 0) {
+                set(&GivenImpact::point, point);
+                set(&GivenImpact::normal, normal);
+            }
+            if (row_.point_count() == 0 && depth.value == 0 && warm.value == Vec3(0)) return;
+            out_.given.points.push_back({point.value, normal.value, depth.value, warm.value});
+            out_.given_spread.points.push_back({point.spread, normal.spread, depth.spread, warm.spread});
         }
-        return {*value, spread_of(cells, field, *value)};
     }
 
-    Uncertain<double> scalar(int owner, LogField field, double lowest, double highest) {
-        if (row_.at(owner, field).count != 1) row_.fail(owner, field, "must be one number");
-        const Uncertain<double> x = number(owner, field, 0, std::isinf(highest));
-        if (x.value >= lowest && x.value <= highest) return x;
-        const std::string range = highest < largest_logged
-                                      ? "from " + rounded_text(lowest) + " to " + rounded_text(highest)
-                                      : rounded_text(lowest) + " or more";
-        row_.fail(owner, field, "must be " + range + ", but is " + rounded_text(x.value));
-    }
-
-    Uncertain<Vec3> parts(int owner, LogField field, std::initializer_list<int> which, bool may_be_endless = false) {
-        Uncertain<Vec3> out;
-        int axis = 0;
-        for (const int part : which) {
-            const Uncertain<double> x = number(owner, field, part, may_be_endless);
-            out.value[axis] = x.value;
-            out.spread[axis++] = x.spread;
-        }
-        return out;
-    }
-
-    Uncertain<Vec3> vector(int owner, LogField field) {
-        const int count = row_.at(owner, field).count;
-        if (count == 0) return {};
-        if (count == 3) return parts(owner, field, {0, 1, 2});
-        if (count == 2 && (out_.is_flat || field == LogField::point)) return parts(owner, field, {0, 1});
-        row_.fail(owner, field, "needs 3 numbers, or 2 throughout for a 2D engine, but has " + std::to_string(count));
-    }
-
-    // A 2D engine has one number, about z.
-    std::optional<int> lone_part(int owner, LogField field) const {
+    // Logs have used these names for their own ends, so what is not a number is passed over.
+    Uncertain<double> setting(int owner, LogField field) {
         const LogCells& cells = row_.at(owner, field);
-        if (cells.count == 1) return 0;
-        if (cells.count == 3 && cells.text[0].empty() && cells.text[1].empty()) return 2;
-        return std::nullopt;
+        const std::optional<double> value = cells.count == 1 ? parse_number(cells.text[0]) : std::nullopt;
+        return value && std::abs(*value) < largest_logged ? number(owner, field) : Uncertain<double>();
     }
 
-    Uncertain<Vec3> spin(int body, LogField field) {
-        const std::optional<int> part = lone_part(body, field);
-        if (!part) return vector(body, field);
-        const Uncertain<double> x = number(body, field, *part);
-        return {{0, 0, x.value}, {0, 0, x.spread}};
-    }
-
-    bool flag(int owner, LogField field, bool otherwise) const {
-        if (!row_.has(owner, field)) return otherwise;
-        const std::string word = lower_case(row_.at(owner, field).text[0]);
-        if (word == "true" || word == "yes" || word == "on" || parse_number(word) == 1.0) return true;
-        if (word == "false" || word == "no" || word == "off" || parse_number(word) == 0.0) return false;
-        row_.fail(owner, field, "must be true or false, but is " + in_quotes(word));
+    void read_step() {
+        constexpr double most_iterations = 1000;  // more change nothing
+        const auto size = [&](LogField field) { return std::max(setting(whole_record, field).value, 0.0); };
+        out_.given.mu_static = size(LogField::mu_static);
+        out_.given.step = {.dt = size(LogField::dt),
+                           .passes = static_cast<int>(std::min(size(LogField::iterations), most_iterations)),
+                           .threshold = size(LogField::threshold),
+                           .baumgarte = size(LogField::baumgarte),
+                           .slop = size(LogField::slop)};
+        if (out_.given.step.dt == 0) return;
+        out_.given_spread.step.dt = setting(whole_record, LogField::dt).spread;
+        if (row_.at(whole_record, LogField::gravity).count > 1)
+            out_.given.step.gravity = vector(whole_record, LogField::gravity).value;
     }
 
     void read_law() {
@@ -313,11 +241,45 @@ private:
         }
     }
 
+    std::optional<Uncertain<Quat>> read_euler(int body) {
+        Uncertain<Vec3> angles;
+        bool is_given = false;
+        for (const LogField field : {LogField::orientation, LogField::euler, LogField::euler_degrees}) {
+            const int count = row_.at(body, field).count;
+            if (count == 0 || (field == LogField::orientation && count != 3)) continue;
+            if (count != 3) row_.fail(body, field, "needs three angles, about x, y and z");
+            angles = parts(body, field, {0, 1, 2});
+            is_given = true;
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            const LogField field = std::array{LogField::pitch, LogField::yaw, LogField::roll}[axis];
+            if (!row_.has(body, field)) continue;
+            const Uncertain<double> angle = number(body, field);
+            angles.value[axis] = angle.value;
+            angles.spread[axis] = angle.spread;
+            is_given = true;
+        }
+        if (!is_given) return std::nullopt;
+        const EulerAngles& euler =
+            out_.euler[body].emplace(EulerAngles{angles.value, lower_case(row_.at(body, LogField::euler_order).text[0]),
+                                                 row_.has(body, LogField::euler_degrees)});
+        constexpr std::string_view axes = "xyz";
+        if (!euler.order.empty() &&
+            !std::is_permutation(axes.begin(), axes.end(), euler.order.begin(), euler.order.end()))
+            row_.fail(body, LogField::euler_order, "must be x, y and z in the order of the turns, such as \"zxy\"");
+        const double unit = euler.is_in_degrees ? glm::radians(1.0) : 1;
+        const double spread = unit * glm::length(angles.spread) / 2;
+        return {{euler_turn(unit * angles.value, euler.order.empty() ? axes : euler.order), {spread, Vec3(spread)}}};
+    }
+
     Uncertain<Quat> read_orientation(int body) {
         const auto turn = [](const Vec3& axis, double angle, double spread) {
             return Uncertain<Quat>{turn_by(axis * angle), {spread / 2, Vec3(spread / 2)}};
         };
         const LogCells& cells = row_.at(body, LogField::orientation);
+        if (cells.count != 4 && !row_.has(body, LogField::angle) && !row_.has(body, LogField::degrees)) {
+            if (const std::optional<Uncertain<Quat>> turned = read_euler(body)) return *turned;
+        }
         if (row_.has(body, LogField::degrees)) {
             const Uncertain<Vec3> axis =
                 row_.has(body, LogField::axis) ? parts(body, LogField::axis, {0, 1, 2}) : Uncertain<Vec3>{{0, 0, 1}};
@@ -332,7 +294,8 @@ private:
         }
         if (cells.count == 0) return {{1, 0, 0, 0}, {0, 0, 0, 0}};
         if (cells.count != 4)
-            row_.fail(body, LogField::orientation, "needs w, x, y and z, or an axis and degrees, or one angle in 2D");
+            row_.fail(body, LogField::orientation,
+                      "needs w, x, y and z, or an axis and degrees, or three Euler angles, or one angle in 2D");
         const Uncertain<double> w = number(body, LogField::orientation, cells.is_listed ? 0 : 3);
         const Uncertain<Vec3> xyz = cells.is_listed ? parts(body, LogField::orientation, {1, 2, 3})
                                                     : parts(body, LogField::orientation, {0, 1, 2});
@@ -385,9 +348,6 @@ private:
     }
 
     const LogRow& row_;
-    bool follows_nan_;
-    WrittenDigits inputs_;
-    WrittenDigits results_;
     LoggedImpact out_;
 };
 

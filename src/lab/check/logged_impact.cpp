@@ -11,6 +11,12 @@ Mat3 GivenBody::inverse_inertia() const {
     return glm::inverse(symmetric_tensor(moments, products));
 }
 
+Quat euler_turn(const Vec3& radians, std::string_view order) {
+    Quat turn(1, 0, 0, 0);
+    for (const char axis : order) turn = turn_by(Mat3(1)[axis - 'x'] * radians[axis - 'x']) * turn;
+    return turn;
+}
+
 Velocities motion_before(const GivenImpact& given) {
     const auto spin = [&](const GivenBody& body) { return given.rotation ? body.state.angular_velocity : Vec3(0); };
     const auto& [a, b] = given.bodies;
@@ -40,6 +46,15 @@ GivenImpact facing_closing(GivenImpact given) {
     given.normal = glm::normalize(given.normal);
     if (glm::dot(relative_velocity(given, motion_before(given)), given.normal) < 0) given.normal = -given.normal;
     return given;
+}
+
+double normal_towards_b(const GivenImpact& given) {
+    double towards = 0;
+    for (const int i : {0, 1}) {
+        const GivenBody& body = given.bodies[i];
+        if (!body.is_static()) towards += (i == 0 ? 1 : -1) * glm::dot(given.point - body.state.position, given.normal);
+    }
+    return towards;
 }
 
 ImpactRecord right_record(const GivenImpact& given) {

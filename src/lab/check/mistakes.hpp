@@ -21,9 +21,13 @@ enum class Mistake : std::uint8_t {
     spin_not_applied,
     one_sided,
     zero_slip,
+    mu_as_share,
+    static_mass,
+    other_inertia,
+    inertia_order,
 };
 
-inline constexpr std::size_t mistake_count = 12;
+inline constexpr std::size_t mistake_count = 16;
 
 struct MistakeText {
     std::string_view name;
@@ -37,9 +41,10 @@ struct MistakeVariant {
     Mistake mistake;
     std::string where;  // empty for the plain form
     std::function<void(Faults&)> make;
+    bool is_common = false;  // worth trying with a second mistake, as a plain form always is
 };
 
-// The plain form of each mistake stands before its others. A NaN needs no model, so zero-slip has none.
+// The forms of one mistake stand together. A NaN needs no model, so zero-slip has none.
 std::span<const MistakeVariant> mistake_variants();
 
 }  // namespace carom

@@ -1,4 +1,5 @@
-#include "check/verdict.hpp"
+#include "check/report.hpp"
+
 #include "explain/expression.hpp"
 #include "explain/working.hpp"
 #include "text/json_writer.hpp"
@@ -6,13 +7,12 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 namespace carom {
 namespace {
 
-constexpr std::array<std::string_view, 7> finding_names{
-    "coupled", "normal-then-friction", "not-closing", "several-points", "approximate", "wrong", "spoilt"};
+constexpr std::array<std::string_view, 10> finding_names{
+    "coupled",    "normal-then-friction", "not-closing", "several-points", "approximate",
+    "recognised", "other-terms",          "wrong",       "spoilt",         "unsure"};
 constexpr std::array<std::string_view, 2> result_keys{"velocity_after", "angular_velocity_after"};
 
 // Enough digits to show where the two differ.
@@ -32,22 +32,6 @@ std::string formula_lines(Mistake mistake) {
     return lines + '\n';
 }
 
-std::string record_text(const LoggedImpact& record, const Verdict& verdict, std::size_t index) {
-    std::string out = fmt::format("Record {}, line {}: {} → {} is wrong\n", index + 1, record.line,
-                                  printable(record.names[0]), printable(record.names[1]));
-    out += fmt::format("  {:<26} {:<32} right\n", "", "yours");
-    for (std::size_t i = 0; i < 4; ++i) {
-        if (record.is_logged[i])
-            out += side_by_side(fmt::format("{}.{}", i < 2 ? "a" : "b", result_keys[i % 2]), record.after[i],
-                                verdict.right[i]);
-    }
-    for (const BrokenRule& broken : verdict.broken)
-        out += wrapped_text(fmt::format("Broken rule: {}: {}", broken.rule, broken.how), "  ");
-    out += wrapped_text(fmt::format("Likely mistake: {}. {}", verdict.mistake_name(), verdict.diagnosis), "  ");
-    if (!verdict.mistakes.empty()) out += "  The right formula:\n" + formula_lines(verdict.mistakes.front());
-    return out + '\n';
-}
-
 void write_motion(JsonWriter& json, const LoggedImpact& record, const Velocities& motion) {
     json.begin_object();
     for (const std::size_t i : {0U, 2U}) {
@@ -61,35 +45,56 @@ void write_motion(JsonWriter& json, const LoggedImpact& record, const Velocities
 
 }  // namespace
 
-std::string report_text(std::span<const LoggedImpact> log, const LogVerdict& verdict, std::size_t most_shown) {
-    std::string out;
-    std::size_t wrong = 0;
-    std::size_t left_out = 0;
-    std::array<bool, mistake_count + 1> seen{};
-    for (std::size_t i = 0; i < log.size(); ++i) {
-        const Verdict& own = verdict.records[i];
-        if (own.finding != Finding::wrong) continue;
+std::string record_text(const JudgedRecord& judged) {
+    const auto& [index, record, verdict] = judged;
+    const bool is_wrong = verdict.finding == Finding::wrong;
+    std::string out =
+        fmt::format("Record {}, line {}: {} → {} is {}\n", index + 1, record.line, printable(record.names[0]),
+                    printable(record.names[1]), is_wrong ? "wrong" : "not explained");
+    out += fmt::format("  {:<26} {:<32} {}\n", "", "yours", verdict.mended ? "right, by your method" : "right");
+    for (std::size_t i = 0; i < 4; ++i) {
+        if (record.is_logged[i])
+            out += side_by_side(fmt::format("{}.{}", i < 2 ? "a" : "b", result_keys[i % 2]), record.after[i],
+                                verdict.mended.value_or(verdict.right)[i]);
+    }
+    for (const BrokenRule& broken : verdict.broken)
+        out += wrapped_text(fmt::format("Broken rule: {}: {}", broken.rule, broken.how), "  ");
+    if (verdict.mistakes.empty()) return out + wrapped_text(verdict.diagnosis, "  ") + '\n';
+    out += wrapped_text(fmt::format("Likely mistake: {}. {}", verdict.mistake_name(), verdict.diagnosis), "  ");
+    return out + "  The right formula:\n" + formula_lines(verdict.mistakes.front()) + '\n';
+}
 
-        // Past the limit, the first record of each further mistake is still worth a look.
-        const bool is_repeat =
-            std::exchange(seen[own.mistakes.empty() ? mistake_count : static_cast<std::size_t>(own.mistakes[0])], true);
-        if (++wrong > most_shown && is_repeat) {
-            ++left_out;
-        } else {
-            out += record_text(log[i], own, i);
-        }
-    }
-    if (left_out > 0) out += fmt::format("And {} more like these; --all shows every one.\n\n", left_out);
-    out += wrapped_text(verdict.summary, "");
-    if (verdict.wrong > 1 && !verdict.suspects.empty()) {
-        const MistakeText& text = text_of(verdict.suspects.front().mistake);
-        out += wrapped_text(fmt::format("Mend {} first. {}.", text.name, text.what), "") +
-               formula_lines(verdict.suspects.front().mistake);
-    }
+std::string summary_text(const LogSummary& summary) {
+    std::string out = wrapped_text(summary.findings, "");
+    if (!summary.advice.empty()) out += '\n' + wrapped_text(summary.advice, "");
+    for (const Mistake mistake : summary.to_mend) out += formula_lines(mistake);
     return out;
 }
 
-std::string verdict_line(const LoggedImpact& record, const Verdict& verdict, std::size_t index) {
+std::string report_text(const LogSummary& summary) {
+    std::string out;
+    for (const JudgedRecord& example : summary.examples) out += record_text(example);
+    if (const std::size_t all = summary.wrong + summary.unexplained; all > summary.examples.size() && !out.empty())
+        out += fmt::format("And {} more; --all shows every one.\n\n", all - summary.examples.size());
+    return out + summary_text(summary);
+}
+
+std::string summary_line(const LogSummary& summary) {
+    JsonWriter json;
+    json.begin_object().key("verdict").text(outcome_name(summary.outcome)).key("mistakes").begin_array();
+    for (const Mistake mistake : summary.mistakes) json.text(text_of(mistake).name);
+    json.end().key("notes").begin_array();
+    for (const Note note : summary.notes) json.text(note_name(note));
+    json.end().key("message").text(summary.message()).key("tie").boolean(summary.is_tie);
+    for (const auto& [key, count] :
+         {std::pair("records", summary.records), std::pair("wrong", summary.wrong),
+          std::pair("unexplained", summary.unexplained), std::pair("other_lines", summary.other_lines)})
+        json.key(key).whole_number(static_cast<std::int64_t>(count));
+    return json.end().take() + '\n';
+}
+
+std::string verdict_line(const JudgedRecord& judged) {
+    const auto& [index, record, verdict] = judged;
     JsonWriter json;
     json.begin_object().key("ok").boolean(verdict.ok()).key("mistake");
     if (verdict.ok()) {
@@ -102,9 +107,10 @@ std::string verdict_line(const LoggedImpact& record, const Verdict& verdict, std
         .whole_number(record.line)
         .key("finding")
         .text(finding_names[static_cast<std::size_t>(verdict.finding)]);
-    if (verdict.finding == Finding::normal_then_friction || verdict.finding == Finding::wrong)
+    const bool differs = verdict.finding == Finding::wrong || verdict.finding == Finding::unsure;
+    if (differs || verdict.finding == Finding::normal_then_friction || verdict.finding == Finding::recognised)
         json.key("distance").number(verdict.distance);
-    if (verdict.finding != Finding::wrong) return json.end().take() + '\n';
+    if (!differs) return json.end().take() + '\n';
 
     json.key("mistakes").begin_array();
     for (const Mistake mistake : verdict.mistakes) json.text(text_of(mistake).name);
@@ -114,6 +120,7 @@ std::string verdict_line(const LoggedImpact& record, const Verdict& verdict, std
     if (!verdict.mistakes.empty()) json.key("formula").text(text_of(verdict.mistakes.front()).formula);
     write_motion(json.key("yours"), record, record.after);
     write_motion(json.key("right"), record, verdict.right);
+    if (verdict.mended) write_motion(json.key("mended"), record, *verdict.mended);
     return json.end().take() + '\n';
 }
 

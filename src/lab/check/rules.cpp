@@ -37,6 +37,7 @@ public:
                         [](const Vec3& v) { return !std::isfinite(length_squared(v)); })) {
             return {{"finite", "the result is NaN or infinite"}};
         }
+        if (given_.is_whole_step()) return {};
         check_momentum();
         for (const std::size_t body : {0U, 1U}) check_turn(body);
         check_energy();
@@ -141,7 +142,7 @@ private:
     const LoggedImpact& record_;
     const GivenImpact& given_;
     Velocities before_;
-    const Velocities& after_;
+    Velocities after_;
     const Velocities& right_;
     const Tolerances& slack_;
     Vec3 n_;
@@ -173,6 +174,16 @@ void check_round_point(const Comparison& comparison, const LoggedPoint& point, d
 }
 
 }  // namespace
+
+double energy_of(const GivenImpact& given, const Velocities& motion) {
+    double energy = 0;
+    for (const std::size_t i : {0U, 1U}) {
+        const GivenBody& body = given.bodies[i];
+        if (!body.is_static())
+            energy += body.mass * length_squared(motion[2 * i]) / 2 + spin_energy(body, motion[2 * i + 1]);
+    }
+    return energy;
+}
 
 // A static body that moves, such as a bat, does work of its own, which is left out.
 double energy_gained(const GivenImpact& given, const Velocities& after) {
@@ -215,7 +226,7 @@ std::vector<BrokenRule> broken_rules_of_round(const Comparison& comparison, Velo
                                2 * comparison.tolerances()[2 * i + 1] +
                                    turning_ease(side) * (impulse_slack * reach + impulses * printing)};
         for (const std::size_t part : {0U, 1U}) {
-            const Vec3& theirs = comparison.theirs()[2 * i + part];
+            const Vec3& theirs = comparison.record().after[2 * i + part];
             if (!record.is_logged[2 * i + part] || glm::distance(theirs, expected[2 * i + part]) <= slack[part])
                 continue;
             broken.push_back(

@@ -10,12 +10,13 @@ struct BrokenRule {
     std::string how;
 };
 
-// Of a record at one point.
+// Of a record at one point. A whole step has other forces in it, and need only be finite.
 std::vector<BrokenRule> broken_rules(const Comparison& comparison);
 
 // Of a record that lists its `points`. `expected` gets the motion that their impulses give.
 std::vector<BrokenRule> broken_rules_of_round(const Comparison& comparison, Velocities& expected);
 
+double energy_of(const GivenImpact& given, const Velocities& motion);  // kinetic
 double energy_gained(const GivenImpact& given, const Velocities& after);
 
 }  // namespace carom

@@ -9,8 +9,27 @@ namespace {
 
 constexpr int most_threads = 256;
 
-ImpactSide side_at(const BodyModel& model, const BodyState& state, const Vec3& point, bool rotation) {
-    return model.moves() ? impact_side(model.mass, model.inertia(), state, point, rotation) : ImpactSide();
+// A 2D engine has one moment of inertia, about z, and its bodies cannot turn about x or y.
+bool has_2d_inertia(const Body& body) { return body.inertia && body.inertia->x == 0 && body.inertia->y == 0; }
+
+BodyModel model_to_collide(Body body) {
+    if (has_2d_inertia(body)) body.inertia->x = body.inertia->y = body.inertia->z;
+    return api::model_in(body);
+}
+
+ImpactSide side_at(const Body& body, const BodyModel& model, const BodyState& state, const Vec3& point, bool rotation) {
+    if (!model.moves()) return {};
+    ImpactSide side = impact_side(model.mass, model.inertia(), state, point, rotation);
+    if (rotation && has_2d_inertia(body))
+        side.inverse_inertia = world_tensor(state.orientation, {0, 0, 1 / body.inertia->z});
+    return side;
+}
+
+// Bodies that part along the normal are closing along its opposite, so only where they lie can tell the two apart.
+bool points_from_b_to_a(const ImpactSide& a, const ImpactSide& b, const Vec3& normal) {
+    return (a.inverse_mass == 0 || glm::dot(a.arm, normal) < 0) &&
+           (b.inverse_mass == 0 || glm::dot(b.arm, normal) > 0) &&
+           glm::dot(a.point_velocity() - b.point_velocity(), normal) < 0;
 }
 
 BodyState struck(BodyState state, const ImpactSide& side, const Vec3& impulse) {
@@ -36,13 +55,14 @@ Body plane(const Vector& normal, const Vector& point) {
 
 Outcome collide(const Body& a, const Body& b, const Vector& point, const Vector& normal, const Contact& contact,
                 bool rotation) {
-    const BodyModel model_a = api::model_in(a);
-    const BodyModel model_b = api::model_in(b);
+    const BodyModel model_a = model_to_collide(a);
+    const BodyModel model_b = model_to_collide(b);
     const BodyState state_a = api::state_in(a.state, model_a);
     const BodyState state_b = api::state_in(b.state, model_b);
-    const ImpactSide side_a = side_at(model_a, state_a, api::position_in(point), rotation);
-    const ImpactSide side_b = side_at(model_b, state_b, api::position_in(point), rotation);
-    const Vec3 n = api::direction_in(normal);
+    const ImpactSide side_a = side_at(a, model_a, state_a, api::position_in(point), rotation);
+    const ImpactSide side_b = side_at(b, model_b, state_b, api::position_in(point), rotation);
+    const Vec3 given = api::direction_in(normal);
+    const Vec3 n = points_from_b_to_a(side_a, side_b, given) ? -given : given;
     const ImpactSolution solution =
         solve_impact(side_a, side_b, n, pair_coefficients(api::contact_in(contact), model_a.surface, model_b.surface));
     return api::outcome_out(solution, n, struck(state_a, side_a, -solution.impulse),
@@ -79,6 +99,8 @@ World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
 BodyId World::add(const Body& body) {
+    if (has_2d_inertia(body) && !body.is_static && body.shape != Shape::plane)
+        api::refuse("inertia needs all three moments in a world, which is 3D; only collide takes a 2D inertia");
     BodyDef added;
     added.model = api::model_in(body);
     added.state = api::state_in(body.state, added.model);

@@ -1,6 +1,7 @@
 #include "ui/inspector/inspector.hpp"
 
 #include "check/cases.hpp"
+#include "check/log_reader.hpp"
 #include "explain/expression.hpp"
 #include "explain/record_json.hpp"
 #include "explain/school_working.hpp"
@@ -54,7 +55,7 @@ public:
 
     bool open_other_file(const std::filesystem::path& file) override {
         try {
-            if (!std::filesystem::is_regular_file(file) || !looks_like_impact_log(read_text_file(file))) return false;
+            if (!std::filesystem::is_regular_file(file) || !is_impact_log_file(file)) return false;
         } catch (const std::runtime_error&) {
             return false;  // reading it as a scene tells why
         }
@@ -81,9 +82,8 @@ private:
         browse_for_file(workspace_, {.title = "Check an engine's log",
                                      .extensions = {".jsonl", ".json", ".csv", ".ndjson", ".txt"},
                                      .chosen = [this](const std::filesystem::path& file) {
-                                         const std::string text = read_text_file(file);
-                                         if (!looks_like_impact_log(text))
-                                             read_impact_log(text, path_text(file));  // throws the reason
+                                         if (!is_impact_log_file(file))
+                                             read_impact_file(file, [](const LoggedImpact&) {});  // throws the reason
                                          request_open(workspace_, file);
                                      }});
     }

@@ -1,5 +1,8 @@
 #include "ui/inspector/log_view.hpp"
 
+#include "check/engine_working.hpp"
+#include "check/judge.hpp"
+#include "check/log_reader.hpp"
 #include "check/log_scene.hpp"
 #include "explain/board_writer.hpp"
 #include "session/session.hpp"
@@ -18,6 +21,9 @@ namespace {
 
 // The record is shown this many steps after its impact, by when the two outcomes have drawn apart.
 constexpr int steps_shown = 30;
+
+// Of a longer log the list has these first records, as many more that are not right, and the clearest.
+constexpr std::size_t most_listed = 5000;
 
 struct Framing {
     double size = 0;  // of the larger body
@@ -57,7 +63,13 @@ Math logged_math(const Vec3& value, Term term) {
 
 std::string verdict_word(const Verdict& verdict) {
     if (verdict.finding == Finding::approximate) return "not judged";
+    if (verdict.finding == Finding::unsure || verdict.finding == Finding::other_terms) return "unsure";
     return verdict.ok() ? "right" : verdict.finding == Finding::spoilt ? "spoilt" : std::string(verdict.mistake_name());
+}
+
+ImU32 verdict_color(const Verdict& verdict) {
+    if (verdict.finding == Finding::unsure || verdict.finding == Finding::other_terms) return ui_colors().warning;
+    return verdict.ok() ? ui_colors().good : ui_colors().error;
 }
 
 // From plain text with _ before a subscript. A line breaks at a space, but not inside brackets.
@@ -108,10 +120,16 @@ void LogView::open(const std::filesystem::path& file) {
     stop_checking();
     checking_name_ = path_text(file.filename());
     checking_.start([this, file] {
-        CheckedLog log{path_text(file.filename()), read_impact_log(read_text_file(file), path_text(file))};
-        log.verdict = check_log(log.records, [this] {
+        CheckedLog log{path_text(file.filename())};
+        const auto pause = [this] {
             if (is_stopping_) throw InputError("stopped");
-        });
+        };
+        Judge judge({.pause = pause, .each_record = [&](const JudgedRecord& judged) {
+                         if (log.records.size() < (judged.verdict.ok() ? 1 : 2) * most_listed)
+                             log.records.push_back(judged);
+                     }});
+        log.summary = judge.finish(read_impact_file(
+            file, [&](LoggedImpact record) { judge.add(std::move(record)); }, pause));
         return log;
     });
     request_frame(workspace_);
@@ -129,11 +147,12 @@ void LogView::update() {
     } catch (const InputError& error) {
         return tell_error(workspace_, "Cannot open " + checking_name_, error.what());
     }
-    const std::vector<Verdict>& verdicts = log_.verdict.records;
-    const auto wrong =
-        std::find_if(verdicts.begin(), verdicts.end(), [](const Verdict& verdict) { return !verdict.ok(); });
+    const JudgedRecord& best = log_.summary.best ? *log_.summary.best : log_.records[0];
+    auto place = std::find_if(log_.records.begin(), log_.records.end(),
+                              [&](const JudgedRecord& r) { return r.index >= best.index; });
+    if (place == log_.records.end() || place->index != best.index) place = log_.records.insert(place, best);
     page_ = 0;
-    show_record(wrong == verdicts.end() ? 0 : wrong - verdicts.begin());
+    show_record(place - log_.records.begin());
 }
 
 void LogView::scene_opened() {
@@ -150,20 +169,28 @@ void LogView::go_to(std::size_t index) {
 void LogView::show_record(std::size_t index) {
     next_index_.reset();
     index_ = index;
-    const LoggedImpact& record = log_.records[index];
-    const Verdict& verdict = log_.verdict.records[index];
+    const LoggedImpact& record = log_.records[index].record;
+    const Verdict& verdict = log_.records[index].verdict;
     Velocities logged = verdict.right;
     for (std::size_t i = 0; i < 4; ++i) logged[i] = record.is_logged[i] ? record.after[i] : logged[i];
-    Scene scene = scene_after(record, verdict.right).value_or(Scene());
+    Scene scene = scene_after(record, verdict.mended.value_or(verdict.right)).value_or(Scene());
     std::optional<Scene> theirs = scene_after(record, logged);
     right_ = right_record(facing_closing(record.given));
-    board_.show(work_out(right_, std::array<BodyLabel, 2>{{{record.names[0]}, {record.names[1]}}}));
+    std::optional<Working> in_turn = work_out_in_turn(record, verdict);
+    is_in_turn_ = in_turn.has_value();
+    Working working = in_turn ? std::move(*in_turn)
+                              : work_out(right_, std::array<BodyLabel, 2>{{{record.names[0]}, {record.names[1]}}});
+    if (record.given.is_whole_step())
+        working.notices.emplace_back("This is the law at the first point alone, without the rest of the step.");
+    board_.show(std::move(working));
 
     const Framing framing = framing_of(scene, theirs, right_.point);
-    scene.name = fmt::format("{}, record {}", log_.name, index + 1);
+    scene.name = fmt::format("{}, record {}", log_.name, log_.records[index].index + 1);
     scene.settings.time_step = framing.seconds / steps_shown;
-    scene.camera = {
-        .yaw = record.is_flat ? 0.0 : 25.0, .pitch = record.is_flat ? 0.0 : 20.0, .side_view = record.is_flat};
+    scene.camera = {.yaw = record.is_flat ? 0.0 : 25.0,
+                    .pitch = record.is_flat ? 0.0 : 20.0,
+                    .side_view = record.is_flat,
+                    .up = log_.summary.up};
     if (framing.size > 0) frame_bounds(*scene.camera, framing.bounds, workspace_.view.size);
     scene.shown.trails = true;
     if (const double impulse = glm::length(right_.solution.impulse); impulse > 0 && framing.size > 0) {
@@ -186,70 +213,85 @@ void LogView::add_to_sight(Sight& sight) const {
 }
 
 void LogView::draw_toolbar() {
-    const std::vector<Verdict>& verdicts = log_.verdict.records;
-    const auto is_wrong = [](const Verdict& verdict) { return !verdict.ok(); };
+    const std::vector<JudgedRecord>& records = log_.records;
+    const auto is_wrong = [](const JudgedRecord& judged) { return !judged.verdict.ok(); };
     ImGui::BeginDisabled(index_ == 0);
     if (icon_button(Icon::left, "Previous record", "The record before")) go_to(index_ - 1);
     ImGui::EndDisabled();
     ImGui::SameLine(0, px(2));
-    ImGui::BeginDisabled(index_ + 1 == verdicts.size());
+    ImGui::BeginDisabled(index_ + 1 == records.size());
     if (icon_button(Icon::right, "Next record", "The record after")) go_to(index_ + 1);
     ImGui::EndDisabled();
     ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
-    label(elide(fmt::format("Record {} of {}", index_ + 1, verdicts.size()), ImGui::GetContentRegionAvail().x - px(100),
-                Font::bold),
+    label(elide(fmt::format("Record {} of {}", records[index_].index + 1, log_.summary.records),
+                ImGui::GetContentRegionAvail().x - px(100), Font::bold),
           0, Font::bold);
     ImGui::SameLine();
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(92));
-    auto next = std::find_if(verdicts.begin() + static_cast<std::ptrdiff_t>(index_) + 1, verdicts.end(), is_wrong);
-    if (next == verdicts.end()) next = std::find_if(verdicts.begin(), verdicts.end(), is_wrong);
-    ImGui::BeginDisabled(next == verdicts.end());
-    if (button("Next wrong", "Go to the next record that is wrong", px(92))) go_to(next - verdicts.begin());
+    auto next = std::find_if(records.begin() + static_cast<std::ptrdiff_t>(index_) + 1, records.end(), is_wrong);
+    if (next == records.end()) next = std::find_if(records.begin(), records.end(), is_wrong);
+    ImGui::BeginDisabled(next == records.end());
+    if (button("Next wrong", "Go to the next record that is wrong", px(92))) go_to(next - records.begin());
     ImGui::EndDisabled();
     segments("Log page", page_, {"Verdict", "Working", "All records"});
 }
 
+void LogView::draw_advice() {
+    const UiColors& colors = ui_colors();
+    const LogSummary& summary = log_.summary;
+    const LogOutcome outcome = summary.outcome;
+    paragraph(fmt::format("The log is {}", outcome == LogOutcome::unsure ? "not clear" : outcome_name(outcome)),
+              outcome == LogOutcome::right   ? colors.good
+              : outcome == LogOutcome::wrong ? colors.error
+                                             : colors.warning,
+              Font::title);
+    if (!summary.advice.empty()) paragraph(summary.advice);
+    for (const Mistake mistake : summary.to_mend) draw_plain_card(text_of(mistake).formula, colors.card, Font::body);
+    note(summary.findings);
+}
+
 void LogView::draw_verdict() {
     const UiColors& colors = ui_colors();
-    const LoggedImpact& record = log_.records[index_];
-    const Verdict& verdict = log_.verdict.records[index_];
-    paragraph(verdict_word(verdict), verdict.ok() ? colors.good : colors.error, Font::title);
+    const LoggedImpact& record = log_.records[index_].record;
+    const Verdict& verdict = log_.records[index_].verdict;
+    const std::vector<Mistake>& to_mend = log_.summary.to_mend;
+    draw_advice();
+    heading("This record");
+    paragraph(verdict_word(verdict), verdict_color(verdict), Font::bold);
     note(fmt::format("{} → {}, line {} of {}", record.names[0], record.names[1], record.line, log_.name));
-    paragraph(verdict.finding == Finding::wrong ? verdict.diagnosis : verdict.message);
-    if (!verdict.mistakes.empty()) {
-        heading("The right formula");
+    const bool is_advised =
+        !verdict.mistakes.empty() && std::count(to_mend.begin(), to_mend.end(), verdict.mistakes[0]) > 0;
+    if (!is_advised) paragraph(verdict.diagnosis.empty() ? verdict.message : verdict.diagnosis);
+    if (!is_advised && !verdict.mistakes.empty())
         draw_plain_card(text_of(verdict.mistakes.front()).formula, colors.card, Font::body);
-    }
     draw_pair_heading("Result", has_ghost_ ? "yours: the ghost" : "yours", "right");
     constexpr std::array<std::string_view, 4> symbols{"v_a′", "ω_a′", "v_b′", "ω_b′"};
     for (std::size_t i = 0; i < 4; ++i) {
         if (!record.is_logged[i]) continue;
         const Term term = i % 2 == 0 ? Term::velocity_a_after : Term::spin_a_after;
-        draw_value_pair({symbol_math(symbols[i], "", term, true), i % 2 == 0 ? "m/s" : "rad/s",
-                         logged_math(record.after[i], Term::none), logged_math(verdict.right[i], term)},
-                        Term::none);
+        draw_value_pair(
+            {symbol_math(symbols[i], "", term, true), i % 2 == 0 ? "m/s" : "rad/s",
+             logged_math(record.after[i], Term::none), logged_math(verdict.mended.value_or(verdict.right)[i], term)},
+            Term::none);
     }
     if (!verdict.broken.empty()) heading(verdict.broken.size() == 1 ? "The broken rule" : "The broken rules");
     for (const BrokenRule& broken : verdict.broken) {
         draw_plain_card(fmt::format("{}: {}", broken.rule, broken.how), with_opacity(colors.error, 0.13F), Font::small);
     }
-    if (log_.records.size() < 2) return;
-    heading("All records together");
-    note(log_.verdict.summary);
 }
 
 void LogView::draw_all_records() {
+    if (log_.records.size() < log_.summary.records)
+        note(fmt::format("Only {} of them are listed.", log_.records.size()));
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(log_.records.size()), row_height());
     while (clipper.Step()) {
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
             const auto index = static_cast<std::size_t>(i);
-            const LoggedImpact& record = log_.records[index];
-            const Verdict& verdict = log_.verdict.records[index];
-            const std::string text = fmt::format("{}  {} → {}", i + 1, record.names[0], record.names[1]);
-            if (row(text, index == index_, verdict_word(verdict), verdict.ok() ? ui_colors().good : ui_colors().error))
-                go_to(index);
+            const auto& [number, record, verdict] = log_.records[index];
+            const std::string text = fmt::format("{}  {} → {}", number + 1, record.names[0], record.names[1]);
+            if (row(text, index == index_, verdict_word(verdict), verdict_color(verdict))) go_to(index);
         }
     }
 }
@@ -268,8 +310,11 @@ void LogView::draw() {
 
 void LogView::report(Status& status) const {
     if (!is_open()) return;
-    status.number("log.record", static_cast<double>(index_ + 1));
-    status.text("log.verdict", verdict_word(log_.verdict.records[index_]));
+    status.number("log.record", static_cast<double>(log_.records[index_].index + 1));
+    status.text("log.outcome", std::string(outcome_name(log_.summary.outcome)));
+    status.text("log.advice", log_.summary.advice);
+    status.flag("log.in_turn", is_in_turn_);
+    status.text("log.verdict", verdict_word(log_.records[index_].verdict));
     status.flag("log.ghost", workspace_.session.what_if().ghost().has_value());
 }
 

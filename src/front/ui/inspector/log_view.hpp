@@ -31,14 +31,15 @@ public:
 private:
     struct CheckedLog {
         std::string name;
-        std::vector<LoggedImpact> records;
-        LogVerdict verdict;
+        std::vector<JudgedRecord> records;  // of a long log, only some
+        LogSummary summary;
     };
 
     void stop_checking();
     void go_to(std::size_t index);
     void show_record(std::size_t index);
     void draw_toolbar();
+    void draw_advice();
     void draw_verdict();
     void draw_all_records();
 
@@ -51,6 +52,7 @@ private:
     std::optional<std::size_t> next_index_;
     bool is_opening_record_ = false;
     bool has_ghost_ = false;
+    bool is_in_turn_ = false;  // the working is in the engine's order
     int page_ = 0;
     ImpactRecord right_;
     BoardView board_;

@@ -122,7 +122,8 @@ struct Ledger {
 };
 
 // The contact law alone: two bodies meet at `point`, with the normal from a to b. Their shapes only give their
-// inertia. Bodies that are not closing get no impulse.
+// inertia, which may also be a 2D engine's: {0, 0, I}. Bodies that are not closing get no impulse. A normal from b to a
+// is turned round, if the bodies close and the centre of each that moves lies on the side that shows it.
 Outcome collide(const Body& a, const Body& b, const Vector& point, const Vector& normal, const Contact& contact = {},
                 bool rotation = true);
 
