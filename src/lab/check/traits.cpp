@@ -223,6 +223,7 @@ void add_terms(Traits& all, Records records) {
         "reversed.");
     add("mass", &LogTerms::mass_inverted, std::nullopt, "The numbers would be right if each mass were its inverse.",
         "If the log has 1/m, call it inverse_mass. If not, the engine has it upside down.");
+    all.back().cost = fitted_cost;
     if (!any_record(records, [](const LoggedImpact& r) { return !r.is_flat; })) return;
     add("frame", &LogTerms::spin_in_body_axes, std::nullopt, "The spins are in each body's own axes.",
         "Log them in the world's.");
