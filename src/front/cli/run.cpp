@@ -9,6 +9,7 @@
 
 #include <cstdio>
 #include <memory>
+#include "study/worked_lesson.hpp"
 
 namespace carom {
 namespace {
@@ -21,12 +22,12 @@ struct RunArguments {
     std::string impacts;
 };
 
-void write_state_rows(OutputFile& file, const World& world) {
+void write_state_rows(OutputFile& file, const World& world, const Secrets& secrets) {
     constexpr BodyId rows_a_write = 256;
     CsvWriter csv;
     for (BodyId id = 0; id < world.body_count(); ++id) {
         if (!world.models()[id].moves()) continue;
-        const BodyState& state = world.states()[id];
+        const BodyState state = secrets.shown_state(id, world.states()[id]);
         const Quat& q = state.orientation;
         csv.number(world.time()).text(world.labels()[id].name).vec3(state.position).number(q.w).vec3({q.x, q.y, q.z});
         csv.vec3(state.velocity).vec3(state.angular_velocity).end_row();
@@ -48,6 +49,10 @@ int run_and_report(const RunArguments& arguments) {
     const int threads = thread_count(arguments.scene);
     Scene scene = load_scene(arguments.scene);
     const std::int64_t steps = steps_to_run(arguments.duration, scene);
+    const Secrets secrets(scene);
+    if (!arguments.impacts.empty() && secrets.hides(Derived::working))
+        throw InputError({arguments.scene.path}, "this lab hides values that --impacts would write");
+    const std::vector<Readout> labelled = with_labels_filled(scene);
     // Opening the first file empties it, which would be a pity if the second then failed.
     if (!arguments.impacts.empty()) check_writable(path_from_text(arguments.impacts));
     const auto csv = output_if_named(arguments.csv);
@@ -60,7 +65,7 @@ int run_and_report(const RunArguments& arguments) {
                        .should_stop = [](const World&) { return interrupted(); }};
     if (csv) {
         csv->write("t,body,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\n");
-        options.observers.emplace_back([&](const World& world) { write_state_rows(*csv, world); });
+        options.observers.emplace_back([&](const World& world) { write_state_rows(*csv, world, secrets); });
     }
     if (impacts) options.observers.emplace_back([&](const World& world) { write_impacts(*impacts, world); });
     const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), options);
@@ -72,8 +77,9 @@ int run_and_report(const RunArguments& arguments) {
                            scene.name.empty() ? arguments.scene.path : scene.name,
                            steps > 0 ? outcome.stepping_time.count() / static_cast<double>(steps) : 0,
                            outcome.longest_step.count(),
-                           scene.lesson.readouts,
-                           outcome.values};
+                           labelled,
+                           outcome.values,
+                           secrets};
     const auto is_standard_output = [](const std::string& name) { return name == "-" || name == "/dev/stdout"; };
     if (arguments.json) {
         print_out(report_as_json(report));

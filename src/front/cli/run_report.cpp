@@ -57,6 +57,7 @@ std::string aligned_table(const TableRows& rows) {
 std::string short_number(double value) { return rounded_text(std::abs(value) < 1e-9 ? 0 : value, 5); }
 
 std::string short_vector(const Vec3& v) {
+    if (std::isnan(v.x)) return std::string(hidden_text);
     return fmt::format("[{}, {}, {}]", short_number(v.x), short_number(v.y), short_number(v.z));
 }
 
@@ -64,13 +65,13 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
     return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
-std::string body_table(const World& world) {
+std::string body_table(const World& world, const Secrets& secrets) {
     constexpr std::size_t most_listed = 12;
     TableRows rows{{"Body", "position (m)", "velocity (m/s)", "spin (rad/s)"}};
     std::size_t moving = 0;
     for (BodyId id = 0; id < world.body_count(); ++id) {
         if (!world.models()[id].moves() || ++moving > most_listed) continue;
-        const BodyState& state = world.states()[id];
+        const BodyState state = secrets.shown_state(id, world.states()[id]);
         rows.push_back({printable(world.labels()[id].name), short_vector(state.position), short_vector(state.velocity),
                         short_vector(state.angular_velocity)});
     }
@@ -132,13 +133,14 @@ std::string report_as_json(const RunReport& report) {
     json.key("bodies").begin_array(JsonLayout::line_each);
     for (BodyId id = 0; id < world.body_count(); ++id) {
         if (!world.models()[id].moves()) continue;
-        const BodyState& state = world.states()[id];
+        const BodyState state = report.secrets.shown_state(id, world.states()[id]);
         json.begin_object().key("name").text(world.labels()[id].name);
         json.key("position").vec3(state.position).key("orientation").orientation(state.orientation);
         json.key("velocity").vec3(state.velocity).key("angular_velocity").vec3(state.angular_velocity).end();
     }
     json.end().key("energy").begin_object();
-    for (const LedgerLine& line : ledger_lines(world)) json.key(line.key).number(line.joules);
+    for (const LedgerLine& line : ledger_lines(world))
+        json.key(line.key).number(report.secrets.hides(Derived::energy) ? NAN : line.joules);
     json.end();
     if (!report.values.empty()) write_readouts(json, report);
     return json.end().take() + '\n';
@@ -154,7 +156,9 @@ std::string report_for_people(const RunReport& report) {
     for (const LedgerLine& line : ledger_lines(world)) {
         if (line.key != "added_by_user") energy.push_back({std::string(line.title), rounded_text(line.joules)});
     }
-    return text + body_table(world) + aligned_table(energy) + (report.values.empty() ? "" : readout_table(report));
+    return text + body_table(world, report.secrets) +
+           (report.secrets.hides(Derived::energy) ? "\nThis lab hides the energy.\n" : aligned_table(energy)) +
+           (report.values.empty() ? "" : readout_table(report));
 }
 
 }  // namespace carom

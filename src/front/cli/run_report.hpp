@@ -5,6 +5,7 @@
 
 #include <span>
 #include <string>
+#include "scene/secrets.hpp"
 
 namespace carom {
 
@@ -15,6 +16,7 @@ struct RunReport {
     double worst_step_ms = 0;
     std::span<const Readout> readouts;
     std::vector<ReadoutValue> values;  // one for each readout
+    Secrets secrets;
 };
 
 // A line that says what was approximate in the run, or nothing if all of it was exact.

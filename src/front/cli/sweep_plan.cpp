@@ -6,11 +6,12 @@
 #include "scene/scene_file.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
-#include "world/world.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "scene/expression/facts.hpp"
+#include "study/worked_lesson.hpp"
 
 namespace carom {
 namespace {
@@ -90,7 +91,7 @@ Readout result_from(const std::string& expression) {
 std::vector<Readout> usual_results(const Scene& scene) {
     constexpr std::ptrdiff_t most_bodies_listed = 10;
     std::vector<Readout> results;
-    for (const Readout& readout : scene.lesson.readouts) {
+    for (const Readout& readout : with_labels_filled(scene)) {
         if (!readout.formula.empty())
             results.push_back({.label = readout.label + " (formula)", .measured = readout.formula});
         if (!readout.measured.empty()) results.push_back({.label = readout.label, .measured = readout.measured});
@@ -137,16 +138,20 @@ SweepPlan plan_sweep(Scene scene, const std::vector<std::string>& varied, const 
             plan.axes.push_back(std::move(axis));
         });
     }
-    const World world(scene.settings, scene.bodies);
+    const Secrets secrets(scene);
     for (const std::string& expression : results) {
         blaming_option("--result", expression, [&] {
             const Readout result = result_from(expression);
-            const std::string problem = Measurer({&result, 1}, world).values(world).front().problem;
-            if (!problem.empty()) throw InputError(problem);
+            const ExpressionFacts facts = facts_of(result.measured, scene, secrets);
+            if (facts.problem) throw InputError(*facts.problem);
+            if (facts.reads_hidden) throw InputError("this would give away a value that the lab hides");
             plan.results.push_back(result);
         });
     }
     if (results.empty()) plan.results = usual_results(plan.scene);
+    std::erase_if(plan.results, [&](const Readout& one) {
+        return secrets.hides_anything() && facts_of(one.measured, scene, secrets).reads_hidden;
+    });
     return plan;
 }
 

@@ -43,9 +43,10 @@ Difference difference_in(const KeyInfo& key, const std::string& prefix, const Ke
 // A key that applies to only one of the two, such as a radius, is left out: the shape is listed in its place.
 template <class Owner>
 void add_differences(std::vector<Difference>& found, const KeyTable<Owner>& table, const std::string& prefix,
-                     const Owner& then, const Owner& now) {
+                     const Owner& then, const Owner& now, const Secrets& secrets, BodyId id) {
     for (const SceneKey<Owner>* key : table.leaves()) {
-        if (key->applies_to(then) && key->applies_to(now) && key->get(then) != key->get(now))
+        if (key->applies_to(then) && key->applies_to(now) && key->get(then) != key->get(now) &&
+            !secrets.hides(key->info.name, id))
             found.push_back(difference_in(key->info, prefix, key->get(then), key->get(now)));
     }
 }
@@ -53,7 +54,7 @@ void add_differences(std::vector<Difference>& found, const KeyTable<Owner>& tabl
 bool has_body(const World& world, BodyId id) { return id < world.body_count() && world.exists(id); }
 
 void add_body_differences(std::vector<Difference>& found, const ComparedRun& then, BodyId a, const ComparedRun& now,
-                          BodyId b) {
+                          BodyId b, const Secrets& secrets) {
     // The present states are results, which are meant to differ. The starting states are what was chosen.
     const bool knows_starts = a < then.starts.size() && b < now.starts.size();
     if (then.world.models()[a] == now.world.models()[b] && then.world.labels()[a] == now.world.labels()[b] &&
@@ -63,21 +64,23 @@ void add_body_differences(std::vector<Difference>& found, const ComparedRun& the
         return BodyDef{run.world.labels()[id], run.world.models()[id],
                        knows_starts ? run.starts[id].state : BodyState()};
     };
-    add_differences(found, body_keys(), now.world.labels()[b].name + ": ", as_chosen(then, a), as_chosen(now, b));
+    add_differences(found, body_keys(), now.world.labels()[b].name + ": ", as_chosen(then, a), as_chosen(now, b),
+                    secrets, b);
 }
 
 }  // namespace
 
 std::vector<Difference> differences(const ComparedRun& then, const ComparedRun& now,
-                                    const std::function<BodyId(BodyId)>& id_then, std::size_t most) {
+                                    const std::function<BodyId(BodyId)>& id_then, std::size_t most,
+                                    const Secrets& secrets) {
     std::vector<Difference> found;
-    add_differences(found, setting_keys(), "", then.world.settings(), now.world.settings());
+    add_differences(found, setting_keys(), "", then.world.settings(), now.world.settings(), secrets, no_body);
     std::vector<bool> is_matched(then.world.body_count());
     for (BodyId id = 0; id < now.world.body_count() && found.size() < most; ++id) {
         if (!now.world.exists(id)) continue;
         if (const BodyId old_id = id_then(id); has_body(then.world, old_id)) {
             is_matched[old_id] = true;
-            add_body_differences(found, then, old_id, now, id);
+            add_body_differences(found, then, old_id, now, id, secrets);
         } else {
             found.push_back({now.world.labels()[id].name, "absent", "present"});
         }

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "scene/secrets.hpp"
 
 namespace carom {
 
@@ -26,8 +27,10 @@ struct ComparedRun {
 };
 
 // The settings first, then the bodies, and at most `most` in all. Empty only if every key has the same value.
-// `id_then` gives, for a body of `now`, its id in `then`, or no_body. Deleting a body can renumber the rest.
+// Hidden keys are left out. `id_then` gives, for a body of `now`, its id in `then`, or no_body. Deleting a body can
+// renumber the rest.
 std::vector<Difference> differences(const ComparedRun& then, const ComparedRun& now,
-                                    const std::function<BodyId(BodyId)>& id_then, std::size_t most);
+                                    const std::function<BodyId(BodyId)>& id_then, std::size_t most,
+                                    const Secrets& secrets = {});
 
 }  // namespace carom

@@ -3,6 +3,7 @@
 #include "scene/keys.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace carom {
 namespace {
@@ -78,6 +79,15 @@ bool Secrets::locks(std::string_view key, BodyId body) const {
     if (key == "shape" && (locks("size", body) || locks("radius", body))) return true;
     if (key == "static" && locks("mass", body)) return true;
     return locks_all_ && std::ranges::find(free_, KeyPlace{body, key}) == free_.end();
+}
+
+BodyState Secrets::shown_state(BodyId body, BodyState state) const {
+    constexpr double none = std::numeric_limits<double>::quiet_NaN();
+    if (hides(Derived::position, body)) state.position = Vec3(none);
+    if (hides(Derived::orientation, body)) state.orientation = Quat(none, none, none, none);
+    if (hides(Derived::velocity, body)) state.velocity = Vec3(none);
+    if (hides(Derived::spin, body)) state.angular_velocity = Vec3(none);
+    return state;
 }
 
 bool Secrets::hides_anywhere(std::string_view key) const {

@@ -62,6 +62,9 @@ public:
     // Of one body, or with no_body of any body, and so of totals.
     bool hides(Derived quantity, BodyId body = no_body) const;
 
+    // With NaN for each part that is hidden, which CSV writes as an empty cell and JSON as null.
+    BodyState shown_state(BodyId body, BodyState state) const;
+
 private:
     bool hides_anywhere(std::string_view key) const;
 

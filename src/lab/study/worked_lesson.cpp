@@ -80,6 +80,12 @@ WorkedLesson worked_at_start(const Scene& scene) {
     return worked_lesson(scene, [] { return true; });
 }
 
+std::vector<Readout> with_labels_filled(const Scene& scene) {
+    const auto has_placeholder = [](const Readout& readout) { return !placeholders_in(readout.label).empty(); };
+    if (std::ranges::none_of(scene.lesson.readouts, has_placeholder)) return scene.lesson.readouts;
+    return worked_lesson(scene).lesson.readouts;
+}
+
 std::string lesson_number(double value, int digits) {
     constexpr auto raised = std::to_array<std::string_view>({"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"});
     constexpr int most_plain_digits = 7;  // 12,350 is written out, though only four of its digits count

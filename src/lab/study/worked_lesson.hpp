@@ -26,6 +26,9 @@ WorkedLesson worked_lesson(const Scene& scene, const std::function<bool()>& canc
 // Only what is known at the start, which takes no time to speak of.
 WorkedLesson worked_at_start(const Scene& scene);
 
+// The scene's readouts, with the numbers put into their labels.
+std::vector<Readout> with_labels_filled(const Scene& scene);
+
 // At most `digits` digits, a true minus sign, and a power of ten as it is printed.
 std::string lesson_number(double value, int digits = 4);
 

@@ -8,11 +8,6 @@
 namespace carom {
 namespace {
 
-void go_to_the_start(Session& session) {
-    session.transport().seek(0);
-    if (!session.transport().at_start()) session.editor().restart();  // the oldest history has gone
-}
-
 // Where the three boxes of a vector_field begin, so that all values stand in one column.
 float value_column() {
     const float width = ImGui::GetContentRegionAvail().x;
@@ -57,7 +52,8 @@ void draw_edit_target(Workspace& workspace, bool on_one_line) {
                    "Go back to time 0, where edits change the scene itself. A body that is moved or added later "
                    "stays so only until a restart.",
                    each)) {
-            go_to_the_start(session);
+            session.transport().pause();
+            session.editor().restart();
         }
         ImGui::SameLine(0, px(4));
         if (!on_one_line && button("Start from here", "Make the bodies as they are now the scene's start", each)) {

@@ -22,7 +22,7 @@ struct KeyRow {
 };
 
 std::string row_title(const KeyInfo& key) {
-    std::string title(key.label.empty() ? key.name : key.label);
+    std::string title(key.name == "color" ? "Colour" : key.label.empty() ? key.name : key.label);
     title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
     const bool has_plain_symbol = !key.symbol.empty() && key.symbol.find('_') == std::string_view::npos;
     return has_plain_symbol ? title + ", " + std::string(key.symbol) : title;

@@ -55,6 +55,16 @@ public:
         if (place_ >= 0) show_panel(workspace_, "Lesson");
     }
 
+    // The dashed paths would make a student's prediction for them.
+    void add_to_sight(Sight& sight) override {
+        const Session& session = workspace_.session;
+        const bool is_open = !replies_.empty() && std::ranges::any_of(lesson_.readouts, [&](const Readout& readout) {
+            return is_waiting(readout) && (readout.after_question == 1 || session.scene().lab.is_students_copy);
+        });
+        if (is_open && (session.editor().undo_label().empty() || session.scene().lab.is_students_copy))
+            sight.predicted = {};
+    }
+
     void report(Status& status) const override {
         for (std::size_t i = 0; i < values_.values().size(); ++i) {
             const ReadoutValue& value = values_.values()[i];
@@ -133,8 +143,10 @@ private:
             callout("This is the teacher's version, in which nothing is hidden.", ui_colors().warning);
         if (lab.is_students_copy && !lab.varied.empty() && draw_student_number()) return;
         if (!worked.description.empty()) paragraph(worked.description);
-        draw_questions(worked);
+        // A lab's questions are answered from its measurements, while a lesson's are asked before them.
+        if (!is_lab(workspace_.session.scene())) draw_questions(worked);
         draw_readouts(worked.lesson);
+        if (is_lab(workspace_.session.scene()) && !replies_.empty() && section("Questions")) draw_questions(worked);
         draw_things_to_try(worked.lesson);
         const bool invites_writing = worked.description.empty() || is_lab(workspace_.session.scene());
         if (invites_writing && !workspace_.session.scene().lab.is_students_copy &&

@@ -58,6 +58,20 @@ void draw_readout_values(const Readout& readout, const ReadoutValue& value, bool
     }
 }
 
+// False if there is no room for that.
+bool draw_on_one_line(const Readout& readout, const ReadoutValue& value) {
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float for_value =
+        px(90) + text_size(readout.unit, Font::bold).x;  // the same whatever the value, so nothing jumps
+    if (text_size(readout.label).x + for_value > width) return false;
+    const std::string text = value.measured ? readout_text(*value.measured, readout) : "not yet";
+    const ImVec2 from = ImGui::GetCursorScreenPos();
+    label(readout.label);
+    draw_text(*ImGui::GetWindowDrawList(), {std::floor(from.x + width - text_size(text, Font::bold).x), from.y},
+              value.measured ? ui_colors().text : ui_colors().muted, text, Font::bold);
+    return true;
+}
+
 }  // namespace
 
 void draw_card(const std::function<void()>& contents) {
@@ -89,6 +103,8 @@ void draw_readout(const Readout& readout, ReadoutValue value, bool is_early) {
         value.measured = 0;
     draw_card([&] {
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(3)});
+        const bool is_bare = readout.formula.empty() && readout.equation.empty() && value.problem.empty();
+        if (is_bare && draw_on_one_line(readout, value)) return ImGui::PopStyleVar();
         paragraph(readout.label);
         if (!readout.equation.empty()) paragraph(readout.equation, ui_colors().accent);
         if (!value.problem.empty()) paragraph(value.problem, ui_colors().error, Font::small);

@@ -22,7 +22,7 @@ std::vector<Difference> ghost_differences(const Session& session, const Ghost& g
     constexpr std::size_t most_listed = 6;  // more would cover the view
     std::vector<Difference> rows = differences(
         {*ghost.world, ghost.start->bodies}, {session.world(), session.scene().bodies},
-        [&](BodyId id) { return session.what_if().ghost_body(id); }, most_listed + 1);
+        [&](BodyId id) { return session.what_if().ghost_body(id); }, most_listed + 1, Secrets(session.scene()));
     if (rows.size() > most_listed) rows.back() = {"and more"};
     return rows;
 }
