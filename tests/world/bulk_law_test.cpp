@@ -1,10 +1,6 @@
 // The contact law in bulk, against closed forms. The bulk solver is given bodies that a world would take exactly.
 #include "core/tolerances.hpp"
-#include "solver/bulk/bulk_solver.hpp"
-#include "world/crowds.hpp"
-#include "world/edits.hpp"
-#include "world/islands.hpp"
-#include "world/pair_finder.hpp"
+#include "world/in_bulk.hpp"
 
 namespace carom {
 namespace {
@@ -17,55 +13,10 @@ ColliderKind always_general(const Shape&) { return ColliderKind::general; }
 INSTANTIATE_TEST_SUITE_P(Paths, BulkLaw, testing::Values(collider_kind, always_general),
                          [](const auto& run) { return run.index == 0 ? "Kernels" : "General"; });
 
-class InBulk {
+// On the path that the test was given.
+class OnPath : public InBulk {
 public:
-    InBulk(const Settings& settings, Bodies bodies) : world_(BulkLaw::GetParam()) {
-        // Bystanders, so that it takes as few sub-steps as a great pile does.
-        for (int i = 0; i < 800; ++i) bodies.push_back(ball_at({-500 - i, 1e4, 0}, 0.3));
-        world_.now.settings = settings;
-        for (const BodyDef& body : bodies) change_body(world_, world_.add_empty_place(), body.model, body.state, true);
-        for (BodyStatus& status : world_.now.status) status.approximate = true;
-    }
-
-    InBulk& run(double seconds) {
-        for (long step = std::lround(seconds / world_.now.settings.time_step); step > 0; --step) {
-            pairs_.find(world_, {});
-            islands_.find(pairs_.active(), pool_);
-            SlotSet all;
-            all.reset(pairs_.active().pack_count());
-            for (std::uint32_t slot = 0; slot < pairs_.active().size(); ++slot) all.add(slot);
-            const BulkTask task{&world_.now.settings,
-                                world_.table().models,
-                                world_.traits(),
-                                world_.now.states,
-                                world_.has_own_surfaces(),
-                                &world_.static_bodies(),
-                                &pairs_.active(),
-                                &all,
-                                &world_.bulk_contacts,
-                                islands_.roots(),
-                                {},
-                                0,
-                                SIZE_MAX};
-            solver_.find_contacts(task);
-            const BulkResult& result = solver_.solve(task);
-            energy += result.energy;
-            impacts.insert(impacts.end(), result.impacts.begin(), result.impacts.end());
-        }
-        return *this;
-    }
-
-    BodyState operator[](BodyId id) const { return world_.now.states[id]; }
-
-    EnergyFlow energy;
-    std::vector<ImpactRecord> impacts;
-
-private:
-    WorldState world_;
-    ThreadPool pool_{1};
-    PairFinder pairs_{pool_};
-    Islands islands_;
-    BulkSolver solver_{pool_};
+    OnPath(const Settings& settings, const Bodies& bodies) : InBulk(settings, bodies, BulkLaw::GetParam()) {}
 };
 
 const Vec3 weightless(0);
@@ -78,7 +29,7 @@ TEST_P(BulkLaw, HeadOnImpactFollowsE) {
         Bodies bodies{ball_at({-1, 0, 0}, 0.5, {3, 0, 0}), ball_at({0.6, 0, 0}, 0.5, {-1, 0, 0})};
         bodies[0].model.mass = 2;
         bodies[1].model.mass = 5;
-        InBulk bulk(with_law({.e = e}, weightless), bodies);
+        OnPath bulk(with_law({.e = e}, weightless), bodies);
         bulk.run(0.3);
         const double j = (1 + e) * 4 / (1.0 / 2 + 1.0 / 5);
         EXPECT_NEAR(bulk[0].velocity.x, 3 - j / 2, 1e-5);
@@ -98,7 +49,7 @@ TEST_P(BulkLaw, BounceKeepsTheShareFOfItsSlipWithinTheCone) {
     const double radius = 0.2;
     for (const double f : {-0.8, 0.0, 0.35, 1.0}) {
         for (const double mu : {0.05, unlimited}) {
-            InBulk bulk(with_law({.e = 0.7, .f = f, .mu = mu}, weightless),
+            OnPath bulk(with_law({.e = 0.7, .f = f, .mu = mu}, weightless),
                         on_floor(ball_at({0, 0.5, 0}, radius, {3, -5, 4})));
             bulk.run(0.2);
             const double j_t = std::min((1 - f) * 5 * 2 / 7, mu * 1.7 * 5);
@@ -112,7 +63,7 @@ TEST_P(BulkLaw, BounceKeepsTheShareFOfItsSlipWithinTheCone) {
 TEST_P(BulkLaw, WithoutRotationNothingSpins) {
     Settings settings = with_law({.e = 0.8, .f = 0.35, .mu = unlimited}, weightless);
     settings.rotation = false;
-    InBulk bulk(settings, on_floor(box_at({0, 0.5, 0}, crate, {2, -3, 0})));
+    OnPath bulk(settings, on_floor(box_at({0, 0.5, 0}, crate, {2, -3, 0})));
     bulk.run(0.3);
     EXPECT_LT(glm::distance(bulk[1].velocity, Vec3(0.7, 2.4, 0)), 1e-5);
     EXPECT_EQ(bulk[1].angular_velocity, Vec3(0));
@@ -123,14 +74,14 @@ TEST_P(BulkLaw, BodiesSetTheirOwnNumbers) {
     bodies[0].model.surface = {.e = 0.6};
     bodies[1].model.surface = {.e = 0.9, .mu = 2};
     bodies[1].model.own_inertia = Vec3(0.06);
-    InBulk bulk(with_law({.e = 0.1, .mu = 0}, weightless), bodies);
+    OnPath bulk(with_law({.e = 0.1, .mu = 0}, weightless), bodies);
     bulk.run(0.2);
     EXPECT_LT(glm::distance(bulk[1].velocity, Vec3(3, 2.4, 0)), 1e-4);
     EXPECT_LT(glm::distance(bulk[2].velocity, Vec3(5, 2.4, 0)), 1e-4);
 }
 
 TEST_P(BulkLaw, FlatLandingHasNoSpin) {
-    InBulk bulk(with_law({.e = 0.6}), on_floor(box_at({0, 2.2, 0}, crate)));
+    OnPath bulk(with_law({.e = 0.6}), on_floor(box_at({0, 2.2, 0}, crate)));
     bulk.run(std::sqrt(4 / earth_gravity) * 1.6);
     EXPECT_NEAR(bulk[1].position.y - 0.2, 2 * 0.36, 0.02);
     EXPECT_LT(glm::length(bulk[1].angular_velocity), 1e-4);
@@ -139,7 +90,7 @@ TEST_P(BulkLaw, FlatLandingHasNoSpin) {
 TEST_P(BulkLaw, SlidingBoxStopsWhereCoulombSaysInAnyDirection) {
     for (const double angle : {0.0, 0.4, 0.8}) {
         const Vec3 way(std::cos(angle), 0, std::sin(angle));
-        InBulk bulk(with_law({.mu = 0.4}), on_floor(box_at({0, 0.2, 0}, crate, 5.0 * way)));
+        OnPath bulk(with_law({.mu = 0.4}), on_floor(box_at({0, 0.2, 0}, crate, 5.0 * way)));
         bulk.run(1.6);
         EXPECT_LT(glm::distance(bulk[1].position, Vec3(0, 0.2, 0) + way * 25.0 / (0.8 * earth_gravity)), 0.02);
         EXPECT_NEAR(bulk.energy.lost_to_friction, 12.5, 0.15);
@@ -147,7 +98,7 @@ TEST_P(BulkLaw, SlidingBoxStopsWhereCoulombSaysInAnyDirection) {
 }
 
 TEST_P(BulkLaw, SlidingBallRollsAtFiveSevenths) {
-    InBulk bulk(with_law({.mu = 0.2}), on_floor(ball_at({0, 0.3, 0}, 0.3, {7, 0, 0})));
+    OnPath bulk(with_law({.mu = 0.2}), on_floor(ball_at({0, 0.3, 0}, 0.3, {7, 0, 0})));
     bulk.run(1.5);
     EXPECT_NEAR(bulk[1].velocity.x, 5, 1e-3);
     EXPECT_NEAR(bulk[1].angular_velocity.z * 0.3, -5, 1e-2);
@@ -155,13 +106,13 @@ TEST_P(BulkLaw, SlidingBallRollsAtFiveSevenths) {
 
 TEST_P(BulkLaw, SlopeHoldsUpToMuStaticWithoutCreepAndThenSlidesWithMu) {
     const SceneSurface law{.mu = 0.3, .mu_static = 0.5};
-    InBulk holding(with_law(law, gravity_on_slope(0.47)), on_floor(box_at({0, 0.2, 0}, crate)));
+    OnPath holding(with_law(law, gravity_on_slope(0.47)), on_floor(box_at({0, 0.2, 0}, crate)));
     const double settled = holding.run(1)[1].position.x;
     EXPECT_LT(settled, 1e-3);
     EXPECT_NEAR(holding.run(4)[1].position.x, settled, 1e-6);
 
     const Vec3 steeper = gravity_on_slope(0.55);
-    InBulk sliding(with_law(law, steeper), on_floor(box_at({0, 0.2, 0}, crate)));
+    OnPath sliding(with_law(law, steeper), on_floor(box_at({0, 0.2, 0}, crate)));
     const double early = sliding.run(0.5)[1].velocity.x;
     EXPECT_NEAR(sliding.run(1)[1].velocity.x - early, steeper.x + 0.3 * steeper.y, 1e-2);
 }
@@ -169,14 +120,14 @@ TEST_P(BulkLaw, SlopeHoldsUpToMuStaticWithoutCreepAndThenSlidesWithMu) {
 TEST_P(BulkLaw, DragKeepsTheShareFEachSecond) {
     Settings settings = with_law({.f = 0.5, .mu = unlimited});
     settings.rotation = false;
-    InBulk bulk(settings, on_floor(box_at({0, 0.2, 0}, crate, {4, 0, 0})));
+    OnPath bulk(settings, on_floor(box_at({0, 0.2, 0}, crate, {4, 0, 0})));
     EXPECT_NEAR(bulk.run(2)[1].velocity.x, 1, 0.01);
 }
 
 TEST_P(BulkLaw, RollingSlowsABallByRollingTimesG) {
     BodyDef ball = ball_at({0, 0.3, 0}, 0.3, {3, 0, 0});
     ball.state.angular_velocity.z = -10;
-    InBulk bulk(with_law({.rolling = 0.1}), on_floor(ball));
+    OnPath bulk(with_law({.rolling = 0.1}), on_floor(ball));
     EXPECT_NEAR(bulk.run(2)[1].velocity.x, 3 - 0.2 * earth_gravity, 0.01);
     EXPECT_NEAR(bulk.run(2)[1].velocity.x, 0, 1e-4);
 }
@@ -184,7 +135,7 @@ TEST_P(BulkLaw, RollingSlowsABallByRollingTimesG) {
 TEST_P(BulkLaw, FrictionResistsTwisting) {
     BodyDef box = box_at({0, 0.2, 0}, crate);
     box.state.angular_velocity.y = 10;
-    InBulk bulk(with_law({.mu = 0.3}), on_floor(box));
+    OnPath bulk(with_law({.mu = 0.3}), on_floor(box));
     const double slowing = 0.3 * earth_gravity * std::sqrt(0.5) / box.model.inertia().y;  // rubbing at the corners
     EXPECT_NEAR(bulk.run(0.5)[1].angular_velocity.y, 10 - slowing / 2, 0.1 * slowing / 2);
 }
@@ -192,14 +143,13 @@ TEST_P(BulkLaw, FrictionResistsTwisting) {
 TEST_P(BulkLaw, SeamsDoNotTrip) {
     Bodies bodies{box_at({0, 0.25, 1}, Vec3(0.5), {4, 0, 0}), ball_at({0, 0.25, -1}, 0.25, {4, 0, 0})};
     for (int i = 0; i < 10; ++i) bodies.push_back(slab_at({i, -0.5, 0}, {1, 1, 4}));
-    InBulk bulk(with_law({.mu = 0}), bodies);
+    OnPath bulk(with_law({.mu = 0}), bodies);
     bulk.run(2);
     for (const BodyId id : {0, 1}) EXPECT_LT(glm::distance(bulk[id].velocity, Vec3(4, 0, 0)), 0.02) << id;
 }
 
 // Between them, they reach a seam at every moment of a step.
 TEST_P(BulkLaw, BoxesOfAnySizeAndSpeedSlideOverSeams) {
-    if (GetParam() == collider_kind) GTEST_SKIP() << "Known fault: the box kernel trips about one of these boxes.";
     constexpr BodyId count = 100;
     Dice dice(8);
     Bodies bodies;
@@ -208,17 +158,33 @@ TEST_P(BulkLaw, BoxesOfAnySizeAndSpeedSlideOverSeams) {
         bodies.push_back(box_at({dice.between(-0.4, 0.4), size / 2, 2 * id}, Vec3(size), {dice.spread(1, 15), 0, 0}));
     }
     for (int i = 0; i < 20; ++i) bodies.push_back(slab_at({i, -0.5, 0}, {1, 1, 1000}));
-    InBulk bulk(with_law({.mu = 0}), bodies);
+    OnPath bulk(with_law({.mu = 0}), bodies);
     bulk.run(1);
     for (BodyId id = 0; id < count; ++id)
         EXPECT_NEAR(bulk[id].velocity.x / bodies[id].state.velocity.x, 1, 0.005) << id;
+}
+
+TEST(BulkKernels, BallsOfAnySizeAndSpeedSlideOverSeams) {
+    constexpr BodyId count = 100;
+    Dice dice(9);
+    Bodies bodies;
+    for (BodyId id = 0; id < count; ++id) {
+        const double radius = dice.spread(0.05, 0.5);
+        bodies.push_back(ball_at({dice.between(-0.4, 0.4), radius, 2 * id}, radius, {dice.spread(0.5, 15), 0, 0}));
+    }
+    for (int i = 0; i < 20; ++i) bodies.push_back(slab_at({i, -0.5, 0}, {1, 1, 1000}));
+    InBulk bulk(with_law({.mu = 0}), bodies);
+    bulk.run(1);
+    EXPECT_TRUE(bulk.impacts.empty());
+    for (BodyId id = 0; id < count; ++id)
+        EXPECT_NEAR(bulk[id].velocity.x / bodies[id].state.velocity.x, 1, 0.001) << id;
 }
 
 TEST_P(BulkLaw, FastBodiesHitWhatIsInTheirWayAndNothingElse) {
     Bodies bodies{ball_at({-7, 0, 0}, 0.2, {300, 0, 0}), box_at({0, 0, 0}, {0.01, 1, 1}),
                   box_at({-7, 0, 3}, Vec3(0.4), {300, 0, 0}), ball_at({0, 0.5, 3}, 0.25),
                   box_at({2, 0, 3.5}, Vec3(0.5))};
-    InBulk bulk(with_law({.e = 0.5}, weightless), bodies);
+    OnPath bulk(with_law({.e = 0.5}, weightless), bodies);
     bulk.run(0.1);
     EXPECT_NEAR(bulk[1].velocity.x, 225, 0.01);
     EXPECT_EQ(bulk[2].velocity, Vec3(300, 0, 0));
@@ -228,7 +194,7 @@ TEST_P(BulkLaw, EdgeMeetsEdgeAlongTheirCommonNormal) {
     Bodies bodies{box_at({0, 0, 0}, Vec3(1)), box_at({0, 2, 0}, Vec3(1), {0, -2, 0})};
     bodies[0].state.orientation = turn_by({std::atan(1.0), 0, 0});
     bodies[1].state.orientation = turn_by({0, 0, std::atan(1.0)});
-    InBulk bulk(with_law({.e = 1}, weightless), bodies);
+    OnPath bulk(with_law({.e = 1}, weightless), bodies);
     bulk.run(0.5);
     EXPECT_LT(glm::distance(bulk[0].velocity, Vec3(0, -2, 0)), 1e-4);
     EXPECT_NEAR(bulk[1].position.y, std::sqrt(2.0), 0.01);
@@ -237,7 +203,7 @@ TEST_P(BulkLaw, EdgeMeetsEdgeAlongTheirCommonNormal) {
 TEST_P(BulkLaw, FlightIsAParabolaAndATumbleKeepsItsEnergy) {
     BodyDef box = box_at(Vec3(0), {0.4, 1, 2}, {3, 10, 0});
     box.state.angular_velocity = {0.5, 4, 0.5};
-    InBulk bulk(with_law({}), {box});
+    OnPath bulk(with_law({}), {box});
     const BodyState end = bulk.run(2)[0];
     const Vec3 inertia = box.model.inertia();
     EXPECT_LT(glm::distance(end.position, Vec3(6, 20 - 2 * earth_gravity, 0)), 1e-3);
@@ -249,7 +215,7 @@ TEST_P(BulkLaw, FlightIsAParabolaAndATumbleKeepsItsEnergy) {
 }
 
 TEST_P(BulkLaw, OverlapsPartGently) {
-    InBulk bulk(with_law({.e = 1}, weightless),
+    OnPath bulk(with_law({.e = 1}, weightless),
                 {ball_at(Vec3(0), 0.5), ball_at(Vec3(0), 0.5), box_at({9, 0, 0}, Vec3(1)), box_at({9, 0, 0}, Vec3(1))});
     bulk.run(2);
     for (const BodyId id : {0, 2}) {

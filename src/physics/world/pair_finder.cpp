@@ -103,7 +103,7 @@ void PairFinder::measure_block(const WorldState& world, const Push& push, const 
         ranks_[slot] = contact_rank(traits, id);
         neighbourhoods_.place(slot, now.states[id].position, traits.outer_radius);
     }
-    const Reach reach{static_cast<float>(seconds), to_floats(now.settings.gravity * (square(seconds) / 2)), 0};
+    const Reach reach{static_cast<float>(seconds), to_floats(now.settings.gravity * (square(seconds) / 2))};
     const IndexRange packs = block.packs();
     widest_kernels<ContactKernels>().measure(&active_.colliders[block.slots.first], packs.end - packs.first, reach,
                                              tree_.leaves() + packs.first);

@@ -63,6 +63,10 @@ inline constexpr std::uint32_t pair_kind_count = 5;
 // more than a resting contact sinks, and too little to see.
 inline constexpr float contact_tolerance = 0.008F;
 
+// In steps. The solver sees an impact a little before it is due, so shapes that meet just after the step's end need the
+// normal of their meeting too.
+inline constexpr float look_ahead = 1.25F;
+
 // Normals whose cosine is above this (37°) belong to faces that lie nearly flat on each other, and share a manifold.
 inline constexpr float same_face_cosine = 0.8F;
 
@@ -104,8 +108,7 @@ struct alignas(32) Manifold {
 
 struct Reach {
     float seconds;
-    Float3 fall;         // how far gravity takes a body in the step
-    float speed_margin;  // the share of its travel by which a body is allowed to stray
+    Float3 fall;  // how far gravity takes a body in the step
 };
 
 struct ContactKernels {

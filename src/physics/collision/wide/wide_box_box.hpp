@@ -106,8 +106,8 @@ CAROM_INLINE Wide time_of_meeting(const BoxPair& boxes, Wide tolerance) {
     Wide latest{};
     Wide nearest_end = wide(huge);
     for_each_axis(boxes, [&](int, Wide gap, Wide closing) {
-        latest = max(latest, min(positive_part(gap + tolerance) / max(closing, wide(least_closing)), wide(1)));
-        nearest_end = min(nearest_end, select(gap > tolerance, gap - closing, wide(huge)));
+        latest = max(latest, min(positive_part(gap + tolerance) / max(closing, wide(least_closing)), wide(look_ahead)));
+        nearest_end = min(nearest_end, select(gap > tolerance, gap - closing * look_ahead, wide(huge)));
     });
     return only_if(nearest_end < 0, latest);
 }

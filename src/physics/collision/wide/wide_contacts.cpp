@@ -6,6 +6,17 @@ namespace {
 
 constexpr float rounding_allowance = 4e-7F;  // a few times a float's precision
 
+// A body is a sheet if its second thinnest size is this many times its thickness.
+constexpr float sheet_breadth = 10;
+
+// Sheets that fall together have no contact unless they are near. Then one that is stopped would let the next pass
+// right through it, so each allows for stopping.
+CAROM_INLINE Wide room_to_stop(const ExtentRow<Wide>& extent, Wide distance) {
+    const WideVec& half = extent.half;
+    const Wide middle = max(min(half.x, half.y), min(max(half.x, half.y), half.z));
+    return only_if(middle > sheet_breadth * extent.inner_radius, min(distance, middle));
+}
+
 void measure(Collider* colliders, std::uint32_t pack_count, const Reach& reach, BoxPack* boxes) {
     const WideVec fall = wide(reach.fall);
     for (std::uint32_t first = 0; first < pack_count * pack_size; first += lanes) {
@@ -18,8 +29,8 @@ void measure(Collider* colliders, std::uint32_t pack_count, const Reach& reach, 
         const WideVec travel = extent.velocity * reach.seconds;
         const Wide swing = length(spin.angular_velocity) * reach.seconds * extent.corner_radius;
         const Wide distance = length(travel);
-        place.slack += length(fall) + min(swing, 2 * place.outer_radius) + (distance + swing) * reach.speed_margin +
-                       (distance + place.outer_radius) * (8 * rounding_allowance);
+        place.slack += length(fall) + min(swing, 2 * place.outer_radius) +
+                       (distance + place.outer_radius) * (8 * rounding_allowance) + room_to_stop(extent, distance);
         scatter<PlaceRow>(place, [&](std::uint32_t lane) { return &some[lane].place; });
 
         const WideAxes axes = axes_of(turn.w, turn.axis);
@@ -103,6 +114,8 @@ CAROM_INLINE WideManifold manifold_of(const WidePair& pair) {
     if constexpr (Kind == PairKind::box_box) return box_manifold(pair);
     WideManifold manifold = sphere_manifold(
         pair, [](const WidePair& both, const WideVec& offset) { return probe_sphere<Kind>(both, offset); });
+    if constexpr (Kind != PairKind::sphere_sphere)
+        manifold.point_count = only_if(~skims_box(pair), manifold.point_count);
     if constexpr (Kind == PairKind::box_sphere) {
         manifold.points[0].arm -= manifold.offset;
         manifold.normal = -manifold.normal;

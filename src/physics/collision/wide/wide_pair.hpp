@@ -77,6 +77,26 @@ CAROM_INLINE Nearest sphere_to_box(const WidePair& pair, const WideVec& offset) 
             select(apart, distance, -least) - pair.a.radius};
 }
 
+// Whether the sphere a comes in over an edge of the box b, and stays level with the face behind that edge. It is then
+// crossing a join from one tile to the next, and the edge is not in its way.
+CAROM_INLINE Mask skims_box(const WidePair& pair) {
+    const WideVec start = to_own(pair.b.axes, -pair.offset);
+    const WideVec travel = to_own(pair.b.axes, pair.travel);
+    const WideVec outside = start - clamp_within(start, pair.b.half);
+    const WideVec clearance = abs(outside) - WideVec{pair.a.radius, pair.a.radius, pair.a.radius};
+    const WideVec closing = -sign(start) * travel;
+    const Wide tolerance = pair.size * contact_tolerance;
+    const Wide inward = -dot(outside, travel);
+    const auto skims = [&](Wide out, Wide gap, Wide closes) {
+        const Wide aside_squared = dot(outside, outside) - out * out;
+        const Wide along_face = inward - abs(out) * closes;
+        return (gap - positive_part(closes) > -tolerance) & (along_face > 0) & (aside_squared > 0) &
+               (along_face * along_face > aside_squared * tolerance * tolerance);
+    };
+    return skims(outside.x, clearance.x, closing.x) | skims(outside.y, clearance.y, closing.y) |
+           skims(outside.z, clearance.z, closing.z);
+}
+
 // The one point of the sphere a. Its normal is taken where the two will meet, not where they are now, or a body would
 // bounce off one that it is only going to pass.
 template <class Probe>

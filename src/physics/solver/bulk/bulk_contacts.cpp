@@ -2,13 +2,17 @@
 
 #include "core/assert.hpp"
 #include "solver/bulk/general_manifold.hpp"
-#include "solver/bulk/sub_steps.hpp"
 
 namespace carom {
 namespace {
 
-// Less work than this is not worth handing to another thread.
-constexpr std::uint32_t batches_per_seam_task = 12;
+// A normal within 8° of a body's thinnest axis is on its broad face.
+constexpr double broad_face_cosine = 0.99;
+
+// In inner radii, which are half thicknesses: a gap this much wider than another has room for a body between.
+constexpr float screening_gap = 1.5F;
+
+constexpr std::size_t no_face = SIZE_MAX;
 
 void keep_members(PairsByKind& pairs, const SlotSet& members) {
     for (std::vector<SlotPair>& list : pairs)
@@ -32,33 +36,25 @@ void find_manifolds(const BulkTask& task, const PairSpan& span, std::span<const 
     }
 }
 
-// Gives the batch a law of its own if any of its bodies has its own values.
-bool set_own_law(const BulkTask& task, const Batch& batch, const SubStep& step, BatchLaw& law) {
-    bool differs = false;
-    for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
-        const BodyId a = task.active->ids[batch.a[lane]];
-        const BodyId b = batch.against_static ? batch.b[lane] : task.active->ids[batch.b[lane]];
-        if (!task.traits[a].has_own_surface && !task.traits[b].has_own_surface) continue;
-        set_lane(law, lane, pair_coefficients(task.settings->contact, task.models[a].surface, task.models[b].surface),
-                 step);
-        differs = true;
-    }
-    return differs;
+// The first point of a manifold is its deepest.
+float least_gap_of(const Manifold& manifold) { return manifold.points[0].first_value; }
+
+// Whether two faces lie too far apart to meet in this step, unless one of them is struck.
+bool are_distant_faces(const BulkContact& contact, const BulkTask& task) {
+    const Manifold& manifold = *contact.manifold;
+    if (contact.point_count < 3 || least_gap_of(manifold) < screening_gap * manifold.head.size) return false;
+    const auto velocity = [&](std::uint32_t slot) { return to_doubles(task.active->colliders[slot].extent.velocity); };
+    const double closing = glm::dot(velocity(contact.a) - velocity(contact.b), to_doubles(manifold.head.normal));
+    return 2 * closing * task.settings->time_step < least_gap_of(manifold);
 }
 
-void give_laws(const BulkTask& task, const SubStep& step, const BatchLaw& scene_law, BulkBlock& block) {
-    const std::span<Batch> batches = block.schedule.batches();
-    block.laws.clear();
-    if (task.has_own_surfaces && block.laws.capacity() < batches.size()) block.laws.reserve(2 * batches.size());
-    for (Batch& batch : batches) {
-        batch.law = &scene_law;
-        if (task.has_own_surfaces) {
-            BatchLaw own = scene_law;
-            if (set_own_law(task, batch, step, own)) batch.law = &block.laws.emplace_back(own);
-        }
-        batch.rolls = std::ranges::max(batch.law->rolling.lane) > 0;
-    }
-    block.row_count = block.schedule.row_count();
+// Numbers the broad face that looks along `outward`: twice the slot, or one more.
+std::size_t broad_face(const ActiveSet& active, std::uint32_t slot, const Vec3& outward) {
+    const Collider& body = active.colliders[slot];
+    const Float3& half = body.extent.half;
+    const Vec3 own = outward * orientation_of(body);
+    const double cosine = half.y <= std::min(half.x, half.z) ? own.y : half.x <= half.z ? own.x : own.z;
+    return std::abs(cosine) < broad_face_cosine ? no_face : 2 * std::size_t{slot} + (cosine > 0 ? 1 : 0);
 }
 
 }  // namespace
@@ -66,59 +62,35 @@ void give_laws(const BulkTask& task, const SubStep& step, const BatchLaw& scene_
 void BulkContacts::find(const BulkTask& task, ThreadPool& pool) {
     const std::span<ActiveBlock> sources = task.active->blocks;
     block_count_ = sources.size();
-    if (blocks_.size() < block_count_) blocks_.resize(block_count_);
-    colours_.resize(task.active->size());
+    if (found_.size() < block_count_) found_.resize(block_count_);
     std::size_t manifold_count = 0;
     for (std::size_t index = 0; index < block_count_; ++index) {
-        blocks_[index].first_manifold = manifold_count;
+        found_[index].first_manifold = manifold_count;
         manifold_count += pack_size;
         for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
             manifold_count += sources[index].pairs[kind].size() + sources[index].static_pairs[kind].size();
         }
     }
     manifolds_.make_room(manifold_count);
-    pool.run(block_count_,
-             [&](std::size_t index, std::size_t) { find_in_block(task, sources[index], blocks_[index]); });
-
-    seams_.seams.clear();
-    seams_.first_place = 0;
-    for (BulkBlock& block : blocks()) {
-        seams_.seams.insert(seams_.seams.end(), block.seams.begin(), block.seams.end());
-        block.first_place = seams_.first_place;
-        seams_.first_place += static_cast<std::uint32_t>(place_count_of(block));
-    }
-    seams_.schedule.clear();
-    seams_.schedule.add(seams_.seams, false, colours_.data());
-    plan_seams();
+    pool.run(block_count_, [&](std::size_t index, std::size_t) { find_in_block(task, sources[index], found_[index]); });
+    if (std::ranges::any_of(by_block(), &FoundContacts::has_distant_faces)) drop_screened(task);
 }
 
-std::size_t BulkContacts::place_count_of(const BulkBlock& block) {
-    const BatchSpan batches = block.schedule.all();
-    return static_cast<std::size_t>(batches.end - batches.first) * pack_size;
-}
-
-void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, BulkBlock& block) {
+void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, FoundContacts& found) {
     const Collider* colliders = task.active->colliders.data();
-    CAROM_ASSERT(source.slots.first % pack_size == 0);  // no two threads share a pack
-    block.member_count = 0;
-    float smallness = 0;
-    for (std::uint32_t slot = source.slots.first; slot < source.slots.end; ++slot) {
-        if (!task.members->has(slot)) continue;
-        ++block.member_count;
-        smallness += 1 / std::sqrt(colliders[slot].extent.inner_radius);
-    }
-    block.smallness = smallness;
-    block.packs = block.member_count > 0 ? source.packs() : IndexRange{};
-
-    if (block.member_count < source.slots.end - source.slots.first) {
+    std::uint32_t members = 0;
+    for (std::uint32_t pack = source.packs().first; pack < source.packs().end; ++pack)
+        members += std::popcount(task.members->packs()[pack]);
+    if (members < source.slots.end - source.slots.first) {
         keep_members(source.pairs, *task.members);
         keep_members(source.static_pairs, *task.members);
     }
-    block.inner.clear();
-    block.seams.clear();
-    block.against_static.clear();
+    found.inner.clear();
+    found.crossing.clear();
+    found.against_static.clear();
+    found.has_distant_faces = false;
 
-    Manifold* next = &manifolds_[block.first_manifold];
+    Manifold* next = &manifolds_[found.first_manifold];
     const auto collide = [&](PairsByKind& pairs, const Collider* others, std::span<const BodyId> other_ids,
                              const auto& take) {
         for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
@@ -134,69 +106,46 @@ void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, Bulk
     };
     collide(source.pairs, colliders, task.active->ids,
             [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
-                (source.holds(pair) ? block.inner : block.seams).push_back({pair.a, pair.b, manifold, points});
+                const BulkContact contact{pair.a, pair.b, manifold, points};
+                (source.holds(pair) ? found.inner : found.crossing).push_back(contact);
+                if (are_distant_faces(contact, task)) found.has_distant_faces = true;
             });
     collide(source.static_pairs, source.static_colliders.data(), source.static_ids,
             [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
-                block.against_static.push_back({pair.a, source.static_ids[pair.b], manifold, points});
+                found.against_static.push_back({pair.a, source.static_ids[pair.b], manifold, points});
             });
-
-    // Contacts with static bodies are solved last, so that what error is left does not push bodies into walls.
-    const auto clear_colours = [&] { std::fill(&colours_[source.slots.first], colours_.data() + source.slots.end, 0); };
-    block.schedule.clear();
-    clear_colours();
-    block.schedule.add(block.inner, false, colours_.data());
-    clear_colours();
-    block.schedule.add(block.against_static, true, colours_.data());
-    clear_colours();
 }
 
-// Colours too small to share are joined into one task.
-void BulkContacts::plan_seams() {
-    stages_.clear();
-    tasks_.clear();
-    bool joining = false;
-    for (const IndexRange& run : seams_.schedule.independent_runs()) {
-        const std::uint32_t size = run.end - run.first;
-        const std::uint32_t parts = std::max(size / (2 * batches_per_seam_task) * 2, 1U);
-        if (joining && parts == 1) {
-            tasks_.back().end = run.end;
-            continue;
-        }
-        joining = parts == 1;
-        const auto first_task = static_cast<std::uint32_t>(tasks_.size());
-        for (std::uint32_t part = 0; part < parts; ++part) {
-            const auto start = [&](std::uint64_t i) {
-                return run.first + static_cast<std::uint32_t>(size * i / parts);
-            };
-            tasks_.push_back({start(part), start(part + 1)});
-        }
-        stages_.push_back({first_task, first_task + parts});
-    }
-}
-
-float BulkContacts::apply_laws(const BulkTask& task, const SubStep& step, ThreadPool& pool) {
-    const Coefficients scene = pair_coefficients(task.settings->contact, {}, {});
-    for (std::uint32_t lane = 0; lane < pack_size; ++lane) set_lane(scene_law_, lane, scene, step);
-    const auto block_at = [&](std::size_t index) -> BulkBlock& {
-        return index < block_count_ ? blocks_[index] : seams_;
+// A sheet of paper can fall past dozens of others in a step, and so is paired with them all. But two sheets cannot meet
+// while each has a nearer one on the face that it turns to the other.
+void BulkContacts::drop_screened(const BulkTask& task) {
+    const auto faces_of = [&](const BulkContact& contact) {
+        const Vec3 normal = to_doubles(contact.manifold->head.normal);
+        return std::array{broad_face(*task.active, contact.a, normal), broad_face(*task.active, contact.b, -normal)};
     };
-    pool.run(block_count_, [&](std::size_t index, std::size_t) { give_laws(task, step, scene_law_, blocks_[index]); });
-    give_laws(task, step, scene_law_, seams_);
-
-    float greatest = scene_law_.e.lane[0];
-    std::size_t row_count = 0;
-    for (std::size_t index = 0; index <= block_count_; ++index) {
-        BulkBlock& block = block_at(index);
-        for (const BatchLaw& law : block.laws) greatest = std::max(greatest, std::ranges::max(law.e.lane));
-        block.first_row = row_count;
-        row_count += block.row_count;
-    }
-    rows_.make_room(row_count);
-    const auto place_rows = [&](BulkBlock& block) { block.schedule.place_rows(rows_.data() + block.first_row); };
-    pool.run(block_count_, [&](std::size_t index, std::size_t) { place_rows(blocks_[index]); });
-    place_rows(seams_);
-    return greatest;
+    const auto for_each_list = [&](const auto& visit) {
+        for (FoundContacts& found : std::span(found_.data(), block_count_)) {
+            visit(found.inner);
+            visit(found.crossing);
+        }
+    };
+    nearest_gaps_.assign(2 * std::size_t{task.active->size()}, std::numeric_limits<float>::max());
+    for_each_list([&](const std::vector<BulkContact>& contacts) {
+        for (const BulkContact& contact : contacts) {
+            if (contact.point_count < 3) continue;
+            for (const std::size_t face : faces_of(contact)) {
+                if (face != no_face)
+                    nearest_gaps_[face] = std::min(nearest_gaps_[face], least_gap_of(*contact.manifold));
+            }
+        }
+    });
+    const auto is_screened = [&](const BulkContact& contact) {
+        if (!are_distant_faces(contact, task)) return false;
+        const float room = least_gap_of(*contact.manifold) - screening_gap * contact.manifold->head.size;
+        return std::ranges::all_of(faces_of(contact),
+                                   [&](std::size_t face) { return face != no_face && nearest_gaps_[face] < room; });
+    };
+    for_each_list([&](std::vector<BulkContact>& contacts) { std::erase_if(contacts, is_screened); });
 }
 
 }  // namespace carom

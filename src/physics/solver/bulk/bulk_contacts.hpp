@@ -1,7 +1,4 @@
-// The contacts of one step in bulk, dealt into work that threads can share.
-//
-// Most contacts lie within one block of the active set, and its thread solves them all while they are in its cache. The
-// rest join two blocks: these seams are solved a colour at a time.
+// The contacts of one step in bulk: a manifold for each pair that may touch.
 #pragma once
 
 #include "core/large_buffer.hpp"
@@ -10,54 +7,29 @@
 
 namespace carom {
 
-struct BulkBlock {
-    IndexRange packs{};
-    std::uint32_t member_count = 0;
-    double smallness = 0;  // the sum of 1 / √(inner radius) over its members
-    Schedule schedule;
-    std::vector<BatchLaw> laws;
-    std::uint32_t first_place = 0;  // in the contact cache
-
-    std::size_t first_manifold = 0;
-    std::size_t row_count = 0;
-    std::size_t first_row = 0;
-
+// Those of one block of the active set, named by its slots.
+struct FoundContacts {
     std::vector<BulkContact> inner;
-    std::vector<BulkContact> seams;
+    std::vector<BulkContact> crossing;  // one of the bodies is in a later block
     std::vector<BulkContact> against_static;
+    std::size_t first_manifold = 0;
+    bool has_distant_faces = false;
 };
 
 class BulkContacts {
 public:
     void find(const BulkTask& task, ThreadPool& pool);
 
-    // Gives every batch its coefficients and its memory. Returns the greatest e.
-    float apply_laws(const BulkTask& task, const SubStep& step, ThreadPool& pool);
-
-    std::span<BulkBlock> blocks() { return {blocks_.data(), block_count_}; }
-    BulkBlock& seams() { return seams_; }
-
-    // Stages must be taken in turn. The tasks of a stage share no body.
-    std::span<const IndexRange> seam_stages() const { return stages_; }
-    std::span<const IndexRange> seam_tasks() const { return tasks_; }  // ranges of batches
-
-    std::size_t place_count() const { return seams_.first_place + place_count_of(seams_); }
+    std::span<const FoundContacts> by_block() const { return {found_.data(), block_count_}; }
 
 private:
-    static std::size_t place_count_of(const BulkBlock& block);
+    void find_in_block(const BulkTask& task, ActiveBlock& source, FoundContacts& found);
+    void drop_screened(const BulkTask& task);
 
-    void find_in_block(const BulkTask& task, ActiveBlock& source, BulkBlock& block);
-    void plan_seams();
-
-    std::vector<BulkBlock> blocks_;
+    std::vector<FoundContacts> found_;
     std::size_t block_count_ = 0;
-    BulkBlock seams_;
-    std::vector<IndexRange> stages_;
-    std::vector<IndexRange> tasks_;
-    std::vector<std::uint64_t> colours_;
-    BatchLaw scene_law_{};
     LargeBuffer<Manifold> manifolds_;
-    LargeBuffer<Pack> rows_;
+    std::vector<float> nearest_gaps_;  // two for each slot: on either broad face
 };
 
 }  // namespace carom

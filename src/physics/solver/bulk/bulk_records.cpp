@@ -10,8 +10,7 @@ struct RecordedSide {
     ImpactSide side;
 };
 
-RecordedSide moving_side(const BulkTask& task, const BulkImpact::Side& struck, const Vec3& impulse) {
-    const BodyId id = task.active->ids[struck.slot];
+RecordedSide moving_side(const BulkTask& task, BodyId id, const BulkImpact::Side& struck, const Vec3& impulse) {
     const BodyTraits& traits = task.traits[id];
     BodyState before = task.states[id];
     before.position += to_doubles(struck.shift);
@@ -23,17 +22,17 @@ RecordedSide moving_side(const BulkTask& task, const BulkImpact::Side& struck, c
     return {{id, false, traits.mass, traits.inertia, before, after.velocity, after.angular_velocity}, side};
 }
 
-ImpactRecord describe_impact(const BulkTask& task, const BulkImpact& impact, double time) {
+ImpactRecord describe_impact(const BulkTask& task, std::span<const BodyId> ids, const BulkImpact& impact) {
     // Adding zero turns −0 into 0, whose sign could otherwise depend on the width of the vectors.
     const Vec3 impulse = to_doubles(impact.impulse) + 0.0;
-    const RecordedSide a = moving_side(task, impact.a, -impulse);
+    const RecordedSide a = moving_side(task, ids[impact.a.slot], impact.a, -impulse);
     RecordedSide b;
     if (impact.against_static) {
         b.body = {.id = impact.b.slot, .is_static = true, .before = task.states[impact.b.slot]};
     } else {
-        b = moving_side(task, impact.b, impulse);
+        b = moving_side(task, ids[impact.b.slot], impact.b, impulse);
     }
-    ImpactRecord record{.time = time,
+    ImpactRecord record{.time = task.start_time + impact.seconds,
                         .point = a.body.before.position + a.side.arm,
                         .normal = glm::normalize(to_doubles(impact.normal)) + 0.0,
                         .law = pair_coefficients(task.settings->contact, task.models[a.body.id].surface,
@@ -61,19 +60,33 @@ void BulkRecorder::offer(std::span<const BulkImpact> impacts) {
     }
 }
 
-void BulkRecorder::write(const BulkTask& task, double sub_step_seconds, std::vector<ImpactRecord>& records) {
-    if (chosen_.size() > task.most_impact_records) {
-        const auto end = chosen_.begin() + static_cast<std::ptrdiff_t>(task.most_impact_records);
+void BulkRecorder::keep_strongest(std::size_t most) {
+    if (chosen_.size() > most) {
+        const auto end = chosen_.begin() + static_cast<std::ptrdiff_t>(most);
         std::nth_element(chosen_.begin(), end, chosen_.end(), [](const Offer& a, const Offer& b) {
             return std::tie(b.strength, a.order) < std::tie(a.strength, b.order);
         });
         chosen_.erase(end, chosen_.end());
     }
-    std::ranges::sort(chosen_, {}, [](const Offer& offer) { return std::pair(offer.impact->sub_step, offer.order); });
-    for (const Offer& offer : chosen_) {
-        records.push_back(
-            describe_impact(task, *offer.impact, task.start_time + offer.impact->sub_step * sub_step_seconds));
-    }
+}
+
+void BulkRecorder::write(const BulkTask& task, std::span<const BodyId> ids, std::vector<ImpactRecord>& records) {
+    keep_strongest(task.most_impact_records);
+    std::ranges::sort(chosen_, {}, [](const Offer& offer) { return std::pair(offer.impact->seconds, offer.order); });
+    for (const Offer& offer : chosen_) records.push_back(describe_impact(task, ids, *offer.impact));
+}
+
+void BulkRecorder::merge(const BulkTask& task, std::size_t written, std::vector<ImpactRecord>& records) {
+    if (records.size() == written) return;
+    chosen_.clear();
+    for (const ImpactRecord& record : records)
+        chosen_.push_back({length_squared(record.solution.impulse), chosen_.size(), nullptr});
+    keep_strongest(task.most_impact_records);
+    std::ranges::sort(chosen_, {},
+                      [&](const Offer& offer) { return std::pair(records[offer.order].time, offer.order); });
+    merged_.assign(records.begin(), records.end());
+    records.clear();
+    for (const Offer& offer : chosen_) records.push_back(merged_[offer.order]);
 }
 
 }  // namespace carom

@@ -1,9 +1,9 @@
 #include "solver/bulk/bulk_solver.hpp"
 
 #include "core/assert.hpp"
-#include "solver/bulk/bulk_contacts.hpp"
+#include "dynamics/losses.hpp"
+#include "solver/bulk/bulk_blocks.hpp"
 #include "solver/bulk/bulk_records.hpp"
-#include "solver/bulk/sub_steps.hpp"
 #include "solver/bulk/wall_guard.hpp"
 
 #include <numeric>
@@ -17,10 +17,6 @@ namespace {
 constexpr float lively_e = 0.75F;
 constexpr int most_impact_rounds = 8;
 
-// As shares of the inner radius: a body this deep in a wall, or this far off its course, is checked by the guard.
-constexpr float guarded_overlap = 0.2F;
-constexpr float guarded_detour = 0.3F;
-
 // Beyond every slot, and still positive when the kernels compare it as a signed number.
 constexpr std::uint32_t no_slot = 0x7fffffff;
 
@@ -29,14 +25,14 @@ struct TaskSums {
     Tally tally{};
     std::vector<BulkImpact> impacts;
     float fastest = 0;
-    double guard_loss = 0;
+    GuardLog guard;
     BodyId overflowed = no_body;
 
     void reset(bool record) {
         tally = {};
         impacts.clear();
         fastest = 0;
-        guard_loss = 0;
+        guard.clear();
         overflowed = no_body;
         tally.listener = &impacts;
         if (!record) return;
@@ -57,6 +53,8 @@ double sum_of(const Pack& pack) {
     return std::isfinite(sum) ? sum : 0;
 }
 
+int impact_rounds_of(const BulkBlock& block) { return block.greatest_e > lively_e ? most_impact_rounds : 1; }
+
 }  // namespace
 
 class BulkSolver::Stepper {
@@ -70,20 +68,19 @@ public:
     }
 
     const BulkResult& solve(const BulkTask& task) {
-        CAROM_ASSERT(contacts_.blocks().size() == task.active->blocks.size());  // find_contacts came first
+        CAROM_ASSERT(contacts_.by_block().size() == task.active->blocks.size());  // find_contacts came first
+        CAROM_ASSERT(task.island_roots.size() == task.active->size());
         task_ = &task;
         kernels_ = &widest_kernels<SolverKernels>();
         bounce_ = bounce_kernel(*kernels_, impact_law(task.settings->law, LawForm::bulk));
-        const std::uint32_t count = choose_sub_steps();
-        step_ = first_sub_step(*task.settings, count);
-        const int impact_rounds = contacts_.apply_laws(task, step_, pool_) > lively_e ? most_impact_rounds : 1;
+        survey_.measure(task, contacts_.by_block(), pool_);
+        dealt_.deal(task, contacts_.by_block(), survey_, pool_);
         make_room();
         prepare();
-        for (; step_.index < count; ++step_.index) {
-            if (is_raised(task.abandon)) return result_;
-            for (int round = 0; round < impact_rounds && bounce();) ++round;
-            sub_step();
-        }
+        for_blocks(dealt_.whole_blocks(),
+                   [&](BulkBlock& block, TaskSums& sums, std::size_t) { step_whole(block, sums); });
+        for (BulkTeam& team : dealt_.teams()) step_team(team);
+        if (is_raised(task.abandon)) return result_;
         record_impacts();
         finish();
         add_up();
@@ -91,71 +88,58 @@ public:
     }
 
 private:
-    // Calls work(block, sums, thread) for each block that has members.
+    // Calls work(block, sums, thread).
     template <class Work>
-    void for_blocks(const Work& work) {
-        pool_.run(contacts_.blocks().size(), [&](std::size_t index, std::size_t thread) {
-            BulkBlock& block = contacts_.blocks()[index];
-            if (block.member_count > 0) work(block, sums_[index], thread);
+    void for_blocks(IndexRange range, const Work& work) {
+        pool_.run(range.end - range.first, [&](std::size_t index, std::size_t thread) {
+            work(dealt_.block(range.first + index), sums_[range.first + index], thread);
         });
     }
 
     // Calls work(batches, sums).
     template <class Work>
-    void for_seams(const Work& work) {
-        const Batch* batches = contacts_.seams().schedule.all().first;
-        for (const IndexRange& stage : contacts_.seam_stages()) {
+    void for_seams(const BulkTeam& team, const Work& work) {
+        const Batch* batches = team.seams.schedule.all().first;
+        for (const IndexRange& stage : dealt_.seam_stages(team)) {
             pool_.run(stage.end - stage.first, [&](std::size_t index, std::size_t) {
-                const IndexRange& range = contacts_.seam_tasks()[stage.first + index];
+                const IndexRange& range = dealt_.seam_tasks()[stage.first + index];
                 work(BatchSpan{batches + range.first, batches + range.end},
-                     sums_[contacts_.blocks().size() + stage.first + index]);
+                     sums_[dealt_.all_blocks().end + stage.first + index]);
             });
         }
     }
 
-    std::span<TaskSums> all_sums() { return {sums_.data(), contacts_.blocks().size() + contacts_.seam_tasks().size()}; }
+    std::span<TaskSums> all_sums() { return {sums_.data(), dealt_.all_blocks().end + dealt_.seam_tasks().size()}; }
 
     BodyId id_of_b(const Batch& batch, std::uint32_t lane) const {
-        return batch.against_static ? batch.b[lane] : task_->active->ids[batch.b[lane]];
-    }
-
-    std::uint32_t choose_sub_steps() {
-        std::size_t members = 0;
-        double smallness = 0;
-        for (const BulkBlock& block : contacts_.blocks()) {
-            members += block.member_count;
-            smallness += block.smallness;
-        }
-        CAROM_ASSERT(members > 0);
-        return sub_step_count(*task_->settings, members, square(static_cast<double>(members) / smallness));
+        return batch.against_static ? batch.b[lane] : ids_[batch.b[lane]];
     }
 
     void make_room() {
-        const ActiveSet& active = *task_->active;
-        velocities_.make_room(std::size_t{active.pack_count()} * pack_size);
-        displacements_.make_room(std::size_t{active.pack_count()} * pack_size);
-        guarded_.resize(active.size());
-        packs_.make_room(active.pack_count());
-        bodies_ = {active.colliders.data(), velocities_.data(), displacements_.data(), packs_.data()};
+        ids_ = dealt_.ids();
+        velocities_.make_room(ids_.size());
+        displacements_.make_room(ids_.size());
+        guarded_.resize(ids_.size());
+        packs_.make_room(ids_.size() / pack_size);
+        bodies_ = {dealt_.colliders(), velocities_.data(), displacements_.data(), packs_.data()};
         if (sums_.size() < all_sums().size()) sums_.resize(2 * all_sums().size());
         for (TaskSums& sums : all_sums()) sums.reset(task_->most_impact_records > 0);
 
         const Push& push = task_->push;
         push_ = {.slot = no_slot};
-        const auto held = push.body == no_body ? active.ids.end() : std::ranges::find(active.ids, push.body);
-        const auto slot = static_cast<std::uint32_t>(held - active.ids.begin());
-        if (held == active.ids.end() || !task_->members->has(slot)) return;
-        push_ = {slot, to_floats(push.force / task_->traits[push.body].mass), to_floats(push.torque)};
+        const auto held = push.body == no_body ? ids_.end() : std::ranges::find(ids_, push.body);
+        if (held == ids_.end()) return;
+        push_ = {static_cast<std::uint32_t>(held - ids_.begin()), to_floats(push.force / task_->traits[push.body].mass),
+                 to_floats(push.torque)};
     }
 
     // Last step's contacts lie all over memory, so they are asked for a batch ahead.
-    void prepare_batches(BatchSpan batches) const {
+    void prepare_batches(BatchSpan batches, const SubStep& step) const {
         const SolvedContact* previous[2][pack_size];
         const auto look_up = [&](const Batch* batch) {
             if (batch == batches.end) return;
             for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
-                const SolvedContact* found =
-                    task_->cache->find(task_->active->ids[batch->a[lane]], id_of_b(*batch, lane));
+                const SolvedContact* found = task_->cache->find(ids_[batch->a[lane]], id_of_b(*batch, lane));
                 previous[(batch - batches.first) % 2][lane] = found;
                 __builtin_prefetch(&found->head);
                 __builtin_prefetch(&found->friction);
@@ -166,57 +150,89 @@ private:
         look_up(batches.first);
         for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
             look_up(batch + 1);
-            kernels_->prepare(bodies_, *batch, previous[(batch - batches.first) % 2], step_);
+            kernels_->prepare(bodies_, *batch, previous[(batch - batches.first) % 2], step);
         }
     }
 
     void prepare() {
-        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
-            sums.fastest = kernels_->load_bodies(bodies_, block.packs, task_->members->packs(), step_, push_);
-            prepare_batches(block.schedule.all());
+        for_blocks(dealt_.all_blocks(), [&](BulkBlock& block, TaskSums& sums, std::size_t) {
+            sums.fastest = kernels_->load_bodies(bodies_, block.packs(), block.step, push_);
+            prepare_batches(block.schedule.all(), block.step);
         });
-        for_seams([&](BatchSpan batches, TaskSums&) { prepare_batches(batches); });
-        for_blocks([&](BulkBlock& block, TaskSums&, std::size_t) { kernels_->take_warm_start(bodies_, block.packs); });
+        for (const BulkTeam& team : dealt_.teams())
+            for_seams(team, [&](BatchSpan batches, TaskSums&) { prepare_batches(batches, team.seams.step); });
+    }
+
+    // Two bodies close at no more than twice the speed of the fastest, so a calm block needs no look for impacts.
+    static bool is_lively(const TaskSums& sums, const SubStep& step) { return 2 * sums.fastest > step.impact_speed; }
+
+    // A block of whole islands takes all its sub-steps in one go, while it is in its thread's cache.
+    void step_whole(const BulkBlock& block, TaskSums& sums) const {
+        kernels_->take_warm_start(bodies_, block.packs());
+        for (SubStep step = block.step; step.index < step.count && !is_raised(task_->abandon); ++step.index) {
+            for (int round = 0; round < impact_rounds_of(block) && is_lively(sums, step); ++round) {
+                const std::uint64_t before = sums.tally.impact_count;
+                bounce_(bodies_, block.schedule.all(), step, sums.tally);
+                if (sums.tally.impact_count == before) break;
+            }
+            kernels_->accelerate(bodies_, block.packs());
+            push_and_relax(block, step, sums);
+            sums.fastest = kernels_->end_sub_step(bodies_, block.packs(), sums.tally);
+        }
+    }
+
+    void push_and_relax(const BulkBlock& block, const SubStep& step, TaskSums& sums) const {
+        kernels_->push(bodies_, block.schedule.all(), step);
+        kernels_->advance(bodies_, block.packs(), step);
+        kernels_->relax(bodies_, block.schedule.all(), step, sums.tally);
+    }
+
+    void step_team(const BulkTeam& team) {
+        int impact_rounds = impact_rounds_of(team.seams);
+        for (std::uint32_t index = team.blocks.first; index < team.blocks.end; ++index)
+            impact_rounds = std::max(impact_rounds, impact_rounds_of(dealt_.block(index)));
+        for_blocks(team.blocks, [&](BulkBlock& block, TaskSums&, std::size_t) {
+            kernels_->take_warm_start(bodies_, block.packs());
+        });
+        for (SubStep step = team.seams.step; step.index < step.count && !is_raised(task_->abandon); ++step.index) {
+            for (int round = 0; round < impact_rounds && bounce(team, step);) ++round;
+            for_blocks(team.blocks,
+                       [&](BulkBlock& block, TaskSums&, std::size_t) { kernels_->accelerate(bodies_, block.packs()); });
+            for_seams(team, [&](BatchSpan batches, TaskSums&) { kernels_->push(bodies_, batches, step); });
+            for_blocks(team.blocks,
+                       [&](BulkBlock& block, TaskSums& sums, std::size_t) { push_and_relax(block, step, sums); });
+            for_seams(team,
+                      [&](BatchSpan batches, TaskSums& sums) { kernels_->relax(bodies_, batches, step, sums.tally); });
+            for_blocks(team.blocks, [&](BulkBlock& block, TaskSums& sums, std::size_t) {
+                sums.fastest = kernels_->end_sub_step(bodies_, block.packs(), sums.tally);
+            });
+        }
     }
 
     std::uint64_t impact_count() {
         std::uint64_t count = 0;
-        for (const TaskSums& sums : all_sums()) count += sums.tally.impact_count;
+        for (const TaskSums& sums : all_sums()) count += sums.tally.impact_count + sums.guard.impact_count;
         return count;
     }
 
-    // Two bodies close at no more than twice the speed of the fastest, so a calm block needs no look.
     // Returns whether there was any impact.
-    bool bounce() {
-        const auto is_lively = [&](const TaskSums& sums) { return 2 * sums.fastest > step_.impact_speed; };
-        if (std::ranges::none_of(all_sums(), is_lively)) return false;
+    bool bounce(const BulkTeam& team, const SubStep& step) {
+        const std::span<const TaskSums> own =
+            all_sums().subspan(team.blocks.first, team.blocks.end - team.blocks.first);
+        if (std::ranges::none_of(own, [&](const TaskSums& sums) { return is_lively(sums, step); })) return false;
         const std::uint64_t before = impact_count();
-        for_seams([&](BatchSpan batches, TaskSums& sums) { bounce_(bodies_, batches, step_, sums.tally); });
-        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
-            if (is_lively(sums)) bounce_(bodies_, block.schedule.all(), step_, sums.tally);
+        for_seams(team, [&](BatchSpan batches, TaskSums& sums) { bounce_(bodies_, batches, step, sums.tally); });
+        for_blocks(team.blocks, [&](BulkBlock& block, TaskSums& sums, std::size_t) {
+            if (is_lively(sums, step)) bounce_(bodies_, block.schedule.all(), step, sums.tally);
         });
         return impact_count() > before;
-    }
-
-    void sub_step() {
-        for_blocks([&](BulkBlock& block, TaskSums&, std::size_t) { kernels_->accelerate(bodies_, block.packs); });
-        for_seams([&](BatchSpan batches, TaskSums&) { kernels_->push(bodies_, batches, step_); });
-        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
-            kernels_->push(bodies_, block.schedule.all(), step_);
-            kernels_->advance(bodies_, block.packs, step_);
-            kernels_->relax(bodies_, block.schedule.all(), step_, sums.tally);
-        });
-        for_seams([&](BatchSpan batches, TaskSums& sums) { kernels_->relax(bodies_, batches, step_, sums.tally); });
-        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t) {
-            sums.fastest = kernels_->end_sub_step(bodies_, block.packs, sums.tally);
-        });
     }
 
     void record_impacts() {
         result_.impacts.clear();
         recorder_.clear();
         for (const TaskSums& sums : all_sums()) recorder_.offer(sums.impacts);
-        recorder_.write(*task_, step_.seconds, result_.impacts);
+        recorder_.write(*task_, ids_, result_.impacts);
     }
 
     void save_batches(const BulkBlock& block, BatchSpan batches) {
@@ -229,42 +245,39 @@ private:
                 __builtin_prefetch(batch[1].manifolds[lane]->points);
             }
             Pack overlaps;
-            kernels_->save(bodies_, *batch, step_, cache.place(first), overlaps);
+            kernels_->save(bodies_, *batch, block.step, cache.place(first), overlaps);
             for (std::uint32_t lane = 0; lane < batch->count; ++lane) {
-                cache.fill(first + lane, task_->active->ids[batch->a[lane]], id_of_b(*batch, lane));
-                if (batch->against_static && overlaps.lane[lane] > guarded_overlap) guarded_[batch->a[lane]] = 1;
+                cache.fill(first + lane, ids_[batch->a[lane]], id_of_b(*batch, lane), block.step.count);
+                if (batch->against_static && overlaps.lane[lane] > guarded_depth) guarded_[batch->a[lane]] = 1;
             }
             for (std::uint32_t lane = batch->count; lane < pack_size; ++lane) cache.leave_empty(first + lane);
         }
     }
 
     void finish() {
-        task_->cache->reset(task_->states.size(), contacts_.place_count());
-        scratch_.resize(pool_.size());
-        for_seams([&](BatchSpan batches, TaskSums&) { save_batches(contacts_.seams(), batches); });
-        for_blocks([&](BulkBlock& block, TaskSums& sums, std::size_t thread) {
+        task_->cache->reset(task_->states.size(), dealt_.place_count());
+        guards_.resize(pool_.size());
+        for (const BulkTeam& team : dealt_.teams())
+            for_seams(team, [&](BatchSpan batches, TaskSums&) { save_batches(team.seams, batches); });
+        for_blocks(dealt_.all_blocks(), [&](BulkBlock& block, TaskSums& sums, std::size_t thread) {
             save_batches(block, block.schedule.all());
-            for (std::uint32_t pack = block.packs.first; pack < block.packs.end; ++pack) {
+            for (std::uint32_t first = block.slots.first; first < block.slots.end; first += pack_size) {
+                const std::uint32_t end = std::min(first + pack_size, block.slots.end);
+                for (std::uint32_t slot = first; slot < end; ++slot) {
+                    __builtin_prefetch(&task_->states[ids_[slot]].position);
+                    __builtin_prefetch(&task_->states[ids_[slot]].angular_velocity);
+                }
                 BodyEnd ends[pack_size];
-                std::uint32_t members = task_->members->packs()[pack];
-                if (members == 0) continue;
-                for (std::uint32_t slot = pack * pack_size;
-                     slot < std::min((pack + 1) * pack_size, task_->active->size()); ++slot) {
-                    const BodyState& state = task_->states[task_->active->ids[slot]];
-                    __builtin_prefetch(&state.position);
-                    __builtin_prefetch(&state.angular_velocity);
-                }
-                kernels_->finish_bodies(bodies_, pack, static_cast<float>(task_->settings->time_step), ends);
-                for (; members != 0; members &= members - 1) {
-                    const auto lane = static_cast<std::uint32_t>(std::countr_zero(members));
-                    move_body(pack * pack_size + lane, ends[lane], sums, scratch_[thread]);
-                }
+                kernels_->finish_bodies(bodies_, first / pack_size, static_cast<float>(task_->settings->time_step),
+                                        ends);
+                for (std::uint32_t slot = first; slot < end; ++slot)
+                    move_body(slot, ends[slot - first], sums, guards_[thread]);
             }
         });
     }
 
-    void move_body(std::uint32_t slot, const BodyEnd& end, TaskSums& sums, SearchScratch& scratch) {
-        const BodyId id = task_->active->ids[slot];
+    void move_body(std::uint32_t slot, const BodyEnd& end, TaskSums& sums, WallGuard& guard) {
+        const BodyId id = ids_[slot];
         BodyState& state = task_->states[id];
         const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
         if (end.velocity.check != 0) {
@@ -273,7 +286,7 @@ private:
             sums.overflowed = std::min(sums.overflowed, id);
             return;
         }
-        const Vec3 start = state.position;
+        const BodyState start = state;
         const Vec3 shift = to_doubles(end.move.shift);
         const Vec3 detour = shift - state.velocity * task_->settings->time_step;
         const Quat turn(end.move.turn_w, to_doubles(end.move.turn_axis));
@@ -292,25 +305,33 @@ private:
             state.orientation = turned * (1 - excess * (0.5 - 0.375 * excess));
             state.angular_velocity = to_doubles(end.velocity.angular_velocity);
         }
-        if (is_deep || length_squared(detour) > square(guarded_detour * bodies_.colliders[slot].extent.inner_radius)) {
-            sums.guard_loss += guard_walls(*task_, id, start, scratch);
-        }
+
+        // The contacts know nothing of a body that leaves its course, and take its turning as a straight line.
+        const ExtentRow<float>& extent = bodies_.colliders[slot]->extent;
+        const double swing_squared = length_squared(to_doubles(end.move.turn_axis)) * square(2 * extent.corner_radius);
+        if (is_deep || 2 * (length_squared(detour) + swing_squared) > square(guarded_depth * extent.inner_radius))
+            guard.guard(*task_, id, start, sums.guard);
     }
 
     // The work of lasting contact is known for each body. Friction's part of it is known for each contact, and the rest
     // is that of the normal impulses.
     void add_up() {
+        const std::size_t written = result_.impacts.size();
         result_.impact_count = impact_count();
         result_.energy = {.added_by_user = std::exchange(hand_work_, 0)};
         result_.overflowed = no_body;
+        Losses losses;
         for (const TaskSums& sums : all_sums()) {
             result_.overflowed = std::min(result_.overflowed, sums.overflowed);
             const Tally& tally = sums.tally;
             const double lasting_friction = sum_of(tally.lasting_friction_loss);
-            result_.energy +=
-                {sum_of(tally.restitution_loss) + sum_of(tally.contact_loss) - lasting_friction + sums.guard_loss,
-                 sum_of(tally.friction_loss) + lasting_friction};
+            losses.restitution += sum_of(tally.restitution_loss) + sum_of(tally.contact_loss) - lasting_friction +
+                                  sums.guard.losses.restitution;
+            losses.friction += sum_of(tally.friction_loss) + lasting_friction + sums.guard.losses.friction;
+            result_.impacts.insert(result_.impacts.end(), sums.guard.impacts.begin(), sums.guard.impacts.end());
         }
+        losses.book(result_.energy);
+        recorder_.merge(*task_, written, result_.impacts);
     }
 
     ThreadPool& pool_;
@@ -318,7 +339,9 @@ private:
     const SolverKernels* kernels_ = nullptr;
     SolverKernels::Bounce bounce_ = nullptr;
     BulkContacts contacts_;
-    SubStep step_{};
+    IslandSurvey survey_;
+    BulkBlocks dealt_;
+    std::span<const BodyId> ids_;  // by slot
     BulkPush push_{};
     double hand_work_ = 0;
 
@@ -328,8 +351,8 @@ private:
     BulkBodies bodies_{};
     std::vector<std::uint8_t> guarded_;  // by slot
 
-    std::vector<TaskSums> sums_;          // of the blocks, then of the seams' tasks
-    std::vector<SearchScratch> scratch_;  // by thread
+    std::vector<TaskSums> sums_;     // of the blocks, then of the seams' tasks
+    std::vector<WallGuard> guards_;  // by thread
     BulkRecorder recorder_;
     BulkResult result_;
 };

@@ -3,7 +3,7 @@
 // It takes any number of bodies through one step together: in floats, many contacts at a time and on all threads. The
 // method is sequential impulses with warm starting (E. Catto, "Iterative Dynamics with Temporal Coherence", 2005), with
 // short sub-steps in place of iterations (M. Macklin et al., "Small Steps in Physics Simulation", 2019). Manifolds are
-// found once a step. Each sub-step then
+// found once a step, and each island is given as many sub-steps as it needs (sub_steps.hpp). Each sub-step then
 //
 //   1. applies the impacts that are due (wide_impacts.hpp),
 //   2. adds gravity and the warm start (wide_bodies.hpp),

@@ -10,10 +10,6 @@ namespace {
 // Flat faces need one and a glancing pass a few. Stopping early only gives the normal of an earlier moment.
 constexpr int most_conservative_advances = 8;
 
-// In steps. The solver sees an impact a little before it is due, so shapes that meet just after the step's end need the
-// normal of their meeting too.
-constexpr double look_ahead = 1.25;
-
 const ContactPoint& deepest_of(const ContactPoints& points) {
     return *std::ranges::min_element(points, {}, &ContactPoint::gap);
 }

@@ -48,7 +48,7 @@ struct Batch {
 };
 
 // The sizes of the constraints in wide_constraint.hpp, which checks them.
-inline constexpr std::uint32_t patch_packs = 29;
+inline constexpr std::uint32_t patch_packs = 30;
 inline constexpr std::uint32_t point_packs = 10;
 inline constexpr std::uint32_t twist_packs = 9;
 inline constexpr std::uint32_t rolling_packs = 18;
@@ -60,10 +60,13 @@ struct BodyPack {
 
 struct SubStep {
     std::uint32_t index;
+    std::uint32_t count;  // in the step
     float seconds;
     float per_second;
     Float3 gravity;
     float softness;        // the share of its impulse by which a contact under load yields
+    float wall_softness;   // the same, against a static body
+    float stiffening;      // the factor by which SolvedRow::firmness may grow in a step
     float recovery;        // 1/s; the rate at which overlap is pushed out
     float parting_speed;   // and the most speed with which
     float impact_speed;    // closing faster than this is an impact
@@ -72,9 +75,9 @@ struct SubStep {
     float gravity_speed;   // what gravity adds in a sub-step
 };
 
-// The arrays, by slot.
+// The arrays, by slot. These slots are the solver's own (see bulk_blocks.hpp), and not the active set's.
 struct BulkBodies {
-    const Collider* colliders;
+    const Collider* const* colliders;  // a slot without a body has one that is all zeros
     BulkMotion* velocities;
     BulkMotion* displacements;
     BodyPack* packs;
@@ -93,7 +96,7 @@ struct BulkImpact {
     Side b;
     Float3 normal;
     Float3 impulse;
-    std::uint32_t sub_step;
+    float seconds;  // since the step began
     bool against_static;
     bool slid;
 };
@@ -143,11 +146,10 @@ struct BatchSpan {
     const Batch* end;
 };
 
-// Ranges of bodies are whole packs of slots. `in_bulk` has a bit for each lane of each pack; other bodies stand still.
+// Ranges of bodies are whole packs of slots.
 struct SolverKernels {
     // These two return the greatest speed of any body's surface.
-    float (*load_bodies)(const BulkBodies&, IndexRange packs, const std::uint16_t* in_bulk, const SubStep&,
-                         const BulkPush&);
+    float (*load_bodies)(const BulkBodies&, IndexRange packs, const SubStep&, const BulkPush&);
     float (*end_sub_step)(const BulkBodies&, IndexRange packs, Tally&);
 
     // Builds the constraints from last step's contacts, none null, and sums their impulses in `displacements`.

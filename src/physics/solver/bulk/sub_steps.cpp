@@ -7,20 +7,58 @@
 namespace carom {
 namespace {
 
-// With fewer, piles are springy. The upper limit bounds the cost of a step.
-constexpr double least_sub_steps = 4;
-constexpr double most_sub_steps = 48;
+// Each formula below gives the longest sub-step h that will do.
 
-// A contact sags under load by a multiple of g h², so small bodies need short sub-steps: g h² is at most this share of
-// their radius.
+// A contact sinks by a multiple of g h² for each weight that it bears. With one weight, g h² is at most this share of
+// the typical body's inner radius. That much is given however great the pile, up to a limit.
 constexpr double fall_per_radius = 1e-3;
+constexpr double most_for_size = 48;
 
-// Few bodies can afford more sub-steps, which is what carries heavy bodies on light ones.
-constexpr double spare_body_steps = 3000;
-constexpr double most_spare_sub_steps = 24;
+// With the greatest load, it is at most these shares of the thinnest body's inner radius. Nobody sees a great heap
+// settle by a hundredth of its height, but a stack has straight lines to keep.
+constexpr double sinking_in_heap = 0.04;
+constexpr double sinking_in_watched_heap = 8e-3;
+constexpr double sinking_in_stack = 4e-3;
+
+// Bodies that close at the speed v are stopped within about v h, or √(ratio of masses) times that if a light one is
+// caught between. These are the shares of the thinnest body's inner radius that this may come to.
+constexpr double denting_in_heap = 0.6;
+constexpr double denting_in_stack = 0.2;
+
+// In a group of a size to be watched body by body, impacts come early by at most this share of that radius. Fewer
+// bodies go the exact way, unless they are the spray of a great pile.
+constexpr double earliness = 0.05;
+constexpr IndexRange watched_bodies{5, 300};
+constexpr double most_for_earliness = 24;
+
+// Springs let a column buckle under its own weight (A. G. Greenhill, 1881). With these contacts, that happens when
+// g h² × load × slenderness passes about 3.5. The rest is a margin, as a column near its limit sways for long.
+constexpr double buckling_limit = 1.5;
+constexpr std::uint32_t least_stack = 3;  // layers
+
+// An island is built, and not heaped, if this share of its bodies lie level on another or touch a static one.
+constexpr double built_share = 0.75;
+
+// One of more bodies than this is treated as a heap, unless it is built and has swayed at this share of √(g × height).
+constexpr std::uint32_t great_stack = 1024;
+constexpr double swaying_share = 8e-4;
+
+// Sub-steps for load and speed stop at about this many solutions of a contact, which take some 10 ms. The contacts of
+// one body cannot share a batch, so each of the busiest body's costs as much as several.
+constexpr double most_work = 120'000;
+constexpr double cost_of_lone_contact = 8;
+
+// A change of stiffness stirs a pile, so it keeps its count until it needs less than this share of it.
+constexpr double kept_share = 0.6;
+
+// Overlaps would burst apart if their springs stiffened at once. So the count of sub-steps whose stiffness they have
+// grows by this share a second.
+constexpr double stiffening_rate = 3;
 
 // The shares of its impulse by which a contact yields, and of its overlap that it pushes out, in a sub-step.
+// Against a static body it can be stiffer, as no further contact has to pass the impulse on.
 constexpr double contact_softness = 0.1;
+constexpr double static_contact_softness = 0.04;
 constexpr double overlap_recovered = 0.1;
 
 // Floats are coarser than the exact solver's doubles, so its least speeds are raised by these factors.
@@ -32,18 +70,94 @@ constexpr double holding_speed_factor = 100;
 constexpr double rattling_share = 8;
 constexpr double holding_share = 0.1;
 
+// The lowest class with at least this many sub-steps, or else the highest.
+std::uint32_t class_with(double count) {
+    std::uint32_t index = 0;
+    while (index + 1 < sub_step_classes.size() && sub_step_classes[index] < count) ++index;
+    return index;
+}
+
+// How many sub-steps an island needs for each purpose.
+class SubStepNeeds {
+public:
+    SubStepNeeds(const Settings& settings, const IslandMeasures& island)
+        : island_(island), seconds_(settings.time_step), gravity_(glm::length(settings.gravity)) {}
+
+    double for_size() const { return std::min(for_fall(fall_per_radius * typical_radius()), most_for_size); }
+
+    double as_heap() const {
+        const double layers = std::min<double>(1 + height() / (2 * typical_radius()), island_.bodies);
+        const bool is_watched = island_.bodies >= watched_bodies.first && island_.bodies < watched_bodies.end;
+        return std::max(
+            {for_fall((is_watched ? sinking_in_watched_heap : sinking_in_heap) * island_.least_radius / load(layers)),
+             for_denting(denting_in_heap), is_watched ? std::min(for_travel(earliness), most_for_earliness) : 0});
+    }
+
+    double as_stack() const {
+        const double weights = load(island_.layers);
+        const double for_buckling = for_fall(buckling_limit / (weights * island_.slenderness));
+        if (!is_built()) return for_buckling;
+        return std::max(
+            {for_buckling, for_fall(sinking_in_stack * island_.least_radius / weights), for_denting(denting_in_stack)});
+    }
+
+    bool is_built() const { return island_.stacked + island_.grounded >= built_share * island_.bodies; }
+
+    bool sways(const Vec3& gravity) const {
+        if (gravity_ == 0) return false;
+        const Vec3 drift = across(Vec3(island_.velocity_sum), gravity / gravity_) / static_cast<double>(island_.bodies);
+        return length_squared(drift) > square(swaying_share) * gravity_ * height();
+    }
+
+private:
+    double height() const { return island_.highest - island_.lowest; }
+    double typical_radius() const { return square(static_cast<double>(island_.bodies) / island_.smallness); }
+    double mass_ratio() const { return double{island_.most_mass} / island_.least_mass; }
+
+    // In weights of the lightest body: the heaviest on top, and bodies of the mean mass between.
+    double load(double layers) const {
+        return mass_ratio() + (layers - 1) * island_.mass_sum / island_.bodies / island_.least_mass;
+    }
+
+    // The count at which g h² is this distance.
+    double for_fall(double distance) const { return gravity_ > 0 ? seconds_ * std::sqrt(gravity_ / distance) : 0; }
+
+    double for_travel(double share) const {
+        const glm::vec3 spread = island_.most_velocity - island_.least_velocity;
+        return seconds_ * std::max({spread.x, spread.y, spread.z}) / (share * island_.least_radius);
+    }
+
+    double for_denting(double share) const { return for_travel(share) * std::sqrt(mass_ratio()); }
+
+    const IslandMeasures& island_;
+    double seconds_;
+    double gravity_;
+};
+
 }  // namespace
 
-std::uint32_t sub_step_count(const Settings& settings, std::size_t body_count, double typical_radius) {
-    const double for_size =
-        settings.time_step * std::sqrt(glm::length(settings.gravity) / (fall_per_radius * typical_radius));
-    const double spare = std::min(spare_body_steps / static_cast<double>(body_count), most_spare_sub_steps);
-    return static_cast<std::uint32_t>(
-        std::min(std::ceil(std::max({for_size, spare, least_sub_steps})), most_sub_steps));
+std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& island) {
+    if (island.contacts == 0) return 0;
+    const SubStepNeeds needs(settings, island);
+    const std::uint32_t least = class_with(needs.for_size());
+    const double last_count = static_cast<double>(island.last_sub_steps) / std::max(island.remembering, 1U);
+    std::uint32_t last = class_with(last_count);
+    if (last > 0 && sub_step_classes[last] - last_count > last_count - sub_step_classes[last - 1]) --last;
+
+    const double affordable = most_work / (island.contacts + cost_of_lone_contact * island.most_contacts);
+    double wanted = std::min(needs.as_heap(), affordable);
+    const bool was_braced = last > std::max(class_with(wanted), least);
+    const bool is_braced =
+        island.bodies <= great_stack || (needs.is_built() && (was_braced || needs.sways(settings.gravity)));
+    if (island.layers >= least_stack && is_braced) wanted = std::max(wanted, std::min(needs.as_stack(), affordable));
+
+    // Something built comes down a class at a time, and so settles on the softer contacts without a jolt.
+    if (last > 0 && wanted < kept_share * sub_step_classes[last]) last = needs.is_built() ? last - 1 : 0;
+    return std::max({least, class_with(wanted), std::min(last, class_with(affordable / kept_share))});
 }
 
 SubStep first_sub_step(const Settings& settings, std::uint32_t count) {
-    CAROM_ASSERT(count >= least_sub_steps && count <= most_sub_steps);
+    CAROM_ASSERT(count >= sub_step_classes.front() && count <= sub_step_classes.back());
     const double h = settings.time_step / count;
     const double gravity_speed = glm::length(settings.gravity) * h;
 
@@ -51,10 +165,13 @@ SubStep first_sub_step(const Settings& settings, std::uint32_t count) {
     const double impact_speed =
         std::max({settings.rest_speed, gravity_speed, impact_speed_factor * least_impact_speed});
     return {.index = 0,
+            .count = count,
             .seconds = static_cast<float>(h),
             .per_second = static_cast<float>(1 / h),
             .gravity = to_floats(settings.gravity),
             .softness = static_cast<float>(contact_softness),
+            .wall_softness = static_cast<float>(static_contact_softness),
+            .stiffening = static_cast<float>(1 + stiffening_rate * settings.time_step),
             .recovery = static_cast<float>(overlap_recovered / h),
             .parting_speed = static_cast<float>(parting_speed),
             .impact_speed = static_cast<float>(impact_speed),

@@ -53,22 +53,20 @@ CAROM_INLINE WideVec inverse_or_zero(const WideVec& v) {
     return {inverse_or_zero(v.x), inverse_or_zero(v.y), inverse_or_zero(v.z)};
 }
 
-[[gnu::flatten]] inline float load_bodies(const BulkBodies& bodies, IndexRange packs, const std::uint16_t* in_bulk,
-                                          const SubStep& step, const BulkPush& push) {
+[[gnu::flatten]] inline float load_bodies(const BulkBodies& bodies, IndexRange packs, const SubStep& step,
+                                          const BulkPush& push) {
     Wide fastest{};
     for_each_run(bodies, packs, [&](std::uint32_t slot, BodyLanes& run) {
-        const Collider* some = bodies.colliders + slot;
-        const auto extent = gather<ExtentRow>([&](std::uint32_t lane) { return &some[lane].extent; });
-        const auto turn = gather<TurnRow>([&](std::uint32_t lane) { return &some[lane].turn; });
-        const auto spin = gather<SpinRow>([&](std::uint32_t lane) { return &some[lane].spin; });
-        const auto wanted = static_cast<std::int32_t>(in_bulk[slot / pack_size] >> slot % pack_size);
-        const Mask moves = (((Mask{} + wanted) >> lane_numbers()) & 1) != 0;
+        const Collider* const* some = bodies.colliders + slot;
+        const auto extent = gather<ExtentRow>([&](std::uint32_t lane) { return &some[lane]->extent; });
+        const auto turn = gather<TurnRow>([&](std::uint32_t lane) { return &some[lane]->turn; });
+        const auto spin = gather<SpinRow>([&](std::uint32_t lane) { return &some[lane]->spin; });
+        const Mask moves = extent.inner_radius > 0;
         const Mask held = lane_numbers() == static_cast<std::int32_t>(push.slot - slot);
 
         const WideAxes axes = axes_of(turn.w, turn.axis);
         const WideVec angular = to_own(axes, spin.angular_velocity) * inverse_or_zero(turn.inverse_root_inertia);
-        const MotionRow<Wide> motion{only_if(moves, extent.velocity), turn.inverse_mass, only_if(moves, angular),
-                                     Wide{}};
+        const MotionRow<Wide> motion{extent.velocity, turn.inverse_mass, angular, Wide{}};
         store_motions(motion, bodies.velocities + slot);
         store_motions({WideVec{}, turn.inverse_mass, WideVec{}, Wide{}}, bodies.displacements + slot);
         run.gain = {only_if(moves, (wide(step.gravity) + only_if(held, wide(push.acceleration))) * step.seconds),
@@ -161,7 +159,7 @@ CAROM_INLINE WideVec tumbled(const WideVec& spin, const WideVec& inverse_root_in
     for_each_run(bodies, {pack, pack + 1}, [&](std::uint32_t slot, BodyLanes&) {
         const MotionRow<Wide> motion = load_motions(bodies.velocities + slot);
         const MotionRow<Wide> moved = load_motions(bodies.displacements + slot);
-        const auto start = gather<TurnRow>([&](std::uint32_t lane) { return &bodies.colliders[slot + lane].turn; });
+        const auto start = gather<TurnRow>([&](std::uint32_t lane) { return &bodies.colliders[slot + lane]->turn; });
         const WideVec rotation = moved.angular * start.inverse_root_inertia;
         const WideVec wobble = tumbled(motion.angular, start.inverse_root_inertia, turn_by(rotation)) -
                                motion.angular * start.inverse_root_inertia;

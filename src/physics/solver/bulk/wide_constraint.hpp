@@ -51,6 +51,7 @@ struct PatchConstraint {
     Wide slip_kept;
     PlaneValues first_spring;  // the impulse of the spring across the normal, were the bodies where they began the step
     PlaneValues spring;
+    Wide firmness;  // as in SolvedRow
 };
 
 struct PointConstraint {
@@ -92,6 +93,10 @@ struct Slice {
     CAROM_INLINE const Manifold& manifold(std::uint32_t lane) const { return *batch.manifolds[first_lane + lane]; }
     CAROM_INLINE Wide of(const Pack& pack) const { return load(pack.lane + first_lane); }
     CAROM_INLINE Mask in_use() const { return lane_numbers() < static_cast<std::int32_t>(batch.count - first_lane); }
+
+    CAROM_INLINE float softness(const SubStep& step) const {
+        return batch.against_static ? step.wall_softness : step.softness;
+    }
 
     CAROM_INLINE void add(Pack& sums, Mask where, Wide values) const {
         store(sums.lane + first_lane, of(sums) + only_if(where & in_use(), values));
@@ -201,8 +206,8 @@ CAROM_INLINE WideAxes scaled_axes(const TurnRow<Wide>& turn) {
             axes.z * turn.inverse_root_inertia.z};
 }
 
-CAROM_INLINE InverseMasses gather_inverse_masses(const Slice& slice, const Collider* colliders) {
-    const auto row_of = [&](std::uint32_t slot) { return &colliders[slot].turn; };
+CAROM_INLINE InverseMasses gather_inverse_masses(const Slice& slice, const Collider* const* colliders) {
+    const auto row_of = [&](std::uint32_t slot) { return &colliders[slot]->turn; };
     const TurnRow<Wide> a = gather_a<TurnRow>(slice, row_of);
     const TurnRow<Wide> b = gather_b<TurnRow>(slice, row_of);
     return {scaled_axes(a), scaled_axes(b), a.inverse_mass + b.inverse_mass};

@@ -105,11 +105,12 @@ template <class Law>
 
     for (std::uint32_t rest = struck; rest != 0; rest &= rest - 1) {
         const std::uint32_t lane = __builtin_ctz(rest);
-        tally.record(tally.listener,
-                     {struck_side(slice.slot_a(lane), moved.a, arm, before.a, lane),
-                      struck_side(slice.slot_b(lane), moved.b, arm - contact.head.offset, before.b, lane),
-                      lane_of(slice.patch.normal, lane), lane_of(result.impulse, lane), step.index,
-                      slice.batch.against_static, result.slid[lane] != 0});
+        tally.record(
+            tally.listener,
+            {struck_side(slice.slot_a(lane), moved.a, arm, before.a, lane),
+             struck_side(slice.slot_b(lane), moved.b, arm - contact.head.offset, before.b, lane),
+             lane_of(slice.patch.normal, lane), lane_of(result.impulse, lane),
+             static_cast<float>(step.index) * step.seconds, slice.batch.against_static, result.slid[lane] != 0});
     }
 }
 

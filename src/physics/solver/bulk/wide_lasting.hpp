@@ -88,7 +88,7 @@ CAROM_INLINE Wide solve_torques(const Slice& slice, MotionPair& pair, Wide total
 
 // A contact that holds is a spring across the normal too. Otherwise what each sub-step leaves unsolved would add up,
 // and a pile would creep for ever.
-CAROM_INLINE void solve_soft_friction(PatchConstraint& patch, MotionPair& pair, Wide total, const SubStep& step) {
+CAROM_INLINE void solve_soft_friction(PatchConstraint& patch, MotionPair& pair, Wide total, float softness) {
     const Mask drags = patch.slip_kept > 0;
     const Wide limit = patch.mu * total;
 
@@ -102,8 +102,7 @@ CAROM_INLINE void solve_soft_friction(PatchConstraint& patch, MotionPair& pair, 
     const WideVec other = cross(patch.normal, patch.tangent);
     const PlaneValues slip = slip_of(pair, patch.friction, patch.tangent, other);
     const PlaneValues more =
-        solve_plane(patch.friction, pair, slip, select(drags, patch.slip_kept, wide(step.softness)), limit, &spring)
-            .added;
+        solve_plane(patch.friction, pair, slip, select(drags, patch.slip_kept, wide(softness)), limit, &spring).added;
     pair.apply_linear(patch.tangent * more.first + other * more.second);
 }
 
@@ -121,14 +120,15 @@ CAROM_INLINE Wide solve_rigid_friction(PatchConstraint& patch, MotionPair& pair,
 
 CAROM_INLINE void push_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step) {
     MotionPair pair = gather_motions(slice, bodies.velocities);
+    const float softness = slice.softness(step);
     const Wide total = solve_points(slice, pair, [&](const PointConstraint& point, Wide closing) {
         const Wide rigid = point.mass * (closing - point.gap * step.per_second);
         const Wide soft =
-            point.mass * (closing - point.gap * step.recovery) * (1 - step.softness) - point.impulse * step.softness;
+            point.mass * (closing - point.gap * step.recovery) * (1 - softness) - point.impulse * softness;
         return select(point.gap > 0, rigid, min(soft, point.mass * (closing + step.parting_speed)));
     });
     solve_torques(slice, pair, total);
-    solve_soft_friction(slice.patch, pair, total, step);
+    solve_soft_friction(slice.patch, pair, total, softness);
     scatter_motions(slice, pair, bodies.velocities);
 }
 
@@ -146,7 +146,7 @@ CAROM_INLINE void relax_slice(const BulkBodies& bodies, const Slice& slice, cons
     update_gaps(slice, moved);
     const PlaneValues slid = slip_of(moved, patch.friction, patch.tangent, cross(patch.normal, patch.tangent));
     const PlaneValues pull = impulse_for(patch.friction, slid);
-    const float stiffness = step.recovery * (1 - step.softness) / step.softness;
+    const float stiffness = step.recovery * (1 - slice.softness(step)) / slice.softness(step);
     patch.spring = {patch.first_spring.first + pull.first * stiffness,
                     patch.first_spring.second + pull.second * stiffness};
 

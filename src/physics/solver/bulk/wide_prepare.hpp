@@ -62,13 +62,13 @@ CAROM_INLINE Patch patch_of(const WideContact& contact, std::uint32_t count, con
     Wide floor = contact.gaps[0];
     for (std::uint32_t i = 1; i < count; ++i) floor = min(floor, contact.gaps[i]);
     const Wide fading = 1 / (patch_fading_gap * contact.head.size + positive_part(-floor));
-    const Wide per_force = load_weight * inverse_or_zero(total);
+    const Wide per_force = inverse_or_zero(total);  // may be near the largest float
     Wide weights[most_points];
     Wide sum{};
     WideVec centre{};
     for (std::uint32_t i = 0; i < count; ++i) {
-        weights[i] =
-            only_if(contact.has(i), positive_part(1 - (contact.gaps[i] - floor) * fading)) + forces[i] * per_force;
+        weights[i] = only_if(contact.has(i), positive_part(1 - (contact.gaps[i] - floor) * fading)) +
+                     forces[i] * per_force * load_weight;
         sum += weights[i];
         centre += contact.arms[i] * weights[i];
     }
@@ -86,8 +86,8 @@ CAROM_INLINE void start_plane(PlaneConstraint& plane, Wide first, Wide second, M
     sum.apply_angular(plane.second, second);
 }
 
-CAROM_INLINE Wide rolling_arm(const Slice& slice, const Collider* colliders) {
-    const auto row_of = [&](std::uint32_t slot) { return &colliders[slot].spin; };
+CAROM_INLINE Wide rolling_arm(const Slice& slice, const Collider* const* colliders) {
+    const auto row_of = [&](std::uint32_t slot) { return &colliders[slot]->spin; };
     const Wide a = gather_a<SpinRow>(slice, row_of).rolling_arm;
     const Wide b = gather_b<SpinRow>(slice, row_of).rolling_arm;
     return select(a > 0, a, b) * slice.of(slice.batch.law->rolling);  // a is the smaller
@@ -104,13 +104,18 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     const auto old = gather<FrictionRow>([&](std::uint32_t lane) { return &previous[lane]->friction; });
     const Wide kept = only_if(dot(old_head.normal, normal) > warm_start_cosine, wide(step.seconds));
 
+    // An overlap from a time of fewer sub-steps counts for less, so that its force does not jump.
+    const Wide full = wide(static_cast<float>(step.count));
+    const Wide firmness = select(old_head.firmness > 0, min(old_head.firmness * step.stiffening, full), full);
+    const Wide eased = firmness * firmness / (full * full);
+
     Wide forces[most_points] = {old.load};
     if (count > 1) inherit_forces(contact, count, previous, forces);
     MotionPair sum = gather_motions(slice, bodies.displacements);
     for (std::uint32_t i = 0; i < count; ++i) {
         const AngularJacobian jacobian = masses.at(contact.arms[i], contact.head.offset, normal);
         const Wide mass = only_if(contact.has(i), 1 / (masses.inverse_mass + response(jacobian, jacobian)));
-        const Wide gap = select(contact.has(i), contact.gaps[i], wide(absent_gap));
+        const Wide gap = select(contact.has(i), max(contact.gaps[i], contact.gaps[i] * eased), wide(absent_gap));
         slice.points[i] = {jacobian, mass, gap, gap, forces[i] * kept};
         sum.apply_angular(jacobian, forces[i] * kept);
     }
@@ -127,7 +132,8 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
                    select(old_head.holds > 0, slice.of(law.mu_static), slice.of(law.mu)),
                    slice.of(law.slip_kept),
                    spring,
-                   spring};
+                   spring,
+                   firmness};
     PlaneConstraint& friction = slice.patch.friction;
     if (const Mask may_hold = (old.load == 0) & (slice.of(law.mu_static) > slice.patch.mu); any(may_hold)) {
         const PlaneValues slip = slip_of(gather_motions(slice, bodies.velocities), friction, tangent, other);
@@ -166,7 +172,7 @@ CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const
         }
         forces[i] = slice.points[i].impulse * step.per_second;
         total += forces[i];
-        lowest = min(lowest, slice.points[i].gap);
+        lowest = min(lowest, slice.points[i].gap + (contact.gaps[i] - slice.points[i].first_gap));
     }
     store(overlaps.lane + slice.first_lane, -lowest / contact.head.size);
     for (std::uint32_t i = 0; i < most_points; i += 2) {
@@ -191,8 +197,9 @@ CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const
     const WideVec slip = in_plane(slip_of(pair, patch.friction, patch.tangent, other));
     const Mask grips = length(force * pair.inverse_mass()) < gripping_share * patch.mu * (total * pair.inverse_mass());
     const Mask holds = (grips & (patch.slip_kept == 0)) | (dot(slip, slip) < step.holding_speed * step.holding_speed);
-    scatter<SolvedRow>({patch.normal, only_if(holds, wide(1)), in_plane(patch.spring) * step.per_second, Wide{}},
-                       [&](std::uint32_t lane) { return &out[lane].head; });
+    scatter<SolvedRow>(
+        {patch.normal, only_if(holds, wide(1)), in_plane(patch.spring) * step.per_second, patch.firmness},
+        [&](std::uint32_t lane) { return &out[lane].head; });
     scatter<SlipRow>({slip, patch.mu, WideVec{}, only_if(grips, wide(1))},
                      [&](std::uint32_t lane) { return &out[lane].shown; });
 }

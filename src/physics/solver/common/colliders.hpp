@@ -36,6 +36,8 @@ inline void set_collider(Collider& collider, const BodyTraits& traits, const Bod
     collider.spin = {to_floats(state.angular_velocity), traits.rolling_arm, {}, 0};
 }
 
+inline Quat orientation_of(const Collider& collider) { return {collider.turn.w, to_doubles(collider.turn.axis)}; }
+
 // The part of a static shape within `reach` of a point, if any. It is small enough for floats, however large the whole.
 // Of a general shape, it is the part of its bounding box.
 std::optional<Collider> clipped_collider(const PlacedShape& fixed, const Quat& orientation, const Vec3& point,

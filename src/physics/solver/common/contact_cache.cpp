@@ -3,6 +3,12 @@
 #include "core/assert.hpp"
 
 namespace carom {
+namespace {
+
+// Exact contacts do not give at all. An island that comes from them starts as if it had been this stiff.
+constexpr std::uint32_t sub_steps_like_exact = 24;
+
+}  // namespace
 
 void describe_contact(const CachedPair& key, const SolvedContact& contact, const Vec3& position_of_a,
                       std::vector<ContactRecord>& records) {
@@ -39,21 +45,26 @@ void ContactCache::make_room(std::size_t places) {
 }
 
 void ContactCache::reset(std::size_t body_count, std::size_t places) {
-    if (size_ > 0) heads_.clear();
+    if (size_ > 0) {
+        heads_.clear();
+        sub_steps_.clear();
+    }
     heads_.resize(body_count, end_of_chain);
+    sub_steps_.resize(body_count);
     size_ = 0;
     make_room(places);
 }
 
-void ContactCache::fill(std::uint32_t index, BodyId a, BodyId b) {
+void ContactCache::fill(std::uint32_t index, BodyId a, BodyId b, std::uint32_t sub_steps) {
     const SolvedContact& contact = contacts_[index];
     const auto& [low, high] = contact.points;
     const float strength = std::max({low.first_value, low.second_value, high.first_value, high.second_value});
     const FrictionRow<float>& friction = contact.friction;
     const bool pushes = friction.load > 0 && std::isfinite(friction.load + friction.force.x + friction.twist);
-    keys_[index] = {a, b, pushes ? strength : 0};
+    keys_[index] = {a, b, pushes ? strength : 0, sub_steps};
     links_[index] = {b, heads_[a]};
     heads_[a] = pushes ? index : heads_[a];
+    sub_steps_[a] = pushes ? static_cast<std::uint16_t>(sub_steps) : sub_steps_[a];
 }
 
 void ContactCache::add(const CachedPair& key, const SolvedContact& contact) {
@@ -61,8 +72,9 @@ void ContactCache::add(const CachedPair& key, const SolvedContact& contact) {
     const auto index = static_cast<std::uint32_t>(size_);
     make_room(size_ + 1);
     if (key.a >= heads_.size()) heads_.resize(key.a + std::size_t{1}, end_of_chain);
+    sub_steps_.resize(heads_.size());
     contacts_[index] = contact;
-    fill(index, key.a, key.b);
+    fill(index, key.a, key.b, key.sub_steps);
 }
 
 void ContactCache::add(const StoredContacts& stored) {
@@ -73,7 +85,8 @@ void ContactCache::add(const StoredContacts& stored) {
 void ContactCache::add(std::span<const ContactRecord> points, std::span<const BodyState> states, bool swap_bodies) {
     CAROM_ASSERT(!points.empty());
     const ContactRecord& first = points.front();
-    const CachedPair key = swap_bodies ? CachedPair{first.b, first.a} : CachedPair{first.a, first.b};
+    const CachedPair key{
+        .a = swap_bodies ? first.b : first.a, .b = swap_bodies ? first.a : first.b, .sub_steps = sub_steps_like_exact};
     const double way = swap_bodies ? -1 : 1;
     SolvedContact contact{};
     Vec3 friction(0);

@@ -16,7 +16,8 @@ namespace carom {
 struct CachedPair {
     BodyId a = no_body;
     BodyId b = no_body;
-    float strength = 0;  // the largest normal force at any of its points; zero marks an empty place
+    float strength = 0;           // the largest normal force at any of its points; zero marks an empty place
+    std::uint32_t sub_steps = 0;  // that its island took
 };
 
 // Contacts that bear weight, as a snapshot or a sleeping island keeps them.
@@ -45,7 +46,7 @@ public:
 
     // Takes in the contact that was written to place(index). Threads may do so at once for different bodies a.
     SolvedContact* place(std::size_t index) { return &contacts_[index]; }
-    void fill(std::uint32_t index, BodyId a, BodyId b);
+    void fill(std::uint32_t index, BodyId a, BodyId b, std::uint32_t sub_steps);
     void leave_empty(std::uint32_t index) { keys_[index].strength = 0; }
 
     void add(const CachedPair& key, const SolvedContact& contact);
@@ -62,6 +63,9 @@ public:
         }
         return &none;
     }
+
+    // How many sub-steps the body's island took, if the body is the a of a contact. Otherwise zero.
+    std::uint32_t sub_steps_of(BodyId a) const { return a < sub_steps_.size() ? sub_steps_[a] : 0; }
 
     std::span<const CachedPair> keys() const { return {keys_.data(), size_}; }
     const SolvedContact& contact(std::size_t index) const { return contacts_[index]; }
@@ -85,6 +89,7 @@ private:
 
     std::size_t size_ = 0;
     std::vector<std::uint32_t> heads_;
+    std::vector<std::uint16_t> sub_steps_;  // by body, as the heads are
     std::vector<Link> links_;
     std::vector<CachedPair> keys_;
     LargeBuffer<SolvedContact> contacts_;

@@ -13,7 +13,7 @@ struct SolvedRow {
     Triple<Number> normal;
     Number holds;           // 1 or 0
     Triple<Number> spring;  // the part of the friction that comes from how far it has given way
-    Number unused;
+    Number firmness;        // the count of sub-steps whose stiffness its overlap has; zero if that is not known
 };
 
 template <class Number>

@@ -1,0 +1,100 @@
+// The bodies and contacts of one step in bulk, dealt into work that threads can share.
+//
+// A block is some hundreds of neighbours that take the same number of sub-steps, with slots of their own in whole
+// packs. Small islands lie whole in one block, which then needs nothing from any other. A large island is cut along the
+// blocks of the active set. Such blocks take each sub-step together, as a team, and the contacts that join two of them,
+// the seams, are solved a colour at a time.
+#pragma once
+
+#include "solver/bulk/island_survey.hpp"
+
+namespace carom {
+
+struct BulkBlock {
+    IndexRange slots{};
+    std::size_t home = 0;  // the block of the active set that it was gathered around
+    SubStep step{};        // its first
+    std::vector<BulkContact> inner;
+    std::vector<BulkContact> against_static;
+    Schedule schedule;
+
+    BatchLaw scene_law{};
+    std::vector<BatchLaw> laws;
+    float greatest_e = 0;
+
+    std::uint32_t first_place = 0;  // in the contact cache
+    std::size_t row_count = 0;
+    std::size_t first_row = 0;
+
+    bool holds(std::uint32_t slot) const { return slot - slots.first < slots.end - slots.first; }
+    IndexRange packs() const { return {slots.first / pack_size, (slots.end + pack_size - 1) / pack_size}; }
+};
+
+struct BulkTeam {
+    IndexRange blocks{};
+    BulkBlock seams;  // has no bodies
+    IndexRange stages{};
+};
+
+class BulkBlocks {
+public:
+    void deal(const BulkTask& task, std::span<const FoundContacts> found, const IslandSurvey& survey, ThreadPool& pool);
+
+    // By slot. One without a body has no_body.
+    std::span<const BodyId> ids() const { return ids_; }
+    const Collider* const* colliders() const { return colliders_.data(); }
+
+    BulkBlock& block(std::size_t index) { return blocks_[index]; }
+    IndexRange all_blocks() const { return {0, static_cast<std::uint32_t>(block_count_)}; }
+    IndexRange whole_blocks() const { return {0, static_cast<std::uint32_t>(whole_count_)}; }
+    std::span<BulkTeam> teams() { return {teams_.data(), team_count_}; }
+
+    // Stages are ranges of tasks, and must be taken in turn. The tasks of a stage share no body.
+    std::span<const IndexRange> seam_stages(const BulkTeam& team) const {
+        return std::span(stages_).subspan(team.stages.first, team.stages.end - team.stages.first);
+    }
+    std::span<const IndexRange> seam_tasks() const { return tasks_; }  // ranges of a team's batches
+
+    std::size_t place_count() const { return place_count_; }
+
+private:
+    // Contacts that were found away from their block's home, and seams.
+    struct Strays {
+        std::vector<BulkContact> moving;
+        std::vector<BulkContact> against_static;
+    };
+
+    std::uint32_t pack_count() const { return static_cast<std::uint32_t>(block_of_pack_.size()); }
+    BulkBlock& block_of(std::uint32_t slot) { return blocks_[block_of_pack_[slot / pack_size]]; }
+
+    void form_blocks(const BulkTask& task, const IslandSurvey& survey);
+    void add_block(const Settings& settings, std::size_t kind, std::size_t home, std::uint32_t bodies);
+    void seat_bodies(const BulkTask& task, std::span<const IslandRun> runs);
+    void deal_contacts(const FoundContacts& found, std::size_t home);
+    void deal_strays(const Strays& strays);
+    void schedule_block(const BulkTask& task, BulkBlock& block);
+    void plan_seams(BulkTeam& team);
+    void give_memory(ThreadPool& pool);
+
+    std::vector<BulkBlock> blocks_;  // those of whole islands come first
+    std::size_t block_count_ = 0;
+    std::size_t whole_count_ = 0;
+    std::vector<BulkTeam> teams_;
+    std::size_t team_count_ = 0;
+
+    std::vector<std::uint32_t> kinds_;       // by island: its class of sub-steps, counted on past the last if shared
+    std::vector<std::uint32_t> next_slots_;  // by kind and home
+    std::vector<std::uint32_t> slots_;       // by slot of the active set
+    std::vector<std::uint32_t> block_of_pack_;
+    std::vector<BodyId> ids_;
+    std::vector<const Collider*> colliders_;
+    std::vector<Strays> strays_;  // by home
+
+    std::vector<IndexRange> stages_;
+    std::vector<IndexRange> tasks_;
+    std::vector<std::uint64_t> colours_;
+    LargeBuffer<Pack> rows_;
+    std::uint32_t place_count_ = 0;
+};
+
+}  // namespace carom
