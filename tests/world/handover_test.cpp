@@ -57,7 +57,8 @@ TEST(Budget, LetsElasticBlocksCountPi) {
 TEST(Handover, CarriesTheLoadBothWaysAndComesBackOnceCalm) {
     Settings settings = with_law({.e = 0.3});
     settings.sleep = false;
-    const Bodies pyramid = pyramid_on_floor(8);
+    Bodies pyramid = pyramid_on_floor(8);
+    for (BodyDef& body : pyramid) body.state.position.z += 1;  // off the wall between two cells of the grid
     const auto top = static_cast<BodyId>(pyramid.size() - 1);
     World world(settings, pyramid);
     const auto step_calmly = [&](int steps) {

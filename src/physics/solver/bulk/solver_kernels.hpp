@@ -66,7 +66,7 @@ struct SubStep {
     Float3 gravity;
     float softness;        // the share of its impulse by which a contact under load yields
     float wall_softness;   // the same, against a static body
-    float stiffening;      // the factor by which SolvedRow::firmness may grow in a step
+    float stiffening;      // the factor by which SolvedRow::firmness may change in a step
     float recovery;        // 1/s; the rate at which overlap is pushed out
     float parting_speed;   // and the most speed with which
     float impact_speed;    // closing faster than this is an impact

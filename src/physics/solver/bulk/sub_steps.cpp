@@ -52,7 +52,7 @@ constexpr double cost_of_lone_contact = 8;
 constexpr double kept_share = 0.6;
 
 // Overlaps would burst apart if their springs stiffened at once. So the count of sub-steps whose stiffness they have
-// grows by this share a second.
+// changes by this share a second.
 constexpr double stiffening_rate = 3;
 
 // The shares of its impulse by which a contact yields, and of its overlap that it pushes out, in a sub-step.

@@ -21,6 +21,9 @@ inline constexpr float load_weight = 100;
 // The gap of a point that a lane lacks: never closed, yet far from overflowing when divided by a sub-step.
 inline constexpr float absent_gap = 1e15F;
 
+// As a multiple of the count of sub-steps. Springs that were much firmer than their sub-steps allow would ring.
+inline constexpr float most_firmness = 1.5F;
+
 // Friction below this share of its limit grips. The rest allows for rounding.
 inline constexpr float gripping_share = 0.999F;
 
@@ -104,9 +107,11 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     const auto old = gather<FrictionRow>([&](std::uint32_t lane) { return &previous[lane]->friction; });
     const Wide kept = only_if(dot(old_head.normal, normal) > warm_start_cosine, wide(step.seconds));
 
-    // An overlap from a time of fewer sub-steps counts for less, so that its force does not jump.
+    // An overlap from a time of fewer sub-steps counts for less, and one from more for more, so that its force does not
+    // jump.
     const Wide full = wide(static_cast<float>(step.count));
-    const Wide firmness = select(old_head.firmness > 0, min(old_head.firmness * step.stiffening, full), full);
+    const Wide nearer = clamp(full, old_head.firmness * (1 / step.stiffening), old_head.firmness * step.stiffening);
+    const Wide firmness = select(old_head.firmness > 0, min(nearer, full * most_firmness), full);
     const Wide eased = firmness * firmness / (full * full);
 
     Wide forces[most_points] = {old.load};
@@ -115,7 +120,8 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     for (std::uint32_t i = 0; i < count; ++i) {
         const AngularJacobian jacobian = masses.at(contact.arms[i], contact.head.offset, normal);
         const Wide mass = only_if(contact.has(i), 1 / (masses.inverse_mass + response(jacobian, jacobian)));
-        const Wide gap = select(contact.has(i), max(contact.gaps[i], contact.gaps[i] * eased), wide(absent_gap));
+        const Wide gap = select(contact.has(i), select(contact.gaps[i] < 0, contact.gaps[i] * eased, contact.gaps[i]),
+                                wide(absent_gap));
         slice.points[i] = {jacobian, mass, gap, gap, forces[i] * kept};
         sum.apply_angular(jacobian, forces[i] * kept);
     }

@@ -64,7 +64,9 @@ void ContactCache::fill(std::uint32_t index, BodyId a, BodyId b, std::uint32_t s
     keys_[index] = {a, b, pushes ? strength : 0, sub_steps};
     links_[index] = {b, heads_[a]};
     heads_[a] = pushes ? index : heads_[a];
-    sub_steps_[a] = pushes ? static_cast<std::uint16_t>(sub_steps) : sub_steps_[a];
+    const std::uint32_t as_stiff_as =
+        pushes ? std::max(sub_steps, static_cast<std::uint32_t>(contact.head.firmness)) : 0;
+    sub_steps_[a] = std::max(sub_steps_[a], static_cast<std::uint16_t>(as_stiff_as));
 }
 
 void ContactCache::add(const CachedPair& key, const SolvedContact& contact) {

@@ -64,7 +64,8 @@ public:
         return &none;
     }
 
-    // How many sub-steps the body's island took, if the body is the a of a contact. Otherwise zero.
+    // How many sub-steps the body's island took, or more while its contacts are still as firm as they were with more.
+    // It is zero unless the body is the a of a contact.
     std::uint32_t sub_steps_of(BodyId a) const { return a < sub_steps_.size() ? sub_steps_[a] : 0; }
 
     std::span<const CachedPair> keys() const { return {keys_.data(), size_}; }
