@@ -110,9 +110,10 @@ void Application::Parts::apply_look() {
     // Larger than this, the panels would leave no room for the scene.
     const double most = std::max(1.0, std::floor(std::min(size.width / 960.0, size.height / 540.0) * 4) / 4);
     workspace.view.scale = std::clamp(wanted, 0.5, std::min(most, 4.0));
+    if (workspace.is_presenting) workspace.view.scale = presenting_scale(size.width, size.height);
     const float density =
         static_cast<float>(std::max(1, display.pixels().width)) / static_cast<float>(std::max(1, size.width));
-    fonts_changed |= apply_theme(workspace.theme(), static_cast<float>(workspace.view.scale), std::max(1.0F, density));
+    fonts_changed |= apply_theme(workspace.theme(), static_cast<float>(workspace.view.scale), std::max(1.0F, density), workspace.is_presenting);
 }
 
 void Application::Parts::open_first_scene() {

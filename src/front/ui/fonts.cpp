@@ -22,12 +22,12 @@ struct FontFace {
 };
 
 // In the order of Font.
-constexpr std::array<FontFace, 6> font_faces{{{FontStyle::regular, 16},
+constexpr std::array<FontFace, 9> font_faces{{{FontStyle::regular, 16},
                                               {FontStyle::bold, 16},
                                               {FontStyle::italic, 16},
                                               {FontStyle::regular, 14},
                                               {FontStyle::regular, 19},
-                                              {FontStyle::bold, 21}}};
+                                              {FontStyle::bold, 21}, {FontStyle::regular, 32}, {FontStyle::bold, 32}, {FontStyle::italic, 32}}};
 
 // Latin, Greek, punctuation, super- and subscripts, arrows, and signs of mathematics.
 constexpr std::array<ImWchar, 17> standard_letters{0x20,   0xff,   0x391,  0x3c9,  0x2010, 0x2027,
@@ -112,7 +112,7 @@ ImFont* add_font(const FontSource& source, float pixels, const std::vector<ImWch
 
 }  // namespace
 
-void load_fonts(float scale, float density) {
+void load_fonts(float scale, float density, bool with_poster_fonts) {
     FontState& state = font_state;
     ImGui::GetIO().Fonts->Clear();
     state.is_stale = false;
@@ -124,6 +124,12 @@ void load_fonts(float scale, float density) {
 
     if (fonts_load_on_demand()) density = 1;
     for (std::size_t i = 0; i < font_faces.size(); ++i) {
+        constexpr auto first_poster = static_cast<std::size_t>(Font::poster);
+        if (i >= first_poster && !with_poster_fonts) {
+            state.fonts[i] = state.fonts[i - first_poster];
+            state.sizes[i] = state.sizes[i - first_poster];
+            continue;
+        }
         const float pixels = std::round(font_faces[i].points * scale * density);
         state.sizes[i] = pixels / density;
         state.fonts[i] = add_font({font_file(font_faces[i].style)}, pixels, state.inter_ranges, false);
@@ -145,6 +151,12 @@ void need_glyphs(std::string_view text) {
 }
 
 bool glyphs_are_wanted() { return font_state.is_stale; }
+
+Font sharp_font(Font font, float pixels) {
+    if (pixels <= font_size(font) + 1) return font;
+    if (font == Font::italic) return Font::poster_italic;
+    return font == Font::bold || font == Font::title ? Font::poster_bold : Font::poster;
+}
 
 ImFont* ui_font(Font font) { return font_state.fonts[static_cast<std::size_t>(font)]; }
 

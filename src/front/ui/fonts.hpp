@@ -4,6 +4,6 @@
 namespace carom {
 
 // Fills ImGui's atlas afresh, with every letter asked for so far.
-void load_fonts(float scale, float density);
+void load_fonts(float scale, float density, bool with_poster_fonts);
 
 }  // namespace carom

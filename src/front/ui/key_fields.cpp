@@ -1,7 +1,9 @@
 #include "ui/key_fields.hpp"
 
 #include "core/assert.hpp"
+#include "scene/limits.hpp"
 #include "scene/secrets.hpp"
+#include "session/session.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -33,6 +35,14 @@ bool key_field(const KeyInfo& key, KeyValue& value) {
     CAROM_ASSERT(number != nullptr);  // other types have no control, and an optional key needs a fallback to show
     return number != nullptr &&
            (key.slider ? slider(slider_of(key), *number) : number_field(field_of(key), *number)).changed;
+}
+
+void change_settings(Workspace& workspace, Settings settings, std::string_view label) {
+    // The limit while a contact holds is never below the limit while it slides.
+    std::optional<double>& mu_static = settings.contact.mu_static;
+    if (mu_static && *mu_static <= settings.contact.mu) mu_static.reset();
+    if (const Problem problem = problem_with(settings)) return tell(workspace, *problem, Tone::warning);
+    workspace.session.editor().set_settings(settings, label);
 }
 
 void hidden_field(std::string_view symbol, std::string_view text) {

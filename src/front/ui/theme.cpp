@@ -44,6 +44,7 @@ constexpr UiColors light_colors{.bar = solid(0xeceff3),
 Theme present_theme = Theme::dark;
 float present_scale = 1;
 float present_density = 1;
+bool has_poster_fonts = false;
 
 void set_style_sizes(ImGuiStyle& style) {
     style.WindowPadding = {px(12), px(10)};
@@ -106,13 +107,14 @@ float px(float points) {
     return points == std::round(points) ? std::round(pixels) : pixels;
 }
 
-bool apply_theme(Theme theme, float scale, float density) {
+bool apply_theme(Theme theme, float scale, float density, bool with_poster_fonts) {
     const bool is_first = ImGui::GetIO().FontDefault == nullptr;
-    const bool needs_fonts = is_first || scale != present_scale || density != present_density || glyphs_are_wanted();
+    const bool needs_fonts = is_first || scale != present_scale || density != present_density || with_poster_fonts != has_poster_fonts || glyphs_are_wanted();
     if (!needs_fonts && theme == present_theme) return false;
     present_theme = theme;
     present_scale = scale;
     present_density = density;
+    has_poster_fonts = with_poster_fonts;
 
     ImGuiStyle& style = ImGui::GetStyle();
     if (theme == Theme::dark) {
@@ -122,7 +124,7 @@ bool apply_theme(Theme theme, float scale, float density) {
     }
     set_style_sizes(style);
     set_style_colors(style, ui_colors());
-    if (needs_fonts) load_fonts(scale, density);
+    if (needs_fonts) load_fonts(scale, density, with_poster_fonts);
     return needs_fonts;
 }
 

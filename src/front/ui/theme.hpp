@@ -35,7 +35,10 @@ ImU32 with_opacity(ImU32 color, float share);
 float px(float points);
 
 // Lines of `small` are 14 points high; of `body`, `bold` and `italic` 16; of `large` 19; of `title` (bold) 21.
-enum class Font : std::uint8_t { body, bold, italic, small, large, title };
+enum class Font : std::uint8_t { body, bold, italic, small, large, title, poster, poster_bold, poster_italic };
+
+// A face of the same style that stays sharp at this height in pixels. The poster faces are large only while presenting.
+Font sharp_font(Font font, float pixels);
 
 ImFont* ui_font(Font font);  // for ImDrawList::AddText; holds for this frame only
 float font_size(Font font);  // in ImGui's pixels
@@ -56,7 +59,7 @@ public:
 void need_glyphs(std::string_view text);
 
 // Call between frames. `density` is the screen's pixels for each of ImGui's. True if the fonts' texture has changed.
-bool apply_theme(Theme theme, float scale, float density);
+bool apply_theme(Theme theme, float scale, float density, bool with_poster_fonts = false);
 bool glyphs_are_wanted();
 
 }  // namespace carom

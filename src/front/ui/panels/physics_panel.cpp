@@ -55,15 +55,8 @@ private:
 
     void apply(bool changed, std::string_view label) {
         if (!changed) return;
-        // The limit while a contact holds is never below the limit while it slides.
-        std::optional<double>& mu_static = settings_.contact.mu_static;
-        if (mu_static && *mu_static <= settings_.contact.mu) mu_static.reset();
-        if (const Problem problem = problem_with(settings_)) {
-            tell(workspace_, *problem, Tone::warning);
-            settings_ = workspace_.session.settings();
-            return;
-        }
-        workspace_.session.editor().set_settings(settings_, label);
+        change_settings(workspace_, settings_, label);
+        settings_ = workspace_.session.settings();
     }
 
     void draw_key(const SceneKey<Settings>& key, const KeyInfo& shown_as) {

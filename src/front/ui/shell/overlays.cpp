@@ -94,10 +94,9 @@ std::vector<RunNotice> run_notices(const Session& session) {
     return notices;
 }
 
-void draw_hint_line(const Workspace& workspace, const ScreenRect& line) {
+float draw_run_notices(const Workspace& workspace, const ScreenRect& line) {
     const UiColors& colors = ui_colors();
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(line.from, line.to, colors.bar);
     const float y = (line.from.y + line.to.y) / 2;
     float right = line.to.x - px(6);
     for (const RunNotice& notice : run_notices(workspace.session)) {
@@ -110,8 +109,14 @@ void draw_hint_line(const Workspace& workspace, const ScreenRect& line) {
         tooltip(notice.tip);
         right -= width + px(6);
     }
+    return right;
+}
+
+void draw_hint_line(const Workspace& workspace, const ScreenRect& line) {
+    ImGui::GetWindowDrawList()->AddRectFilled(line.from, line.to, ui_colors().bar);
+    const float right = draw_run_notices(workspace, line);
     const float left = line.from.x + px(10);
-    draw_text_at(left, y, colors.muted, fitted_hint(workspace.hint, right - left), Font::small);
+    draw_text_at(left, (line.from.y + line.to.y) / 2, ui_colors().muted, fitted_hint(workspace.hint, right - left), Font::small);
 }
 
 void draw_messages(Workspace& workspace, const ScreenRect& view) {

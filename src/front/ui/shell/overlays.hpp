@@ -13,6 +13,9 @@ struct RunNotice {
 
 std::vector<RunNotice> run_notices(const Session& session);
 
+// From the right end of a line. Returns where they begin.
+float draw_run_notices(const Workspace& workspace, const ScreenRect& line);
+
 void draw_hint_line(const Workspace& workspace, const ScreenRect& line);
 
 // At the bottom right of the view.

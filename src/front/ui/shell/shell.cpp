@@ -106,6 +106,7 @@ Shell::Shell(Workspace& workspace, std::vector<Action> more)
     : workspace_(workspace),
       layout_(workspace, panels_of_new_features(workspace)),
       viewport_(workspace),
+      presenter_(workspace),
       actions_(with_actions_of_features(workspace, own_actions(), std::move(more))) {}
 
 std::vector<Action> Shell::own_actions() {
@@ -117,19 +118,34 @@ std::vector<Action> Shell::own_actions() {
                       .run = [this, place] { layout_.toggle(place); },
                       .checked = [this, place] { return layout_.is_open(place); }};
     };
-    return {fold("Left panel", "Alt+1", Place::left),
+    std::vector<Action> actions = presenter_.actions();
+    actions.insert(actions.end(), {fold("Left panel", "Alt+1", Place::left),
             fold("Plots", "Alt+2", Place::bottom),
             fold("Right panel", "Alt+3", Place::right),
             {Menu::view, 31, "Hide or show all panels", "H", [this] { layout_.toggle_all(); }},
             {Menu::view, 32, "Reset the panels", "", [this] { layout_.reset(); }},
             {Menu::help, 10, "Mouse and keys", "F1", [this] { shows_help_ = true; }},
-            {Menu::none, 10, "Cancel, or select nothing", "Escape", [this] { viewport_.escape(); }}};
+            {Menu::none, 10, "Cancel, or select nothing", "Escape", [this] { escape(); }}});
+    return actions;
+}
+
+void Shell::escape() {
+    if (viewport_.cancel()) return;
+    if (!std::exchange(workspace_.is_presenting, false)) viewport_.select_nothing();
+}
+
+// While presenting there is no line of hints, and its notices lie over the scene.
+ScreenRect Shell::view_rect(ImVec2 window_size) const {
+    if (workspace_.is_presenting) return presenter_.view_within(below_top_bar(window_size));
+    ScreenRect view = layout_.view_within(below_top_bar(window_size));
+    view.to.y -= hint_line_height();
+    return view;
 }
 
 void Shell::fit_view(ImVec2 window_size) {
     layout_.set_window_width(window_size.x);
-    const ScreenRect view = layout_.view_within(below_top_bar(window_size));
-    const Vec2 pixels{view.size().x, view.size().y - hint_line_height()};
+    const ScreenRect view = view_rect(window_size);
+    const Vec2 pixels{view.size().x, view.size().y};
     workspace_.view.corner = {view.from.x, view.from.y};
     workspace_.view.size = glm::max(pixels, Vec2(1)) / workspace_.view.scale;
 }
@@ -151,6 +167,8 @@ void Shell::take_input(const FrameInput& input) {
 
 void Shell::welcome_scene() {
     viewport_.scene_opened();
+    presenter_.scene_opened();
+    names_.scene_opened(workspace_);
     const Scene& scene = workspace_.session.scene();
     std::string panel = std::exchange(workspace_.panel_to_show, {});
     if (panel.empty() && (!scene.description.empty() || scene.lesson != Lesson())) panel = "Lesson";
@@ -171,6 +189,7 @@ void Shell::advance(double seconds) {
     play_as_planned(workspace_, ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : seconds);
 
     if (std::exchange(workspace_.scene_is_new, false)) welcome_scene();
+    names_.follow_renames(workspace_);
     workspace_.selection.forget_missing();
     if (workspace_.selected_impact && session.record().impact(*workspace_.selected_impact) == nullptr &&
         !session.transport().seeking()) {
@@ -184,13 +203,14 @@ void Shell::advance(double seconds) {
 
 void Shell::draw_top_bar(float width) {
     const float height = top_bar_height();
-    const float menus = ActionList::menus_width();
+    const float menus = workspace_.is_presenting ? px(6) : ActionList::menus_width();
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled({0, 0}, {width, height}, ui_colors().bar);
     list.AddRectFilled({0, height - 1}, {width, height}, ui_colors().line);
 
     const float y = std::floor((height - ImGui::GetFrameHeight()) / 2);
     ImGui::SetCursorScreenPos({0, y});
+    if (!workspace_.is_presenting) {
     begin_child("menus", {menus, ImGui::GetFrameHeight()}, true,
                 ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
     if (ImGui::BeginMenuBar()) {
@@ -198,14 +218,17 @@ void Shell::draw_top_bar(float width) {
         ImGui::EndMenuBar();
     }
     ImGui::EndChild();
+}
 
-    const float buttons = width - px(8);
-    ImGui::SetCursorScreenPos({menus + px(20), y});
-    const ImVec2 row{std::max(1.0F, buttons - menus - px(36)), height - y - 1};
+    const float buttons = width - presenter_.buttons_width() - px(8);
+    ImGui::SetCursorScreenPos({menus + px(4), y});
+    const ImVec2 row{std::max(1.0F, buttons - menus - px(10)), height - y - 1};
     if (begin_child("top row", row, false, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
         layout_.draw_top_row();
     }
     ImGui::EndChild();
+    ImGui::SetCursorScreenPos({buttons, y});
+    presenter_.draw_buttons();
 }
 
 void Shell::draw(const FrameInput& input) {
@@ -229,24 +252,32 @@ void Shell::draw(const FrameInput& input) {
     ImGui::Begin("Carom", nullptr, fixed);
     ImGui::PopStyleVar();
     draw_top_bar(size.x);
-    layout_.draw_docks(below_top_bar(size));
+    if (workspace_.is_presenting) {
+        presenter_.draw_below_view(below_top_bar(size));
+    } else {
+        layout_.draw_docks(below_top_bar(size));
+    }
     ImGui::End();
     for (const auto& feature : workspace_.features) feature->update();
+    presenter_.draw_dialog();
     actions_.draw_help(shows_help_);
     smooth(profile.panels, watch.lap());
 
     fit_view(size);
-    ScreenRect view = layout_.view_within(below_top_bar(size));
-    const ScreenRect hint_line{{view.from.x, view.to.y - hint_line_height()}, view.to};
-    view.to.y = std::max(view.from.y + 1, hint_line.from.y);
+    ScreenRect view = view_rect(size);
+    view.to.y = std::max(view.from.y + 1, view.to.y);
     ImGui::Begin("Carom", nullptr, fixed);
     ImGui::SetCursorScreenPos(view.from);
     if (begin_child("view", view.size(), false, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
         viewport_.draw(input.mouse, input.seconds);
         draw_messages(workspace_, view);
+        // The top edge is free between the camera's buttons and the other corner.
+        const float end = view.to.x - px(130);
+        if (workspace_.is_presenting) draw_run_notices(workspace_, {{view.from.x, view.from.y}, {end, view.from.y + px(50)}});
     }
     ImGui::EndChild();
-    draw_hint_line(workspace_, hint_line);
+    if (!workspace_.is_presenting)
+        draw_hint_line(workspace_, {{view.from.x, view.to.y}, {view.to.x, view.to.y + hint_line_height()}});
     ImGui::End();
 
     was_typing_ = is_typing();
@@ -267,6 +298,7 @@ void Shell::report(Status& status) const {
     report_run(workspace_.session, status);
     report_bodies(workspace_, status);
     layout_.report(status);
+    presenter_.report(status);
     viewport_.report(status);
     for (const auto& feature : workspace_.features) feature->report(status);
     report_controls(status);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "ui/shell/action_list.hpp"
+#include "ui/shell/body_names.hpp"
 #include "ui/shell/layout.hpp"
+#include "ui/shell/presenter.hpp"
 #include "ui/viewport/viewport.hpp"
 
 namespace carom {
@@ -31,6 +33,8 @@ public:
 private:
     std::vector<Action> own_actions();
     void take_input(const FrameInput& input);
+    void escape();
+    ScreenRect view_rect(ImVec2 window_size) const;
     void welcome_scene();
     void advance(double seconds);
     void draw_top_bar(float width);
@@ -38,6 +42,8 @@ private:
     Workspace& workspace_;
     PanelLayout layout_;
     Viewport viewport_;
+    Presenter presenter_;
+    BodyNameKeeper names_;
     ActionList actions_;
     bool shows_help_ = false;
     bool was_typing_ = false;

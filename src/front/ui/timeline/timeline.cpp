@@ -1,14 +1,13 @@
 #include "ui/timeline/timeline.hpp"
 
-#include "session/sample_csv.hpp"
-#include "text/files.hpp"
-#include "ui/files/file_browser.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
-#include "ui/timeline/plot.hpp"
+#include "ui/timeline/plot_controls.hpp"
 #include "ui/timeline/track.hpp"
 #include "ui/timeline/transport.hpp"
 #include "ui/timeline/what_if.hpp"
-#include "ui/widgets.hpp"
+#include "ui/widget_parts.hpp"
+#include "view/plot_sketch.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -16,15 +15,8 @@
 namespace carom {
 namespace {
 
-constexpr double shortest_whole_view = 3;  // s
-constexpr double shortest_view = 1e-3;
-constexpr std::size_t most_listed_bodies = 200;
+constexpr double shortest_view = 1e-3;  // s
 constexpr std::size_t most_reported_ticks = 32;
-
-struct TimeRange {
-    double begin = 0;
-    double length = 0;
-};
 
 void draw_caption(std::string_view text, float right, float top) {
     const float left = right - px(5) - text_size(text, Font::small).x;
@@ -51,7 +43,8 @@ public:
                  .run = [this] { toggle_ghost(workspace_); },
                  .checked = [this] { return session_.what_if().ghost().has_value(); }},
                 {Menu::run, 81, "Replay with the same throws", "Shift+R", [this] { replay_beside_ghost(workspace_); }},
-                {Menu::run, 90, "Export the plots as CSV…", "", [this] { export_csv(); }}};
+                {Menu::run, 90, "Export the plots as CSV…", "", [this] { export_plot_csv(workspace_); }},
+{Menu::run, 91, "Save the plot as a picture…", "", [this] { export_plot_picture(workspace_, zoomed_); }}};
     }
 
     void draw_over() override { draw_ghost_caption(workspace_); }
@@ -60,20 +53,16 @@ public:
 
 private:
     void draw();
-    void draw_choices(float width);
-    void draw_body_choice(float width);
-    void draw_cursor(float bottom) const;
+    void draw_fold_button(bool is_open);
+    void draw_choices(const Plot& plot, float width);
+    void draw_cursor() const;
     void draw_hover(float bottom, bool over_track) const;
-    TimeRange whole_range() const;
-    TimeRange visible_range();
+    TimeRange visible_range(const TimeRange& whole);
     void scrub(bool over_track);
     void zoom_and_pan();
-    BodyId plotted_body() const;
-    void export_csv();
 
     Workspace& workspace_;
     Session& session_;
-    TimelinePlot kind_ = TimelinePlot::energy;
     std::optional<TimeRange> zoomed_;
     TrackView track_;
     std::vector<ActionMark> marks_;
@@ -87,15 +76,7 @@ void TimelineFeature::scene_opened() {
     restore_prediction_choice(workspace_);
 }
 
-// It grows in jumps, so that ticks stand still for long enough to be clicked.
-TimeRange TimelineFeature::whole_range() const {
-    TimeRange range{session_.transport().begin_time(), shortest_whole_view};
-    while (range.begin + range.length < session_.transport().end_time()) range.length *= 1.6;
-    return range;
-}
-
-TimeRange TimelineFeature::visible_range() {
-    const TimeRange whole = whole_range();
+TimeRange TimelineFeature::visible_range(const TimeRange& whole) {
     const double now = session_.time();
     const bool moved = std::exchange(last_time_, now) != now;
     if (!zoomed_ || zoomed_->length >= whole.length) {
@@ -108,53 +89,25 @@ TimeRange TimelineFeature::visible_range() {
     return *zoomed_;
 }
 
-BodyId TimelineFeature::plotted_body() const {
-    const std::span<const BodyModel> models = session_.world().models();
-    const auto moves = [&](BodyId id) { return session_.exists(id) && models[id].moves(); };
-    if (!workspace_.selection.empty() && moves(workspace_.selection.back())) return workspace_.selection.back();
-    const Sample* sample = nearest_sample(session_.record().samples(), session_.time());
-    for (std::size_t i = 0; sample && i < sample->bodies.size(); ++i) {
-        if (moves(sample->bodies[i].body)) return sample->bodies[i].body;
-    }
-    return no_body;
+void TimelineFeature::draw_fold_button(bool is_open) {
+    const UiColors& colors = ui_colors();
+    const Control control = place_control("Plots", {px(72), ImGui::GetFrameHeight()});
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(control.from, control.to, control.hovered ? colors.field_hovered : colors.card, px(5));
+    draw_text_at(control.from.x + px(8), control.middle_y(), is_open || control.hovered ? colors.text : colors.muted,
+                 "Plots", Font::bold);
+    draw_icon(list, is_open ? Icon::down : Icon::up, {control.to.x - px(13), control.middle_y()}, px(14), colors.text);
+    tooltip(with_keys(is_open ? "Fold the plots away ({Plots})" : "Plot energy, momentum, velocity or force ({Plots})"));
+    if (control.clicked) (is_open ? fold_panel : show_panel)(workspace_, "Timeline");
 }
 
-void TimelineFeature::export_csv() {
-    const BodyId body = plotted_body();
-    const std::string name = body == no_body ? "" : session_.world().labels()[body].name;
-    const auto write = [this, body, name](const std::filesystem::path& file) {
-        save_atomically(file, samples_csv(session_.record().samples(), body, name));
-        tell(workspace_, "Exported " + path_text(file.filename()));
-    };
-    browse_for_file(workspace_, {"Export the plots", true, {".csv"}, "plots.csv", {}, write});
-}
-
-void TimelineFeature::draw_body_choice(float width) {
-    const World& world = session_.world();
-    const BodyId plotted = plotted_body();
-    std::vector<BodyId> ids;
-    std::vector<std::string_view> names;
-    int chosen = -1;
-    const bool lists_all = world.body_count() <= most_listed_bodies;
-    for (BodyId id = lists_all ? 0 : plotted; id < world.body_count() && (lists_all || id == plotted); ++id) {
-        if (!world.exists(id) || !world.models()[id].moves()) continue;
-        if (id == plotted) chosen = static_cast<int>(ids.size());
-        ids.push_back(id);
-        names.emplace_back(world.labels()[id].name);
-    }
-    if (dropdown("Plotted body", chosen, names, width) && chosen >= 0) select_body(workspace_, ids[chosen]);
-    tooltip("The body to plot. Clicking one in the scene chooses it too.");
-}
-
-void TimelineFeature::draw_choices(float width) {
-    ImGui::BeginGroup();
-    int chosen = static_cast<int>(kind_);
-    if (dropdown("Plot", chosen, plot_names, width)) kind_ = static_cast<TimelinePlot>(chosen);
-    tooltip(plot_summary(kind_));
-    if (plots_a_body(kind_)) draw_body_choice(width);
-    if (button("Export CSV…", "Save the numbers of all the plots, a row for each step", width)) export_csv();
+void TimelineFeature::draw_choices(const Plot& plot, float width) {
+    draw_plot_choices(workspace_, plot, width);
+    if (button("Export CSV…", "Save the numbers for a spreadsheet, with a row for each step", px(110)))
+        export_plot_csv(workspace_);
+    ImGui::SameLine(0, px(4));
+    if (button("Picture…", "Save the plot as a picture", width - px(114))) export_plot_picture(workspace_, zoomed_);
     if (zoomed_ && button("Whole run", "Zoom out to all of the run", width)) zoomed_.reset();
-    ImGui::EndGroup();
 }
 
 void TimelineFeature::scrub(bool over_track) {
@@ -195,12 +148,12 @@ void TimelineFeature::zoom_and_pan() {
         zoomed_->begin -= io.MouseDelta.x * length / (time.high_pixel - time.low_pixel);
 }
 
-void TimelineFeature::draw_cursor(float bottom) const {
+void TimelineFeature::draw_cursor() const {
     if (session_.time() < track_.time.low || session_.time() > track_.time.high) return;
     const float x = std::floor(track_.time.pixel(session_.time())) + 0.5F;
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImU32 color = ui_colors().text;
-    list.AddRectFilled({x - px(0.75F), track_.top}, {x + px(0.75F), bottom}, color);
+    list.AddRectFilled({x - px(0.75F), track_.top}, {x + px(0.75F), track_.bottom}, color);
     list.AddTriangleFilled({x - px(5), track_.top - px(3)}, {x + px(5), track_.top - px(3)}, {x, track_.top + px(4)},
                            color);
 }
@@ -209,7 +162,7 @@ void TimelineFeature::draw_cursor(float bottom) const {
 void TimelineFeature::draw_hover(float bottom, bool over_track) const {
     const float x = ImGui::GetIO().MousePos.x;
     ImGui::GetWindowDrawList()->AddRectFilled({x, track_.top}, {x + 1, bottom}, with_opacity(ui_colors().text, 0.4F));
-    workspace_.hint = "Drag to scrub · click a tick to open its impact · wheel to zoom · right-drag to pan";
+    workspace_.hint = "Drag to go back and forth in time · click a tick to open its impact · scroll to zoom in or out";
     if (!over_track) return;
     const auto impacts = impacts_near(session_, track_, x);
     const std::string text =
@@ -220,18 +173,20 @@ void TimelineFeature::draw_hover(float bottom, bool over_track) const {
 void TimelineFeature::draw() {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 room = ImGui::GetContentRegionAvail();
-    const float choices = px(146);
-    const float legend = room.x > px(620) ? px(180) : 0;
     const bool is_open = room.y > px(60);
-    if (button("Plots")) is_open ? fold_panel(workspace_, "Timeline") : show_panel(workspace_, "Timeline");
-    if (is_open) draw_choices(choices);
+    const float choices = px(is_open ? 192 : 82);
+    Plot plot = is_open ? make_plot(session_, workspace_.shown, workspace_.selection) : Plot();
+    plot.range = visible_range(whole_range_of(session_.transport()));
+    draw_fold_button(is_open);
+    if (is_open) draw_choices(plot, choices);
 
-    const TimeRange range = visible_range();
-    const float left = corner.x + choices + px(58);
-    const float right = std::max(left + px(40), corner.x + room.x - legend - px(16));
-    track_ = {{range.begin, range.begin + range.length, left, right}, corner.y + px(3), corner.y + px(22)};
-    const float top = track_.bottom + px(5);
-    const float bottom = std::max(top + px(20), corner.y + room.y - px(16));
+    const ImVec2 plot_corner{corner.x + choices + px(6), corner.y + px(26)};
+    const ImVec2 plot_size{corner.x + room.x - plot_corner.x, corner.y + room.y - plot_corner.y};
+    const PlotAxis time = plot_time_axis(plot.range, plot_size.x / workspace_.view.scale);
+    const float left = plot_corner.x + px(time.low_pixel);
+    const float right = is_open ? plot_corner.x + px(time.high_pixel) : std::max(left + 1, corner.x + room.x);
+    track_ = {{time.low, time.high, left, right}, corner.y + px(3), corner.y + px(22)};
+    const float bottom = is_open ? corner.y + room.y - px(18) : track_.bottom;
 
     ImGui::SetCursorScreenPos({left - px(4), corner.y});
     ImGui::InvisibleButton(
@@ -239,38 +194,30 @@ void TimelineFeature::draw() {
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
     name_control("Timeline plot");
     const bool hovered = ImGui::IsItemHovered() && !ImGui::IsItemActive();
-    const bool over_track = ImGui::GetIO().MousePos.y < top;
+    const bool over_track = ImGui::GetIO().MousePos.y < plot_corner.y;
     scrub(over_track);
     zoom_and_pan();
 
     if (std::exchange(marks_revision_, session_.editor().edit_revision()) != session_.editor().edit_revision())
         marks_ = session_.record().action_marks();
     draw_track(workspace_, track_, marks_);
-    const double read_at = hovered ? track_.time.value(ImGui::GetIO().MousePos.x) : session_.time();
-    const Sample* read = nearest_sample(session_.record().samples(), read_at);
-    if (!hovered && session_.record().impact_at_cursor())  // the impulse has been applied, so show what came of it
-        read = nearest_sample(session_.record().samples(), session_.world().time());
-    const PlotView view{kind_,
-                        workspace_.theme(),
-                        plotted_body(),
-                        session_.record().samples(),
-                        session_.what_if().ghost_samples(),
-                        session_.what_if().ghost_body(plotted_body()),
-                        track_.time,
-                        top,
-                        bottom};
-    if (is_open) draw_plot(view, read);
+    if (hovered) plot.reading_at = track_.time.value(ImGui::GetIO().MousePos.x);
+    if (is_open) draw_plot(workspace_, plot, plot_corner, plot_size);
     draw_caption("Impacts", left, track_.top + px(2));
-    draw_caption("↑ " + std::string(plot_unit(kind_)), left - px(14), bottom + px(3));
-    if (is_open && legend > 0) draw_plot_legend(view, read, {right + px(16), corner.y + px(3)}, {legend, room.y});
-    draw_cursor(bottom);
+    draw_cursor();
     if (hovered) draw_hover(bottom, over_track);
 }
 
 void TimelineFeature::report(Status& status) const {
     const PlotAxis& time = track_.time;
     const double y = (track_.top + track_.bottom) / 2;
-    status.text("plot", plot_names[static_cast<std::size_t>(kind_)]);
+    const Plot plot = make_plot(session_, workspace_.shown, workspace_.selection);
+    status.text("plot", plot_kind_info(plot.kind).name);
+    status.text("plot.title", plot.title);
+    for (const PlotSeries& series : plot.series) {
+        const auto value = plot_value(plot.kind, series, plot.run, nearest_sample(plot.run.samples, plot.reading_at));
+        if (value) status.number("plotted " + series.name, *value);
+    }
     status.number("timeline.marks", static_cast<double>(marks_.size()));
     status.flag("ghost", session_.what_if().ghost().has_value());
     status.spot("timeline start", time.low_pixel, y);

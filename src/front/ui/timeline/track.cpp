@@ -1,6 +1,7 @@
 #include "ui/timeline/track.hpp"
 
 #include "ui/widgets.hpp"
+#include "view/label_text.hpp"
 
 #include <algorithm>
 
@@ -83,7 +84,7 @@ std::string describe_impacts(const Session& session, std::span<const NumberedImp
     std::string text = impacts.size() == 1 ? "Impact " : "Impacts ";
     text += std::to_string(impacts.front().number);
     if (impacts.size() > 1) text += " to " + std::to_string(impacts.back().number);
-    text += " at " + plot_number(record.time, 5) + " s\n" + name(record.a.id) + " → " + name(record.b.id);
+    text += " at " + label_number(record.time, 5) + " s\n" + name(record.a.id) + " → " + name(record.b.id);
     if (!record.exact) text += " (approximate)";
     return text + (impacts.size() == 1 ? "\nClick to work it out" : ", and more\nClick again for the next");
 }
@@ -91,7 +92,7 @@ std::string describe_impacts(const Session& session, std::span<const NumberedImp
 std::string describe_mark_near(const TrackView& view, std::span<const ActionMark> marks, float x) {
     for (const ActionMark& mark : marks) {
         if (x >= view.time.pixel(mark.begin) - px(tick_reach) && x <= view.time.pixel(mark.end) + px(tick_reach))
-            return std::string(mark_name(mark.kind)) + " at " + plot_number(mark.begin) + " s";
+            return std::string(mark_name(mark.kind)) + " at " + label_number(mark.begin, 4) + " s";
     }
     return {};
 }

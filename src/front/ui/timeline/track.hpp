@@ -2,7 +2,7 @@
 #pragma once
 
 #include "session/session.hpp"
-#include "ui/timeline/axis.hpp"
+#include "view/plot_axis.hpp"
 #include "ui/workspace.hpp"
 
 namespace carom {

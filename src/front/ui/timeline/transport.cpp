@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 9> speed_names{"1/100×", "1/30×", "1/10
 enum class RowFit : std::uint8_t { least, narrow, full };
 
 RowFit row_fit(float width) {
-    return width < px(400) ? RowFit::least : width < px(590) ? RowFit::narrow : RowFit::full;
+    return width < px(400) ? RowFit::least : width < px(540) ? RowFit::narrow : RowFit::full;
 }
 
 void draw_time_buttons(Workspace& workspace, RowFit fit) {

@@ -15,8 +15,9 @@ public:
     // Fills the current ImGui window. `mouse` is where the mouse has been since the last frame, in ImGui's pixels.
     void draw(std::span<const MouseSample> mouse, double seconds);
 
-    // Takes back a drag that is under way, or else selects nothing.
-    void escape();
+    // Takes back a drag that is under way, or closes an error. False if there is neither.
+    bool cancel();
+    void select_nothing();
 
     void scene_opened() { carrier_.forget(); }
 

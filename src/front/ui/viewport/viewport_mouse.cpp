@@ -190,22 +190,24 @@ void Viewport::end_gesture() {
     drag_.reset();
 }
 
-void Viewport::escape() {
+void Viewport::select_nothing() {
+    press_ = {};
+    click({});
+}
+
+bool Viewport::cancel() {
     if (gesture_ == Gesture::none && !workspace_.messages.empty() && workspace_.messages.back().tone == Tone::error) {
         workspace_.messages.pop_back();
-        return;
+        return true;
     }
-    if (gesture_ == Gesture::none) {
-        press_ = {};
-        click({});
-        return;
-    }
+    if (gesture_ == Gesture::none) return false;
     workspace_.session.editor().cancel_gesture();
     workspace_.session.editor().release_hand();
     if (gesture_ == Gesture::feature)
         feature_in_charge_->use_pointer({.place = last_place_, .ray = ray_through(workspace_.lens(), last_place_)});
     end_gesture();
     gesture_ = Gesture::cancelled;
+    return true;
 }
 
 bool Viewport::offer_to_features(const Pointer& pointer) {

@@ -24,7 +24,4 @@ struct AxisMark {
 // At multiples of 1, 2 or 5 times a power of ten, at least `spacing` pixels apart.
 std::vector<AxisMark> axis_marks(const PlotAxis& axis, float spacing);
 
-// With a true minus sign.
-std::string plot_number(double value, int digits = 4);
-
 }  // namespace carom

@@ -1,6 +1,6 @@
-#include "ui/timeline/axis.hpp"
+#include "view/plot_axis.hpp"
 
-#include "text/numbers.hpp"
+#include "view/label_text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -28,12 +28,8 @@ std::vector<AxisMark> axis_marks(const PlotAxis& axis, float spacing) {
     std::vector<AxisMark> marks;
     constexpr int most_marks = 200;
     for (int i = 0; i < most_marks && (first + i) * step <= axis.high + 1e-9 * step; ++i)
-        marks.push_back({(first + i) * step, plot_number((first + i) * step, digits)});
+        marks.push_back({(first + i) * step, label_number((first + i) * step, digits)});
     return marks;
-}
-
-std::string plot_number(double value, int digits) {
-    return value < 0 ? "−" + rounded_text(-value, digits) : rounded_text(std::abs(value), digits);
 }
 
 }  // namespace carom

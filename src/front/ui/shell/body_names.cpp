@@ -1,0 +1,52 @@
+#include "ui/shell/body_names.hpp"
+
+#include "scene/tunable.hpp"
+#include "session/session.hpp"
+#include "text/words.hpp"
+
+namespace carom {
+namespace {
+
+std::vector<std::string*> names_in_view(Workspace& workspace) {
+    std::vector<std::string*> names{&workspace.camera.follow, &workspace.fit.camera.follow, &workspace.shown.frame,
+                                    &workspace.shown.free_body_of};
+    for (std::string& name : workspace.shown.plot.bodies) names.push_back(&name);
+    std::erase_if(names, [](const std::string* name) { return name->empty() || *name == centre_of_mass_word; });
+    return names;
+}
+
+}  // namespace
+
+void BodyNameKeeper::follow_renames(Workspace& workspace) {
+    const Session& session = workspace.session;
+    for (const Known& known : std::exchange(known_, {})) {
+        const BodyId id = session.find(known.body);
+        if (id == no_body || session.world().labels()[id].name == known.name) continue;
+        const std::string& renamed = session.world().labels()[id].name;
+        for (std::string* name : names_in_view(workspace)) {
+            if (*name == known.name) *name = renamed;
+        }
+        // A slider is about the start, so it goes by the name there.
+        for (ChosenSlider& slider : workspace.staging.sliders) {
+            if (slider.key.starts_with(known.name + '.') && !find_tunable(session.scene(), slider.key))
+                slider.key.replace(0, known.name.size(), renamed);
+        }
+    }
+    const auto remember = [&](BodyId id) {
+        if (session.exists(id)) known_.push_back({session.stable_id(id), session.world().labels()[id].name});
+    };
+    for (const std::string* name : names_in_view(workspace)) remember(frame_named(*name, session.world()).body);
+    for (const ChosenSlider& slider : workspace.staging.sliders) {
+        if (const auto tunable = find_tunable(session.scene(), slider.key)) remember(tunable->body);
+    }
+}
+
+void BodyNameKeeper::scene_opened(Workspace& workspace) {
+    known_.clear();
+    for (const std::string* name : names_in_view(workspace)) {
+        if (frame_named(*name, workspace.session.world()).is_ground())
+            tell(workspace, "This scene's view names a body that it lacks: " + in_quotes(*name), Tone::warning);
+    }
+}
+
+}  // namespace carom
