@@ -78,7 +78,7 @@ TEST(Window, AnImpactFollowsTheSliderBesideAGhostAndThePlotsExport) {
     std::getline(file, line);
     EXPECT_TRUE(line.starts_with("t,kinetic,potential,")) << line;
     std::getline(file, line);
-    EXPECT_TRUE(line.ends_with(",ball,0,2.5,0,0,0,0,0,0,0")) << line;
+    EXPECT_NE(line.find(",ball,0,2.5,0,0,0,0,0,0,0,ground,"), std::string::npos) << line;
 }
 
 }  // namespace

@@ -264,7 +264,7 @@ void draw_bracket(ImDrawList& list, ImVec2 from, ImVec2 to, bool is_left, ImU32 
 void draw_mark(ImDrawList& list, const MathMark& mark, ImVec2 from, ImVec2 to) {
     const ImU32 color = mark.is_muted ? ui_colors().muted : term_color(mark.term);
     if (mark.kind == MarkKind::text) {
-        list.AddText(ui_font(mark.font), mark.size.y, from, color, mark.text.data(),
+        list.AddText(ui_font(sharp_font(mark.font, mark.size.y)), mark.size.y, from, color, mark.text.data(),
                      mark.text.data() + mark.text.size());
     } else if (mark.kind == MarkKind::rule) {
         list.AddRectFilled(
