@@ -116,8 +116,9 @@ TEST(Plots, ExportEachBodyAfterTheGroundsColumnsAndLeaveOutWhatIsHidden) {
     scene.shown.frame = centre_of_mass_word;
     const PlottedScene open(scene);
     const std::string csv = plot_csv(open.session, open.shown);
-    EXPECT_TRUE(csv.starts_with("t,kinetic,potential,lost_to_restitution,lost_to_friction,added_by_user,"
-                                "numerical_error,px,py,pz,lx,ly,lz,body,x,y,z,vx,vy,vz,wx,wy,wz,frame,a.x,"));
+    EXPECT_TRUE(
+        csv.starts_with("t,kinetic,potential,lost_to_restitution,lost_to_friction,added_by_user,"
+                        "numerical_error,px,py,pz,lx,ly,lz,body,x,y,z,vx,vy,vz,wx,wy,wz,frame,a.x,"));
     EXPECT_EQ(csv_cell(csv, "vx"), "4");
     EXPECT_EQ(csv_cell(csv, "b.px"), "-3");
 
@@ -143,8 +144,8 @@ TEST(Plots, AndAFollowingCameraAreSavedAndInPictures) {
     const PlottedScene run(scene);
     SessionSight sights;
     SceneFrame built;
-    build_frame(sights.gather(run.session, run.shown), {.camera = scene.camera.value_or(CameraPose()), .shown = run.shown},
-                built);
+    build_frame(sights.gather(run.session, run.shown),
+                {.camera = scene.camera.value_or(CameraPose()), .shown = run.shown}, built);
     EXPECT_NEAR(built.frame.lens.target.x, 1.5 * (1 - 2.01 / 4), 1e-6);
     ASSERT_EQ(built.frame.cards.size(), 1U);
     EXPECT_EQ(built.frame.cards[0].sketch.texts[0].words, "Velocity of b (m/s)");

@@ -33,7 +33,8 @@ TEST(Window, StartsAsASandboxAndUnfoldsWhenWanted) {
     const Vec3 view = window.vector("view");
     EXPECT_GT(view.x * view.y, 0.6 * 1280 * 720);
     EXPECT_EQ(window.text("panel.right") + window.text("panel.bottom"), "");
-    for (const char* control : {"e", "f", "μ", "Normal", "Plots", "Present"}) EXPECT_TRUE(window.shows(control)) << control;
+    for (const char* control : {"e", "f", "μ", "Normal", "Plots", "Present"})
+        EXPECT_TRUE(window.shows(control)) << control;
 
     window.click("body die");
     window.click("Mass, size, velocity…");
@@ -134,7 +135,8 @@ TEST(Window, PlotsTwoBodiesInTheChosenFrameAndSavesThePlot) {
 TEST(Window, PresentsTheChosenSlidersAndOneLargeEquation) {
     WindowDriver window;
     const std::string file = window.write_file(
-        "carts.json", staged_carts(R"("stop_at": 1, "lesson": {"readouts": [{"label": "p", "equation": "p = {b.mass} v"}]},)"));
+        "carts.json",
+        staged_carts(R"("stop_at": 1, "lesson": {"readouts": [{"label": "p", "equation": "p = {b.mass} v"}]},)"));
     window.start({file, "--paused"});
     window.click("Present");
     window.wait_for("headline", "p = 3 v ");

@@ -113,7 +113,8 @@ void Application::Parts::apply_look() {
     if (workspace.is_presenting) workspace.view.scale = presenting_scale(size.width, size.height);
     const float density =
         static_cast<float>(std::max(1, display.pixels().width)) / static_cast<float>(std::max(1, size.width));
-    fonts_changed |= apply_theme(workspace.theme(), static_cast<float>(workspace.view.scale), std::max(1.0F, density), workspace.is_presenting);
+    fonts_changed |= apply_theme(workspace.theme(), static_cast<float>(workspace.view.scale), std::max(1.0F, density),
+                                 workspace.is_presenting);
 }
 
 void Application::Parts::open_first_scene() {

@@ -27,7 +27,10 @@ constexpr std::array<FontFace, 9> font_faces{{{FontStyle::regular, 16},
                                               {FontStyle::italic, 16},
                                               {FontStyle::regular, 14},
                                               {FontStyle::regular, 19},
-                                              {FontStyle::bold, 21}, {FontStyle::regular, 32}, {FontStyle::bold, 32}, {FontStyle::italic, 32}}};
+                                              {FontStyle::bold, 21},
+                                              {FontStyle::regular, 32},
+                                              {FontStyle::bold, 32},
+                                              {FontStyle::italic, 32}}};
 
 // Latin, Greek, punctuation, super- and subscripts, arrows, and signs of mathematics.
 constexpr std::array<ImWchar, 17> standard_letters{0x20,   0xff,   0x391,  0x3c9,  0x2010, 0x2027,

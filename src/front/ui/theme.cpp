@@ -109,7 +109,8 @@ float px(float points) {
 
 bool apply_theme(Theme theme, float scale, float density, bool with_poster_fonts) {
     const bool is_first = ImGui::GetIO().FontDefault == nullptr;
-    const bool needs_fonts = is_first || scale != present_scale || density != present_density || with_poster_fonts != has_poster_fonts || glyphs_are_wanted();
+    const bool needs_fonts = is_first || scale != present_scale || density != present_density ||
+                             with_poster_fonts != has_poster_fonts || glyphs_are_wanted();
     if (!needs_fonts && theme == present_theme) return false;
     present_theme = theme;
     present_scale = scale;

@@ -2,7 +2,7 @@
 
 #include "scene/secrets.hpp"
 #include "session/sample_csv.hpp"
-#include "view/camera.hpp"
+#include "view/frame_history.hpp"
 #include "view/plot_parts.hpp"
 
 #include <algorithm>
@@ -203,7 +203,7 @@ const PlotKindInfo& plot_kind_info(PlotKind kind) {
 }
 
 Plot make_plot(const Session& session, const Shown& shown, std::span<const BodyId> selected) {
-    const ReferenceFrame frame = unless_hidden(frame_named(shown.frame, session.world()), Secrets(session.scene()));
+    const ReferenceFrame frame = frame_in_use(session, shown);
     Plot plot{.kind = shown.plot.kind,
               .bodies = bodies_to_plot(session, shown.plot, selected),
               .run = {session.record().samples(), frame},
@@ -242,7 +242,10 @@ std::string plot_csv(const Session& session, const Shown& shown, std::span<const
             const bool is_hidden = is_plot_hidden(secrets, kind, id);
             for (int part = 0; part < (is_vector ? size_part : 1); ++part) {
                 FrameColumns::Column& column = more.columns.emplace_back();
-                column.name.append(labels[id].name).append(".").append(prefix).append(is_vector ? part_names[part] : "");
+                column.name.append(labels[id].name)
+                    .append(".")
+                    .append(prefix)
+                    .append(is_vector ? part_names[part] : "");
                 const PlotSeries series{.body = id, .part = part, .resolution = sizes.resolution(kind, id)};
                 for (std::size_t i = 0; i < plot.run.samples.size(); ++i)
                     column.values.push_back(is_hidden ? std::nullopt : plot_value(kind, series, plot.run, i));

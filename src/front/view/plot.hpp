@@ -65,7 +65,7 @@ struct Plot {
     std::vector<PlotSeries> series;  // bands stack in their order
     PlottedRun run;
     PlottedRun ghost;
-    TimeRange range;      
+    TimeRange range;
     double cursor = 0;      // the session's time
     double reading_at = 0;  // the time of the values in the legend
 };

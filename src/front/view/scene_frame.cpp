@@ -2,11 +2,13 @@
 
 #include "view/camera.hpp"
 #include "view/frame_parts.hpp"
+#include "view/plot_sketch.hpp"
 
 namespace carom {
 namespace {
 
 constexpr double smallest_grid_cell = 34;  // points
+constexpr Vec2 plot_card_size(470, 160);
 
 // A switch that is on but draws nothing would look broken, so the picture says why.
 void add_notices(FrameInProgress& work) {
@@ -80,6 +82,9 @@ Color FrameInProgress::color_of(BodyId id) const {
 void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
     Frame& frame = out.frame;
     frame.lens = lens_of(look.camera, look.size);
+    const ReferenceFrame followed =
+        unless_hidden(frame_named(look.camera.follow, sight.labels, sight.gone), sight.secrets);
+    if (!followed.is_ground()) frame.lens.target = followed.motion(sight.models, sight.states, sight.gone).position;
     frame.backdrop = backdrop_of(look.theme);
     // Seen edge on, a floor or a wall must be darker than the air, or it looks like a hole.
     if (!frame.lens.perspective && look.theme == Theme::light) frame.backdrop.sky = rgb(0xf9fafb);
@@ -113,6 +118,7 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
     add_lit_terms(work);
     add_body_labels(work);
     add_momentum_cards(work);
+    if (sight.plot != nullptr) frame.cards.push_back(plot_card(*sight.plot, plot_card_size, look.theme));
     add_notices(work);
     if (look.legend) add_legend(work);
 }

@@ -13,6 +13,8 @@
 
 namespace carom {
 
+struct Plot;
+
 // How many of each are worth handing in. Of more, the strongest are drawn.
 inline constexpr std::size_t most_contacts_drawn = 48;
 inline constexpr std::size_t most_impacts_drawn = 12;
@@ -78,6 +80,7 @@ struct Sight {
     const FreeBody* free_body = nullptr;
     ComparedImpact compared;
     Secrets secrets;
+    const Plot* plot = nullptr;  // drawn over the scene
 };
 
 // How to show it.

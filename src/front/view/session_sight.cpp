@@ -149,6 +149,7 @@ Sight SessionSight::gather(const Session& session, const Shown& shown, std::span
         }
     }
     append_views(trail_points_, trails_);
+    if (shown.plot.in_view) plot_ = make_plot(session, shown, selected);
 
     const NumberedImpact* chosen = selected_impact ? session.record().impact(*selected_impact) : nullptr;
     const NumberedImpact* compared = chosen ? chosen : shown.bars ? latest_impact(session, selected) : nullptr;
@@ -170,7 +171,8 @@ Sight SessionSight::gather(const Session& session, const Shown& shown, std::span
             .frame_motion = motion,
             .free_body = gather_free_body(session, shown, selected),
             .compared = compared && shown.bars ? compared_in(session, frame, *compared) : ComparedImpact{},
-            .secrets = Secrets(session.scene())};
+            .secrets = Secrets(session.scene()),
+            .plot = shown.plot.in_view ? &plot_ : nullptr};
 }
 
 }  // namespace carom

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/session.hpp"
+#include "view/plot.hpp"
 #include "view/scene_frame.hpp"
 
 namespace carom {
@@ -26,6 +27,7 @@ private:
     std::vector<ImpactRecord> impacts_;
     std::vector<std::uint64_t> numbers_;
     std::vector<ContactRecord> contacts_;
+    Plot plot_;
     FreeBody free_body_;
     std::uint64_t free_body_revision_ = 0;  // of the session, when it was worked out
     std::vector<BodyPath> trail_points_;

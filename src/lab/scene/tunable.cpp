@@ -17,7 +17,8 @@ const SceneKey<Settings>* setting_called(std::string_view name) {
 KeyValue whole_value(const Tunable& tunable, const Settings& settings, const BodyDef& body) {
     const KeyValue own = tunable.body == no_body ? KeyValue() : body_key(tunable.key->name).value_in_effect(body);
     // A body without an e of its own has the scene's.
-    if (std::holds_alternative<std::monostate>(own)) return setting_called(tunable.key->name)->value_in_effect(settings);
+    if (std::holds_alternative<std::monostate>(own))
+        return setting_called(tunable.key->name)->value_in_effect(settings);
     return own;
 }
 
@@ -78,7 +79,7 @@ void Tunable::set(Settings& settings, BodyDef& of, double number, Vec3& directio
 
 KeySlider Tunable::usual_track(double start) const {
     if (key->slider) return *key->slider;
-    constexpr double reach = 2.5;   // times the value at the start
+    constexpr double reach = 2.5;    // times the value at the start
     constexpr double from_zero = 5;  // of its unit, where that value is 0
     const double wanted = start == 0 ? from_zero : reach * std::abs(start);
     const double power = std::pow(10, std::floor(std::log10(wanted)));

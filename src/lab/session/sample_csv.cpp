@@ -4,7 +4,8 @@
 
 namespace carom {
 
-std::string samples_csv(std::span<const Sample> samples, BodyId body, const std::string& body_name, const Secrets& secrets, const FrameColumns& more) {
+std::string samples_csv(std::span<const Sample> samples, BodyId body, const std::string& body_name,
+                        const Secrets& secrets, const FrameColumns& more) {
     CsvWriter csv;
     for (const char* column : {"t", "kinetic", "potential", "lost_to_restitution", "lost_to_friction", "added_by_user",
                                "numerical_error", "px", "py", "pz", "lx", "ly", "lz"})

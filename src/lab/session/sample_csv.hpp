@@ -18,6 +18,7 @@ struct FrameColumns {
 
 // All that the plots can show, a row for each sample. The body's columns are left out for no_body, and are empty in
 // rows where it was not recorded. Whatever a lab hides is empty too.
-std::string samples_csv(std::span<const Sample> samples, BodyId body, const std::string& body_name, const Secrets& secrets = {}, const FrameColumns& more = {});
+std::string samples_csv(std::span<const Sample> samples, BodyId body, const std::string& body_name,
+                        const Secrets& secrets = {}, const FrameColumns& more = {});
 
 }  // namespace carom

@@ -52,8 +52,8 @@ void ChosenSliders::apply(const Tunable& tunable, double value) {
     if (body.model.shape != before.model.shape) {
         // It goes on lying on whatever it lay on at the start.
         if (!session.transport().at_start()) session.editor().restart();
-        body = reshaped(before, body.model.shape, obstacles_in(session, {&tunable.body, 1}),
-                        zenith_of(workspace_.camera));
+        body =
+            reshaped(before, body.model.shape, obstacles_in(session, {&tunable.body, 1}), zenith_of(workspace_.camera));
     }
     if (body.model.own_inertia == before.model.own_inertia) carry_inertia_over(body.model, before.model);
     if (const Problem problem = problem_with(body)) return tell(workspace_, *problem, Tone::warning);
@@ -64,7 +64,8 @@ void ChosenSliders::apply(const Tunable& tunable, double value) {
 }
 
 void ChosenSliders::draw(const ChosenSlider& chosen) {
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(restarted_run_, false)) start_as_planned(workspace_);
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(restarted_run_, false))
+        start_as_planned(workspace_);
     const Session& session = workspace_.session;
     const std::optional<Tunable> tunable = find_tunable(session.scene(), chosen.key);
     if (!tunable) return note("This scene has no number called " + chosen.key);
@@ -85,7 +86,8 @@ void ChosenSliders::draw(const ChosenSlider& chosen) {
                     .symbol = tunable->symbol()};
     if (spec.from > spec.to) std::swap(spec.from, spec.to);
     // From 30 to 300 stops along the track, at round values.
-    if (has_own_ends && spec.from < spec.to) spec.step = std::pow(10, std::floor(std::log10((spec.to - spec.from) / 30)));
+    if (has_own_ends && spec.from < spec.to)
+        spec.step = std::pow(10, std::floor(std::log10((spec.to - spec.from) / 30)));
     double value = tunable->value(session.settings(), body_of(*tunable));
     ImGui::BeginDisabled(secrets.locks(tunable->key->name, tunable->body));
     const bool changed = slider(spec, value).changed;

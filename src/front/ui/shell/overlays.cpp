@@ -116,7 +116,8 @@ void draw_hint_line(const Workspace& workspace, const ScreenRect& line) {
     ImGui::GetWindowDrawList()->AddRectFilled(line.from, line.to, ui_colors().bar);
     const float right = draw_run_notices(workspace, line);
     const float left = line.from.x + px(10);
-    draw_text_at(left, (line.from.y + line.to.y) / 2, ui_colors().muted, fitted_hint(workspace.hint, right - left), Font::small);
+    draw_text_at(left, (line.from.y + line.to.y) / 2, ui_colors().muted, fitted_hint(workspace.hint, right - left),
+                 Font::small);
 }
 
 void draw_messages(Workspace& workspace, const ScreenRect& view) {

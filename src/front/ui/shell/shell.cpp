@@ -120,12 +120,12 @@ std::vector<Action> Shell::own_actions() {
     };
     std::vector<Action> actions = presenter_.actions();
     actions.insert(actions.end(), {fold("Left panel", "Alt+1", Place::left),
-            fold("Plots", "Alt+2", Place::bottom),
-            fold("Right panel", "Alt+3", Place::right),
-            {Menu::view, 31, "Hide or show all panels", "H", [this] { layout_.toggle_all(); }},
-            {Menu::view, 32, "Reset the panels", "", [this] { layout_.reset(); }},
-            {Menu::help, 10, "Mouse and keys", "F1", [this] { shows_help_ = true; }},
-            {Menu::none, 10, "Cancel, or select nothing", "Escape", [this] { escape(); }}});
+                                   fold("Plots", "Alt+2", Place::bottom),
+                                   fold("Right panel", "Alt+3", Place::right),
+                                   {Menu::view, 31, "Hide or show all panels", "H", [this] { layout_.toggle_all(); }},
+                                   {Menu::view, 32, "Reset the panels", "", [this] { layout_.reset(); }},
+                                   {Menu::help, 10, "Mouse and keys", "F1", [this] { shows_help_ = true; }},
+                                   {Menu::none, 10, "Cancel, or select nothing", "Escape", [this] { escape(); }}});
     return actions;
 }
 
@@ -211,14 +211,14 @@ void Shell::draw_top_bar(float width) {
     const float y = std::floor((height - ImGui::GetFrameHeight()) / 2);
     ImGui::SetCursorScreenPos({0, y});
     if (!workspace_.is_presenting) {
-    begin_child("menus", {menus, ImGui::GetFrameHeight()}, true,
-                ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
-    if (ImGui::BeginMenuBar()) {
-        actions_.draw_menus();
-        ImGui::EndMenuBar();
+        begin_child("menus", {menus, ImGui::GetFrameHeight()}, true,
+                    ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
+        if (ImGui::BeginMenuBar()) {
+            actions_.draw_menus();
+            ImGui::EndMenuBar();
+        }
+        ImGui::EndChild();
     }
-    ImGui::EndChild();
-}
 
     const float buttons = width - presenter_.buttons_width() - px(8);
     ImGui::SetCursorScreenPos({menus + px(4), y});
@@ -273,7 +273,8 @@ void Shell::draw(const FrameInput& input) {
         draw_messages(workspace_, view);
         // The top edge is free between the camera's buttons and the other corner.
         const float end = view.to.x - px(130);
-        if (workspace_.is_presenting) draw_run_notices(workspace_, {{view.from.x, view.from.y}, {end, view.from.y + px(50)}});
+        if (workspace_.is_presenting)
+            draw_run_notices(workspace_, {{view.from.x, view.from.y}, {end, view.from.y + px(50)}});
     }
     ImGui::EndChild();
     if (!workspace_.is_presenting)

@@ -36,15 +36,16 @@ public:
     }
 
     std::vector<Action> actions() override {
-        return {{.menu = Menu::run,
-                 .order = 80,
-                 .label = "Pin this run as a ghost",
-                 .key = "P",
-                 .run = [this] { toggle_ghost(workspace_); },
-                 .checked = [this] { return session_.what_if().ghost().has_value(); }},
-                {Menu::run, 81, "Replay with the same throws", "Shift+R", [this] { replay_beside_ghost(workspace_); }},
-                {Menu::run, 90, "Export the plots as CSV…", "", [this] { export_plot_csv(workspace_); }},
-{Menu::run, 91, "Save the plot as a picture…", "", [this] { export_plot_picture(workspace_, zoomed_); }}};
+        return {
+            {.menu = Menu::run,
+             .order = 80,
+             .label = "Pin this run as a ghost",
+             .key = "P",
+             .run = [this] { toggle_ghost(workspace_); },
+             .checked = [this] { return session_.what_if().ghost().has_value(); }},
+            {Menu::run, 81, "Replay with the same throws", "Shift+R", [this] { replay_beside_ghost(workspace_); }},
+            {Menu::run, 90, "Export the plots as CSV…", "", [this] { export_plot_csv(workspace_); }},
+            {Menu::run, 91, "Save the plot as a picture…", "", [this] { export_plot_picture(workspace_, zoomed_); }}};
     }
 
     void draw_over() override { draw_ghost_caption(workspace_); }
@@ -97,7 +98,8 @@ void TimelineFeature::draw_fold_button(bool is_open) {
     draw_text_at(control.from.x + px(8), control.middle_y(), is_open || control.hovered ? colors.text : colors.muted,
                  "Plots", Font::bold);
     draw_icon(list, is_open ? Icon::down : Icon::up, {control.to.x - px(13), control.middle_y()}, px(14), colors.text);
-    tooltip(with_keys(is_open ? "Fold the plots away ({Plots})" : "Plot energy, momentum, velocity or force ({Plots})"));
+    tooltip(
+        with_keys(is_open ? "Fold the plots away ({Plots})" : "Plot energy, momentum, velocity or force ({Plots})"));
     if (control.clicked) (is_open ? fold_panel : show_panel)(workspace_, "Timeline");
 }
 

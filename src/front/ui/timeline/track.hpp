@@ -2,8 +2,8 @@
 #pragma once
 
 #include "session/session.hpp"
-#include "view/plot_axis.hpp"
 #include "ui/workspace.hpp"
+#include "view/plot_axis.hpp"
 
 namespace carom {
 

@@ -4,6 +4,7 @@
 #include "ui/shell/action_list.hpp"
 #include "ui/widgets.hpp"
 #include "view/camera.hpp"
+#include "view/frame_history.hpp"
 
 #include <utility>
 
@@ -45,11 +46,6 @@ void draw_follow_choices(Workspace& workspace) {
         if (++listed > most_listed && id != workspace.selection.back() && name != follow) continue;
         if (menu_item("Follow " + name, {}, name == follow)) follow = name;
     }
-}
-
-ReferenceFrame chosen_frame_of(const Workspace& workspace) {
-    const Session& session = workspace.session;
-    return unless_hidden(frame_named(workspace.shown.frame, session.world()), Secrets(session.scene()));
 }
 
 }  // namespace
@@ -100,7 +96,7 @@ void CameraCarrier::carry(Workspace& workspace) {
     // If the camera went with a held body, the mouse would pull it on for ever.
     if (workspace.is_dragging_body) return;
     const Session& session = workspace.session;
-    const ReferenceFrame frame = chosen_frame_of(workspace);
+    const ReferenceFrame frame = frame_in_use(workspace.session, workspace.shown);
     const Vec3 origin = frame.motion(session.world(), session.states()).position;
     const Vec3 moved = origin - std::exchange(origin_, origin);
     if (std::exchange(frame_, frame) == frame) workspace.camera.target += moved;
@@ -111,7 +107,7 @@ void CameraCarrier::carry(Workspace& workspace) {
 }
 
 Vec3 frame_drift(const Workspace& workspace, const Scene& scene) {
-    const ReferenceFrame frame = chosen_frame_of(workspace);
+    const ReferenceFrame frame = frame_in_use(workspace.session, workspace.shown);
     if (frame.is_ground()) return Vec3(0);
     MassSum then;
     for (const BodyDef& body : scene.bodies) {

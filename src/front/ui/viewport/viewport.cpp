@@ -88,7 +88,9 @@ void Viewport::draw_scene() {
     sight.aiming = !session.transport().playing() && workspace_.selection.size() == 1;
     sight.lit = workspace_.lit;
     for (const auto& feature : workspace_.features) feature->add_to_sight(sight);
-    build_frame(sight, workspace_.look(), workspace_.drawn);
+    Look look = workspace_.look();
+    look.camera.follow.clear();  // the carrier has seen to it, and waits during a drag
+    build_frame(sight, look, workspace_.drawn);
     Frame& frame = workspace_.drawn.frame;
     if (drag_ && drag_->is_holding() && session.exists(drag_->body())) add_hand(frame, *drag_);
     for (const auto& feature : workspace_.features) feature->add_to_frame(frame);
