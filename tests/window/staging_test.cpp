@@ -76,14 +76,14 @@ TEST(Window, ASceneStartsPausedStopsAndLoops) {
 
     window.click("Stop and loop");
     window.click("Loop");
-    window.set_field("Stop time", "0.6");
+    window.set_field("Stop time", "0.9");
     window.key("Escape");
     window.click("Play");
     window.run_until("the impact", [&] { return window.number("impacts") == 1; });
     window.run_until("the next round", [&] { return window.number("impacts") == 0; });
     EXPECT_EQ(window.text("playing"), "1");
     window.click("Restart");
-    EXPECT_EQ(saved_by(window, file).staging, (Staging{true, 0.6, true}));
+    EXPECT_EQ(saved_by(window, file).staging, (Staging{true, 0.9, true}));
 }
 
 TEST(Window, TheCameraFollowsAndTheTopViewKeepsADragLevel) {
@@ -155,7 +155,7 @@ TEST(Window, PresentsTheChosenSlidersAndOneLargeEquation) {
     run_to_the_stop(window);
     EXPECT_NEAR(window.vector("b.velocity").x, 1.5 * 4 / 8, 1e-9);
     EXPECT_NE(window.text("headline").find("0.75"), std::string::npos) << window.text("headline");
-    EXPECT_GE(window.number("headline.pixels"), 34);
+    EXPECT_GE(window.number("headline.pixels"), 40);
     window.click("Stop presenting");
     window.wait_for("scale", "1");
     window.click("Restart");

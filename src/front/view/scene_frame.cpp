@@ -8,7 +8,7 @@ namespace carom {
 namespace {
 
 constexpr double smallest_grid_cell = 34;  // points
-constexpr Vec2 plot_card_size(470, 160);
+constexpr Vec2 plot_card_size(380, 160);
 
 // A switch that is on but draws nothing would look broken, so the picture says why.
 void add_notices(FrameInProgress& work) {

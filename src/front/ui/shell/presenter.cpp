@@ -15,7 +15,7 @@ namespace carom {
 namespace {
 
 // In points.
-constexpr float headline_height = 104;
+constexpr float headline_height = 96;
 constexpr float slider_row_height = 46;
 constexpr float stage_margin = 14;
 constexpr int most_sliders_in_a_row = 4;
@@ -52,7 +52,7 @@ MathBox row_extent(const std::vector<MathBox>& row) {
     return extent;
 }
 
-// Lines that go on from the one before, with an equals sign, share its row if that lets the letters be larger.
+// The last lines share a row if that lets the letters be larger. A wide gap parts two equations.
 SetHeadline set_headline(const std::vector<Math>& lines, ImVec2 room) {
     SetHeadline best;
     for (std::size_t joins_from = 1; joins_from <= lines.size(); ++joins_from) {
@@ -60,8 +60,9 @@ SetHeadline set_headline(const std::vector<Math>& lines, ImVec2 room) {
         for (std::size_t i = 0; i < lines.size(); ++i) {
             const std::string text = math_text(lines[i]);
             const std::size_t first = text.find_first_not_of(' ');
-            const bool joins = i >= joins_from && first != std::string::npos && text[first] == '=';
-            if (joins) tried.rows.back().back().width += px(5);
+            const bool joins = i >= joins_from;
+            const bool goes_on = first != std::string::npos && text[first] == '=';
+            if (joins) tried.rows.back().back().width += px(goes_on ? 5 : 32);
             if (!joins) tried.rows.emplace_back();
             tried.rows.back().push_back(set_math(lines[i], FLT_MAX));
         }
@@ -70,7 +71,7 @@ SetHeadline set_headline(const std::vector<Math>& lines, ImVec2 room) {
             height += row_extent(row).height() + px(2);
             tried.factor = std::min({tried.factor, room.x / row_width(row), room.y / height});
         }
-        if (tried.factor > best.factor) best = std::move(tried);
+        if (tried.factor >= best.factor) best = std::move(tried);
     }
     return best;
 }
