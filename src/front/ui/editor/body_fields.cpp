@@ -1,4 +1,5 @@
 #include "ui/editor/body_fields.hpp"
+#include "ui/shell/action_list.hpp"
 
 #include "edit/angles.hpp"
 #include "text/json.hpp"
@@ -201,7 +202,10 @@ void draw_place_fields(Workspace& workspace, const BodyDef& body, TypedDirection
                  [&] { draw_angles(workspace, body.state.orientation, typed.angles); });
     if (Secrets(workspace.session.scene()).locks("position", workspace.selection.back())) return;
     lead_with_label("");
-    if (button("Set down", "Lay it flat on the floor, the slope or the body that is under its centre (D)", -1)) {
+    if (button("Set down",
+               with_keys("Lay it flat on the floor, the slope or the body that is under its centre ({Set down on what "
+                         "is under it})"),
+               -1)) {
         set_selected_down(workspace);
     }
 }

@@ -7,6 +7,7 @@
 #include "ui/editor/group_dialog.hpp"
 #include "ui/editor/shape_wording.hpp"
 #include "ui/imgui_compat.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 
 #include <algorithm>
@@ -67,17 +68,18 @@ private:
             if (kind != ShapeKind::plane) name_control("Add " + std::string(shape_traits(kind).name));
             ImGui::SameLine();
         }
-        if (button("Group", "Add a row, a stack, a pyramid or a heap (Ctrl+G)", width)) group_dialog_.open(workspace_);
+        if (button("Group", with_keys("Add a row, a stack, a pyramid or a heap ({Add a group…})"), width))
+            group_dialog_.open(workspace_);
         ImGui::EndDisabled();
 
         const float icons = 2 * (ImGui::GetFrameHeight() + px(2));
         text_field("Find a body", filter_, "Find by name", std::max(1.0F, ImGui::GetContentRegionAvail().x - icons));
         ImGui::BeginDisabled(keeps_bodies || workspace_.selection.empty());
         ImGui::SameLine(0, px(2));
-        if (icon_button(Icon::copy, "Duplicate bodies", "Duplicate the selected bodies (Ctrl+D)"))
+        if (icon_button(Icon::copy, "Duplicate bodies", with_keys("Duplicate the selected bodies ({Duplicate})")))
             duplicate_selected(workspace_);
         ImGui::SameLine(0, px(2));
-        if (icon_button(Icon::trash, "Delete bodies", "Delete the selected bodies (Delete)"))
+        if (icon_button(Icon::trash, "Delete bodies", with_keys("Delete the selected bodies ({Delete})")))
             delete_selected(workspace_);
         ImGui::EndDisabled();
 

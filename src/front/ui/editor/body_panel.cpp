@@ -5,6 +5,7 @@
 #include "ui/editor/editor.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
+#include "ui/shell/action_list.hpp"
 
 #include <utility>
 #include "edit/rounding.hpp"
@@ -85,7 +86,7 @@ private:
         ImGui::PushID(static_cast<int>(id));
         const bool is_typing = text_field("Name", name_).is_active;
         ImGui::PopID();
-        tooltip("The body's name in lists, files and lessons (F2)");
+        tooltip(with_keys("The body's name in lists, files and lessons ({Rename})"));
         if (!is_typing && naming_ == id && name_ != name) rename_body(workspace_, id, std::string(trim_spaces(name_)));
         naming_ = is_typing ? id : no_body;
     }

@@ -5,6 +5,7 @@
 #include "ui/editor/editor.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 #include "ui/viewport/body_drags.hpp"
 #include "view/handles.hpp"
@@ -23,9 +24,9 @@ struct ToolInfo {
 };
 
 constexpr ToolInfo tool_infos[] = {
-    {HandleTool::move, Icon::move, "Move", "M", "Move along an axis (M)"},
-    {HandleTool::turn, Icon::turn, "Turn", "T", "Turn about an axis (T)"},
-    {HandleTool::resize, Icon::resize, "Resize", "S", "Resize one body (S)"},
+    {HandleTool::move, Icon::move, "Move", "M", "Move along an axis ({Move handles})"},
+    {HandleTool::turn, Icon::turn, "Turn", "T", "Turn about an axis ({Turn handles})"},
+    {HandleTool::resize, Icon::resize, "Resize", "S", "Resize one body ({Resize handles})"},
 };
 
 ImVec2 on_screen(const ViewArea& view, const Vec2& place) {
@@ -245,10 +246,12 @@ private:
         ImGui::GetWindowDrawList()->AddRect(from, to, ui_colors().line, px(7));
         ImGui::SetCursorScreenPos({from.x + px(3), from.y + px(3)});
         for (const ToolInfo& info : tool_infos) {
-            if (icon_button(info.icon, info.name, info.tip, tool_ == info.tool)) choose(info.tool);
+            if (icon_button(info.icon, info.name, with_keys(info.tip), tool_ == info.tool)) choose(info.tool);
             ImGui::SameLine(0, info.tool == HandleTool::resize ? px(10) : px(2));
         }
-        checkbox(snap, snaps_, "Drag in round steps, which grow finer as you zoom in (G). Hold Ctrl for the opposite.");
+        checkbox(
+            snap, snaps_,
+            with_keys("Drag in round steps, which grow finer as you zoom in ({Snap}). Hold Ctrl for the opposite."));
 
         const std::string target = edit_target_text(session_);
         draw_chip({std::floor(middle.x - text_size(target, Font::small).x / 2 - px(8)), to.y + px(4)}, target,

@@ -10,6 +10,7 @@
 #include "ui/lesson/lesson_features.hpp"
 #include "ui/lesson/lesson_values.hpp"
 #include "ui/lesson/live_lesson.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
 
@@ -109,7 +110,7 @@ private:
         const std::string text = place_ < 0 ? "All lessons"
                                             : (workspace_.session.scene().lab.is_students_copy ? "Lab " : "Lesson ") +
                                                   std::to_string(place_ + 1) + " of " + std::to_string(course_.size());
-        if (button(text, "Open the gallery (Ctrl+L)", width)) open_gallery(workspace_);
+        if (button(text, with_keys("Open the gallery ({Gallery…})"), width)) open_gallery(workspace_);
         ImGui::SameLine();
         draw_step_button(1);
     }
@@ -220,10 +221,11 @@ private:
         }
         if (values_.source() == LessonValues::Source::fresh_run) {
             note(
-                "You changed this run, so these were measured in a fresh one with the present values. Restart (R) to "
-                "watch it.");
+                with_keys("You changed this run, so these were measured in a fresh one with the present values. "
+                          "Restart ({Restart}) to "
+                          "watch it."));
         } else if (values_.source() == LessonValues::Source::disturbed) {
-            note("You changed this run, so the two may differ until you restart (R).");
+            note(with_keys("You changed this run, so the two may differ until you restart ({Restart})."));
         }
     }
 

@@ -134,6 +134,12 @@ void rename_in_lesson(Scene& scene, std::string_view old_name, std::string_view 
         for (std::string& path : *paths) rename_in_path(path, old_name, new_name);
     }
     for (VariedValue& varied : scene.lab.varied) rename_in_path(varied.key, old_name, new_name);
+    for (ChosenSlider& slider : scene.staging.sliders) {
+        if (slider.key == std::string(old_name) + ".speed") slider.key = std::string(new_name) + ".speed";
+        rename_in_path(slider.key, old_name, new_name);
+    }
+    std::ranges::replace(scene.shown.plot.bodies, old_name, new_name);
+    if (scene.camera && scene.camera->follow == old_name) scene.camera->follow = new_name;
 }
 
 }  // namespace carom
