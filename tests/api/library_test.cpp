@@ -82,6 +82,20 @@ TEST(Library, OnlyChangesAfterTheFirstStepAreTheUsers) {
     EXPECT_EQ(world.add(plane()), 2U);
 }
 
+// It falls ½ g t², which passes 10¹⁸ m in the step that begins at 1,414,210 s.
+TEST(Library, MotionThatStopsBeingFiniteThrows) {
+    World world({.gravity = {0, -1e6, 0}, .time_step = 10});
+    world.add(sphere(1));
+    std::string message;
+    try {
+        for (int step = 0; step < 150'000; ++step) world.step();
+    } catch (const std::range_error& error) {
+        message = error.what();
+    }
+    EXPECT_NE(message.find("body 0 stopped being finite at 1414210"), std::string::npos) << message;
+    EXPECT_THROW(world.step(), std::range_error);
+}
+
 TEST(Library, BadInputIsNamedAndChangesNothing) {
     World world;
     const BodyId floor = world.add(plane());
