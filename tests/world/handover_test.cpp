@@ -57,8 +57,7 @@ TEST(Budget, LetsElasticBlocksCountPi) {
 TEST(Handover, CarriesTheLoadBothWaysAndComesBackOnceCalm) {
     Settings settings = with_law({.e = 0.3});
     settings.sleep = false;
-    Bodies pyramid = pyramid_on_floor(8);
-    for (BodyDef& body : pyramid) body.state.position.z += 1;  // off the wall between two cells of the grid
+    const Bodies pyramid = pyramid_on_floor(8);
     const auto top = static_cast<BodyId>(pyramid.size() - 1);
     World world(settings, pyramid);
     const auto step_calmly = [&](int steps) {

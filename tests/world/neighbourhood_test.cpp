@@ -30,7 +30,8 @@ void add_moved(Bodies& scene, std::span<const BodyDef> more, const Vec3& shift) 
     }
 }
 
-void expect_same_course(const Settings& settings, const Bodies& experiment, const Bodies& far_away, int steps) {
+void expect_same_course(const Settings& settings, const Bodies& experiment, const Bodies& far_away, int steps,
+                        bool goes_in_bulk = false) {
     Bodies few{plane_at(Vec3(0))};
     add_moved(few, experiment, Vec3(0));
     Bodies all = few;
@@ -44,10 +45,9 @@ void expect_same_course(const Settings& settings, const Bodies& experiment, cons
             ASSERT_EQ(alone.is_approximate(id), beside.is_approximate(id)) << "body " << id << ", step " << step;
             ASSERT_EQ(alone.is_asleep(id), beside.is_asleep(id)) << "body " << id << ", step " << step;
         }
-        // Bulk takes its contacts in an order that follows the whole scene, so from there on the last bits differ.
-        if (alone.bulk_step_count() > 0) return;
         ASSERT_TRUE(std::ranges::equal(alone.states(), beside.states().first(few.size()))) << "step " << step;
     }
+    EXPECT_TRUE(!goes_in_bulk || alone.bulk_step_count() > 0);
 }
 
 TEST(FarAway, PilesGasesAndCopiesChangeNoBitOfAnExperiment) {
@@ -62,6 +62,18 @@ TEST(FarAway, PilesGasesAndCopiesChangeNoBitOfAnExperiment) {
             add_moved(far_away, copy % 2 == 0 ? experiment : random_experiment(dice), {0, 0, 200.0 * copy});
         }
         expect_same_course(with_law({.e = dice.between(0.2, 0.8), .mu = 0.4}), experiment, far_away, 75);
+    }
+}
+
+TEST(FarAway, NorOfOneThatGoesInBulk) {
+    Bodies struck = pyramid_on_floor(12);
+    struck.push_back(ball_at({-2, 1.4, 0.05}, 0.4, {15, 0, 0}));
+    struck.back().model.mass = 40;
+    for (const Bodies& experiment : {struck, pile_in_bin(4, 8, 0.7, 0.05)}) {
+        Bodies far_away;
+        add_moved(far_away, pile_in_bin(10, 6, 0.3), {300, 0, 0});
+        add_moved(far_away, experiment, {0, 0, -200});
+        expect_same_course(with_law({.e = 0.4}), experiment, far_away, 40, true);
     }
 }
 

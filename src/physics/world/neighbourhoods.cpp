@@ -41,6 +41,8 @@ std::int32_t moved_by(std::int32_t coordinate, int cells) {
     return static_cast<std::int32_t>(std::int64_t{coordinate} + cells);
 }
 
+std::uint64_t level_bit(int level) { return std::uint64_t{1} << (level & 63); }
+
 }  // namespace
 
 void Neighbourhoods::place(std::uint32_t slot, const Vec3& centre, float outer_radius) {
@@ -72,6 +74,7 @@ void Neighbourhoods::connect() {
     table_.assign(std::max(least_table_size, std::bit_ceil(entries_per_cell * cells_.size())), no_cell);
     cells_.clear();
     counts_.clear();
+    levels_ = 0;
     cell_of_.resize(places_.size());
     for (std::size_t slot = 0; slot < places_.size(); ++slot) {
         if (slot > 0 && places_[slot] == places_[slot - 1]) {
@@ -83,6 +86,7 @@ void Neighbourhoods::connect() {
             entry = static_cast<std::uint32_t>(cells_.size());
             cells_.push_back(places_[slot]);
             counts_.push_back(0);
+            levels_ |= level_bit(places_[slot].level);
         }
         ++counts_[cell_of_[slot] = entry];
         if (entries_per_cell * cells_.size() > table_.size()) grow_table();
@@ -101,7 +105,17 @@ void Neighbourhoods::join_around(std::uint32_t index) {
     const auto [x, y, z, level] = cells_[index];
     for (int i = 14; i < 27; ++i)
         join({moved_by(x, i / 9 - 1), moved_by(y, i / 3 % 3 - 1), moved_by(z, i % 3 - 1), level});
-    for (int up = 1; up <= enclosing_levels; ++up) join({x >> up, y >> up, z >> up, level + up});
+
+    // The larger cells that overlap that block: at most two along each axis.
+    for (int up = 1; up <= enclosing_levels; ++up) {
+        if ((levels_ & level_bit(level + up)) == 0) continue;
+        for (int corner = 0; corner < 8; ++corner) {
+            const auto larger = [&](std::int32_t own, int axis) {
+                return moved_by(own, 2 * (corner >> axis & 1) - 1) >> up;
+            };
+            join({larger(x, 0), larger(y, 1), larger(z, 2), level + up});
+        }
+    }
 }
 
 void Neighbourhoods::join_along(const Islands& islands) {

@@ -3,7 +3,7 @@
 // happens far away has no say in how a body is treated.
 //
 // The method is a hierarchical hash grid. A body lies in one cell of the level that suits its size. Cells that hold a
-// body are joined to those beside them, and to those that enclose them one or two levels up. The grid is fixed in
+// body are joined to those beside them, on their own level and the next two up. The grid is fixed in
 // space.
 #pragma once
 
@@ -53,6 +53,7 @@ private:
     std::vector<std::uint32_t> counts_;   // these three are by cell
     std::vector<std::uint32_t> parents_;
     std::vector<std::uint32_t> sizes_;
+    std::uint64_t levels_ = 0;  // a bit for each that has a cell
 };
 
 }  // namespace carom

@@ -89,12 +89,17 @@ void WorldStepper::step_exact_islands(WorldState& world, const Push& push, bool 
 void WorldStepper::choose_bulk_members() {
     const ActiveSet& active = pairs_.active();
     bulk_members_.reset(active.pack_count());
+    uncrowded_.reset(active.pack_count());
+    any_is_uncrowded_ = false;
     std::size_t count = 0;
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         if (exact_.way_of(slot) != ExactPass::in_bulk) continue;
         CAROM_ASSERT(exact_.way_of(islands_.roots()[slot]) == ExactPass::in_bulk);  // islands go whole
         bulk_members_.add(slot);
         ++count;
+        if (exact_.budget().is_crowded(slot)) continue;
+        uncrowded_.add(slot);
+        any_is_uncrowded_ = true;
     }
     profile_.bulk_bodies = count;
     profile_.exact_bodies = active.size() - count;
@@ -126,6 +131,7 @@ void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recordin
                         .members = &bulk_members_,
                         .cache = &world.bulk_contacts,
                         .island_roots = islands_.roots(),
+                        .watched = any_is_uncrowded_ ? &uncrowded_ : nullptr,
                         .push = push,
                         .start_time = now.time(),
                         .most_impact_records = recording.impacts ? recording.most_approximate_impacts : 0,

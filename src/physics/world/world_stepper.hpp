@@ -48,6 +48,8 @@ private:
     OutsideLaw* outside_law_ = nullptr;
     std::atomic<BodyId> broken_ = no_body;  // the first body that broke down in this step
     SlotSet bulk_members_;
+    SlotSet uncrowded_;  // those of them that are not in a crowd
+    bool any_is_uncrowded_ = false;
     std::vector<std::uint32_t> labels_;  // by slot, for sleep
     std::vector<ImpactRecord> unsorted_impacts_;
     std::vector<std::pair<double, std::size_t>> impact_order_;

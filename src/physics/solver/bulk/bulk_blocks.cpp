@@ -3,6 +3,7 @@
 #include "core/assert.hpp"
 #include "solver/bulk/sub_steps.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace carom {
@@ -190,10 +191,20 @@ void BulkBlocks::deal_strays(const Strays& strays) {
 // Contacts with static bodies are solved last, so that what error is left does not push bodies into walls.
 void BulkBlocks::schedule_block(const BulkTask& task, BulkBlock& block) {
     const auto clear_colours = [&] { std::fill(&colours_[block.slots.first], colours_.data() + block.slots.end, 0); };
+    const auto is_watched = [&](const Collider* body) {
+        return task.watched->has(static_cast<std::uint32_t>(body - task.active->colliders.data()));
+    };
+    const bool has_watched = task.watched != nullptr && std::any_of(&colliders_[block.slots.first],
+                                                                    colliders_.data() + block.slots.end, is_watched);
+    // Contacts are found in an order that follows the whole scene. That of the ids gives an island its own colouring.
+    if (has_watched) {
+        std::ranges::sort(block.inner, {}, [&](const BulkContact& c) { return std::pair(ids_[c.a], ids_[c.b]); });
+        std::ranges::sort(block.against_static, {}, [&](const BulkContact& c) { return std::pair(ids_[c.a], c.b); });
+    }
     clear_colours();
-    block.schedule.add(block.inner, false, colours_.data());
+    block.schedule.add(block.inner, false, colours_.data(), has_watched);
     clear_colours();
-    block.schedule.add(block.against_static, true, colours_.data());
+    block.schedule.add(block.against_static, true, colours_.data(), has_watched);
     clear_colours();
     give_laws(task, ids_, block);
 }

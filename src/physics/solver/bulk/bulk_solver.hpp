@@ -35,6 +35,7 @@ struct BulkTask {
     const SlotSet* members = nullptr;             // the bodies that go in bulk: whole islands only
     ContactCache* cache = nullptr;                // last step's contacts, which this step's replace
     std::span<const std::uint32_t> island_roots;  // by slot, the first slot of its island
+    const SlotSet* watched = nullptr;  // members, if any, whose last bits must not depend on the rest of the scene
 
     Push push;  // ignored unless its body is a member
     double start_time = 0;

@@ -39,7 +39,8 @@ void Schedule::clear() {
     runs_.clear();
 }
 
-void Schedule::add(std::span<const BulkContact> contacts, bool against_static, std::uint64_t* colours) {
+void Schedule::add(std::span<const BulkContact> contacts, bool against_static, std::uint64_t* colours,
+                   bool lone_points_apart) {
     if (contacts.empty()) return;
     make_room_for(bins_, contacts.size());
     make_room_for(sorted_, contacts.size());
@@ -68,8 +69,10 @@ void Schedule::add(std::span<const BulkContact> contacts, bool against_static, s
     for (std::uint32_t bin = 0; bin < overflow_bin && starts[bin] < starts[overflow_bin]; bin += most_points) {
         const auto first_batch = static_cast<std::uint32_t>(batch_count_);
         const std::uint32_t end = starts[bin + most_points];
-        for (std::uint32_t first = starts[bin]; first < end; first += pack_size) {
-            add_batch({&sorted_[first], std::min(pack_size, end - first)}, against_static);
+        const std::uint32_t cut = lone_points_apart ? starts[bin + most_points - 1] : end;
+        for (const IndexRange part : {IndexRange{starts[bin], cut}, IndexRange{cut, end}}) {
+            for (std::uint32_t first = part.first; first < part.end; first += pack_size)
+                add_batch({&sorted_[first], std::min(pack_size, part.end - first)}, against_static);
         }
         runs_.push_back({first_batch, static_cast<std::uint32_t>(batch_count_)});
     }

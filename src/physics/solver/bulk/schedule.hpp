@@ -23,7 +23,9 @@ public:
     void clear();
 
     // Appends batches. `colours` has a mask for each slot, which must be zero for the contacts' bodies.
-    void add(std::span<const BulkContact> contacts, bool against_static, std::uint64_t* colours);
+    // A contact with one point is rounded differently in a batch with longer ones. `lone_points_apart` prevents that.
+    void add(std::span<const BulkContact> contacts, bool against_static, std::uint64_t* colours,
+             bool lone_points_apart = false);
 
     // The memory that the batches need, once it is known which of them roll; and gives it to them.
     std::size_t row_count() const;
