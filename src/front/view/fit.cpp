@@ -4,6 +4,7 @@
 
 #include "platform/job.hpp"
 #include "scene/secrets.hpp"
+#include "study/scene_run.hpp"
 #include "view/camera.hpp"
 #include "world/world.hpp"
 
@@ -111,11 +112,10 @@ void run_ahead(const Scene& scene, Extremes& seen, const AbandonFlag* abandon) {
     settings.time_step =
         std::clamp(scene.lesson.seconds.value_or(usual_run_ahead), shortest_run_ahead, longest_run_ahead) /
         steps_run_ahead;
-    World world(settings, scene.bodies);
     Bounds visited = seen.bounds;
-    for (int step = 0; step < steps_run_ahead && work < most_work; ++step) {
-        const bool early = world.impact_count() < impacts_followed;
-        if (!world.step({}, abandon) || world.breakdown()) break;
+    const auto observe = [&](const World& world) {
+        if (world.step_count() == 0) return;
+        const bool early = world.impact_count() - world.impacts().size() < impacts_followed;
         const std::size_t contacts = world.strongest_contacts(most_work).size();
         work += (1 + world.impacts().size()) * (1 + contacts + contacts * contacts / 32);
         for (BodyId id = 0; id < world.body_count(); ++id) {
@@ -134,6 +134,16 @@ void run_ahead(const Scene& scene, Extremes& seen, const AbandonFlag* abandon) {
             note_motion(seen, impact.a.id, impact.a.before);
             if (early) seen.bounds = merged(visited, {impact.point, impact.point});
         }
+    };
+    try {
+        run_scene(settings, scene.bodies,
+                  {.steps = steps_run_ahead,
+                   .record_impacts = true,
+                   .observers = {observe},
+                   .should_stop = [&](const World&) { return work >= most_work; },
+                   .abandon = abandon});
+    } catch (const BreakdownError&) {
+        // What was seen until then still frames the scene. The run itself reports the breakdown.
     }
     // A hit between two bodies is mostly the point of a scene, and a harder one on the floor should not dwarf it.
     if (seen.impulse_between_movers > 0) seen.impulse = std::max(seen.impulse_between_movers, seen.impulse / 1.8);

@@ -35,7 +35,8 @@ RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, cons
         if (options.progress && step % steps_a_report == 0)
             options.progress(static_cast<double>(step) / static_cast<double>(options.steps));
         const auto start = std::chrono::steady_clock::now();
-        world.step(recording);
+        outcome.stopped_early = !world.step(recording, options.abandon);
+        if (outcome.stopped_early) break;
         const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
         outcome.stepping_time += taken;
         outcome.longest_step = std::max(outcome.longest_step, taken);

@@ -25,6 +25,7 @@ struct RunOptions {
     std::vector<RunObserver> observers;
     std::function<void(double)> progress;           // is told the share of the steps done, now and then
     std::function<bool(const World&)> should_stop;  // is asked before each step
+    const AbandonFlag* abandon = nullptr;  // stops it even within a step, and the outcome's world is then of no use
 };
 
 struct RunOutcome {
