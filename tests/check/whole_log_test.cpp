@@ -225,6 +225,32 @@ TEST(WholeLog, GivesNoAdviceOnAFewRecordsOfMany) {
     EXPECT_NE(summary.outcome, LogOutcome::right);
 }
 
+TEST(WholeLog, NamesRecordsOneByOneWhereTheyComeFromSeveralEngines) {
+    Dice dice(9);
+    const std::vector<std::string> bugs{"",           "friction-sign", "", "missing-one-plus-e", "spin-not-applied",
+                                        "cross-order"};
+    std::string log;
+    for (const std::string& bug : bugs) log += random_log(dice, {{bug}}, {.flat = true}, 2);
+    const LogVerdict verdict = check_text(log);
+    EXPECT_TRUE(verdict.summary.outcome == LogOutcome::wrong && verdict.summary.to_mend.empty());
+    for (std::size_t i = 0; i < verdict.records.size(); ++i) {
+        const Verdict& own = verdict.records[i];
+        EXPECT_TRUE(own.ok() || own.mistake_name() == bugs[i / 2]) << i << own.message;
+    }
+    EXPECT_GE(verdict.summary.wrong, 6U);  // a central impact hides cross-order if it slides
+}
+
+TEST(WholeLog, NamesAMistakeThroughTwoHabits) {
+    Dice dice(10);
+    const EngineStyle engine{.bugs = {"tangent-mass"}, .static_share = 2, .sharers = 2};
+    expect_summary(summary_of(random_log(dice, engine, {Printing::floats, false, true}, 24)), LogOutcome::wrong,
+                   {"tangent-mass"}, {"static-friction", "shared-impulse"});
+    const EngineStyle square{
+        .bugs = {"square-cone"}, .solver = Solver::two_tangents, .passes = 20, .threshold = 1.5, .baumgarte = 0.2};
+    expect_summary(summary_of(random_log(dice, square, {Printing::floats})), LogOutcome::wrong, {"square-cone"},
+                   {"bias"});
+}
+
 TEST(WholeLog, IsUnsureOfANearMissUntilAToleranceIsGiven) {
     // Every impulse is 0.4% too large.
     Dice dice(6);

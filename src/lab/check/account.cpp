@@ -13,6 +13,8 @@ namespace {
 constexpr double tailored_worth = 0.8;  // of a record that fits only with a number taken from its own result
 constexpr double method_cost = 1e-4;    // for each place down the list of methods
 
+constexpr double rival_margin = 0.045;  // a mistake that needs two more qualifiers to fit is too far-fetched for a tie
+
 // An account is dropped unless it explains one of this many records that its forerunner did not.
 constexpr std::size_t probes_of_one = 6;
 constexpr std::size_t probes_of_pair = 3;
@@ -45,9 +47,9 @@ struct Candidate {
 struct Spans {
     double fastest_dead = 0;
     double slowest_bounce = infinity;
-    double hardest_grip = 0;
+    double hardest_grip = 0;  // in units of μ j_n
     double softest_slide = infinity;
-    double mu = 0;
+
     std::vector<double> bias_shares;  // of the closing speed
     std::vector<int> passes;
 };
@@ -75,7 +77,8 @@ public:
         const bool is_exact = found_[0].explained == sample_.size() && !found_[0].is_tailored();
         if (mistakes_in(found_[0]) > 0 && is_carried(found_[0]) && (is_exact || !has_passes))
             return account_of(found_[0]);
-        return account_of(best_sound());
+        return account_of(
+            *std::find_if(found_.begin(), found_.end(), [&](const Candidate& c) { return is_sound_and_carried(c); }));
     }
 
     std::vector<Trait> single_mistakes() {
@@ -159,11 +162,11 @@ private:
             const bool bounced =
                 fit.choices.bounces && fit.choices.bias == 0 && given.e * fit.closing > sample_[i].impulse_bound(0, 1);
             if (bounced) spans.slowest_bounce = std::min(spans.slowest_bounce, fit.closing);
-            if (fit.choices.grips) spans.hardest_grip = std::max(spans.hardest_grip, std::hypot(j.y, j.z) / j.x);
-            if (!fit.choices.grips && fit.solution.grip_ratio > given.mu * (1 + sample_[i].relative_bound()))
-                spans.softest_slide = std::min(spans.softest_slide,
-                                               candidate.engine.method.is_iterated() ? 1e30 : fit.solution.grip_ratio);
-            spans.mu = std::max(spans.mu, given.mu);
+            if (fit.choices.grips)
+                spans.hardest_grip = std::max(spans.hardest_grip, std::hypot(j.y, j.z) / j.x / given.mu);
+            const double wanted = fit.solution.grip_ratio / given.mu;
+            if (!fit.choices.grips && wanted > 1 + sample_[i].relative_bound())
+                spans.softest_slide = std::min(spans.softest_slide, wanted);
         }
         return spans;
     }
@@ -175,7 +178,7 @@ private:
         const auto [least, most] = std::minmax_element(shares.begin(), shares.end());
         if (shares.size() > 2 && *least > 0 && *most < 1.01 * *least) return false;
         const double threshold = std::isinf(spans.slowest_bounce) ? highest_usual_threshold : spans.slowest_bounce;
-        const double limit = std::isinf(spans.softest_slide) ? highest_usual_static * spans.mu : spans.softest_slide;
+        const double limit = std::isinf(spans.softest_slide) ? highest_usual_static : spans.softest_slide;
         return spans.fastest_dead <= threshold && spans.hardest_grip <= limit;
     }
 
@@ -251,6 +254,16 @@ private:
         return share >= least_share && gain >= 2 * missed;
     }
 
+    // An account that would put the whole log in doubt must gain as many records as it misses.
+    bool is_sound_and_carried(const Candidate& candidate) const {
+        const auto raises_doubt = [&](std::size_t t) { return !traits_[t].log_instead.empty(); };
+        const auto plain =
+            std::find_if(found_.begin(), found_.end(), [](const Candidate& c) { return c.traits.empty(); });
+        return mistakes_in(candidate) == 0 &&
+               (std::none_of(candidate.traits.begin(), candidate.traits.end(), raises_doubt) ||
+                2 * candidate.explained >= plain->explained + sample_.size());
+    }
+
     Account account_of(Candidate best) {
         std::map<std::size_t, std::size_t> needs;
         for (const std::size_t t : best.traits) needs[t] = traits_[t].mistake ? need_of(best, t) : 0;
@@ -263,6 +276,7 @@ private:
                 (other.is_tailored() && !best.is_tailored()))
                 continue;
             for (const std::size_t t : other.traits) {
+                if (traits_[t].mistake && other.score < best.score - rival_margin) continue;
                 const auto is_same = [&](const Trait& known) { return known.group == traits_[t].group; };
                 if (std::none_of(account.traits.begin(), account.traits.end(), is_same) &&
                     std::none_of(account.rivals.begin(), account.rivals.end(), is_same))

@@ -13,7 +13,7 @@ struct Account {
     std::size_t explained = 0;
     int passes = 0;           // of an iterated method; 0 if they had all settled
     double fastest_dead = 0;  // the closing speed of the fastest impact that did not bounce
-    double hardest_grip = 0;  // the largest j_t/j_n beyond μ
+    double hardest_grip = 0;  // the largest j_t over μ j_n
 
     bool has_mistakes() const;
     bool needs_other_log() const;

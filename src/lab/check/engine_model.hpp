@@ -85,7 +85,7 @@ struct Faults {
 // What sound engines do beside the law, where the log does not say so.
 struct Habits {
     double threshold_below = 0;  // a slower impact may have no bounce
-    double static_below = 0;     // it may grip with j_t/j_n up to this
+    double static_below = 0;     // it may grip up to this many times μ j_n
     double threshold = 0;        // a slower point has none
     bool has_bias = false;
     double deepest_biased = infinity;  // deeper overlap is removed without any velocity

@@ -34,7 +34,7 @@ public:
           count_(contact.points.size()),
           e_(choices.bounces ? habits_.e.value_or(given_.e) : 0),
           mu_(habits_.mu.value_or(given_.mu)),
-          mu_static_(std::max(mu_, choices.grips ? habits_.static_below : given_.mu_static)) {
+          mu_static_(std::max(mu_, choices.grips && mu_ > 0 ? habits_.static_below * mu_ : given_.mu_static)) {
         for (std::size_t p = 0; p < count_; ++p) velocities_[p] = contact.points[p].velocity;
     }
 

@@ -11,7 +11,8 @@ constexpr std::size_t batch_records = 512;
 constexpr std::size_t sample_records = 24;
 constexpr std::size_t added_records = 8;  // that the account missed, for each further search
 constexpr std::size_t most_searches = 4;
-constexpr std::size_t most_tried_alone = 48;
+constexpr std::size_t first_tried_alone = 48;  // strays; more are tried only if most of these show a mistake
+constexpr std::size_t most_tried_alone = 2000;
 constexpr std::size_t most_examples = 3;
 constexpr std::size_t fewest_for_habit = 3;  // records; fewer do not show that a difference is the engine's rule
 
@@ -241,7 +242,7 @@ void Judge::search(std::vector<Entry>& entries) {
 void Judge::weigh_strays(std::vector<Entry>& entries) {
     std::vector<Entry*> strays;
     std::size_t open = 0;
-    bool is_excused = account_.needs_other_log() && 4 * account_.explained >= account_.sampled;
+    bool is_excused = account_.needs_other_log();
     for (Entry& entry : entries) {
         open += entry.is_open ? 1 : 0;
         if (entry.is_stray) strays.push_back(&entry);
@@ -256,7 +257,9 @@ void Judge::weigh_strays(std::vector<Entry>& entries) {
         if (options_.pause) options_.pause();
         if (is_beyond_doubt(entry->as_read(), is_the_rule)) entry->verdict.finding = Finding::wrong;
         damning += entry->verdict.finding == Finding::wrong ? 1 : 0;
-        if (tried_alone_ + tried == most_tried_alone || account_.has_mistakes()) continue;
+        const std::size_t all_tried = tried_alone_ + tried;
+        const bool is_fruitful = 3 * (tally_.named_alone + named) >= 2 * all_tried;
+        if (all_tried >= (is_fruitful ? most_tried_alone : first_tried_alone)) continue;
         entry->grounds.alone = mistakes_that_fit(entry->as_read());
         ++tried;
         named += entry->grounds.alone.empty() ? 0 : 1;

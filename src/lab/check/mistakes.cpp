@@ -33,7 +33,7 @@ constexpr std::array<MistakeText, mistake_count> mistake_texts{{
      "j_t = min((v_ab·t) / k_t, μ j_n)"},
     {"static-mass", "A static body is given a mass in the denominator", "1/m = 0 and I⁻¹ = 0 for a static body"},
     {"other-inertia", "The engine uses another inertia than the one logged",
-     "I = 2/5 m r² for a ball, and 1/2 m r² for a disc; I_x = m (h² + d²) / 12 for a box, from its whole edges"},
+     "I = 2/5 m r² for a ball, and 1/2 m r² for a disc; I = m (h² + d²) / 12 for a box, from its whole edges"},
     {"inertia-order", "I⁻¹((r × n) × r) is used in place of (I⁻¹(r × n)) × r",
      "k_n = 1/m_a + 1/m_b + n·((I_a⁻¹(r_a × n)) × r_a) + n·((I_b⁻¹(r_b × n)) × r_b); and k_t likewise with t"},
 }};

@@ -158,12 +158,13 @@ bool RecordParser::take_as_header(std::string_view text) {
             separator_ = other;
     }
     std::vector<std::string> names = csv_cells(text, separator_).value_or(std::vector<std::string>());
+    const auto has_number = [](const std::string& name) { return parse_number(name).has_value(); };
+    if (names.size() < 3 || std::any_of(names.begin(), names.end(), has_number)) return false;
     const auto has = [&](LogField field) {
         return std::any_of(names.begin(), names.end(),
                            [&](const std::string& name) { return keys_.find(name).field == field; });
     };
-    if (names.size() > 2 && has(LogField::normal) && (has(LogField::e) || has(LogField::velocity_after)))
-        header_ = std::move(names);
+    if (has(LogField::normal) && (has(LogField::e) || has(LogField::velocity_after))) header_ = std::move(names);
     if (header_.empty()) keys_ = {};  // so that much other output takes no memory
     return has_header();
 }

@@ -23,12 +23,12 @@ double spin_energy(const GivenBody& body, const Vec3& spin) {
 
 class RuleChecker {
 public:
-    explicit RuleChecker(const Comparison& comparison)
+    RuleChecker(const Comparison& comparison, const Velocities& right)
         : record_(comparison.record()),
           given_(comparison.given()),
           before_(motion_before(given_)),
           after_(comparison.theirs()),
-          right_(comparison.right()),
+          right_(right),
           slack_(comparison.tolerances()),
           n_(given_.normal) {}
 
@@ -200,7 +200,9 @@ double energy_gained(const GivenImpact& given, const Velocities& after) {
     return gained;
 }
 
-std::vector<BrokenRule> broken_rules(const Comparison& comparison) { return RuleChecker(comparison).check(); }
+std::vector<BrokenRule> broken_rules(const Comparison& comparison, const Velocities& right) {
+    return RuleChecker(comparison, right).check();
+}
 
 std::vector<BrokenRule> broken_rules_of_round(const Comparison& comparison, Velocities& expected) {
     const LoggedImpact& record = comparison.record();

@@ -10,8 +10,9 @@ struct BrokenRule {
     std::string how;
 };
 
-// Of a record at one point. A whole step has other forces in it, and need only be finite.
-std::vector<BrokenRule> broken_rules(const Comparison& comparison);
+// Of a record at one point, whose rebound and slip should be those of `right`.
+// A whole step has other forces in it, and need only be finite.
+std::vector<BrokenRule> broken_rules(const Comparison& comparison, const Velocities& right);
 
 // Of a record that lists its `points`. `expected` gets the motion that their impulses give.
 std::vector<BrokenRule> broken_rules_of_round(const Comparison& comparison, Velocities& expected);

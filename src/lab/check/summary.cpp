@@ -178,7 +178,7 @@ private:
         }
         if (habits.static_below > 0) {
             say(
-                fmt::format("It grips with j_t/j_n up to {} at least, and slides with μ: static friction, which you "
+                fmt::format("It grips up to at least {} times μ j_n, and slides with μ: static friction, which you "
                             "can log as mu_static.",
                             value_text(account_.hardest_grip)));
         }

@@ -44,7 +44,7 @@ std::optional<double> agreed_value(Records records, const Estimate& estimate) {
         const auto last = std::upper_bound(first, values.end(), *first + agreement * std::abs(*first));
         if (static_cast<std::size_t>(last - first) > best.size()) best = {first, last};
     }
-    if (best.size() < std::min<std::size_t>(records.size(), 2)) return std::nullopt;
+    if (best.size() < std::min(records.size(), 2 + records.size() / 8)) return std::nullopt;
     return best[best.size() / 2];
 }
 
@@ -284,8 +284,8 @@ bool go_together(const Trait& a, const Trait& b) {
     const auto masks = [](const Trait& loose, const Trait& other) {
         const bool is_choice = other.note == Note::shared_impulse || other.note == Note::static_friction;
         if (loose.group == "slack") return other.mistake || other.cost >= fitted_cost || is_choice;
-        const bool weakens = other.is_hidden_by_bias || other.note == Note::shared_impulse || other.group == "mass" ||
-                             (other.group == "e" && !other.note);
+        const bool weakens =
+            other.is_hidden_by_bias || is_choice || other.group == "mass" || (other.group == "e" && !other.note);
         return loose.note == Note::bias && weakens;
     };
     return a.group != b.group && !masks(a, b) && !masks(b, a);

@@ -30,7 +30,7 @@ std::string right_message(const Verdict& verdict, const Comparison& comparison) 
     if (verdict.choices.grips) message += " It grips beyond μ, as static friction does.";
     message += fmt::format(" It is {} from the coupled answer.", percent_text(verdict.distance));
     if (!(energy_gained(comparison.given(), comparison.theirs()) > 0)) return message;
-    for (const BrokenRule& broken : broken_rules(comparison)) {
+    for (const BrokenRule& broken : broken_rules(comparison, verdict.right)) {
         if (broken.rule == "energy")
             message += fmt::format(" Here that method has a cost: {}{}.", broken.how,
                                    method.scheme == Scheme::once ? "" : " (Kane's paradox)");
@@ -69,7 +69,6 @@ std::string diagnosis_of(Verdict& verdict, const Comparison& comparison, const A
 
 void describe_fault(Verdict& verdict, const Comparison& comparison, const Account& account,
                     const RecordGrounds& grounds) {
-    if (comparison.record().points.empty()) verdict.broken = broken_rules(comparison);
     if (!grounds.traits.empty()) {
         const Velocities mended = run_engine(verdict.engine, comparison.given(), verdict.choices);
         for (std::size_t i = 0; i < 4; ++i) {
@@ -77,6 +76,9 @@ void describe_fault(Verdict& verdict, const Comparison& comparison, const Accoun
                 verdict.mended = mended;
         }
     }
+
+    if (comparison.record().points.empty())
+        verdict.broken = broken_rules(comparison, verdict.mended.value_or(verdict.right));
 
     // These two are measured against the coupled answer, which a sound method may miss too.
     if (verdict.finding == Finding::unsure)

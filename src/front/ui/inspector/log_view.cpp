@@ -182,7 +182,14 @@ void LogView::show_record(std::size_t index) {
                               : work_out(right_, std::array<BodyLabel, 2>{{{record.names[0]}, {record.names[1]}}});
     if (record.given.is_whole_step())
         working.notices.emplace_back("This is the law at the first point alone, without the rest of the step.");
+    if (is_in_turn_ && verdict.finding != Finding::matches_law && verdict.ok())
+        working.notices.emplace_back(
+            "The arrows and the solid bodies show the coupled answer, and the ghost shows this one.");
     board_.show(std::move(working));
+
+    // The arrows show the impulse that the bodies on the screen took.
+    if (verdict.mended)
+        right_.solution.impulse = impulse_shown(record.given, *verdict.mended, right_.a.is_static ? 1 : 0);
 
     const Framing framing = framing_of(scene, theirs, right_.point);
     scene.name = fmt::format("{}, record {}", log_.name, log_.records[index].index + 1);
@@ -314,6 +321,9 @@ void LogView::report(Status& status) const {
     status.text("log.outcome", std::string(outcome_name(log_.summary.outcome)));
     status.text("log.advice", log_.summary.advice);
     status.flag("log.in_turn", is_in_turn_);
+    const Lens lens = lens_of(workspace_.camera, workspace_.view.size);
+    status.vector("log.up", glm::round(lens.up));
+    status.vector("log.right", glm::round(lens.right));
     status.text("log.verdict", verdict_word(log_.records[index_].verdict));
     status.flag("log.ghost", workspace_.session.what_if().ghost().has_value());
 }
