@@ -57,6 +57,20 @@ protected:
     std::string complaint;
 };
 
+TEST_F(Pictures, InItsOwnFrameABodyStaysWhereItBegan) {
+    ASSERT_EQ(render("still.png", {"--seconds", "0.4", "--frame", "sphere", "--hide", "all"}, "400x240"), 0)
+        << complaint;
+    ASSERT_EQ(
+        render("strobe.png", {"--seconds", "0.4", "--strobe", "4", "--frame", "sphere", "--hide", "all"}, "400x240"),
+        0);
+    for (const char* name : {"still.png", "strobe.png"})
+        EXPECT_LT(glm::distance(blot_of(load(name), is_red).middle, 2.0 * ball_pixel(0)), 2) << name;
+    EXPECT_NE(render("bad.png", {"--frame", "spere"}), 0);
+    EXPECT_NE(complaint.find("sphere"), std::string::npos) << complaint;
+    EXPECT_NE(render("bad.png", {"--free-body", "plane"}), 0);
+    EXPECT_NE(complaint.find("fixed"), std::string::npos) << complaint;
+}
+
 TEST_F(Pictures, AStillShowsTheVeryMomentEvenInsideAStep) {
     ASSERT_EQ(render("a.png", {"--seconds", "0.408", "--hide", "all", "--white"}), 0) << complaint;
     const Image image = load("a.png");

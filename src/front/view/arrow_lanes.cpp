@@ -26,12 +26,16 @@ double clash_of(const SeenArrow& arrow, const SeenArrow& other) {
     const double end = glm::dot(arrow.to - other.from, way);
     const double first = std::max(std::min(start, end), 0.0);
     const double last = std::min(std::max(start, end), glm::distance(other.from, other.to));
-    if (last - first < 1) return 0;
+    // Arrows that point apart are plain to read while only their tails overlap.
+    constexpr double tail_share = 0.25;
+    const bool tails_meet = end < start && end < 0;
+    const double harmless = tails_meet ? tail_share * std::min(start - end, glm::distance(other.from, other.to)) : 0;
+    if (last - first < harmless + 1) return 0;
     const auto apart_at = [&](double along) {
         return std::abs(glm::dot(glm::mix(arrow.from, arrow.to, (along - start) / (end - start)) - other.from, side));
     };
     if (std::min(apart_at(first), apart_at(last)) > 0.6 * lane_width) return 0;
-    const double overlap = (last - first) / std::min(full_overlap, std::abs(end - start));
+    const double overlap = (last - first - harmless) / std::min(full_overlap, std::abs(end - start));
     return std::min({overlap, 3 * other.opacity, 1.0});
 }
 

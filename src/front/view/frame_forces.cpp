@@ -7,6 +7,7 @@
 namespace carom {
 namespace {
 
+constexpr std::size_t most_forces_drawn = 24;
 constexpr std::size_t most_forces_labelled = 4;
 constexpr std::size_t most_neighbours_labelled = 4;
 
@@ -119,7 +120,7 @@ void add_pair_forces(FrameInProgress& work, BodyId told) {
     std::erase_if(pairs, [&](const PairForce& pair) {
         return !work.in_view(pair.point) || (told != no_body && (pair.by == told || pair.on == told));
     });
-    keep_highest(pairs, most_contacts_drawn,
+    keep_highest(pairs, most_forces_drawn,
                  [&](const PairForce& pair) { return std::pair(of_selection(pair), length_squared(pair.total())); });
     for (std::size_t rank = 0; rank < pairs.size(); ++rank) {
         const PairForce pair =
@@ -132,6 +133,7 @@ void add_pair_forces(FrameInProgress& work, BodyId told) {
                 1,
                 labelled ? Words::value : Words::none,
                 !pair.exact};
+        if (!labelled) pen.weight = 0.75;
         if (work.moves(pair.by)) pen.name = "F on " + label_name(work.name_of(pair.on));
         if (shown.forces) draw_vector(work, pen, Quantity::force, pair.point, pair.total());
         if (!of_selection(pair)) continue;

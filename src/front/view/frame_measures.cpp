@@ -72,8 +72,10 @@ void add_axis(FrameInProgress& work, int axis, const Vec3& origin) {
     for (const auto& [seen, value] : numbers) {
         const std::string words = label_number(value, 7);
         const Vec2 clear(7 + 3.4 * static_cast<double>(words.size()), 13);  // about half of its size
+        const Vec2 at = seen + side * clear;
+        const auto is_near = [&](const FlatText& other) { return glm::distance(other.at, at) < least_apart / 1.5; };
         if (glm::distance(seen, seen_crossing) > least_apart / 2) {
-            add_number(work, seen + side * clear, words);
+            if (std::ranges::none_of(work.out.frame.measures.texts, is_near)) add_number(work, at, words);
         } else if (value == 0 && std::abs(lens.right[axis]) > 0.71) {
             add_number(work, seen + Vec2(-9, 13), words);
         }

@@ -10,7 +10,7 @@ namespace carom {
 std::string label_number(double value, int digits) {
     constexpr int longest_whole_number = 6;  // digits
     constexpr std::array<std::string_view, 10> raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    const double rounded = parse_number(rounded_text(std::abs(value), digits)).value_or(0);
+    const double rounded = parse_number(rounded_text(tie_breaker * std::abs(value), digits)).value_or(0);
     std::string text = rounded_text(rounded, std::max(digits, longest_whole_number));
     if (const std::size_t e = text.find('e'); e != std::string::npos) {
         const std::string power = text.substr(text.find_first_not_of("e+-0", e));

@@ -8,6 +8,9 @@
 
 namespace carom {
 
+// Multiply by this before rounding, and a half always rounds up, even if it was computed a hair too low.
+inline constexpr double tie_breaker = 1 + 1e-9;
+
 // As a textbook prints it: −4.25, 12300, 1.5×10⁻⁶.
 std::string label_number(double value, int digits = 3);
 

@@ -34,6 +34,28 @@ struct Share {
 
 Color muted_ink(const FrameInProgress& work) { return faded(work.colors().ink, 0.72); }
 
+// How a card writes its numbers, which must be short. All end at the third digit of the largest, and a power of ten
+// that would make them long goes with the unit.
+class CardNumbers {
+public:
+    explicit CardNumbers(double largest) : power_(largest > 0 ? std::pow(10, std::floor(std::log10(largest))) : 1) {}
+
+    std::string text(double value) const {
+        return label_number(std::round(tie_breaker * 100 * value / power_) * power_ / 100 / factor());
+    }
+
+    std::string unit(std::string_view plain) const {
+        std::string prefix = factor() == 1 ? "" : label_number(factor()) + " ";
+        prefix = prefix.starts_with("1×") ? prefix.substr(1) : prefix.empty() ? "" : "×" + prefix;
+        return prefix + std::string(plain);
+    }
+
+private:
+    double factor() const { return power_ < 0.05 || power_ > 500 ? power_ : 1; }
+
+    double power_;
+};
+
 Card titled_card(const FrameInProgress& work, const Vec2& size, const std::string& title, std::string_view unit) {
     Card card{size};
     card.sketch.texts.push_back({{card_padding, 18}, title, work.colors().ink, 14});
@@ -88,8 +110,8 @@ std::vector<Share<Vec3>> momentum_shares(const FrameInProgress& work) {
     return shares;
 }
 
-// The corners of the chain as the camera sees it, in the middle of a box. Its scale is that of the arrows in the scene,
-// shrunk in steps until it fits, so that it seldom changes.
+// The corners of the chain as the camera sees it, in the middle of a box. It starts from the scale of the arrows in the
+// scene, and grows or shrinks to fit in steps, so that its scale seldom changes.
 std::vector<Vec2> chain_corners(const FrameInProgress& work, std::span<const Vec2> links, const Vec2& lower,
                                 const Vec2& upper) {
     std::vector<Vec2> corners{Vec2(0)};
@@ -101,7 +123,9 @@ std::vector<Vec2> chain_corners(const FrameInProgress& work, std::span<const Vec
         most = glm::max(most, corners.back());
     }
     const Vec2 excess = (most - least) / (upper - lower);
-    const double shrink = std::exp2(-std::max(std::ceil(2 * std::log2(std::max(excess.x, excess.y))) / 2, 0.0));
+    constexpr double most_doublings = 1;  // beyond this, a small momentum should look small
+    const double halvings = std::ceil(2 * std::log2(std::max(excess.x, excess.y))) / 2;
+    const double shrink = std::exp2(-std::max(halvings, -most_doublings));
     for (Vec2& corner : corners) corner = (lower + upper) / 2.0 + (corner - (least + most) / 2.0) * shrink;
     return corners;
 }
@@ -118,12 +142,17 @@ Vec2 step_aside(std::span<const Vec2> links) {
 
 // Along a level line the arrows would cover one another, so there each keeps to its own row.
 Card sum_card(const FrameInProgress& work) {
-    constexpr double width = 290;
-    constexpr double numbers_right = 138;
+    constexpr double width = 270;
+    constexpr double numbers_right = 130;
     constexpr double least_plane_height = 108;
     const std::vector<Share<Vec3>> shares = momentum_shares(work);
     std::vector<Vec3> values;
-    for (const auto& share : shares) values.push_back(share.value);
+    double largest = 0;
+    for (const auto& share : shares) {
+        values.push_back(share.value);
+        largest = std::max(largest, glm::length(share.value));
+    }
+    const CardNumbers numbers(largest);
     const Lens& lens = work.lens();
     const std::optional<int> axis = common_axis(values);
     const bool in_rows = axis && std::abs(lens.right[*axis]) > 0.5;
@@ -135,7 +164,7 @@ Card sum_card(const FrameInProgress& work) {
     const double height = std::max(card_row * static_cast<double>(shares.size()), in_rows ? 0 : least_plane_height);
     Card card = titled_card(work, {width, card_body_top + height + 6},
                             axis ? fmt::format("Momentum now, along {}", "xyz"[*axis]) : "Momentum now, tip to tail",
-                            quantity_unit(Quantity::momentum));
+                            numbers.unit(quantity_unit(Quantity::momentum)));
     const std::vector<Vec2> corners = chain_corners(work, links, {numbers_right + 16, card_body_top + 4},
                                                     {width - card_padding - 2, card_body_top + height - 4});
     const Vec2 aside = in_rows ? Vec2(0) : step_aside(links);
@@ -149,7 +178,7 @@ Card sum_card(const FrameInProgress& work) {
         sketch.disc({card_padding + 4, y}, 4, color);
         sketch.texts.push_back({{card_padding + 13, y}, name, ink, card_text, Align::left, 64});
         sketch.texts.push_back(
-            {{numbers_right, y}, label_number(axis ? value[*axis] : glm::length(value)), ink, card_text, Align::right});
+            {{numbers_right, y}, numbers.text(axis ? value[*axis] : glm::length(value)), ink, card_text, Align::right});
         Vec2 from = corners[is_total ? 0 : row];
         Vec2 to = corners[is_total ? row : row + 1];
         if (in_rows) {
@@ -186,12 +215,8 @@ Card bars_card(const FrameInProgress& work, const std::string& title, std::strin
         least = std::min({least, share.value[0], share.value[1]});
         most = std::max({most, share.value[0], share.value[1]});
     }
-    // All numbers end at the third digit of the largest. A power of ten that would make them long goes with the unit.
-    const double largest = std::max(most, -least);
-    const double power = largest > 0 ? std::pow(10, std::floor(std::log10(largest))) : 1;
-    const double factor = power < 0.1 || power > 100 ? power : 1;
-    Card card = titled_card(work, {2 * (group + card_padding), bottom + 46}, title,
-                            (factor == 1 ? "" : label_number(factor) + " ") + std::string(unit));
+    const CardNumbers numbers(std::max(most, -least));
+    Card card = titled_card(work, {2 * (group + card_padding), bottom + 46}, title, numbers.unit(unit));
     Sketch& sketch = card.sketch;
     const double scale = most > least ? (bottom - top) / (most - least) : 0;
     const double zero = bottom + least * scale;
@@ -207,11 +232,8 @@ Card bars_card(const FrameInProgress& work, const std::string& title, std::strin
             const double value = without_noise(share.value[when], most - least);
             const double end = zero - value * scale;
             sketch.plate({x - bar_width / 2, zero}, {x + bar_width / 2, end}, 0, share.color);
-            sketch.texts.push_back({{x, std::min(end, zero) - 9},
-                                    label_number(std::round(100 * value / power) * power / 100 / factor),
-                                    work.colors().ink,
-                                    card_small_text,
-                                    Align::middle});
+            sketch.texts.push_back(
+                {{x, std::min(end, zero) - 9}, numbers.text(value), work.colors().ink, card_small_text, Align::middle});
             x += pitch;
         }
         sketch.stroke({middle - group / 2 + 5, zero}, {middle + group / 2 - 5, zero}, 1, muted_ink(work));

@@ -64,6 +64,8 @@ Color body_color(BodyId id, const BodyLabel& label, const BodyModel& model, Them
 
 Color plane_color(const Vec3& normal, const Vec3& zenith, Theme theme) {
     constexpr double level = 0.9999;  // the cosine of a slope of 0.8°
+    constexpr double steep = 0.2;     // of 78°
+    if (glm::dot(normal, zenith) < steep) return rgb(theme == Theme::dark ? 0x525c6c : 0xcfd7e0);
     if (glm::dot(normal, zenith) < level) return rgb(theme == Theme::dark ? 0x625d55 : 0xe4dac6);
     return rgb(theme == Theme::dark ? 0x363d49 : theme == Theme::light ? 0xf9f9f8 : 0xf4f5f7);
 }

@@ -124,7 +124,11 @@ public:
         handles_.clear();
         if (!is_followed_) drag_.reset();  // the view has cancelled it
         if (!is_editing()) return;
-        if (!is_tool_locked())
+        // Beside a free-body diagram the arms would pass for forces, and the body can be dragged without them.
+        const FreeBody* diagram = workspace_.sight.free_body;
+        const bool is_in_the_way = tool_ == HandleTool::move && diagram && workspace_.selection.size() == 1 &&
+                                   workspace_.selection.back() == diagram->body;
+        if (!is_tool_locked() && !is_in_the_way)
             handles_ = handles_of(tool_, bodies().size() > 1 ? corners_ : bodies_, workspace_.lens());
         for (const Handle& handle : handles_) {
             const bool is_dragged = drag_ && drag_->handle.name == handle.name;

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <vector>
 
 namespace carom {
@@ -52,14 +51,14 @@ void draw_switch(const ShowSwitch& entry, Shown& shown, Theme theme, float width
     tooltip(key.info.help);
 }
 
-// In two columns, row by row.
-void draw_switch_group(Workspace& workspace, std::initializer_list<ShowSwitch> switches) {
-    const float width = std::floor(width_or_rest(-1) / 2);
+// Row by row.
+void draw_switch_group(Workspace& workspace, std::initializer_list<ShowSwitch> switches, int columns = 2) {
+    const float width = std::floor(width_or_rest(-1) / static_cast<float>(columns));
     ImGui::BeginGroup();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-    bool is_second = false;
+    int count = 0;
     for (const ShowSwitch& entry : switches) {
-        if (std::exchange(is_second, !is_second)) ImGui::SameLine();
+        if (count++ % columns != 0) ImGui::SameLine();
         draw_switch(entry, workspace.shown, workspace.theme(), width);
     }
     ImGui::PopStyleVar();
@@ -113,7 +112,7 @@ void draw_body_choice(Workspace& workspace, std::string_view key_name, std::vect
 }
 
 void draw_momentum_group(Workspace& workspace) {
-    draw_switch_group(workspace, {{"momentum", Quantity::momentum}, {"momentum_sum"}, {"bars"}, {"centre_of_mass"}});
+    draw_switch_group(workspace, {{"momentum", Quantity::momentum}, {"momentum_sum"}, {"bars"}, {"centre_of_mass"}}, 1);
     std::vector<NamedChoice> frames{{"The ground", ""}};
     if (!workspace.sight.secrets.hides(Derived::centre_of_mass))
         frames.push_back({"The centre of mass", centre_of_mass_word});
