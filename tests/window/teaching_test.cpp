@@ -65,6 +65,14 @@ TEST(Teaching, ARampsFreeBodyDiagramHasTheTextbooksForces) {
     window.key("ctrl+s");
     window.wait_for("unsaved", "0");
     EXPECT_EQ(read_scene(file).shown.free_body_of, "block");
+
+    window.key("space");
+    window.move(window.find("body ball"));
+    window.press();
+    window.move(screen_place(window, 3, 3));
+    window.pass_time(1);
+    EXPECT_LT(glm::distance(window.vector("drawn.ball.hand"), Vec3(0, 10, 0)), 0.1) << "it bears the ball's weight";
+    window.release();
 }
 
 TEST(Teaching, TwoCartsBuiltWithTheMouseShowTheirMomentaInBothFrames) {

@@ -11,6 +11,7 @@ constexpr double label_text = 15;
 constexpr double label_line = 18;
 constexpr double label_padding = 5;
 constexpr double farthest_without_leader = 15;  // points from the tip
+constexpr double neighbourhood = 45;            // points; a label this near to a body may be taken for its label
 
 // In a crowd there is no free place to find.
 constexpr std::size_t most_bodies_avoided = 120;
@@ -19,7 +20,7 @@ constexpr std::size_t most_bodies_avoided = 120;
 constexpr double cost_of_body = 150;
 constexpr double cost_of_arrow = 70;
 constexpr double cost_of_crossing = 45;   // its leader passes under another label
-constexpr double cost_of_neighbour = 40;  // it stands by another body than its own
+constexpr double cost_of_neighbour = 60;  // it stands nearer to another body than to its own
 constexpr double cost_of_shaft = 16;      // it names the shaft and not the tip
 constexpr double cost_of_radian = 7;      // away from straight ahead
 
@@ -27,12 +28,15 @@ constexpr double cost_of_radian = 7;      // away from straight ahead
 class Silhouette {
 public:
     Silhouette(std::span<const Vec2> corners, double radius, std::span<const Vec2> edges) {
+        for (const Vec2& corner : corners) middle_ += corner / static_cast<double>(corners.size());
         add(corners, radius, {1, 0});
         add(corners, radius, {0, 1});
         for (const Vec2& edge : edges) {
             if (glm::length(edge) > 1e-6) add(corners, radius, glm::normalize(Vec2(-edge.y, edge.x)));
         }
     }
+
+    double distance_to_middle(const Patch& patch) const { return glm::distance(middle_, patch.middle()); }
 
     bool meets(const Patch& patch) const {
         const double x = (patch.lower.x + patch.upper.x) / 2;
@@ -63,6 +67,7 @@ private:
         }
     }
 
+    Vec2 middle_{0};
     std::array<Reach, 5> reaches_;
     std::size_t count_ = 0;
 };
@@ -116,8 +121,10 @@ struct Obstacles {
         if (!view.meets({patch.upper, patch.lower}) || std::ranges::any_of(taken, under)) return infinity;
         const Silhouette leader = silhouette_of_line(tip, patch.nearest_to(tip), 0);
         const auto crossed = std::ranges::count_if(taken, [&](const Patch& other) { return leader.meets(other); });
-        const Patch around{patch.lower - farthest_without_leader, patch.upper + farthest_without_leader};
-        const auto is_neighbour = [&](const Silhouette& body) { return &body != own && body.meets(around); };
+        const Patch around{patch.lower - neighbourhood, patch.upper + neighbourhood};
+        const auto is_neighbour = [&](const Silhouette& body) {
+            return body.meets(around) && body.distance_to_middle(patch) < own->distance_to_middle(patch);
+        };
         const bool misleads = own != nullptr && std::ranges::any_of(bodies, is_neighbour);
         return (std::ranges::any_of(bodies, under) ? cost_of_body
                 : misleads                         ? cost_of_neighbour
@@ -199,7 +206,6 @@ std::vector<PlacedLabel> place_labels(const Frame& frame, std::vector<Tag> tags,
     std::erase_if(tags, [](const Tag& tag) { return tag.words.empty(); });
     if (!tags.empty()) obstacles.bodies = body_silhouettes(frame);
     std::ranges::reverse(tags);
-    std::ranges::stable_partition(tags, [](const Tag& tag) { return tag.from != tag.tip; });
     std::ranges::stable_partition(tags, &Tag::glows);
 
     std::vector<PlacedLabel> placed;

@@ -46,7 +46,7 @@ void add_legend(FrameInProgress& work) {
     row(shown.spin, Quantity::spin);
     bar(impulses && (shown.normal_impulse || shown.tangential_impulse || shown.total_impulse), Quantity::total_impulse,
         work.scales.impulse);
-    bar(forces && (shown.forces || shown.free_body), Quantity::force, work.scales.force);
+    bar(forces && (shown.forces || sight.free_body != nullptr), Quantity::force, work.scales.force);
     // These two scales are fitted to the fastest body, and would give its speed away.
     bar(velocity && !sight.secrets.hides(Derived::velocity), Quantity::velocity, work.scales.velocity);
     bar(shown.spin && !sight.secrets.hides(Derived::spin), Quantity::spin, work.scales.spin);

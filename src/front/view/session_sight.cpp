@@ -38,10 +38,12 @@ const NumberedImpact* latest_impact(const Session& session, std::span<const Body
     return latest;
 }
 
-// The selected body, or else the one that the scene names, or else the only one that moves.
+// The body in the hand, or else the selected one, or else the one that the scene names, or else the only one that
+// moves.
 BodyId body_of_diagram(const World& world, const Shown& shown, std::span<const BodyId> selected,
                        std::span<const std::uint8_t> gone) {
     const auto moves = [&](BodyId id) { return id < gone.size() && gone[id] == 0 && world.models()[id].moves(); };
+    if (const auto& hand = world.hand(); hand && moves(hand->body)) return hand->body;
     if (!selected.empty() && moves(selected.back())) return selected.back();
     if (const BodyId named = find_named(shown.free_body_of, world.labels(), gone); moves(named)) return named;
     BodyId only = no_body;

@@ -35,7 +35,10 @@ public:
         frame_body_.follow(session_, shown.frame);
         diagram_body_.follow(session_, shown.free_body_of);
         // The diagram stays when the selection goes, and so is in pictures and in the saved scene.
-        const BodyId selected = workspace_.selection.empty() ? no_body : workspace_.selection.back();
+        const std::optional<Hand>& hand = session_.world().hand();
+        const BodyId selected = hand                           ? hand->body
+                                : workspace_.selection.empty() ? no_body
+                                                               : workspace_.selection.back();
         if (shown.free_body && session_.exists(selected) && session_.world().models()[selected].moves())
             shown.free_body_of = session_.world().labels()[selected].name;
     }
