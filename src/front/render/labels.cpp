@@ -206,7 +206,7 @@ std::vector<PlacedLabel> place_labels(const Frame& frame, std::vector<Tag> tags,
     std::erase_if(tags, [](const Tag& tag) { return tag.words.empty(); });
     if (!tags.empty()) obstacles.bodies = body_silhouettes(frame);
     std::ranges::reverse(tags);
-    std::ranges::stable_partition(tags, &Tag::glows);
+    std::stable_partition(tags.begin(), tags.end(), [](const Tag& tag) { return tag.glows; });
 
     std::vector<PlacedLabel> placed;
     for (Tag& tag : tags) {
