@@ -14,6 +14,8 @@ function(carom_compile_options target)
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast -Wformat=2
         -Wnon-virtual-dtor -Wimplicit-fallthrough -Wno-missing-field-initializers $<$<BOOL:${CAROM_WERROR}>:-Werror>)
+    # GCC 12 sees an overlap in "literal" + std::string that is not there.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
     if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         # It takes every source of a unity build for a header.
         target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)

@@ -92,7 +92,7 @@ std::vector<Tunable> tunables_of(const Scene& scene, BodyId body) {
     std::vector<Tunable> all;
     if (body == no_body) {
         for (const SceneKey<Settings>* key : setting_keys().leaves()) add_tunables(all, "", body, key->info);
-        std::ranges::stable_partition(all, [](const Tunable& one) { return !one.symbol().empty(); });
+        std::stable_partition(all.begin(), all.end(), [](const Tunable& one) { return !one.symbol().empty(); });
         return all;
     }
     const BodyDef& def = scene.bodies[body];
@@ -102,8 +102,8 @@ std::vector<Tunable> tunables_of(const Scene& scene, BodyId body) {
         if (key->applies_to(def) && (def.model.moves() || !needs_motion))
             add_tunables(all, def.label.name + '.', body, key->info);
     }
-    std::ranges::stable_partition(all, [](const Tunable& one) { return one.key->name == "velocity"; });
-    std::ranges::stable_partition(all, [](const Tunable& one) { return one.key->name == "mass"; });
+    std::stable_partition(all.begin(), all.end(), [](const Tunable& one) { return one.key->name == "velocity"; });
+    std::stable_partition(all.begin(), all.end(), [](const Tunable& one) { return one.key->name == "mass"; });
     return all;
 }
 

@@ -13,7 +13,8 @@ glm::vec3 as_vector(const Float3& v) { return {v.x, v.y, v.z}; }
 
 // Of a manifold with three points or more, which span its patch.
 bool is_flat(const Manifold& manifold) {
-    const auto& [two, more] = manifold.points;
+    const auto& two = manifold.points[0];
+    const auto& more = manifold.points[1];
     const auto is_level_with_first = [&](const Float3& arm, float gap) {
         const glm::vec3 apart = as_vector(arm) - as_vector(two.first_arm);
         return (gap - two.first_value) * (gap - two.first_value) <= flat_slope * flat_slope * glm::dot(apart, apart);
