@@ -61,8 +61,8 @@ std::vector<BodyId> bodies_to_plot(const Session& session, const PlotChoice& cho
 
 // A plot's lines have their bodies' colours, unless two of those could be taken for each other.
 void color_by_body(std::vector<PlotSeries>& series, const World& world) {
-    constexpr int least_color_distance = 110;  // summed over red, green and blue, each out of 255
-    constexpr double contrast = 0.22;          // how far a colour is moved away from the panel's
+    constexpr int least_color_distance = 70;  // summed over red, green and blue, each out of 255
+    constexpr double contrast = 0.22;         // how far a colour is moved away from the panel's
     std::vector<Color> own;
     bool are_distinct = true;
     for (const PlotSeries& one : series) {

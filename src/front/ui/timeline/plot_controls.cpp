@@ -93,6 +93,9 @@ void export_plot_picture(Workspace& workspace, std::optional<TimeRange> zoomed) 
         constexpr int height = 960;
         constexpr double pixels_per_point = 3;
         Plot plot = make_plot(workspace.session, workspace.shown, workspace.selection);
+        // A picture needs no room for the run to grow.
+        const double recorded = workspace.session.transport().end_time() - plot.range.begin;
+        if (recorded > 0) plot.range.length = recorded;
         plot.range = zoomed.value_or(plot.range);
         const Frame frame = plot_frame(plot, Vec2(width, height) / pixels_per_point, workspace.theme());
         save_atomically(file, encode_png(draw_image(*workspace.renderer, frame, width, height)));
