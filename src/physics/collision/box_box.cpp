@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 namespace carom {
 namespace {
@@ -34,6 +35,15 @@ constexpr double same_point_share = 1e-4;
 // Edges farther apart than this share of the smaller box's inner radius may never cross. Until they are nearer, the
 // box's corners against the separating plane tell how soon there can be a contact.
 constexpr double near_edges_share = 0.02;
+
+// Faces that are tilted against each other by less than this, in rad, lie flat, and either may be the reference.
+constexpr double flat_tilt = 1e-3;
+
+// The crossing of edges whose angle has a smaller sine than this races along them, and is not followed.
+constexpr double steady_crossing_sine = 0.1;
+
+// Two faces whose closing speeds differ by less than this share close equally.
+constexpr double even_closing_share = 1e-6;
 
 // Clipping a face of four corners by four sides adds at most one corner each time.
 constexpr int most_clipped_corners = 8;
@@ -130,6 +140,37 @@ Polygon incident_face(const PlacedShape& box, const Vec3& outward, const PlacedS
     return {{centre + u + v, centre - u + v, centre - u - v, centre + u - v}, 4};
 }
 
+// A corner that clipping made is no point of the incident box. Where the faces lie flat, this says what it is, so that
+// it can be followed as they slide: a corner of the reference face, or the crossing of an edge of each.
+void name_cut_corner(ContactPoint& contact, const Vec3& corner, const PlacedShape& reference,
+                     const PlacedShape& incident, const FaceAxis& face) {
+    const Vec3 tilt = glm::abs(face.normal * incident.axes);
+    const int flat = tilt.x > tilt.y ? (tilt.x > tilt.z ? 0 : 2) : (tilt.y > tilt.z ? 1 : 2);
+    if (square(tilt[flat]) < 1 - square(flat_tilt)) return;
+
+    // The axis along which the point's edge runs, on the face across `normal_axis`, or none at a corner of that face.
+    const auto edge_through = [](const Vec3& local, const Vec3& half, int normal_axis) -> std::optional<int> {
+        const Vec3 inside = half - glm::abs(local);
+        const int u = (normal_axis + 1) % 3;
+        const int v = (normal_axis + 2) % 3;
+        if (std::max(inside[u], inside[v]) <= 2 * axis_tie) return std::nullopt;
+        return inside[u] > inside[v] ? u : v;
+    };
+    const auto of_incident =
+        edge_through((contact.point - incident.position) * incident.axes, incident.shape.half, flat);
+    if (!of_incident) return;
+    const auto of_reference = edge_through(corner, reference.shape.half, face.index);
+    if (!of_reference) {
+        contact.feature = face.of_a ? ContactFeature::corner_of_a : ContactFeature::corner_of_b;
+        return;
+    }
+    const Vec3& reference_edge = reference.axes[*of_reference];
+    const Vec3& incident_edge = incident.axes[*of_incident];
+    if (length_squared(glm::cross(reference_edge, incident_edge)) < square(steady_crossing_sine)) return;
+    contact.edge_a = face.of_a ? reference_edge : incident_edge;
+    contact.edge_b = face.of_a ? incident_edge : reference_edge;
+}
+
 // The corners of the patch where the incident face lies over the reference face, which is this axis's.
 void add_patch(const PlacedShape& a, const PlacedShape& b, const FaceAxis& face, ContactPoints& points) {
     const PlacedShape& reference = face.of_a ? a : b;
@@ -137,7 +178,8 @@ void add_patch(const PlacedShape& a, const PlacedShape& b, const FaceAxis& face,
     const Vec3& half = reference.shape.half;
     const int u = (face.index + 1) % 3;
     const int v = (face.index + 2) % 3;
-    Polygon patch = incident_face(face.of_a ? b : a, outward, reference);
+    const PlacedShape& incident = face.of_a ? b : a;
+    Polygon patch = incident_face(incident, outward, reference);
     for (const int axis : {u, v}) patch = clip_polygon(clip_polygon(patch, axis, 1, half[axis]), axis, -1, half[axis]);
 
     const double side = sign_of(glm::dot(outward, reference.axes[face.index]));
@@ -145,11 +187,14 @@ void add_patch(const PlacedShape& a, const PlacedShape& b, const FaceAxis& face,
         const Vec3& corner = patch.corners[i];
         const auto coincides = [&](const Vec3& other) { return length_squared(other - corner) < square(4 * axis_tie); };
         if (std::any_of(patch.corners.begin(), patch.corners.begin() + i, coincides)) continue;
-        points.add({.point = reference.position + reference.axes * corner,
-                    .normal = face.normal,
-                    .gap = side * corner[face.index] - half[face.index],
-                    .feature = face.of_a ? ContactFeature::corner_of_b : ContactFeature::corner_of_a,
-                    .room = std::max(0.0, std::min(half[u] - std::abs(corner[u]), half[v] - std::abs(corner[v])))});
+        ContactPoint contact{
+            .point = reference.position + reference.axes * corner,
+            .normal = face.normal,
+            .gap = side * corner[face.index] - half[face.index],
+            .feature = face.of_a ? ContactFeature::corner_of_b : ContactFeature::corner_of_a,
+            .room = std::max(0.0, std::min(half[u] - std::abs(corner[u]), half[v] - std::abs(corner[v])))};
+        if (contact.room <= axis_tie) name_cut_corner(contact, corner, reference, incident, face);
+        points.add(contact);
     }
 }
 
@@ -197,32 +242,43 @@ double fastest_closing(const ContactPoints& points, const MovingShape& a, const 
 }
 
 // At a seam two faces touch equally, and staying outside either is enough. Taking the one that closes more slowly
-// lets a box slide on to the next tile. If neither closes there is no telling yet, and no contact.
+// lets a box slide on to the next tile. If both close equally, the rims push on each other midway between the faces,
+// as two cards do that lean together. If neither closes, only a load that they already bear can tell.
 void add_slowest_patch(const MovingShape& a, const MovingShape& b, const BoxAxes& axes, const FaceAxis& best,
-                       double reach, ContactPoints& points) {
+                       double reach, ContactPoints& points, const Vec3& bearing_normal) {
     add_patch(a, b, best, points);
     if (best.gap < -axis_tie) return;
+    const bool bears = bearing_normal != Vec3(0);
+    Vec3 normal = best.normal;
     ContactPoints other;
     for (const FaceAxis& face : axes.faces) {
-        if (face.gap < std::min(best.gap, 0.0) - axis_tie || glm::dot(face.normal, best.normal) > aligned_cosine)
-            continue;
-        if (face.gap < best.gap - axis_tie) {
-            points.clear();  // still short of the seam
-            return;
-        }
+        if (face.gap < std::min(best.gap, 0.0) - axis_tie || glm::dot(face.normal, normal) > aligned_cosine) continue;
+        if (!bears && face.gap < best.gap - axis_tie) return points.clear();  // still short of the seam
         other.clear();
         add_patch(a, b, face, other);
         const double closing = fastest_closing(points, a, b, reach + axis_tie);
         const double other_closing = fastest_closing(other, a, b, reach + axis_tie);
-        if (std::max(std::abs(closing), std::abs(other_closing)) <= least_impact_speed) {
-            points.clear();
+        if (other_closing == -infinity) continue;
+        const bool still = std::max(std::abs(closing), std::abs(other_closing)) <= least_impact_speed;
+        if (still && !bears) return points.clear();
+
+        const Vec3 midway = glm::normalize(normal + face.normal);
+        const bool even = still ? glm::dot(midway, bearing_normal) > aligned_cosine
+                                : closing > 0 && std::abs(closing - other_closing) <= even_closing_share * closing;
+        if (even) {
+            for (ContactPoint& contact : points) {
+                if (contact.gap <= reach) contact.normal = midway;
+            }
             return;
         }
-        if (other_closing < closing && other_closing > -infinity) points = other;
+        if (still ? glm::dot(face.normal - normal, bearing_normal) <= 0 : other_closing >= closing) continue;
+        points = other;
+        normal = face.normal;
     }
 }
 
-double larger_on_smaller(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points) {
+double larger_on_smaller(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points,
+                         const Vec3& bearing_normal) {
     const BoxAxes axes = measure_axes(a, b);
     const FaceAxis* face = axes.faces.data();
     for (const FaceAxis& other : axes.faces) {
@@ -238,7 +294,7 @@ double larger_on_smaller(const MovingShape& a, const MovingShape& b, double reac
         return edges.gap;
     }
     if (face->gap <= reach) {
-        add_slowest_patch(a, b, axes, *face, reach, points);
+        add_slowest_patch(a, b, axes, *face, reach, points, bearing_normal);
     } else if (face->of_a) {
         add_corners(b, a.position + face->normal * a.shape.half[face->index], face->normal, points);
     } else {
@@ -250,12 +306,13 @@ double larger_on_smaller(const MovingShape& a, const MovingShape& b, double reac
 
 }  // namespace
 
-// Working in the larger box's axes keeps a huge floor's size out of the rounding, and the bodies' order out of the
-// answer.
-double box_on_box(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points) {
+// Working in the larger box's axes keeps a huge floor's size out of the rounding.
+double box_on_box(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points,
+                  const Vec3& bearing_normal) {
     CAROM_ASSERT(a.shape.kind == ShapeKind::box && b.shape.kind == ShapeKind::box);
-    if (length_squared(a.shape.half) >= length_squared(b.shape.half)) return larger_on_smaller(a, b, reach, points);
-    const double gap = larger_on_smaller(b, a, reach, points);
+    if (length_squared(a.shape.half) >= length_squared(b.shape.half))
+        return larger_on_smaller(a, b, reach, points, bearing_normal);
+    const double gap = larger_on_smaller(b, a, reach, points, -bearing_normal);
     for (ContactPoint& contact : points) contact = reversed(contact);
     return gap;
 }

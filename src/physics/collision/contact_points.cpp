@@ -29,11 +29,17 @@ ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape
     const Vec3 step = contact.gap * contact.normal;
     const Vec3 on_a = carry_point(lies_on_b ? contact.point - step : contact.point, a_before, a);
     const Vec3 on_b = carry_point(lies_on_b ? contact.point : contact.point + step, b_before, b);
-    if (contact.feature == ContactFeature::edges) {
+    if (contact.edge_a != Vec3(0) && contact.edge_b != Vec3(0)) {
         const Vec3 edge_a = carry_direction(contact.edge_a, a_before, a);
         const Vec3 edge_b = carry_direction(contact.edge_b, b_before, b);
         if (length_squared(glm::cross(edge_a, edge_b)) > least_crossing_sine_squared) {
-            return cross_edges(on_a, edge_a, on_b, edge_b, contact.normal);
+            ContactPoint crossing = cross_edges(on_a, edge_a, on_b, edge_b, contact.normal);
+            if (contact.feature == ContactFeature::edges) return crossing;
+
+            // The corner of a patch starts with its face's normal, and that turns as the crossing's does.
+            const Vec3 first = cross_edges(on_a, contact.edge_a, on_b, contact.edge_b, contact.normal).normal;
+            crossing.normal = glm::normalize(crossing.normal + (contact.normal - first));
+            return crossing;
         }
     }
     ContactPoint moved = contact;

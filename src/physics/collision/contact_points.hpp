@@ -31,7 +31,7 @@ struct ContactPoint {
     ContactFeature feature = ContactFeature::ball;
     double room = 0;                 // how far the point can travel before it leaves its face
     double curve_radius = infinity;  // of the path of a ball's centre around the other shape
-    Vec3 edge_a{0};                  // direction of an edge that takes part, or zero
+    Vec3 edge_a{0};                  // direction of an edge that takes part, or zero; a patch's corner may have two
     Vec3 edge_b{0};
 };
 
@@ -57,7 +57,9 @@ private:
 // Points with a gap of at most `reach` are true contacts. The rest show how soon there can be one: the shapes stay
 // apart while every gap is positive. Two boxes that meet only rim to rim, with no face to push on, have no points.
 // Returns the gap between the shapes, or less. The routine for each pair of kinds is listed in pair_table.cpp.
-double find_contact_points(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points);
+// Rims that already bear weight keep their points, if `bearing_normal` gives the direction in which they last pushed.
+double find_contact_points(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points,
+                           const Vec3& bearing_normal = Vec3(0));
 
 // The one contact point of two shapes, of which at least one is a ball.
 ContactPoint ball_contact(const PlacedShape& a, const PlacedShape& b);

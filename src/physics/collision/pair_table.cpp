@@ -16,7 +16,8 @@ struct PairRow {
     ShapeKind a{};
     ShapeKind b{};
     ContactPoint (*one_point)(const PlacedShape& a, const PlacedShape& b) = nullptr;
-    double (*manifold)(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points) = nullptr;
+    double (*manifold)(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points,
+                       const Vec3& bearing_normal) = nullptr;
 };
 
 // Each pair is listed once, in the order that its routine takes. The other order is served by reversing the points.
@@ -58,15 +59,16 @@ ContactPoint one_point_by(const PairRow& row, const PlacedShape& a, const Placed
 
 }  // namespace
 
-double find_contact_points(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points) {
+double find_contact_points(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points,
+                           const Vec3& bearing_normal) {
     const PairRow& row = pair_table[pair_cell(a.shape.kind, b.shape.kind)];
     points.clear();
     if (row.one_point != nullptr) {
         points.add(one_point_by(row, a, b));
         return points.begin()->gap;
     }
-    if (row.a == a.shape.kind) return row.manifold(a, b, reach, points);
-    const double gap = row.manifold(b, a, reach, points);
+    if (row.a == a.shape.kind) return row.manifold(a, b, reach, points, bearing_normal);
+    const double gap = row.manifold(b, a, reach, points, -bearing_normal);
     for (ContactPoint& contact : points) contact = reversed(contact);
     return gap;
 }

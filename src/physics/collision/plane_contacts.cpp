@@ -4,7 +4,8 @@
 
 namespace carom {
 
-double plane_on_box(const MovingShape& plane, const MovingShape& box, double /*reach*/, ContactPoints& points) {
+double plane_on_box(const MovingShape& plane, const MovingShape& box, double /*reach*/, ContactPoints& points,
+                    const Vec3& /*bearing_normal*/) {
     add_corners(box, plane.position, plane.shape.normal, points);
     double gap = infinity;
     for (ContactPoint& contact : points) {
@@ -14,7 +15,8 @@ double plane_on_box(const MovingShape& plane, const MovingShape& box, double /*r
     return gap;
 }
 
-double plane_on_plane(const MovingShape& /*a*/, const MovingShape& /*b*/, double /*reach*/, ContactPoints& /*points*/) {
+double plane_on_plane(const MovingShape& /*a*/, const MovingShape& /*b*/, double /*reach*/, ContactPoints& /*points*/,
+                      const Vec3& /*bearing_normal*/) {
     return infinity;
 }
 

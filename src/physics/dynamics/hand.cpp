@@ -26,7 +26,7 @@ Push hand_push(const Hand& hand, const BodyModel& model, const BodyState& state,
     const Vec3 acceleration =
         (stiffness * (hand.target - point) + damping * (hand.target_velocity - velocity)) / (1 + damping * h);
 
-    Vec3 force = glm::inverse(response_matrix(held, {})) * (acceleration - settings.gravity);
+    Vec3 force = inverse_of_positive(response_matrix(held, {})) * (acceleration - settings.gravity);
     const double strength = model.mass * (strongest_acceleration + glm::length(settings.gravity));
     force *= strength / std::max(strength, glm::length(force));
     if (!settings.rotation) return {hand.body, force, Vec3(0)};

@@ -29,6 +29,10 @@ ImpactSide impact_side(double mass, const Vec3& inertia, const BodyState& state,
 // K. It is zero if both bodies are static.
 Mat3 response_matrix(const ImpactSide& a, const ImpactSide& b);
 
+// The inverse of a symmetric, positive definite matrix, such as K or an inertia tensor. It stays accurate when the
+// matrix is many orders of magnitude larger in one direction than in another, as it is for a needle.
+Mat3 inverse_of_positive(const Mat3& matrix);
+
 // The part of x·K y that comes from the turning of one body.
 inline double turning_response(const Mat3& inverse_inertia, const Vec3& arm, const Vec3& x, const Vec3& y) {
     return glm::dot(glm::cross(arm, x), inverse_inertia * glm::cross(arm, y));

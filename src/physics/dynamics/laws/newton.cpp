@@ -29,7 +29,7 @@ void apply_rules(ImpactSolution& out, const Vec3& n, double e, const Coefficient
 
     out.e_used = e;
     out.slip_aimed_at = law.f * slip_before;
-    out.grip_impulse = law.f >= 1 ? without_friction : glm::inverse(k) * wanted_change;
+    out.grip_impulse = law.f >= 1 ? without_friction : inverse_of_positive(k) * wanted_change;
 
     if (law.frictionless()) {
         out.state = FrictionState::frictionless;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstring>
 
 namespace carom {
 namespace {
@@ -14,55 +15,90 @@ using Block = BlockMatrix::Block;
 constexpr int no_block = -1;
 constexpr int eliminated = INT_MAX;
 
-void subtract_multiple(Line& from, double factor, const Line& line) {
-    for (int k = 0; k < 6; ++k) from[k] -= factor * line[k];
+// Nearly all of the time goes here. Each loop is unrolled, so that a line stays in three SIMD registers.
+#define CAROM_UNROLLED _Pragma("GCC unroll 6")
+
+using Two = double __attribute__((vector_size(2 * sizeof(double))));
+using PackedLine = std::array<Two, 3>;
+
+[[gnu::always_inline]] inline void subtract_multiple(PackedLine& from, double factor, const PackedLine& line) {
+    CAROM_UNROLLED for (int k = 0; k < 3; ++k) from[k] -= factor * line[k];
+}
+
+[[gnu::always_inline]] inline PackedLine packed(const Line& line) {
+    return {Two{line[0], line[1]}, Two{line[2], line[3]}, Two{line[4], line[5]}};
+}
+
+[[gnu::always_inline]] inline void unpack(const PackedLine& from, Line& line) {
+    std::memcpy(line.data(), from.data(), sizeof line);
 }
 
 void subtract_product(Block& from, const Block& left, const Block& right) {
-    for (int row = 0; row < 6; ++row) {
-        Line line = from[row];
-        for (int k = 0; k < 6; ++k) subtract_multiple(line, left[row][k], right[k]);
-        from[row] = line;
+    for (int row = 0; row < 6; row += 2) {
+        PackedLine upper = packed(from[row]);
+        PackedLine lower = packed(from[row + 1]);
+        CAROM_UNROLLED for (int k = 0; k < 6; ++k) {
+            const PackedLine line = packed(right[k]);
+            subtract_multiple(upper, left[row][k], line);
+            subtract_multiple(lower, left[row + 1][k], line);
+        }
+        unpack(upper, from[row]);
+        unpack(lower, from[row + 1]);
     }
 }
 
 void subtract_product(Line& from, const Block& left, const Line& right) {
-    for (int row = 0; row < 6; ++row) {
-        for (int k = 0; k < 6; ++k) from[row] -= left[row][k] * right[k];
+    const PackedLine by = packed(right);
+    CAROM_UNROLLED for (int row = 0; row < 6; ++row) {
+        const PackedLine line = packed(left[row]);
+        const Two sum = line[0] * by[0] + line[1] * by[1] + line[2] * by[2];
+        from[row] -= sum[0] + sum[1];
     }
 }
 
 // Splits a block into L below its diagonal and U above, with the reciprocals of U's pivots on it.
 bool factor_block(Block& block) {
-    for (int k = 0; k < 6; ++k) {
+    CAROM_UNROLLED for (int k = 0; k < 6; ++k) {
         if (!std::isnormal(block[k][k])) return false;
         block[k][k] = 1 / block[k][k];
-        for (int row = k + 1; row < 6; ++row) {
+        CAROM_UNROLLED for (int row = k + 1; row < 6; ++row) {
             block[row][k] *= block[k][k];
-            for (int column = k + 1; column < 6; ++column) block[row][column] -= block[row][k] * block[k][column];
+            CAROM_UNROLLED for (int column = k + 1; column < 6; ++column) {
+                block[row][column] -= block[row][k] * block[k][column];
+            }
         }
     }
     return true;
 }
 
-void subtract_multiple(double& from, double factor, double value) { from -= factor * value; }
-void scale_by(double& value, double factor) { value *= factor; }
-
-void scale_by(Line& line, double factor) {
-    for (double& value : line) value *= factor;
-}
-
-// Multiplies a vector or a block by the inverse of the block that was factored.
+// Multiplies six numbers, or six pairs of them, by the inverse of the block that was factored.
 template <class Entry>
-void divide_by(const Block& factored, std::array<Entry, 6>& value) {
-    for (int row = 1; row < 6; ++row) {
-        for (int k = 0; k < row; ++k) subtract_multiple(value[row], factored[row][k], value[k]);
+[[gnu::always_inline]] inline void substitute(const Block& factored, std::array<Entry, 6>& value) {
+    CAROM_UNROLLED for (int row = 1; row < 6; ++row) {
+        CAROM_UNROLLED for (int k = 0; k < row; ++k) value[row] -= factored[row][k] * value[k];
     }
-    for (int row = 5; row >= 0; --row) {
-        for (int k = row + 1; k < 6; ++k) subtract_multiple(value[row], factored[row][k], value[k]);
-        scale_by(value[row], factored[row][row]);
+    CAROM_UNROLLED for (int row = 5; row >= 0; --row) {
+        CAROM_UNROLLED for (int k = 5; k > row; --k) value[row] -= factored[row][k] * value[k];
+        value[row] *= factored[row][row];
     }
 }
+
+void divide_by(const Block& factored, Line& line) {
+    Line value = line;
+    substitute(factored, value);
+    line = value;
+}
+
+void divide_by(const Block& factored, Block& block) {
+    for (int column = 0; column < 6; column += 2) {
+        std::array<Two, 6> value{};
+        CAROM_UNROLLED for (int row = 0; row < 6; ++row) value[row] = Two{block[row][column], block[row][column + 1]};
+        substitute(factored, value);
+        CAROM_UNROLLED for (int row = 0; row < 6; ++row) std::memcpy(&block[row][column], &value[row], sizeof(Two));
+    }
+}
+
+#undef CAROM_UNROLLED
 
 }  // namespace
 
@@ -108,7 +144,10 @@ void BlockMatrix::shape(int size, std::span<const std::pair<int, int>> links) {
     }
 }
 
-void BlockMatrix::clear() { blocks_.assign(block_count_, {}); }
+void BlockMatrix::clear() {
+    blocks_.resize(block_count_);
+    std::memset(blocks_.data(), 0, blocks_.size() * sizeof(Block));
+}
 
 std::span<const int> BlockMatrix::later_neighbours(int turn) const {
     return std::span(neighbours_).subspan(first_neighbour_[turn], first_neighbour_[turn + 1] - first_neighbour_[turn]);

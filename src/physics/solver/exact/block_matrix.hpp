@@ -50,6 +50,7 @@ private:
 
 // Adds factor × quarter to the 3×3 quarter of a block that starts at this row and column.
 inline void add_quarter(BlockMatrix::Block& block, int top, int left, const Mat3& quarter, double factor = 1) {
+#pragma GCC unroll 3
     for (int row = 0; row < 3; ++row) {
         BlockMatrix::Line& line = block[top + row];
         line[left] += quarter[0][row] * factor;

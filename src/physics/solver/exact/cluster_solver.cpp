@@ -1,6 +1,7 @@
 #include "solver/exact/cluster_solver.hpp"
 
 #include "core/assert.hpp"
+#include "dynamics/response.hpp"
 #include "solver/exact/row_law.hpp"
 
 #include <algorithm>
@@ -18,12 +19,15 @@ constexpr double rough_share = 1e-5;       // of the speeds; an answer that is f
 
 // The springs' stiffness, in units of a row's own mass. A step divides the error by about that much, but the stiffer
 // the springs, the more digits the matrix loses and the more easily Newton's method circles.
-constexpr double first_stiffness = 1e4;
+constexpr double first_stiffness = 100;
+constexpr double least_stiffness = 0.01;
 constexpr double greatest_stiffness = 1e10;
-constexpr double stiffening = 30;  // after a step that worked
-constexpr double softening_after_failure = 100;
-constexpr int passes_after_failure = 4;  // of Gauss-Seidel
-constexpr int most_proximal_steps = 30;
+constexpr double stiffening = 10;         // after a step that worked,
+constexpr double quick_stiffening = 300;  // or that took only one Newton step
+constexpr double softening_after_failure = 10;
+constexpr double wary_stiffening = 3;  // the same two, once a step has failed
+constexpr double wary_quick_stiffening = 10;
+constexpr int most_proximal_steps = 60;
 
 constexpr double greatest_leverage = 100;  // an impulse this many times all the momentum in play means a jam
 constexpr double first_stage_mu = 0.5;     // an everyday value, which Newton's method nearly always copes with
@@ -43,19 +47,21 @@ Vec3 resting_target(const ConstraintRow& row) {
 
 }  // namespace
 
-std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget) {
+std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget, double allowed_error) {
+    allowed_error_ = allowed_error;
     cluster_ = &cluster;
     budget_ = budget;
     work_ = 0;
     cluster.verdict = {};
     CAROM_ASSERT(is_well_formed());
     prepare();
+    cluster.verdict.error = tolerance_;
     if (solve_lone_point()) {
         measure();
         return work_ + 3;
     }
     double error = measure();
-    if (error <= tolerance_) return work_;
+    if (error <= good_enough()) return work_;
     if (unknowns == Unknowns::shown_forces && moving_ <= small_cluster_size) {
         for (ConstraintRow& row : cluster.rows) row.impulse = Vec3(0);
         error = measure();
@@ -70,7 +76,8 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
         sane_impulse_ = infinity;
         raise_friction_by_stages();
     }
-    cluster.verdict.rough = measure() > rough_share / relative_tolerance * tolerance_;
+    cluster.verdict.error = std::max(measure(), tolerance_);
+    cluster.verdict.rough = cluster.verdict.error > rough_share / relative_tolerance * tolerance_;
     return work_;
 }
 
@@ -157,7 +164,7 @@ void ClusterSolver::prepare() {
 }
 
 // Applies the rows' impulses to the free motions, and returns by how many m/s the worst row breaks the law.
-double ClusterSolver::measure() {
+[[gnu::flatten]] double ClusterSolver::measure() {
     Cluster& cluster = *cluster_;
     surplus_.assign(cluster.bodies.size(), {});
     for (const ConstraintRow& row : cluster.rows) add_momenta(row, row.impulse, surplus_);
@@ -190,26 +197,28 @@ bool ClusterSolver::solve_lone_point() {
 
 // Redundant points that disagree by a hair take many steps to agree, and change nothing that can be seen. So the
 // tolerance widens tenfold at the 4th, 7th, 10th, 13th and 16th Newton step, which takes it to a millionth of the
-// speeds. From the 20th it grows as the fourth power of the count, by at most a hundred times more.
+// speeds. From the 20th it grows as the fourth power of the count, to just short of a rough answer.
 double ClusterSolver::good_enough() const {
     double tolerance = tolerance_;
     for (int step = 4; step <= std::min(newton_steps_, 16); step += 3) tolerance *= 10;
-    return tolerance * std::clamp(square(square(newton_steps_ / 20.0)), 1.0, 100.0);
+    return std::max(allowed_error_, tolerance * std::clamp(square(square(newton_steps_ / 20.0)), 1.0, 9.0));
 }
 
 void ClusterSolver::shape_matrix() {
     const Cluster& cluster = *cluster_;
+    masses_.resize(moving_);
     inertia_.resize(moving_);
     for (int i = 0; i < moving_; ++i) {
+        masses_[i] = 1 / cluster.bodies[i].inverse_mass;
         const Mat3& inverse = cluster.bodies[i].inverse_inertia;
-        inertia_[i] = inverse == Mat3(0) ? Mat3(0) : glm::inverse(inverse);
+        inertia_[i] = inverse == Mat3(0) ? Mat3(0) : inverse_of_positive(inverse);
     }
     links_.clear();
     for (const ConstraintRow& row : cluster.rows) {
         if (row.b < moving_) links_.emplace_back(row.a, row.b);
     }
     matrix_.shape(moving_, links_);
-    work_ += 2 * moving_ + moving_ * moving_ / 64;
+    work_ += 2 * moving_ + moving_ * moving_ / 32 + matrix_.block_products() / 16;
 }
 
 bool ClusterSolver::runs_away() const {
@@ -222,6 +231,7 @@ bool ClusterSolver::runs_away() const {
 // Takes proximal steps until the error is small enough. If it stalls, it leaves the best impulses found.
 ClusterSolver::Ending ClusterSolver::iterate(double error) {
     Cluster& cluster = *cluster_;
+    bool wary = false;
     double least_error = infinity;
     double stiffness = first_stiffness;
     for (int step = 0;; ++step) {
@@ -232,39 +242,23 @@ ClusterSolver::Ending ClusterSolver::iterate(double error) {
         if (runs_away()) return Ending::ran_away;
         if (error <= good_enough()) return Ending::solved;
         if (step == most_proximal_steps || work_ > budget_) break;
-        if (proximal_step(stiffness, error)) {
+        const bool from_nothing =
+            std::ranges::all_of(cluster.rows, [](const ConstraintRow& row) { return row.impulse == Vec3(0); });
+        const int steps_before = newton_steps_;
+        if (proximal_step(stiffness, error, from_nothing)) {
             for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].trial;
-            stiffness = std::min(stiffness * stiffening, greatest_stiffness);
-        } else if (error > good_enough()) {
-            for (int i = 0; i < passes_after_failure; ++i) gauss_seidel_pass();
-            stiffness = std::max(stiffness / softening_after_failure, 1.0);
+            const bool quick = newton_steps_ == steps_before + 1;
+            stiffness *=
+                wary ? (quick ? wary_quick_stiffening : wary_stiffening) : (quick ? quick_stiffening : stiffening);
+        } else {
+            stiffness /= softening_after_failure;
+            wary = true;
         }
+        stiffness = std::clamp(stiffness, least_stiffness, greatest_stiffness);
         error = measure();
     }
     for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].best;
     return Ending::stalled;
-}
-
-// Projected Gauss-Seidel solves each row in turn as if it were alone. It is slow but sure, and
-// moves the guess off a spot where Newton's method circles.
-void ClusterSolver::gauss_seidel_pass() {
-    Cluster& cluster = *cluster_;
-    for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
-        ConstraintRow& row = cluster.rows[i];
-        const Mat3 response = row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]);
-        // The spring that stands in for a closed form is half as stiff as the mean response asks, so as not to
-        // overshoot.
-        const double mass = 1.5 / (response[0][0] + response[1][1] + response[2][2]);
-        const Vec3 missed = row.relative_velocity(cluster.motions[row.a], cluster.motions[row.b]) - row.target;
-        const Vec3 impulse = row.kind == RowKind::rolling || row.drag < infinity
-                                 ? spring_impulse(row, missed, mass, parent_load(row, cluster.rows))
-                                 : lone_impulse(row, response, missed + response * row.impulse);
-        const Vec3 change = impulse - row.impulse;
-        row.impulse += change;
-        add_to(cluster.motions[row.a], velocity_change(cluster.bodies[row.a], row.momentum_of_a(change)));
-        add_to(cluster.motions[row.b], velocity_change(cluster.bodies[row.b], row.momentum_of_b(change)));
-    }
-    work_ += static_cast<std::int64_t>(cluster.rows.size());
 }
 
 }  // namespace carom

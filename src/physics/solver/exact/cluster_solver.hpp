@@ -13,7 +13,7 @@
 //
 // The matrix is factored directly, so a tall tower or a heavy load is no harder than one box. Starting from no impulse,
 // the springs share the load evenly among redundant rows. They stiffen while Newton's method copes, and soften when it
-// does not.
+// does not. Every row is treated alike and at once, so a symmetric problem gets its symmetric answer.
 #pragma once
 
 #include "dynamics/constraint_row.hpp"
@@ -34,6 +34,7 @@ struct SolveVerdict {
     // Friction can wedge bodies, and joints can contradict each other, so that no finite impulse meets the targets.
     // The targets are then replaced by rest, which can always be met.
     bool jammed = false;
+    double error = 0;    // m/s by which the worst row may break its law
     bool rough = false;  // the impulses are allowed ones, but miss the targets
 };
 
@@ -49,7 +50,8 @@ struct Cluster {
 class ClusterSolver {
 public:
     // Sets the rows' impulses, the motions and the verdict. Returns the work done, which stops near `budget`.
-    std::int64_t solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget);
+    // It aims at the last digits that matter, unless `allowed_error`, in m/s, is larger.
+    std::int64_t solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget, double allowed_error);
 
 private:
     enum class Ending : std::uint8_t { solved, stalled, ran_away };
@@ -58,9 +60,9 @@ private:
         double lever = 1;  // m for an angular row, which makes its radians comparable with metres; else 1
         double mass = 0;   // the scale between its velocities and its impulses
         Vec3 missed{0};    // v_ab − target under the accepted impulses
+        Vec3 shifted{0};   // the same under the present shift
         Vec3 trial{0};     // the impulse that the springs give, within the cone
-        Vec3 model{0};     // the impulse that Newton's next step assumes,
-        Mat3 slope{0};     // and its derivative by v_ab
+        Mat3 slope{0};     // its derivative by v_ab, as Newton's next step assumes it
         Vec3 pull{0};      // the tangential spring's impulse, before the cone
         bool slides = false;
         bool active = false;  // if not, its slope is zero
@@ -77,20 +79,20 @@ private:
     Ending iterate(double error);
     Ending raise_friction_by_stages();
     bool runs_away() const;
-    bool proximal_step(double stiffness, double error);
-    void stretch_springs(double stiffness, bool first);
-    void find_surplus(Vec3 RowState::*impulse);
-    double imbalance();
+    bool proximal_step(double stiffness, double error, bool from_nothing);
+    void model_springs(double stiffness, bool first, bool all_grip);
+    void begin_surplus();
+    double imbalance(double stiffness);
     bool newton_step();
     std::size_t add_contact_slopes(std::size_t first);
     void add_joint_slope(std::size_t index);
     double good_enough() const;
-    void gauss_seidel_pass();
 
     Cluster* cluster_ = nullptr;
     int moving_ = 0;  // the number of moving bodies, which is also the index of the static one
     int newton_steps_ = 0;
-    double tolerance_ = 0;     // m/s
+    double tolerance_ = 0;  // m/s
+    double allowed_error_ = 0;
     double sane_impulse_ = 0;  // a larger one means a jam
     std::int64_t work_ = 0;
     std::int64_t budget_ = 0;
@@ -98,6 +100,7 @@ private:
     std::vector<Motion> free_;     // the motions with no impulse
     std::vector<Motion> shift_;    // of the motions, within a proximal step
     std::vector<Motion> surplus_;  // momentum that the impulses give and the shift does not show
+    std::vector<double> masses_;
     std::vector<Mat3> inertia_;
     std::vector<std::pair<int, int>> links_;
     std::vector<BlockMatrix::Line> right_side_;

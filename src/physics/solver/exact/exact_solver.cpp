@@ -6,6 +6,7 @@
 #include "solver/exact/island.hpp"
 #include "solver/exact/lasting_contact.hpp"
 #include "solver/exact/parting.hpp"
+#include "solver/exact/rest.hpp"
 
 namespace carom {
 namespace {
@@ -20,7 +21,12 @@ public:
         island_.begin(task);
         lasting_.begin_step();
         island_.find_points();
-        if (part_overlaps(island_)) island_.find_points();
+        if (part_overlaps(island_)) {
+            island_.find_points();
+        } else if (stays_at_rest(island_, task)) {
+            island_.result.contacts.assign(task.previous_contacts.begin(), task.previous_contacts.end());
+            return finish();
+        }
         if (ImpactRounds::any_impact(island_)) lasting_.weigh(island_);
 
         while (!island_.out_of_work()) {
@@ -32,6 +38,10 @@ public:
             island_.elapsed += seconds;
             island_.find_points();
         }
+        if (island_.out_of_work()) return finish();
+        drop_residual_motion(island_, task);
+        lasting_.record_contacts(island_);
+        order_records_by_id(island_);
         return finish();
     }
 
@@ -39,10 +49,12 @@ private:
     const ExactResult& finish() {
         ExactResult& result = island_.result;
         result.finished = !island_.out_of_work();
-        result.states.clear();
-        if (!result.finished) return result;
-        for (int i = 0; i < island_.member_count; ++i) result.states.push_back(island_.bodies[i].state());
-        lasting_.record_contacts(island_);
+        result.states.resize(island_.member_count);
+        result.paths.resize(island_.member_count);
+        for (const IslandBody& body : std::span(island_.bodies).first(island_.member_count)) {
+            result.states[body.member] = body.state();
+            result.paths[body.member] = body.path;
+        }
         return result;
     }
 

@@ -1,6 +1,7 @@
 #include "solver/exact/impact_records.hpp"
 
 #include "core/assert.hpp"
+#include "dynamics/sliding.hpp"
 
 #include <algorithm>
 
@@ -17,6 +18,11 @@ ImpactBody impact_body(const IslandBody& body, const Motion& after) {
 }
 
 double normal_impulse(const ConstraintRow& row) { return glm::dot(row.impulse, row.normal); }
+
+// Subtracting from zero never gives −0, which would be printed.
+void turn_round(std::initializer_list<Vec3*> vectors) {
+    for (Vec3* vector : vectors) *vector = 0.0 - *vector;
+}
 
 class RoundWriter {
 public:
@@ -65,9 +71,15 @@ private:
         for (std::size_t i = 0; i < solved_.size(); ++i) {
             if (!pushes(i)) continue;
             const ConstraintRow& row = island_.rows[i];
-            round->points.push_back({island_.bodies[row.a].id, island_.bodies[row.b].id, point_at(i), row.normal,
-                                     row.impulse, pair_at(i).law, solved_[i].e, state_at(i), !solved_[i].strikes});
-            for (const int index : {row.a, row.b}) {
+            ImpactPoint& point = round->points.emplace_back(
+                ImpactPoint{island_.bodies[row.a].id, island_.bodies[row.b].id, point_at(i), row.normal, row.impulse,
+                            pair_at(i).law, solved_[i].e, state_at(i), !solved_[i].strikes});
+            const bool swaps = island_.bodies[row.b].moves && point.b < point.a;
+            if (swaps) {
+                std::swap(point.a, point.b);
+                turn_round({&point.normal, &point.impulse});
+            }
+            for (const int index : {swaps ? row.b : row.a, swaps ? row.a : row.b}) {
                 const IslandBody& body = island_.bodies[index];
                 if (std::ranges::find(round->bodies, body.id, &ImpactBody::id) != round->bodies.end()) continue;
                 round->bodies.push_back(impact_body(body, island_.motions[index]));
@@ -128,6 +140,26 @@ ImpactRecord start_record(const ExactIsland& island, const IslandPair& pair, con
 void record_round(ExactIsland& island, std::span<const RoundPoint> solved, LawKind law, bool end_chain) {
     CAROM_ASSERT(solved.size() <= island.rows.size());
     RoundWriter(island, solved).write(law, end_chain);
+}
+
+void order_records_by_id(ExactIsland& island) {
+    for (ImpactRecord& record : island.result.impacts) {
+        if (record.b.is_static || record.a.id < record.b.id) continue;
+        std::swap(record.a, record.b);
+        ImpactSolution& terms = record.solution;
+        turn_round(
+            {&record.normal, &terms.relative_velocity, &terms.slip_aimed_at, &terms.grip_impulse, &terms.impulse});
+        const bool slips = has_slip(terms.relative_velocity, record.normal);
+        terms.tangent = slip_direction(slips || record.round ? terms.relative_velocity : terms.impulse, record.normal);
+    }
+    std::vector<ContactRecord>& contacts = island.result.contacts;
+    for (ContactRecord& contact : contacts) {
+        if (contact.a < contact.b || island.index_of(contact.b) >= island.member_count) continue;
+        std::swap(contact.a, contact.b);
+        turn_round({&contact.normal, &contact.force, &contact.slip});
+    }
+    const auto ids_of = [](const ContactRecord& contact) { return BodyPair{contact.a, contact.b}; };
+    if (!std::ranges::is_sorted(contacts, {}, ids_of)) std::ranges::stable_sort(contacts, {}, ids_of);
 }
 
 }  // namespace carom

@@ -13,4 +13,8 @@ ImpactRecord start_record(const ExactIsland& island, const IslandPair& pair, con
 // Counts an impact for each pair that strikes, and records it if the island is to.
 void record_round(ExactIsland& island, std::span<const RoundPoint> solved, LawKind law, bool end_chain);
 
+// The island orders a pair by place. This turns the result's records so that a is the moving body with the lower id,
+// and lists the contacts in that order.
+void order_records_by_id(ExactIsland& island);
+
 }  // namespace carom

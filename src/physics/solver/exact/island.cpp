@@ -4,6 +4,7 @@
 #include "dynamics/free_flight.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace carom {
 namespace {
@@ -24,6 +25,19 @@ constexpr double most_tumble_work = 130;
 
 constexpr double steepest_skim = 0.1;  // closing speed over passing speed; a steeper approach is always a hit
 
+// A moment far below the solid shape's lets a contact spin the body so easily that its mass is lost in rounding. The
+// motion is the same, to this share, as with the least moment here. Moments that are all tiny keep their ratios.
+Vec3 workable_inertia(const BodyModel& model) {
+    constexpr double least_share = 1e-9;
+    if (!model.own_inertia) return model.inertia();
+    const Vec3 least = least_share * solid_inertia(model.shape, model.mass);
+    const Vec3 lack = least / *model.own_inertia;
+    if (std::min({lack.x, lack.y, lack.z}) > 1) return *model.own_inertia * std::max({lack.x, lack.y, lack.z});
+    return glm::max(*model.own_inertia, least);
+}
+
+std::pair<int, int> bodies_of(const IslandPair& pair) { return {pair.a, pair.b}; }
+
 Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const Vec3& inertia) {
     return orientation * ((glm::conjugate(orientation) * angular_impulse) / inertia);
 }
@@ -39,11 +53,13 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     body.turns = body.moves && settings->rotation;
     body.now.shape = model.shape;
     body.now.position = state.position;
+    body.path = {state.position, state.position};
     body.outer_radius = model.shape.outer_radius();
     mobility.emplace_back();
     if (body.moves) {
+        body.member = static_cast<int>(std::ranges::lower_bound(task.members, id) - task.members.begin());
         body.mass = model.mass;
-        body.inertia = model.inertia();
+        body.inertia = workable_inertia(model);
         body.now.velocity = state.velocity;
         body.outside_acceleration = settings->gravity;
         mobility.back().inverse_mass = 1 / model.mass;
@@ -60,13 +76,34 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     set_orientation(static_cast<int>(bodies.size()) - 1, state.orientation);
 }
 
-int ExactIsland::index_of(BodyId id, const ExactTask& task) {
-    const auto member = std::ranges::lower_bound(task.members, id);
-    if (member != task.members.end() && *member == id) return static_cast<int>(member - task.members.begin());
-    const auto known = std::ranges::find(bodies.begin() + member_count, bodies.end(), id, &IslandBody::id);
-    const auto index = static_cast<int>(known - bodies.begin());
-    if (known == bodies.end()) add_body(id, task);
-    return index;
+int ExactIsland::index_of(BodyId id) const {
+    const auto entry = std::ranges::lower_bound(indices_, std::pair(id, 0));
+    return entry != indices_.end() && entry->first == id ? entry->second : -1;
+}
+
+// Bodies are ordered by where they are, and not by id. So their order in the scene changes no digit of the result.
+void ExactIsland::add_bodies(const ExactTask& task) {
+    ids_.assign(task.members.begin(), task.members.end());
+    for (const BodyPair& pair : task.pairs) {
+        for (const BodyId id : {pair.a, pair.b}) {
+            if (!task.models[id].moves() && std::find(ids_.begin() + member_count, ids_.end(), id) == ids_.end())
+                ids_.push_back(id);
+        }
+    }
+    const auto place = [&](BodyId id) {
+        const Vec3& at = task.states[id].position;
+        const Shape& shape = task.models[id].shape;
+        return std::tuple(-glm::dot(at, settings->gravity), at.x, at.y, at.z, shape.normal.x, shape.normal.y,
+                          shape.normal.z, shape.kind, shape.half.x, shape.half.y, id);
+    };
+    std::ranges::sort(ids_.begin(), ids_.begin() + member_count, {}, place);
+    std::ranges::sort(ids_.begin() + member_count, ids_.end(), {}, place);
+    indices_.clear();
+    for (const BodyId id : ids_) {
+        indices_.emplace_back(id, static_cast<int>(bodies.size()));
+        add_body(id, task);
+    }
+    std::ranges::sort(indices_);
 }
 
 void ExactIsland::begin(const ExactTask& task) {
@@ -81,6 +118,7 @@ void ExactIsland::begin(const ExactTask& task) {
     outside_law = task.outside_law;
     pushed = -1;
     settlings = 0;
+    worst_error = 0;
     member_count = static_cast<int>(task.members.size());
     bodies.clear();
     mobility.clear();
@@ -90,19 +128,14 @@ void ExactIsland::begin(const ExactTask& task) {
     result.impact_count = result.rough_impact_count = 0;
     result.impacts.clear();
     result.contacts.clear();
-    result.paths.clear();
     result.energy = {};
 
-    for (const BodyId id : task.members) {
-        CAROM_ASSERT(task.models[id].moves());
-        add_body(id, task);
-        result.paths.push_back({task.states[id].position, task.states[id].position});
-    }
+    add_bodies(task);
     for (const BodyPair& ids : task.pairs) {
-        const int first = index_of(ids.a, task);
-        const int second = index_of(ids.b, task);
+        const int first = index_of(ids.a);
+        const int second = index_of(ids.b);
         const auto [a, b] = std::minmax(first, second);
-        CAROM_ASSERT(a != b && a < member_count && bodies[b].moves == (b < member_count));
+        CAROM_ASSERT(a >= 0 && a != b && a < member_count && bodies[b].moves == (b < member_count));
         const bool is_flat = bodies[b].now.shape.is_plane();
         pairs.push_back(
             {.a = a,
@@ -111,25 +144,28 @@ void ExactIsland::begin(const ExactTask& task) {
              .size = std::min(bodies[a].outer_radius, bodies[is_flat ? a : b].outer_radius)});
     }
     // The order in which pairs were found must not reach the result.
-    std::ranges::sort(pairs, {}, [&](const IslandPair& pair) {
-        return BodyPair{bodies[pair.a].id, bodies[pair.b].id};
-    });
+    std::ranges::sort(pairs, {}, bodies_of);
     recall_loads(task);
 }
 
 void ExactIsland::recall_loads(const ExactTask& task) {
     loads.clear();
-    const auto ids_of = [&](const IslandPair& pair) { return BodyPair{bodies[pair.a].id, bodies[pair.b].id}; };
-    for (const ContactRecord& contact : task.previous_contacts) {
-        const BodyPair ids{contact.a, contact.b};
-        const auto pair = std::ranges::lower_bound(pairs, ids, {}, ids_of);
-        if (pair == pairs.end() || ids_of(*pair) != ids) continue;
+    for (int record = 0; record < std::ssize(task.previous_contacts); ++record) {
+        const ContactRecord& contact = task.previous_contacts[record];
+        const int a = index_of(contact.a);
+        const int b = index_of(contact.b);
+        const std::pair wanted(std::min(a, b), std::max(a, b));
+        const auto pair = std::ranges::lower_bound(pairs, wanted, {}, bodies_of);
+        if (pair == pairs.end() || bodies_of(*pair) != wanted) continue;
+        const double way = a < b ? 1 : -1;
         pair->bears_weight = pair->engaged = true;
-        loads.push_back({static_cast<int>(pair - pairs.begin()), contact.point, contact.force});
+        pair->bearing_normal = way * contact.normal;
+        loads.push_back({.pair = static_cast<int>(pair - pairs.begin()),
+                         .point = contact.point,
+                         .force = way * contact.force,
+                         .record = record});
     }
-    if (!std::ranges::is_sorted(loads, {}, &Load::pair)) {
-        std::ranges::sort(loads, {}, [](const Load& l) { return std::tuple(l.pair, l.point.x, l.point.y, l.point.z); });
-    }
+    std::ranges::sort(loads, {}, [](const Load& load) { return std::pair(load.pair, load.record); });
 }
 
 void ExactIsland::find_points() {
@@ -144,7 +180,7 @@ void ExactIsland::find_points() {
         const double near = pair.engaged ? std::max(reach, hop_height(pair)) : reach;
         if (Vec3 normal; rough_gap(bodies[pair.a], bodies[pair.b], normal) > 2 * near) continue;
         result.work += bodies[pair.a].orientation_matters() && bodies[pair.b].orientation_matters() ? 3 : 1;
-        if (find_contact_points(a, b, near, found) > near) continue;
+        if (find_contact_points(a, b, near, found, pair.bearing_normal) > near) continue;
         pair.first_point = static_cast<int>(points.size());
         pair.point_count = static_cast<int>(found.size());
         for (const ContactPoint& contact : found) points.push_back({index, contact, contact.gap <= reach});
@@ -192,8 +228,9 @@ void ExactIsland::read_motions() {
         motions[i] = {bodies[i].now.velocity, bodies[i].now.angular_velocity};
 }
 
-void ExactIsland::solve_rows(Unknowns unknowns) {
-    result.work += solver.solve(mobility, motions, rows, unknowns, work_budget - result.work);
+void ExactIsland::solve_rows(Unknowns unknowns, double allowed_error) {
+    result.work += solver.solve(mobility, motions, rows, unknowns, work_budget - result.work, allowed_error);
+    worst_error = std::max(worst_error, solver.verdict().error);
 }
 
 void ExactIsland::write_motions() {

@@ -12,6 +12,7 @@ namespace carom {
 
 struct IslandBody {
     BodyId id = no_body;
+    int member = 0;  // its place in the task's members
     bool moves = false;
     bool turns = false;
     double mass = 0;
@@ -25,6 +26,7 @@ struct IslandBody {
     Vec3 acceleration{0};  // the same, plus the lasting contacts: what it follows in this interval
     Vec3 torque{0};
 
+    Bounds path;            // around where its centre has been in this step
     bool disturbed = true;  // its path has changed since its pairs were last searched
 
     BodyState state() const { return {now.position, orientation, now.velocity, now.angular_velocity}; }
@@ -48,8 +50,9 @@ struct IslandPair {
     double size = 0;     // the smaller body's outer radius
     bool clear = false;  // on their present paths, the two do not touch in this step
     bool bears_weight = false;
-    bool engaged = false;  // it was in lasting contact in the last interval, loaded or not
-    int first_point = 0;   // in ExactIsland::points, if it touches
+    Vec3 bearing_normal{0};  // in which it last pushed, if it bears weight
+    bool engaged = false;    // it was in lasting contact in the last interval, loaded or not
+    int first_point = 0;     // in ExactIsland::points, if it touches
     int point_count = 0;
     Rattle rattle;
 
@@ -72,6 +75,7 @@ struct Load {
     Vec3 point{0};
     Vec3 force{0};
     Vec3 rolling_torque{0};
+    int record = 0;  // its place in the previous contacts, at the start of the step
 };
 
 struct ExactIsland {
@@ -82,11 +86,12 @@ struct ExactIsland {
     std::int64_t work_budget = 0;
     const AbandonFlag* abandon = nullptr;
     OutsideLaw* outside_law = nullptr;
-    int pushed = -1;    // the body that the hand holds
-    int settlings = 0;  // instants in this step at which something landed too slowly for an impact
+    int pushed = -1;         // the body that the hand holds
+    int settlings = 0;       // instants in this step at which something landed too slowly for an impact
+    double worst_error = 0;  // m/s, of this step's solves
 
     int member_count = 0;
-    std::vector<IslandBody> bodies;  // the members, then the static bodies
+    std::vector<IslandBody> bodies;  // the members, then the static bodies, each from the lowest up
     std::vector<Mobility> mobility;
     std::vector<IslandPair> pairs;
     std::vector<IslandPoint> points;  // all those of the pairs that touch, in the pairs' order
@@ -101,6 +106,7 @@ struct ExactIsland {
 
     void begin(const ExactTask& task);
     void find_points();
+    int index_of(BodyId id) const;  // in `bodies`, or −1
 
     bool out_of_work() const { return result.work > work_budget || is_raised(abandon); }
     double remaining() const { return settings->time_step - elapsed; }
@@ -121,14 +127,17 @@ struct ExactIsland {
     ImpactSide side_of(int index, const Vec3& point) const;
     Vec3 row_velocity(const ConstraintRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
     void read_motions();
-    void solve_rows(Unknowns unknowns = Unknowns::impulses);
+    void solve_rows(Unknowns unknowns = Unknowns::impulses, double allowed_error = 0);
     void write_motions();  // of the bodies in the rows
     void set_orientation(int index, const Quat& orientation);
 
 private:
-    int index_of(BodyId id, const ExactTask& task);
+    void add_bodies(const ExactTask& task);
     void add_body(BodyId id, const ExactTask& task);
     void recall_loads(const ExactTask& task);
+
+    std::vector<BodyId> ids_;
+    std::vector<std::pair<BodyId, int>> indices_;  // of the bodies, in the order of their ids
 };
 
 // The gap between the balls around the two bodies, which is quick to find, and the direction across it from a to b.

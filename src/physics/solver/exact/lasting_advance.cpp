@@ -15,7 +15,10 @@ constexpr double out_of_reach = 1e3;
 
 void LastingContact::keep_loads() {
     ExactIsland& island = *island_;
-    for (IslandPair& pair : island.pairs) pair.bears_weight = pair.engaged = false;
+    for (IslandPair& pair : island.pairs) {
+        pair.bears_weight = pair.engaged = false;
+        pair.bearing_normal = Vec3(0);
+    }
     island.loads.clear();
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const LastingRow& entry = entries_[i];
@@ -28,6 +31,7 @@ void LastingContact::keep_loads() {
         island.pairs[pair].engaged = true;
         if (!entry.loaded) continue;
         island.pairs[pair].bears_weight = true;
+        island.pairs[pair].bearing_normal = entry.arrived.normal;
         island.loads.push_back({pair, entry.arrived.point, entry.force});
     }
 }
@@ -45,6 +49,7 @@ void LastingContact::advance(ExactIsland& island, double seconds) {
     island.result.work += 1 + island.member_count / 2;
     if (!entries_.empty()) finish_forces(seconds);
     keep_loads();
+    note_interval(seconds);
     if (island.pushed < 0) return;
 
     IslandBody& held = island.bodies[island.pushed];
@@ -67,7 +72,7 @@ void LastingContact::move_body(int index, double seconds) {
 
     // A parabola is a Bézier curve, and keeps within the bounds of its three control points.
     const Vec3 bend = body.now.position + body.now.velocity * half;
-    Bounds& path = island.result.paths[index];
+    Bounds& path = body.path;
     path = {glm::min(path.lower, glm::min(bend, end.position)), glm::max(path.upper, glm::max(bend, end.position))};
 
     const Mat3& inverse_inertia = island.mobility[index].inverse_inertia;
@@ -121,7 +126,7 @@ void LastingContact::finish_forces(double seconds) {
     }
     island.read_motions();
 
-    island.solve_rows();
+    island.solve_rows(Unknowns::impulses, allowed_error());
     island.write_motions();
 
     for (std::size_t i = 0; i < entries_.size(); ++i) {
@@ -155,7 +160,7 @@ void LastingContact::record_contacts(ExactIsland& island) const {
                                           .normal = contact.normal,
                                           .force = force,
                                           .slip = slip,
-                                          .limit = holds && !drags(pair.law) ? pair.law.mu_static : pair.law.mu,
+                                          .limit = holds ? holding_limit(pair.law) : pair.law.mu,
                                           .state = pair.law.frictionless() ? FrictionState::frictionless : state});
     }
 }

@@ -12,8 +12,22 @@ namespace {
 // Forces are held steady through an interval, so it must end before the contacts have changed much.
 constexpr double steady_turn = 0.03;      // rad that a touching body may turn
 constexpr double steady_travel = 0.03;    // share of its size that a body may travel over an edge or a curved surface
-constexpr double most_intervals = 128;    // that those limits may cut a step into
+constexpr double steady_phase = 0.1;      // rad of a swing, however small the swing is
+constexpr double least_swing = 1e-6;      // rad; a smaller one is taken for rest
+constexpr double swinging_rows = 8;       // with more rows than this, that limit is eased in proportion
 constexpr double replanning_share = 0.7;  // forces that hold for less of their interval than this are found again
+
+// Those limits may shorten an interval to this share of the step, of a frame, or of the time in which the smallest body
+// falls by its own size, whichever is least. But they may not cut a step into more than so many.
+constexpr double shortest_share = 1.0 / 128;
+constexpr double frame_time = 1.0 / 60;  // s
+constexpr double most_intervals = 8192;
+
+// A step is busy once this many impacts and landings have cut it short. The next will come soon too, so forces are
+// planned only for a few times the last interval, and solved only to what could start a false landing.
+constexpr int busy_cuts = 4;
+constexpr double busy_horizon = 4;
+constexpr double busy_error = least_impact_speed / 3;
 
 // Landings and stops are given their true times only so often in a step, since each costs an interval. Further ones
 // take place at the end of an interval.
@@ -70,29 +84,40 @@ double LastingContact::plan(ExactIsland& island) {
     choose_points(true);
     if (entries_.empty()) {
         adopt_forces();
+        planned_ = 0;
         return island.remaining();
     }
     island.read_motions();
-    double seconds = fit_to_step(std::min(steady_time(), time_to_land()));
+    double seconds = fit_to_step(std::min({steady_time(), time_to_land(), horizon_}));
     solve_forces(seconds);
 
     // The forces may speed things up so much that they do not hold for so long.
     if (const double steady = steady_time(); steady < replanning_share * seconds) {
-        seconds = fit_to_step(std::sqrt(steady * seconds));
+        seconds = fit_to_step(std::min(std::sqrt(steady * seconds), swing_time()));
         solve_forces(seconds);
     }
     seconds = time_to_stop(seconds);
     CAROM_ASSERT(entries_.size() == island.rows.size());
     correct_for_curves(seconds);
     adopt_forces();
-    return std::min(seconds, island.remaining());
+    planned_ = std::min(seconds, island.remaining());
+    return planned_;
 }
+
+void LastingContact::note_interval(double seconds) {
+    if (seconds < planned_) ++cuts_;
+    if (is_busy()) horizon_ = busy_horizon * seconds;
+}
+
+bool LastingContact::is_busy() const { return cuts_ >= busy_cuts; }
+
+double LastingContact::allowed_error() const { return is_busy() ? busy_error : 0; }
 
 void LastingContact::weigh(ExactIsland& island) {
     island_ = &island;
     choose_points(false);
     if (entries_.empty()) return;
-    solve_forces(island.settings->time_step / most_intervals);
+    solve_forces(shortest_);
     adopt_forces();
     keep_loads();
 }
@@ -105,6 +130,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
     any_hops_ = false;
     island.rows.clear();
     points_of_body_.assign(island.bodies.size(), 0);
+    double smallest = infinity;
     for (int index = 0; index < static_cast<int>(island.points.size()); ++index) {
         IslandPoint& point = island.points[index];
         point.lasting = false;
@@ -120,6 +146,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
         if (closing > still && (!closing_ones_too || skimming_time(point.contact, a, b, closing) > 0)) continue;
 
         point.lasting = true;
+        smallest = std::min(smallest, pair.size);
         ++points_of_body_[pair.a];
         ++points_of_body_[pair.b];
         const Load* load = nearest_load(island, point);
@@ -142,12 +169,15 @@ void LastingContact::choose_points(bool closing_ones_too) {
                             .arrived = point.contact});
         island.rows.push_back(rolling_row(row, static_cast<int>(island.rows.size()) - 1, lever));
     }
+    const double step = island.settings->time_step;
+    const double falling = std::sqrt(2 * smallest / glm::length(island.settings->gravity));
+    shortest_ = std::max(shortest_share * std::min({step, frame_time, falling}), step / most_intervals);
 }
 
 // For how long the contacts keep their shape, at the velocities in island.motions.
 double LastingContact::steady_time() const {
     const ExactIsland& island = *island_;
-    double seconds = infinity;
+    double seconds = swing_time();
     for (const LastingRow& entry : entries_) {
         const IslandPoint& point = island.points[entry.point];
         const IslandPair& pair = island.pairs[point.pair];
@@ -161,6 +191,43 @@ double LastingContact::steady_time() const {
         seconds = std::min(seconds, (point.contact.room + steady_travel * pair.size) / glm::length(travel));
     }
     return seconds;
+}
+
+// A body that tips or rocks is a pendulum, and needs several intervals to each swing even while it has hardly turned.
+// Its angular frequency is about √(g/r) on a corner. On a ball of radius R it is up to √(g R m/I).
+double LastingContact::swing_time() const {
+    const ExactIsland& island = *island_;
+    double fastest = 0;  // the square of the frequency
+    for (const LastingRow& entry : entries_) {
+        const IslandPoint& point = island.points[entry.point];
+        const IslandPair& pair = island.pairs[point.pair];
+        const double pull = std::max(glm::length(island.bodies[pair.a].outside_acceleration),
+                                     glm::length(island.bodies[pair.b].outside_acceleration));
+        const auto consider = [&](double frequency_squared, const Vec3& turning) {
+            if (length_squared(turning) > square(least_swing) * frequency_squared)
+                fastest = std::max(fastest, frequency_squared);
+        };
+        const Motion& a = island.motions[pair.a];
+        const Motion& b = island.motions[pair.b];
+        const Vec3& normal = point.contact.normal;
+        const double curve = point.contact.curve_radius;
+        if (curve < infinity) consider(pull / curve, across(a.linear - b.linear, normal) / curve);
+        for (const auto& [index, other] : {std::pair(pair.a, pair.b), std::pair(pair.b, pair.a)}) {
+            const IslandBody& body = island.bodies[index];
+            if (!body.turns || !body.orientation_matters()) continue;
+            const Vec3 tipping = across(island.motions[index].angular, normal);
+            consider(pull / body.outer_radius, tipping);
+            const Shape& under = island.bodies[other].now.shape;
+            if (!under.is_ball()) continue;
+
+            // Sliding over the ball moves the support, which starts a swing too.
+            const Vec3 axis = tipping + glm::cross(normal, a.linear - b.linear) / under.radius();
+            if (axis == Vec3(0)) continue;
+            const double ease = glm::dot(axis, island.mobility[index].inverse_inertia * axis) / length_squared(axis);
+            consider(pull * under.radius() * body.mass * ease, axis);
+        }
+    }
+    return steady_phase / std::sqrt(fastest) * std::max(1.0, static_cast<double>(entries_.size()) / swinging_rows);
 }
 
 // A steady force that stops a hop just as it lands takes this long. Over a longer time it would let the corner dip.
@@ -180,9 +247,8 @@ double LastingContact::time_to_land() {
 // Shortens an interval so that a whole number of them fills the rest of the step. Forces found over a very short time
 // would be mostly rounding, so the last interval is planned to run past the end of the step if need be.
 double LastingContact::fit_to_step(double seconds) const {
-    const double shortest = island_->settings->time_step / most_intervals;
-    const double remaining = std::max(island_->remaining(), shortest);
-    return remaining / std::max(1.0, std::ceil(remaining / std::max(seconds, shortest)));
+    const double remaining = std::max(island_->remaining(), shortest_);
+    return remaining / std::max(1.0, std::ceil(remaining / std::max(seconds, shortest_)));
 }
 
 // If a slide or a roll ends within the interval, the interval ends there. Returns its length.

@@ -18,11 +18,16 @@ namespace carom {
 // With 0 < f < 1, friction in lasting contact is a viscous drag on the slip.
 inline bool drags(const Coefficients& law) { return law.f > 0 && !law.frictionless(); }
 
+inline double holding_limit(const Coefficients& law) { return drags(law) ? law.mu : law.mu_static; }
+
 inline Vec3 slip_of(const ConstraintRow& row, const Vec3& velocity) { return across(velocity, row.normal); }
 
 class LastingContact {
 public:
-    void begin_step() { stops_timed_ = landings_timed_ = 0; }
+    void begin_step() {
+        stops_timed_ = landings_timed_ = cuts_ = 0;
+        horizon_ = infinity;
+    }
 
     // Sets the bodies' accelerations and torques, and returns for how long they hold.
     double plan(ExactIsland& island);
@@ -51,6 +56,10 @@ private:
 
     void choose_points(bool closing_ones_too);
     double steady_time() const;
+    double swing_time() const;
+    void note_interval(double seconds);
+    bool is_busy() const;
+    double allowed_error() const;
     double time_to_land();
     double fit_to_step(double seconds) const;
     void solve_forces(double seconds);
@@ -61,6 +70,7 @@ private:
     void set_drag(ConstraintRow& row, const LastingRow& entry, double seconds) const;
     double time_to_stop(double seconds);
     void correct_for_curves(double seconds);
+    bool correct_creep(std::size_t index, double seconds);
     void adopt_forces();
     void keep_loads();
     void move_body(int index, double seconds);
@@ -69,6 +79,10 @@ private:
     ExactIsland* island_ = nullptr;
     int stops_timed_ = 0;
     int landings_timed_ = 0;
+    int cuts_ = 0;  // intervals of this step that a new contact cut short
+    double planned_ = 0;
+    double horizon_ = infinity;  // s; in a busy step, no interval is planned for longer
+    double shortest_ = 0;        // nor, in any step, for less
     bool any_hops_ = false;
     std::vector<LastingRow> entries_;
     std::vector<MovingShape> shapes_;  // by body

@@ -24,7 +24,11 @@ constexpr double series_decay = 1e-4;  // below this, the drag's closed form los
 
 // The forces are corrected for curved paths only if a loaded gap is out by more than this, or a slide bends by more.
 constexpr double gap_worth_correcting = touching_distance / 50;
-constexpr double bend_worth_correcting = 1e-4;  // rad
+constexpr double creep_worth_correcting = 1e-11;  // of the pair's size
+constexpr double bend_worth_correcting = 1e-4;    // rad
+
+// A ball that turns against its partner at less than this share of its spin is being carried, and is not rolling.
+constexpr double carried_spin_share = 1e-3;
 
 // A sliding row's friction lies along what it misses its target by. Moving the target back by this many times the first
 // slip turns the friction to that slip's direction.
@@ -71,7 +75,7 @@ void LastingContact::aim_rows(double seconds) {
         const double curving = glm::dot(coasting, later.normal) - closing;
         row.target = (slack - (entry.hops ? closing : std::min(closing, island.still_speed())) - curving) * row.normal -
                      slip_of(row, coasting - entry.velocity);
-        row.mu = law.frictionless() ? 0 : (entry.sticking && !drags(law) ? law.mu_static : law.mu);
+        row.mu = law.frictionless() ? 0 : (entry.sticking ? holding_limit(law) : law.mu);
         if (drags(law)) set_drag(row, entry, seconds);
     }
     island.result.work += static_cast<std::int64_t>(entries_.size());
@@ -137,7 +141,7 @@ void LastingContact::solve_from_free_motion(double seconds, Unknowns unknowns) {
             island.mobility[island.pushed].inverse_inertia * island.bodies[island.pushed].outside_torque * seconds;
     }
     for (std::size_t i = 0; i < entries_.size(); ++i) island.rows[i].impulse = entries_[i].force * seconds;
-    island.solve_rows(unknowns);
+    island.solve_rows(unknowns, allowed_error());
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const ConstraintRow& row = island.rows[i];
         entries_[i].force = row.impulse / seconds;
@@ -185,7 +189,11 @@ void LastingContact::correct_for_curves(double seconds) {
 
         // The first half of a slide's friction opposes the slip at the start, as the second half does that at the end.
         const Vec3 slip = slip_of(row, entries_[i].velocity);
-        if (row.mu == 0 || row.drag < infinity || entries_[i].sticking) continue;
+        if (row.mu == 0 || row.drag < infinity || is_busy()) continue;
+        if (entries_[i].sticking) {
+            matters = correct_creep(i, seconds) || matters;
+            continue;
+        }
         // That holds only while the slip changes by less than half of itself.
         if (length_squared(slip_of(row, missed) - slip) > 0.25 * length_squared(slip)) continue;
         row.target -= first_slip_weight * slip;
@@ -194,6 +202,31 @@ void LastingContact::correct_for_curves(double seconds) {
     }
     island.result.work += static_cast<std::int64_t>(entries_.size());
     if (matters) solve_from_free_motion(seconds, Unknowns::impulses);
+}
+
+// Two points that hold together have the same velocity at both ends of the interval, but may still drift apart in
+// between if their path is curved, as on a turntable. This moves the target to cancel that, and says if it matters.
+bool LastingContact::correct_creep(std::size_t index, double seconds) {
+    ExactIsland& island = *island_;
+    ConstraintRow& row = island.rows[index];
+    const IslandPoint& point = island.points[entries_[index].point];
+    const Vec3& spin = island.motions[row.a].angular;
+    const bool rolls =
+        length_squared(spin - island.motions[row.b].angular) > square(carried_spin_share) * length_squared(spin);
+    if (point.contact.feature == ContactFeature::ball && rolls) return false;
+
+    const auto travel = [&](int side, const Vec3& arm) {
+        const IslandBody& body = island.bodies[side];
+        if (!body.moves) return Vec3(0);
+        const Vec3 turned = body.orientation_matters() ? shapes_[side].axes * (arm * body.now.axes)
+                                                       : state_after(body, seconds, false).orientation *
+                                                             (glm::conjugate(body.orientation) * arm);
+        return (body.now.velocity + body.acceleration * (seconds / 2)) * seconds + (turned - arm);
+    };
+    const Vec3 meant = (island.row_velocity(row) - row.target) * (seconds / 2);
+    const Vec3 creep = slip_of(row, travel(row.a, row.jacobian.arm_a) - travel(row.b, row.jacobian.arm_b) - meant);
+    row.target -= 2 / seconds * creep;
+    return entries_[index].loaded && glm::length(creep) > creep_worth_correcting * island.pairs[point.pair].size;
 }
 
 void LastingContact::adopt_forces() {

@@ -27,7 +27,8 @@ bool part_overlaps(ExactIsland& island) {
     for (const IslandPair& pair : island.pairs) {
         const double reach = parting_reach * farthest + pair.reach();
         island.result.work += 2;
-        if (find_contact_points(island.bodies[pair.a].now, island.bodies[pair.b].now, reach, island.found) > reach)
+        if (find_contact_points(island.bodies[pair.a].now, island.bodies[pair.b].now, reach, island.found,
+                                pair.bearing_normal) > reach)
             continue;
         for (const ContactPoint& contact : island.found) {
             if (contact.gap > reach) continue;
@@ -54,7 +55,7 @@ bool part_overlaps(ExactIsland& island) {
             island.set_orientation(i, glm::normalize(turn * body.orientation));
             body.now.angular_velocity = turn * body.now.angular_velocity;
         }
-        Bounds& path = island.result.paths[i];
+        Bounds& path = body.path;
         path = {glm::min(path.lower, body.now.position), glm::max(path.upper, body.now.position)};
     }
     return true;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "dynamics/constraint_row.hpp"
+#include "dynamics/response.hpp"
 #include "dynamics/sliding.hpp"
 
 #include <algorithm>
@@ -14,8 +15,8 @@
 namespace carom {
 
 inline Vec3 shortened(const Vec3& v, double longest) {
-    const double length = glm::length(v);
-    return length > longest ? v * (longest / length) : v;
+    const double squared = length_squared(v);
+    return squared > square(longest) ? v * (longest / std::sqrt(squared)) : v;
 }
 
 // P(λ + k w): the allowed impulse that a spring of stiffness k gives. `load` is the normal impulse of the row's parent.
@@ -29,7 +30,8 @@ inline Vec3 spring_impulse(const ConstraintRow& row, const Vec3& missed, double 
         return std::clamp(pushing, -limit, limit) * row.normal + shortened(pull, limit);
     }
     if (pushing <= 0) return Vec3(0);
-    return pushing * row.normal + shortened(pull / (1 + stiffness / row.drag), row.mu * pushing);
+    return pushing * row.normal +
+           shortened(row.drag < infinity ? pull / (1 + stiffness / row.drag) : pull, row.mu * pushing);
 }
 
 inline double load_of(const ConstraintRow& row) { return std::max(0.0, glm::dot(row.impulse, row.normal)); }
@@ -54,8 +56,10 @@ inline double worse_error(double worst, double error) {
 inline double impulse_error(const ConstraintRow& row, const Vec3& missing, double mass, double load) {
     if (row.kind != RowKind::cone) return glm::length(spring_impulse(row, missing / mass, mass, load) - row.impulse);
     const double closing = glm::dot(missing, row.normal);
+    if (row.impulse == Vec3(0)) return std::max(closing, 0.0);
     const Vec3 friction = across(row.impulse, row.normal);
-    const Vec3 pull = (friction + missing - closing * row.normal) / (1 + mass / row.drag);
+    Vec3 pull = friction + missing - closing * row.normal;
+    if (row.drag < infinity) pull /= 1 + mass / row.drag;
     constexpr double lost_load = 1e-15;  // of the friction: a normal part this small can be lost in rounding
     const double limit = row.mu * (load_of(row) + lost_load * glm::length(friction));
     return std::max(closing > 0 ? closing : std::min(-closing, glm::length(row.impulse)),
@@ -67,7 +71,7 @@ inline Vec3 lone_impulse(const ConstraintRow& row, const Mat3& response, const V
     const double closing = glm::dot(wanted_change, row.normal);
     if (closing <= 0 && row.kind != RowKind::equality) return Vec3(0);
     if (row.mu == 0) return closing / glm::dot(row.normal, response * row.normal) * row.normal;
-    const Vec3 grip = glm::inverse(response) * wanted_change;
+    const Vec3 grip = inverse_of_positive(response) * wanted_change;
     return inside_cone(grip, row.normal, row.mu) ? grip : sliding_impulse(response, row.normal, wanted_change, row.mu);
 }
 

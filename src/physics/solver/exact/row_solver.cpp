@@ -45,7 +45,8 @@ void RowSolver::gather_cluster(int seed, std::span<const Mobility> bodies, std::
 }
 
 std::int64_t RowSolver::solve(std::span<const Mobility> bodies, std::span<Motion> motions,
-                              std::span<ConstraintRow> rows, Unknowns unknowns, std::int64_t budget) {
+                              std::span<ConstraintRow> rows, Unknowns unknowns, std::int64_t budget,
+                              double allowed_error) {
     CAROM_ASSERT(motions.size() == bodies.size());
     verdict_ = {};
     row_place_.resize(rows.size());
@@ -78,8 +79,9 @@ std::int64_t RowSolver::solve(std::span<const Mobility> bodies, std::span<Motion
             row.b = place_of(row.b);
         }
 
-        work += cluster_solver_.solve(cluster_, unknowns, budget - work);
-        verdict_ = {verdict_.jammed || cluster_.verdict.jammed, verdict_.rough || cluster_.verdict.rough};
+        work += cluster_solver_.solve(cluster_, unknowns, budget - work, allowed_error);
+        verdict_ = {verdict_.jammed || cluster_.verdict.jammed, std::max(verdict_.error, cluster_.verdict.error),
+                    verdict_.rough || cluster_.verdict.rough};
         for (const int body : cluster_bodies_) motions[body] = cluster_.motions[place_of(body)];
         for (std::size_t i = 0; i < cluster_rows_.size(); ++i) {
             rows[cluster_rows_[i]].impulse = cluster_.rows[i].impulse;

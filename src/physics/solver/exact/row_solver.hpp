@@ -16,7 +16,7 @@ public:
     // Finds the rows' impulses and applies them to `motions`. Each row's body a must move.
     // Returns the work done, which stops near `budget`.
     std::int64_t solve(std::span<const Mobility> bodies, std::span<Motion> motions, std::span<ConstraintRow> rows,
-                       Unknowns unknowns, std::int64_t budget);
+                       Unknowns unknowns, std::int64_t budget, double allowed_error = 0);
 
     const SolveVerdict& verdict() const { return verdict_; }  // on the worst cluster of the last solve
 
