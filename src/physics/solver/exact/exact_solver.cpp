@@ -41,7 +41,7 @@ public:
         if (island_.out_of_work()) return finish();
         drop_residual_motion(island_, task);
         lasting_.record_contacts(island_);
-        order_records_by_id(island_);
+        order_contacts_by_id(island_);
         return finish();
     }
 

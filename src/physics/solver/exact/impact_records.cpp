@@ -51,6 +51,7 @@ public:
             record.exact = !island_.solver.verdict().rough;
             record.law_used = law;
             record.round = round;
+            order_by_id(record);
         }
     }
 
@@ -142,16 +143,17 @@ void record_round(ExactIsland& island, std::span<const RoundPoint> solved, LawKi
     RoundWriter(island, solved).write(law, end_chain);
 }
 
-void order_records_by_id(ExactIsland& island) {
-    for (ImpactRecord& record : island.result.impacts) {
-        if (record.b.is_static || record.a.id < record.b.id) continue;
-        std::swap(record.a, record.b);
-        ImpactSolution& terms = record.solution;
-        turn_round(
-            {&record.normal, &terms.relative_velocity, &terms.slip_aimed_at, &terms.grip_impulse, &terms.impulse});
-        const bool slips = has_slip(terms.relative_velocity, record.normal);
-        terms.tangent = slip_direction(slips || record.round ? terms.relative_velocity : terms.impulse, record.normal);
-    }
+bool order_by_id(ImpactRecord& record) {
+    if (record.b.is_static || record.a.id < record.b.id) return false;
+    std::swap(record.a, record.b);
+    ImpactSolution& terms = record.solution;
+    turn_round({&record.normal, &terms.relative_velocity, &terms.slip_aimed_at, &terms.grip_impulse, &terms.impulse});
+    const bool slips = has_slip(terms.relative_velocity, record.normal);
+    terms.tangent = slip_direction(slips || record.round ? terms.relative_velocity : terms.impulse, record.normal);
+    return true;
+}
+
+void order_contacts_by_id(ExactIsland& island) {
     std::vector<ContactRecord>& contacts = island.result.contacts;
     for (ContactRecord& contact : contacts) {
         if (contact.a < contact.b || island.index_of(contact.b) >= island.member_count) continue;

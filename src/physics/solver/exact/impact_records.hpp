@@ -13,8 +13,11 @@ ImpactRecord start_record(const ExactIsland& island, const IslandPair& pair, con
 // Counts an impact for each pair that strikes, and records it if the island is to.
 void record_round(ExactIsland& island, std::span<const RoundPoint> solved, LawKind law, bool end_chain);
 
-// The island orders a pair by place. This turns the result's records so that a is the moving body with the lower id,
-// and lists the contacts in that order.
-void order_records_by_id(ExactIsland& island);
+// The island orders a pair by place, but in a record a is the moving body with the lower id. Returns whether the two
+// had to change sides.
+bool order_by_id(ImpactRecord& record);
+
+// The same for the result's contacts, which are then listed in that order.
+void order_contacts_by_id(ExactIsland& island);
 
 }  // namespace carom

@@ -218,10 +218,13 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     record.solution = solution;
     record.law_used = island.settings->law;
     record.ended_chain = end_chain && pair.law.e > 0;
+    const bool swapped = order_by_id(record);
     if (island.outside_law != nullptr) island.outside_law->decide(record, island.abandon);
     if (record.overruled) {
-        set_motion(pair.a, {.velocity = record.a.velocity_after, .angular_velocity = record.a.angular_velocity_after});
-        set_motion(pair.b, {.velocity = record.b.velocity_after, .angular_velocity = record.b.angular_velocity_after});
+        set_motion(swapped ? pair.b : pair.a,
+                   {.velocity = record.a.velocity_after, .angular_velocity = record.a.angular_velocity_after});
+        set_motion(swapped ? pair.a : pair.b,
+                   {.velocity = record.b.velocity_after, .angular_velocity = record.b.angular_velocity_after});
         solution = record.solution;
         island.result.work += overruled_work;
     }
@@ -229,7 +232,7 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     island.bodies[pair.a].disturbed = true;
     island.bodies[pair.b].disturbed = island.bodies[pair.b].moves;
     Losses losses;
-    losses.add(solution.impulse, contact.normal, solution.relative_velocity,
+    losses.add(solution.impulse, record.normal, solution.relative_velocity,
                solution.relative_velocity - solution.response * solution.impulse);
     losses.book(island.result.energy);
     ++island.result.impact_count;
