@@ -6,6 +6,7 @@
 #include "scene/scene_file.hpp"
 #include "study/scene_run.hpp"
 #include "study/worked_lesson.hpp"
+#include "world/world.hpp"
 
 #include <gtest/gtest.h>
 
@@ -146,6 +147,19 @@ TEST(Lessons, FormACourseThatCoversEveryPreset) {
         used.insert(preset_of(scene.settings));
     }
     for (const PresetInfo& preset : presets()) EXPECT_TRUE(used.contains(preset.preset)) << preset.title;
+}
+
+// The wall and the pit are there to show bulk. A last digit changes how dominoes fall, so several runs are tried.
+TEST_P(ShippedScene, StaysExactIfItIsSmall) {
+    Scene scene = shipped_scene(GetParam());
+    if (scene.bodies.size() > 40) return;
+    for (int run = 0; run < 4; ++run) {
+        World world(scene.settings, scene.bodies);
+        while (world.time() < 6) world.step({.impacts = false});
+        EXPECT_EQ(world.approximate_impact_count(), 0U) << run;
+        EXPECT_EQ(world.bulk_step_count(), 0U) << run;
+        scene.settings.gravity *= 1.0001;
+    }
 }
 
 // A formula may say that it does not apply, but it must never be wrong.

@@ -9,7 +9,7 @@ constexpr double least_slip_share_squared = 1e-26;  // a slip below 1e-13 of the
 
 // The search for the cone's edge goes on to the last digit of a double. The cap is only there in case it cannot.
 constexpr double cone_edge_tolerance = 1e-15;
-constexpr double narrowest_bracket = 1e-16;
+constexpr double narrowest_bracket = 3e-16;
 constexpr int most_cone_guesses = 100;
 
 }  // namespace
@@ -47,10 +47,10 @@ Vec3 sliding_impulse(const Mat3& response, const Vec3& normal, const Vec3& wante
     const double slip_s = glm::dot(wanted_change, s) - lean_s * closing;
 
     Vec3 parts(0);  // along n, t and s
-    // `freedom` maps that multiple on to the range from 0, which grips, to 1, which is frictionless.
-    const auto beyond_cone = [&](double freedom) {
-        const double grip = 1 - freedom;
-        const double give = freedom * (k_tt + k_ss) / 2;
+    // `grip` maps that multiple on to the range from 1, which grips, to 0, which is frictionless. A fast slide under a
+    // light load lies near 0, where a double has digits to spare.
+    const auto beyond_cone = [&](double grip) {
+        const double give = (1 - grip) * (k_tt + k_ss) / 2;
         const double tt = grip * k_tt + give;
         const double ss = grip * k_ss + give;
         const double ts = grip * k_ts;
@@ -62,13 +62,13 @@ Vec3 sliding_impulse(const Mat3& response, const Vec3& normal, const Vec3& wante
     };
 
     // Regula falsi, with the Illinois halving so that both ends move.
-    double outside = 0;
-    double inside = 1;
+    double outside = 1;
+    double inside = 0;
     double at_inside = -closing / k_nn;
     double at_outside = beyond_cone(outside);
     const double close_enough = cone_edge_tolerance * closing / k_nn;
     for (int round = 0, last_side = 0;
-         round < most_cone_guesses && at_outside > 0 && inside - outside > narrowest_bracket; ++round) {
+         round < most_cone_guesses && at_outside > 0 && outside - inside > narrowest_bracket * outside; ++round) {
         const double guess = (outside * at_inside - inside * at_outside) / (at_inside - at_outside);
         const double excess = beyond_cone(guess);
         if (std::abs(excess) <= close_enough) break;

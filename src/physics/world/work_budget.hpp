@@ -20,7 +20,7 @@
 namespace carom {
 
 // Of a small neighbourhood, in the exact solver's units of work, which take about 0.1 µs each.
-inline constexpr double step_allowance = 240'000;
+inline constexpr double step_allowance = 110'000;
 
 // An island's request for work, which each of its members adds to.
 struct Claim {

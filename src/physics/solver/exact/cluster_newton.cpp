@@ -10,6 +10,10 @@ namespace {
 
 constexpr int most_newton_steps = 10;
 
+// Newton's method is taken to be circling if, after so many steps, the imbalance is still this many times the error.
+constexpr int patient_newton_steps = 4;
+constexpr double circling_imbalance = 100;
+
 // A proximal step is solved once its imbalance is this share of the error that it began with. Later steps mend the
 // rest. The first decides how redundant rows share the load, so it is worth solving well.
 constexpr double first_step_accuracy = 1e-4;
@@ -30,6 +34,7 @@ bool ClusterSolver::proximal_step(double stiffness, double error, bool from_noth
     double wrong = infinity;
     for (int step = 0; step < most_newton_steps && work_ <= budget_; ++step) {
         if (step > 1 && error <= good_enough()) break;
+        if (step >= patient_newton_steps && wrong > circling_imbalance * error) break;
         model_springs(stiffness, step == 0, step == 0 && from_nothing);
         if (!newton_step()) break;
         wrong = imbalance(stiffness);

@@ -19,11 +19,11 @@ constexpr double rough_share = 1e-5;       // of the speeds; an answer that is f
 
 // The springs' stiffness, in units of a row's own mass. A step divides the error by about that much, but the stiffer
 // the springs, the more digits the matrix loses and the more easily Newton's method circles.
-constexpr double first_stiffness = 100;
+constexpr double first_stiffness = 10;
 constexpr double least_stiffness = 0.01;
 constexpr double greatest_stiffness = 1e10;
 constexpr double stiffening = 10;         // after a step that worked,
-constexpr double quick_stiffening = 300;  // or that took only one Newton step
+constexpr double quick_stiffening = 100;  // or that took only one Newton step
 constexpr double softening_after_failure = 10;
 constexpr double wary_stiffening = 3;  // the same two, once a step has failed
 constexpr double wary_quick_stiffening = 10;
@@ -31,6 +31,7 @@ constexpr int most_proximal_steps = 60;
 
 constexpr double greatest_leverage = 100;  // an impulse this many times all the momentum in play means a jam
 constexpr double first_stage_mu = 0.5;     // an everyday value, which Newton's method nearly always copes with
+constexpr int lone_point_work = 6;         // most of it is the search for the direction of a slide
 constexpr int small_cluster_size = 2;      // bodies; so few are cheap to solve with no warm start
 
 // A contact's angular row uses its arm. A joint's uses the lever at which its response is that of the masses alone.
@@ -58,7 +59,7 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
     cluster.verdict.error = tolerance_;
     if (solve_lone_point()) {
         measure();
-        return work_ + 3;
+        return work_ + lone_point_work;
     }
     double error = measure();
     if (error <= good_enough()) return work_;

@@ -11,7 +11,7 @@
 namespace carom {
 namespace {
 
-constexpr double step_end_rounding = 1e-12;  // of a step; less than this left over is rounding in the sum of intervals
+constexpr double calming = 4;  // each instant with no impact or landing divides the allowed error by this
 
 }  // namespace
 
@@ -30,11 +30,11 @@ public:
         if (ImpactRounds::any_impact(island_)) lasting_.weigh(island_);
 
         while (!island_.out_of_work()) {
-            rounds_.resolve(island_);
+            island_.allowed_error = rounds_.resolve(island_) ? island_.crash_error() : island_.allowed_error / calming;
             const double seconds = time_to_next_contact(island_, lasting_.plan(island_));
             CAROM_ASSERT(!(seconds < 0));
             lasting_.advance(island_, seconds);
-            if (seconds >= island_.remaining() - step_end_rounding * island_.settings->time_step) break;
+            if (island_.ends_step(seconds)) break;
             island_.elapsed += seconds;
             island_.find_points();
         }

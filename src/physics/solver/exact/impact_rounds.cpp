@@ -68,7 +68,7 @@ ImpactRounds::Role ImpactRounds::role_of(const ExactIsland& island, const Island
     const bool bears = pair.bears_weight && std::abs(closing) <= still;
     if (bears) return Role::supports;
     if (closing > std::max(island.settings->rest_speed, least_impact_speed)) return Role::strikes;
-    return closing > least_impact_speed ? Role::arrives : Role::touches;
+    return closing > island.least_arrival_speed() ? Role::arrives : Role::touches;
 }
 
 bool ImpactRounds::any_impact(const ExactIsland& island) {
@@ -76,12 +76,13 @@ bool ImpactRounds::any_impact(const ExactIsland& island) {
                                [&](const IslandPoint& point) { return role_of(island, point) == Role::strikes; });
 }
 
-void ImpactRounds::resolve(ExactIsland& island) {
+bool ImpactRounds::resolve(ExactIsland& island) {
     island_ = &island;
     // Half of the work that is left may go on rounds. The other half is kept for the rest of the step.
     const std::int64_t work_limit = island.result.work + (island.work_budget - island.result.work) / 2;
-    for (int round = 0; gather(Role::strikes, false); ++round) {
-        if (is_raised(island.abandon)) return;
+    int round = 0;
+    for (; gather(Role::strikes, false); ++round) {
+        if (is_raised(island.abandon)) return true;
         if (round < most_rounds && island.result.work < work_limit) {
             solve_clusters(false);
             continue;
@@ -89,13 +90,15 @@ void ImpactRounds::resolve(ExactIsland& island) {
         // Running short of work within a few rounds means that the island is too large, not that the chain is endless.
         if (round < least_chain_rounds + static_cast<int>(island.points.size())) {
             island.result.work = island.work_budget + 1;
-            return;
+            return true;
         }
         gather(Role::strikes, true);
         solve_clusters(true);
         break;
     }
-    if (gather(Role::arrives, true)) settle();
+    if (!gather(Role::arrives, true)) return round > 0;
+    settle();
+    return true;
 }
 
 int ImpactRounds::cluster_of(int body) {
@@ -269,7 +272,7 @@ void ImpactRounds::settle() {
         if (pair.law.f <= 0 && pair.law.mu > 0) row.mu = holds ? pair.law.mu_static : pair.law.mu;
     }
     island.read_motions();
-    island.solve_rows();
+    island.solve_rows(Unknowns::impulses, island.allowed_error);
     apply(round_);
 }
 

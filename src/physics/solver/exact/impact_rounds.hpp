@@ -18,8 +18,8 @@ class ImpactRounds {
 public:
     static bool any_impact(const ExactIsland& island);
 
-    // Afterwards no touching point closes.
-    void resolve(ExactIsland& island);
+    // Afterwards no touching point closes. Returns whether any did.
+    bool resolve(ExactIsland& island);
 
 private:
     enum class Role : std::uint8_t {

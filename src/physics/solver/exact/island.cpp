@@ -2,6 +2,7 @@
 
 #include "core/assert.hpp"
 #include "dynamics/free_flight.hpp"
+#include "solver/common/workable_inertia.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -9,9 +10,17 @@
 namespace carom {
 namespace {
 
-// The range of still_speed(), in m/s. Below it is the solver's error, and above it the motion could be seen.
+constexpr double step_end_rounding = 1e-12;  // of a step; less than this left over is rounding in the sum of intervals
+
+// The usual range of still_speed(), in m/s. Below it is the solver's error, and above it the motion could be seen.
 constexpr double least_still_speed = 1e-6;
 constexpr double greatest_still_speed = 1e-4;
+
+// Past this much work in a step, the speed that a crash may neglect grows as the cube of the work, up to these limits.
+constexpr double finely_solved_work = 2000;
+constexpr double crash_rest_speed_share = 0.02;
+constexpr double greatest_crash_speed = 2e-3;  // m/s
+constexpr double error_margin = 3;             // a solve is this much finer, so that its error starts no landing
 
 // The fastest hop covers this share of the body's size in a step, or in a frame if steps are shorter.
 constexpr double hop_size_share = 0.02;
@@ -25,16 +34,7 @@ constexpr double most_tumble_work = 130;
 
 constexpr double steepest_skim = 0.1;  // closing speed over passing speed; a steeper approach is always a hit
 
-// A moment far below the solid shape's lets a contact spin the body so easily that its mass is lost in rounding. The
-// motion is the same, to this share, as with the least moment here. Moments that are all tiny keep their ratios.
-Vec3 workable_inertia(const BodyModel& model) {
-    constexpr double least_share = 1e-9;
-    if (!model.own_inertia) return model.inertia();
-    const Vec3 least = least_share * solid_inertia(model.shape, model.mass);
-    const Vec3 lack = least / *model.own_inertia;
-    if (std::min({lack.x, lack.y, lack.z}) > 1) return *model.own_inertia * std::max({lack.x, lack.y, lack.z});
-    return glm::max(*model.own_inertia, least);
-}
+constexpr double least_inertia_share = 1e-7;  // of the solid shape's; it leaves a double enough digits for a solve
 
 std::pair<int, int> bodies_of(const IslandPair& pair) { return {pair.a, pair.b}; }
 
@@ -59,7 +59,7 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     if (body.moves) {
         body.member = static_cast<int>(std::ranges::lower_bound(task.members, id) - task.members.begin());
         body.mass = model.mass;
-        body.inertia = workable_inertia(model);
+        body.inertia = workable_inertia(model, least_inertia_share);
         body.now.velocity = state.velocity;
         body.outside_acceleration = settings->gravity;
         mobility.back().inverse_mass = 1 / model.mass;
@@ -118,7 +118,7 @@ void ExactIsland::begin(const ExactTask& task) {
     outside_law = task.outside_law;
     pushed = -1;
     settlings = 0;
-    worst_error = 0;
+    worst_error = allowed_error = 0;
     member_count = static_cast<int>(task.members.size());
     bodies.clear();
     mobility.clear();
@@ -188,8 +188,22 @@ void ExactIsland::find_points() {
     result.work += static_cast<std::int64_t>(pairs.size() / 32);
 }
 
+bool ExactIsland::ends_step(double interval) const {
+    return interval >= remaining() - step_end_rounding * settings->time_step;
+}
+
+double ExactIsland::crash_error() const {
+    const double spent = static_cast<double>(result.work) / finely_solved_work;
+    if (spent < 1) return 0;
+    const double greatest = std::min(crash_rest_speed_share * settings->rest_speed, greatest_crash_speed);
+    return std::max(least_impact_speed, std::min(least_impact_speed * spent * square(spent), greatest)) / error_margin;
+}
+
+double ExactIsland::least_arrival_speed() const { return std::max(least_impact_speed, error_margin * allowed_error); }
+
 double ExactIsland::still_speed() const {
-    return std::clamp(2 * touching_distance / settings->time_step, least_still_speed, greatest_still_speed);
+    return std::max(std::clamp(2 * touching_distance / settings->time_step, least_still_speed, greatest_still_speed),
+                    error_margin * allowed_error);
 }
 
 // It grows with each slow landing in this step, so that long chatter stops costing instants.
@@ -202,6 +216,11 @@ double ExactIsland::hop_speed(const IslandPair& pair) const {
 double ExactIsland::hop_height(const IslandPair& pair) const {
     const double speed = hop_speed(pair);
     return std::min(speed * settings->time_step, square(speed) / (2 * glm::length(settings->gravity)));
+}
+
+std::span<const Load> ExactIsland::loads_of(int pair) const {
+    const auto first = std::ranges::lower_bound(loads, pair, {}, &Load::pair);
+    return {first, std::find_if(first, loads.end(), [&](const Load& load) { return load.pair != pair; })};
 }
 
 double ExactIsland::closing(const IslandPoint& point) const {
@@ -228,8 +247,8 @@ void ExactIsland::read_motions() {
         motions[i] = {bodies[i].now.velocity, bodies[i].now.angular_velocity};
 }
 
-void ExactIsland::solve_rows(Unknowns unknowns, double allowed_error) {
-    result.work += solver.solve(mobility, motions, rows, unknowns, work_budget - result.work, allowed_error);
+void ExactIsland::solve_rows(Unknowns unknowns, double error) {
+    result.work += solver.solve(mobility, motions, rows, unknowns, work_budget - result.work, error);
     worst_error = std::max(worst_error, solver.verdict().error);
 }
 

@@ -86,9 +86,10 @@ struct ExactIsland {
     std::int64_t work_budget = 0;
     const AbandonFlag* abandon = nullptr;
     OutsideLaw* outside_law = nullptr;
-    int pushed = -1;         // the body that the hand holds
-    int settlings = 0;       // instants in this step at which something landed too slowly for an impact
-    double worst_error = 0;  // m/s, of this step's solves
+    int pushed = -1;           // the body that the hand holds
+    int settlings = 0;         // instants in this step at which something landed too slowly for an impact
+    double worst_error = 0;    // m/s, of this step's solves
+    double allowed_error = 0;  // m/s, of lasting contact; it is crash_error() after an impact or a landing
 
     int member_count = 0;
     std::vector<IslandBody> bodies;  // the members, then the static bodies, each from the lowest up
@@ -110,9 +111,15 @@ struct ExactIsland {
 
     bool out_of_work() const { return result.work > work_budget || is_raised(abandon); }
     double remaining() const { return settings->time_step - elapsed; }
+    bool ends_step(double interval) const;
+
+    // In a crash, forces last only until the next impact or landing. So the more the step has already cost, the less
+    // finely they are solved, though always far below the rest speed. Impacts are not affected.
+    double crash_error() const;
 
     // A point that parts more slowly than this stays within touching distance for a step.
     double still_speed() const;
+    double least_arrival_speed() const;  // a point that closes more slowly may owe that to the solver's error
 
     // Bodies in lasting contact rock and chatter without end. A corner that hops more slowly than this, and no higher,
     // stays in lasting contact: the forces catch it where it lands, and no instant is spent on it.
@@ -122,12 +129,13 @@ struct ExactIsland {
     std::span<const IslandPoint> points_of(const IslandPair& pair) const {
         return std::span(points).subspan(pair.point_count > 0 ? pair.first_point : 0, pair.point_count);
     }
+    std::span<const Load> loads_of(int pair) const;
     double closing(const IslandPoint& point) const;
     ConstraintRow row_at(const IslandPair& pair, const ContactPoint& contact) const;
     ImpactSide side_of(int index, const Vec3& point) const;
     Vec3 row_velocity(const ConstraintRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
     void read_motions();
-    void solve_rows(Unknowns unknowns = Unknowns::impulses, double allowed_error = 0);
+    void solve_rows(Unknowns unknowns = Unknowns::impulses, double error = 0);
     void write_motions();  // of the bodies in the rows
     void set_orientation(int index, const Quat& orientation);
 

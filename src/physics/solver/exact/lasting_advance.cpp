@@ -126,6 +126,7 @@ void LastingContact::finish_forces(double seconds) {
     }
     island.read_motions();
 
+    if (island.ends_step(seconds)) island.allowed_error = 0;  // the next step would take any error for motion
     island.solve_rows(Unknowns::impulses, allowed_error());
     island.write_motions();
 

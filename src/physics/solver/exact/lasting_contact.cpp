@@ -67,12 +67,11 @@ double gap_to_close(const ExactIsland& island, const IslandPoint& point) {
 const Load* nearest_load(const ExactIsland& island, const IslandPoint& point) {
     const Load* nearest = nullptr;
     double least = square(same_point_share * island.pairs[point.pair].size);
-    for (auto load = std::ranges::lower_bound(island.loads, point.pair, {}, &Load::pair);
-         load != island.loads.end() && load->pair == point.pair; ++load) {
-        const double distance = length_squared(load->point - point.contact.point);
+    for (const Load& load : island.loads_of(point.pair)) {
+        const double distance = length_squared(load.point - point.contact.point);
         if (distance >= least) continue;
         least = distance;
-        nearest = &*load;
+        nearest = &load;
     }
     return nearest;
 }
@@ -111,7 +110,7 @@ void LastingContact::note_interval(double seconds) {
 
 bool LastingContact::is_busy() const { return cuts_ >= busy_cuts; }
 
-double LastingContact::allowed_error() const { return is_busy() ? busy_error : 0; }
+double LastingContact::allowed_error() const { return std::max(is_busy() ? busy_error : 0, island_->allowed_error); }
 
 void LastingContact::weigh(ExactIsland& island) {
     island_ = &island;

@@ -173,6 +173,7 @@ void LastingContact::correct_for_curves(double seconds) {
     for (int i = 0; i < island.member_count; ++i) {
         if (points_of_body_[i] > 0) shapes_[i] = shape_after(island.bodies[i], seconds);
     }
+    const double worth_correcting = std::max(gap_worth_correcting, island.allowed_error * seconds);
     bool matters = false;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         ConstraintRow& row = island.rows[i];
@@ -184,12 +185,12 @@ void LastingContact::correct_for_curves(double seconds) {
         const Vec3 missed = island.row_velocity(row) - row.target;
         const double meant = contact.gap - entries_[i].gap_to_close - glm::dot(missed, row.normal) * seconds / 2;
         row.target += 2 * (gap - meant) / seconds * row.normal;
-        matters = matters || (entries_[i].loaded ? std::abs(gap - meant) > gap_worth_correcting
+        matters = matters || (entries_[i].loaded ? std::abs(gap - meant) > worth_correcting
                                                  : gap < std::min(meant, 0.0) - touching_distance / 4);
 
         // The first half of a slide's friction opposes the slip at the start, as the second half does that at the end.
         const Vec3 slip = slip_of(row, entries_[i].velocity);
-        if (row.mu == 0 || row.drag < infinity || is_busy()) continue;
+        if (row.mu == 0 || row.drag < infinity || allowed_error() > 0) continue;
         if (entries_[i].sticking) {
             matters = correct_creep(i, seconds) || matters;
             continue;

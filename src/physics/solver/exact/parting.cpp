@@ -11,8 +11,29 @@ namespace {
 // the movement for a straight line, which holds only for a small turn.
 constexpr double longest_parting_turn = 0.05;  // rad
 
+constexpr double parting_error = touching_distance / 100;  // m
+
 // Two bodies that each move that far towards the other can close a gap of four times the overlap.
 constexpr double parting_reach = 4;
+
+// Of the overlap that is removed: how far their weight would take the bodies if the contacts that bear it gave way.
+constexpr double pressing_share = 10;
+
+// Parting one contact could lift a body off another, and it would then drop back with a jolt. So the pair's rows, from
+// `first` on, start with `scale` times the loads that they bore, and must lose all of that before they open.
+void press_together(ExactIsland& island, int pair, std::size_t first, double scale) {
+    const std::span<ConstraintRow> rows = std::span(island.rows).subspan(first);
+    if (rows.empty()) return;
+    for (const Load& load : island.loads_of(pair)) {
+        const Vec3 arm = load.point - island.bodies[rows.front().a].now.position;
+        ConstraintRow& row = *std::ranges::min_element(
+            rows, {}, [&](const ConstraintRow& other) { return length_squared(other.jacobian.arm_a - arm); });
+        const Vec3 press = scale * std::max(0.0, glm::dot(load.force, row.normal)) * row.normal;
+        row.impulse += press;
+        add_to(island.motions[row.a], velocity_change(island.mobility[row.a], row.momentum_of_a(-press)));
+        add_to(island.motions[row.b], velocity_change(island.mobility[row.b], row.momentum_of_b(-press)));
+    }
+}
 
 }  // namespace
 
@@ -23,21 +44,25 @@ bool part_overlaps(ExactIsland& island) {
 
     // Every overlap shrinks by the same share, so that a face comes out level.
     const double farthest = std::min(deepest, parting_speed * island.settings->time_step);
+    const double gravity = glm::length(island.settings->gravity);
     island.rows.clear();
-    for (const IslandPair& pair : island.pairs) {
+    island.motions.assign(island.bodies.size(), {});
+    for (int index = 0; index < std::ssize(island.pairs); ++index) {
+        const IslandPair& pair = island.pairs[index];
         const double reach = parting_reach * farthest + pair.reach();
         island.result.work += 2;
         if (find_contact_points(island.bodies[pair.a].now, island.bodies[pair.b].now, reach, island.found,
                                 pair.bearing_normal) > reach)
             continue;
+        const std::size_t first = island.rows.size();
         for (const ContactPoint& contact : island.found) {
             if (contact.gap > reach) continue;
             ConstraintRow& row = island.rows.emplace_back(island.row_at(pair, contact));
             row.target = (contact.gap < 0 ? contact.gap * farthest / deepest : contact.gap) * contact.normal;
         }
+        if (gravity > 0) press_together(island, index, first, pressing_share * farthest / gravity);
     }
-    island.motions.assign(island.bodies.size(), {});
-    island.solve_rows(Unknowns::displacements);
+    island.solve_rows(Unknowns::displacements, parting_error);
 
     // A wedge can turn a small overlap into a long way to go, which is then spread over more steps.
     double share = 1;

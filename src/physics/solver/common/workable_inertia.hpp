@@ -1,0 +1,23 @@
+#pragma once
+
+#include "dynamics/body.hpp"
+
+#include <algorithm>
+
+namespace carom {
+
+// A moment far below the solid shape's lets a contact spin the body so easily that its mass is lost in rounding. So a
+// solver raises each moment to `least_share` of the solid shape's, which changes the motion by about that share.
+// Moments that are all tiny keep their ratios as far as they can, so that the body still wobbles as it should.
+inline Vec3 workable_inertia(const BodyModel& model, double least_share) {
+    constexpr double widest_kept_ratio = 100;
+    if (!model.own_inertia) return model.inertia();
+    const Vec3 least = least_share * solid_inertia(model.shape, model.mass);
+    const Vec3 lack = least / *model.own_inertia;
+    const double least_lack = std::min({lack.x, lack.y, lack.z});
+    const double greatest_lack = std::max({lack.x, lack.y, lack.z});
+    const double scale = least_lack > 1 ? std::min(greatest_lack, widest_kept_ratio * least_lack) : 1;
+    return glm::max(*model.own_inertia * scale, least);
+}
+
+}  // namespace carom
