@@ -8,7 +8,8 @@
 namespace carom {
 namespace {
 
-int last_dialog_frame = -2;
+constexpr int never_drawn = -2;
+int last_dialog_frame = never_drawn;
 
 void fill_control(const Control& control, ImU32 color) {
     ImGui::GetWindowDrawList()->AddRectFilled(control.from, control.to, styled(color), px(5));
@@ -234,6 +235,10 @@ bool begin_dialog(std::string_view title, bool& is_open, ImVec2 size) {
 
 void end_dialog() { ImGui::End(); }
 
-bool is_dialog_open() { return ImGui::GetFrameCount() <= last_dialog_frame + 1; }
+bool is_dialog_open() {
+    // A new ImGui context counts its frames from 0 again.
+    if (last_dialog_frame > ImGui::GetFrameCount()) last_dialog_frame = never_drawn;
+    return ImGui::GetFrameCount() <= last_dialog_frame + 1;
+}
 
 }  // namespace carom
