@@ -113,7 +113,7 @@ TEST(Manual, TheFirstExampleOfEditingGivesTheVelocitiesThatItStates) {
     WindowDriver window;
     window.start({"--paused"});
     const std::regex step(
-        R"(\*\*(\w+) → (\w+)\*\*|\*\*(\w+)\*\* panel|lick \*\*(\w+)\*\*|(?:type|,|and) ([^`,.*]+) `([^`]+)`)");
+        R"(\*\*(\w+) → ([^*]+)\*\*|\*\*(\w+)\*\* panel|lick \*\*(\w+)\*\*|(?:type|,|and) ([^`,.*]+) `([^`]+)`)");
     for (std::sregex_iterator at(steps.begin(), steps.end(), step), end; at != end; ++at) {
         const std::smatch& found = *at;
         if (found[1].matched) window.choose(found[1], found[2]);
