@@ -88,7 +88,7 @@ std::string WindowDriver::write_file(const std::string& name, const std::string&
     return (folder_ / name).string();
 }
 
-void WindowDriver::start(const std::vector<std::string>& arguments, Clock clock) {
+void WindowDriver::start(const std::vector<std::string>& arguments, Clock clock, EnvironmentChanges changes) {
     clock_ = clock;
     program_.reset();
     std::filesystem::remove(folder_ / "status");
@@ -96,7 +96,8 @@ void WindowDriver::start(const std::vector<std::string>& arguments, Clock clock)
     releases_sent_ = 0;
     std::vector<std::string> command{CAROM_PROGRAM, "--size", size_};
     command.insert(command.end(), arguments.begin(), arguments.end());
-    program_ = launch(command, environment(), folder_ / "program.log");
+    changes.merge(environment());
+    program_ = launch(command, changes, folder_ / "program.log");
     wait_until("the first frames", [&] { return has("frame") && number("frames_owed") == 0; });
     move({2, 2});
 }

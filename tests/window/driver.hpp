@@ -30,7 +30,8 @@ public:
     std::string write_file(const std::string& name, const std::string& text) const;  // gives its path
 
     // Waits for the first frames.
-    void start(const std::vector<std::string>& arguments = {}, Clock clock = Clock::test);
+    void start(const std::vector<std::string>& arguments = {}, Clock clock = Clock::test,
+               EnvironmentChanges changes = {});
     int wait_for_exit();
     void send_signal(int signal);
 

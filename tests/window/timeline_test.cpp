@@ -54,6 +54,32 @@ TEST(Window, AThrowIsFollowedToItsImpactAndScrubbedBack) {
 constexpr const char* falling_ball = R"({
   "contact": {"e": 0.5}, "bodies": [{"shape": "plane"}, {"name": "ball", "shape": "sphere", "position": [0, 2.5, 0]}]})";
 
+TEST(Window, DrawsAndAnswersDuringALongStepAndAbandonsIt) {
+    WindowDriver window(800, 500);
+    const std::string file = window.write_file("scene.json", R"({"gravity": [0, 0, 0], "time_step": 0.01,
+        "stop_at": 0.5, "bodies": [{"name": "ball", "shape": "sphere", "velocity": [2, 0, 0]}]})");
+    window.start({file, "--paused"}, Clock::wall, {{"CAROM_TEST_LONG_STEP", "20"}});
+    window.key("space");
+    window.wait_for("long_step", "1");
+    const double frame = window.number("frame");
+    window.wait_until("more frames", [&] { return window.number("frame") > frame + 2; });
+    window.click("Side view");
+    EXPECT_EQ(window.text("camera.side_view"), "1");
+    EXPECT_EQ(window.text("long_step"), "1");
+    const double shown = window.number("time");
+    EXPECT_LE(shown, 0.2 + 1e-9);
+
+    window.click("Stop");
+    window.wait_for("long_step", "0");
+    EXPECT_EQ(window.text("playing"), "0");
+    EXPECT_NEAR(window.number("time"), shown, 1e-9);
+    EXPECT_NEAR(window.vector("ball.position").x, 2 * shown, 1e-9);
+
+    window.key("space");
+    window.wait_until("the end", [&] { return window.number("time") > 0.49 && window.text("playing") == "0"; });
+    EXPECT_NEAR(window.vector("ball.position").x, 1, 1e-9) << "the abandoned step leaves no trace";
+}
+
 TEST(Window, AnImpactFollowsTheSliderBesideAGhostAndThePlotsExport) {
     WindowDriver window;
     window.start({window.write_file("scene.json", falling_ball), "--paused"});

@@ -7,6 +7,7 @@
 #include "render/data_files.hpp"
 #include "render/renderer.hpp"
 #include "text/files.hpp"
+#include "text/numbers.hpp"
 #include "ui/status.hpp"
 #include "ui/stopwatch.hpp"
 #include "ui/theme.hpp"
@@ -15,8 +16,10 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <fstream>
+#include <thread>
 #include <utility>
 
 namespace carom {
@@ -41,6 +44,19 @@ std::optional<WindowSize> remembered_size(const Preferences& preferences) {
 
 // Under the test clock each frame waits for its steps, so that what it shows does not depend on the machine.
 bool has_test_clock() { return environment_text("CAROM_TEST_CLOCK") == "1"; }
+
+// Budgets keep real steps short, so a test asks for a long one. It lasts until it is abandoned, and comes only once.
+StepOptions step_options() {
+    StepOptions options{.in_background = !has_test_clock()};
+    const std::optional<double> step = parse_number(environment_text("CAROM_TEST_LONG_STEP"));
+    if (!step || !options.in_background || !jobs_have_threads()) return options;
+    const auto has_come = std::make_shared<std::atomic<bool>>(false);
+    options.before_step = [step = *step, has_come](const World& world, const AbandonFlag& abandoned) {
+        if (static_cast<double>(world.step_count()) != step || has_come->exchange(true)) return;
+        while (!abandoned) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    };
+    return options;
+}
 
 double clock_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -69,7 +85,7 @@ struct Application::Parts {
           loaded(load_preferences(config_folder())),
           display(given.size, remembered_size(loaded.preferences)),
           imgui(display),
-          session({}, {.threads = given.threads, .steps = {.in_background = !has_test_clock()}}),
+          session({}, {.threads = given.threads, .steps = step_options()}),
           workspace(session) {}
 
     void open_first_scene();
