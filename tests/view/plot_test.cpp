@@ -1,4 +1,6 @@
 // The plots' numbers against the textbook's, and the playground's walls.
+#include "render/data_files.hpp"
+#include "scene/catalog.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/tunable.hpp"
 #include "view/camera.hpp"
@@ -9,6 +11,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 namespace carom {
@@ -59,6 +62,42 @@ TEST(Plots, GiveMomentumAndEnergyInEachFrame) {
     run.shown.frame = "b";
     EXPECT_NEAR(run.at(PlotKind::velocity, "a", 1), -0.5 * 4, 1e-9);
     EXPECT_EQ(run.at(PlotKind::kinetic_energy, "b", 1), 0);
+}
+
+TEST(Plots, LeaveOutAPotentialEnergyThatNeverChanges) {
+    Scene scene = parse_scene(R"({"gravity": [0, -10, 0], "contact": {"mu": 0}, "bodies": [{"shape": "plane"},
+        {"name": "cart", "shape": "box", "mass": 2, "position": [0, 0.5, 0], "velocity": [3, 0, 0]}]})",
+                              "");
+    PlottedScene level(scene);
+    EXPECT_NEAR(level.at(PlotKind::energy, "Total", 1), 9, 1e-6);
+    EXPECT_TRUE(std::isnan(level.at(PlotKind::energy, "Potential", 1)));
+    EXPECT_EQ(level.plot(PlotKind::energy).title, "Energy, without the steady potential (J)");
+
+    scene.bodies[1].state.position.y = 1;
+    PlottedScene dropped(scene);
+    EXPECT_NEAR(dropped.at(PlotKind::energy, "Total", 1), 9 + 20, 1e-6);
+    EXPECT_NEAR(dropped.at(PlotKind::energy, "Potential", 0), 20, 1e-6);
+}
+
+TEST(Lessons, KeepTheirBodiesInAHandoutUntilTheyStop) {
+    const Vec2 handout(900, 600);  // a narrower view shows as much from side to side, and a wider one more
+    for (const std::filesystem::path& folder : {scenes_folder(), labs_folder()}) {
+        for (const SceneEntry& entry : list_scenes(folder)) {
+            const Scene scene = read_scene(entry.path);
+            if (!scene.staging.stop_at) continue;
+            const Lens lens = lens_of(scene.camera.value_or(CameraPose()), handout);
+            World world(scene.settings, scene.bodies);
+            std::set<std::string> lost;
+            for (; world.time() <= *scene.staging.stop_at; world.step()) {
+                for (BodyId id = 0; id < world.body_count(); ++id) {
+                    const Vec2 place = project(lens, world.states()[id].position).value_or(-handout);
+                    if (world.models()[id].moves() && place != glm::clamp(place, Vec2(0), handout))
+                        lost.insert(world.labels()[id].name);
+                }
+            }
+            EXPECT_EQ(lost, std::set<std::string>()) << entry.name;
+        }
+    }
 }
 
 TEST(Plots, TheAreaUnderAForceIsTheImpulseHoweverFewSamplesAreDrawn) {

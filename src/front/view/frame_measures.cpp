@@ -62,7 +62,10 @@ void add_axis(FrameInProgress& work, int axis, const Vec3& origin) {
         const auto next = project(lens, point + step * way);
         if (!seen || !next || *seen == *next) continue;
         const bool in_view = glm::all(glm::lessThan(glm::abs(*seen - lens.size / 2.0), lens.size / 2.0 - 20.0));
-        if (!in_view || work.is_hidden(point) || (lens.perspective && is_under_a_plane(work, point))) continue;
+        // In a flat view a body that stands on the axis must not take its numbers away, as they measure that body.
+        const bool is_behind = lens.perspective ? work.is_hidden(point) || is_under_a_plane(work, point)
+                                                : work.is_hidden(point - lens.up * (scale_text / lens.zoom));
+        if (!in_view || is_behind) continue;
         if (!numbers.empty() && glm::distance(numbers.back().first, *seen) < least_apart) continue;
         side = lower_side(*next - *seen);
         work.out.frame.measures.stroke(*seen - 4.0 * side, *seen + 4.0 * side, 1.3, ink);

@@ -136,6 +136,21 @@ std::vector<PlotSeries> energy_series(const Plot& plot) {
     return series;
 }
 
+// On a level track the height of the bodies' centres would give most of the stack, and none of it ever moves.
+void leave_out_steady_potential(Plot& plot) {
+    constexpr double unseen_share = 1e-4;
+    const std::span<const Sample> samples = plot.run.samples;
+    if (samples.empty() || !plot.ghost.samples.empty()) return;
+    const EnergyLedger& first = samples.front().totals.energy;
+    const auto has_changed = [&](const Sample& sample) {
+        return std::abs(sample.totals.energy.potential - first.potential) > unseen_share * first.kinetic;
+    };
+    if (first.potential == 0 || first.kinetic == 0 || std::ranges::any_of(samples, has_changed)) return;
+    plot.run.potential_left_out = first.potential;
+    std::erase_if(plot.series,
+                  [](const PlotSeries& one) { return one.part == static_cast<int>(EnergyPart::potential); });
+}
+
 // Returns the words that follow the quantity's name in the title.
 std::string add_series(Plot& plot, const Session& session, PlotPart chosen_part) {
     const PlotKindInfo& info = plot_kind_info(plot.kind);
@@ -145,7 +160,8 @@ std::string add_series(Plot& plot, const Session& session, PlotPart chosen_part)
     if (!info.has_bodies) {
         if (shows_total) plot.series = info.has_parts ? vector_series(total, plot.kind) : energy_series(plot);
         if (!shows_total) plot.note = "Hidden in this lab";
-        return {};
+        if (shows_total && plot.kind == PlotKind::energy) leave_out_steady_potential(plot);
+        return plot.run.potential_left_out == 0 ? "" : ", without the steady potential";
     }
     const RunSizes sizes(session);
     for (const BodyId id : plot.bodies) {

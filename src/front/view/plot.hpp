@@ -46,6 +46,7 @@ struct PlottedRun {
     std::span<const Sample> samples;
     ReferenceFrame frame;
     bool is_ghost = false;
+    double potential_left_out = 0;  // J, of the total energy
 };
 
 struct TimeRange {

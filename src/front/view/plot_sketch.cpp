@@ -1,5 +1,6 @@
 #include "view/plot_sketch.hpp"
 
+#include "text/numbers.hpp"
 #include "view/camera.hpp"
 #include "view/label_text.hpp"
 #include "view/plot_parts.hpp"
@@ -215,7 +216,7 @@ void PlotPen::draw_legend() {
     const std::size_t index = nearest_sample(plot_.run.samples, plot_.reading_at);
     double y = 9;
     const double time = std::round(plot_.run.samples[index].time * 1e4) / 1e4;
-    text({left, y}, "At " + label_number(time, 9) + " s", muted_, FlatText::Align::left, size_.x - left);
+    text({left, y}, "At " + rounded_text(time, 9) + " s", muted_, FlatText::Align::left, size_.x - left);
     for (std::size_t row = 0; row < plot_.series.size(); ++row) {
         // It reads from the top of a stack down.
         const PlotSeries& series = plot_.series[plot_.kind == PlotKind::energy ? plot_.series.size() - 1 - row : row];

@@ -63,7 +63,10 @@ std::optional<double> raw_plot_value(PlotKind kind, const PlotSeries& series, co
     const Sample& sample = run.samples[index];
     const std::optional<FrameMotion> frame = frame_at(run.frame, sample);
     if (!frame) return std::nullopt;
-    if (series.body == no_body) return whole_scene_value(kind, series.part, sample, *frame);
+    if (series.body == no_body) {
+        const bool is_all_energy = kind == PlotKind::energy && series.part == static_cast<int>(EnergyPart::total);
+        return whole_scene_value(kind, series.part, sample, *frame) - (is_all_energy ? run.potential_left_out : 0);
+    }
     const BodyId id = run.is_ghost ? series.ghost_body : series.body;
     const BodyMotion* body = sample.find(id);
     if (body == nullptr) return std::nullopt;
