@@ -18,7 +18,8 @@ float outside_plate(vec2 p, vec2 half_size, float rounding) {
 
 float outside_ellipse(vec2 p, vec2 radii) {
     float k = length(p / radii);
-    return k * (k - 1.0) / max(length(p / (radii * radii)), 1e-6);
+    // The estimate is far too small off the ends of a thin ellipse, where the box around it does better.
+    return max(k * (k - 1.0) / max(length(p / (radii * radii)), 1e-6), abs(p.y) - radii.y);
 }
 
 // A rod and a cone, as they look when tilted. shape: the rod's radius, the cone's radius and seen length, the tilt.

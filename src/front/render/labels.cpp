@@ -22,6 +22,7 @@ constexpr double cost_of_arrow = 70;
 constexpr double cost_of_crossing = 45;   // its leader passes under another label
 constexpr double cost_of_neighbour = 60;  // it stands nearer to another body than to its own
 constexpr double cost_of_shaft = 16;      // it names the shaft and not the tip
+constexpr double cost_of_doubt = 30;      // its leader ends where another arrow or body is too
 constexpr double cost_of_radian = 7;      // away from straight ahead
 
 // The outline of a convex shape, as its reach along some directions. What lies beyond any one of them is outside it.
@@ -133,6 +134,12 @@ struct Obstacles {
                cost_of_crossing * static_cast<double>(crossed);
     }
 
+    // The arrow that ends there is one of the arrows.
+    bool is_shared(const Vec2& tip, const Silhouette* own) const {
+        const auto holds = [&](const Silhouette& thing) { return &thing != own && thing.meets({tip, tip}); };
+        return std::ranges::count_if(arrows, holds) > 1 || std::ranges::any_of(bodies, holds);
+    }
+
     // Null unless there is just one.
     const Silhouette* body_at(const Vec2& place) const {
         const auto holds = [&](const Silhouette& body) { return body.meets({place, place}); };
@@ -175,6 +182,8 @@ LabelPlace best_place(const Tag& tag, const Vec2& half, const Obstacles& obstacl
     LabelPlace best;
     try_places(tag.tip, glm::length(run) > 3 ? std::atan2(run.y, run.x) : up, 0, half, obstacles, own, best);
     if (glm::length(run) > shortest_shaft) {
+        const bool needs_leader = glm::distance(best.patch.nearest_to(tag.tip), tag.tip) > farthest_without_leader;
+        if (needs_leader && obstacles.is_shared(tag.tip, own)) best.cost += cost_of_doubt;
         const double beside = std::atan2(-std::abs(run.x), run.x < 0 ? -run.y : run.y);
         for (const double share : {0.55, 0.2})
             try_places(tag.from + share * run, beside, cost_of_shaft + 10 * (1 - share), half, obstacles, own, best);

@@ -2,9 +2,33 @@
 #include "ui/widget_parts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace carom {
+namespace {
+
+// True for the spaces in "2 kg" and "e = 0.5".
+bool holds_a_quantity_together(std::string_view text, std::size_t space) {
+    constexpr std::array<std::string_view, 11> units{"kg", "m",   "s",      "m/s",   "m/s²", "N",
+                                                     "J",  "N·s", "kg·m/s", "rad/s", "km/h"};
+    const std::string_view rest = text.substr(space + 1);
+    const std::string_view next = rest.substr(0, rest.find_first_of(" \n.,:;?)"));
+    const char last = text[space - 1];
+    return next == "=" || last == '=' || (last >= '0' && last <= '9' && std::ranges::count(units, next) > 0);
+}
+
+// The last space up to `fits` at which a line that begins at `start` may end, or else the first beyond.
+std::size_t best_space(std::string_view text, std::size_t start, std::size_t fits) {
+    const auto is_in_line = [&](std::size_t space) { return space != std::string_view::npos && space > start; };
+    const std::size_t last = text.rfind(' ', fits);
+    for (std::size_t space = last; is_in_line(space); space = text.rfind(' ', space - 1)) {
+        if (!holds_a_quantity_together(text, space)) return space;
+    }
+    return is_in_line(last) ? last : text.find(' ', fits);
+}
+
+}  // namespace
 
 // ImGui also breaks a line after a full stop or a comma, which splits 0.577 and 10,000.
 std::string broken_at_spaces(std::string_view text, float width, Font font) {
@@ -15,9 +39,7 @@ std::string broken_at_spaces(std::string_view text, float width, Font font) {
         const char* cut = nullptr;
         ui_font(font)->CalcTextSizeA(font_size(font), width, 0, text.data() + start, text.data() + line_end, &cut);
         const auto fits = static_cast<std::size_t>(cut - text.data());
-        std::size_t space = text.rfind(' ', fits);
-        if (space == std::string_view::npos || space <= start) space = text.find(' ', fits);
-        const std::size_t end = fits >= line_end ? line_end : std::min(space, line_end);
+        const std::size_t end = fits >= line_end ? line_end : std::min(best_space(text, start, fits), line_end);
         if (end < text.size()) broken[end] = '\n';
         start = end + 1;
     }

@@ -123,12 +123,13 @@ public:
     void draw_over() override {
         handles_.clear();
         if (!is_followed_) drag_.reset();  // the view has cancelled it
-        if (!is_editing()) return;
+        const auto is_locked = [this](const ToolInfo& info) { return is_tool_locked(info.tool); };
+        if (!is_editing() || std::ranges::all_of(tool_infos, is_locked)) return;
         // Beside a free-body diagram the arms would pass for forces, and the body can be dragged without them.
         const FreeBody* diagram = workspace_.sight.free_body;
         const bool is_in_the_way = tool_ == HandleTool::move && diagram && workspace_.selection.size() == 1 &&
                                    workspace_.selection.back() == diagram->body;
-        if (!is_tool_locked() && !is_in_the_way)
+        if (!is_tool_locked(tool_) && !is_in_the_way)
             handles_ = handles_of(tool_, bodies().size() > 1 ? corners_ : bodies_, workspace_.lens());
         for (const Handle& handle : handles_) {
             const bool is_dragged = drag_ && drag_->handle.name == handle.name;
@@ -164,12 +165,11 @@ private:
     }
 
     // A drag shows its value, which may be hidden too.
-    bool is_tool_locked() const {
+    bool is_tool_locked(HandleTool tool) const {
         const Secrets secrets(session_.scene());
         return secrets.is_students_copy() && std::ranges::any_of(workspace_.selection, [&](BodyId id) {
-                   if (tool_ == HandleTool::move) return secrets.locks("position", id);
-                   if (tool_ == HandleTool::turn)
-                       return secrets.locks("orientation", id) || secrets.locks("normal", id);
+                   if (tool == HandleTool::move) return secrets.locks("position", id);
+                   if (tool == HandleTool::turn) return secrets.locks("orientation", id) || secrets.locks("normal", id);
                    return secrets.locks("size", id) || secrets.locks("radius", id);
                });
     }

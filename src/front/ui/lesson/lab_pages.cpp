@@ -116,7 +116,8 @@ void draw_variation(Lab& lab, const KeyRow& row) {
 void draw_key_row(Scene& draft, const KeyRow& row) {
     const float left = ImGui::GetCursorPosX();
     const float guards = px(220);
-    const float column = std::max(px(50), (ImGui::GetContentRegionAvail().x - guards - px(100)) / 2);
+    // In wider columns the eye would lose its row on the way from a name to its choices.
+    const float column = std::clamp((ImGui::GetContentRegionAvail().x - guards - px(100)) / 2, px(50), px(190));
     const auto go_to = [&](float x) {
         ImGui::SameLine();
         ImGui::SetCursorPosX(left + x);

@@ -145,7 +145,7 @@ private:
         for (const std::string& warning : warnings_) callout(warning, ui_colors().warning);
         if (primary_button("Save the students' copy…")) close_and([this] { save_students_copy(); });
         ImGui::SameLine();
-        if (button("Try it as a student", "Saves your file, and opens the copy that students would get"))
+        if (button("Save, and try it as a student", "Saves your own file, and opens the copy that students would get"))
             close_and([this] { once_scene_is_in_a_file(workspace_, [this] { try_as_student(); }); });
 
         heading("Answer key");

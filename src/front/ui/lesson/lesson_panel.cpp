@@ -210,15 +210,17 @@ private:
         if (lesson.readouts.empty() || !section(has_formula ? "Formula and measurement" : "Measurements")) return;
         const bool is_early = values_.source() != LessonValues::Source::fresh_run &&
                               workspace_.session.time() < lesson.seconds.value_or(0);
+        double next_question = infinity;
         for (std::size_t i = 0; i < std::min(lesson.readouts.size(), values_.values().size()); ++i) {
             const Readout& readout = lesson.readouts[i];
             if (!is_waiting(readout)) {
                 draw_readout(readout, values_.values()[i], is_early && !readout.formula.empty());
-            } else if (i == 0 || readout.after_question != lesson.readouts[i - 1].after_question) {
-                note("Answer question " + lesson_number(std::floor(readout.after_question.value_or(0))) +
-                     " to see what belongs here.");
+            } else {
+                next_question = std::min(next_question, std::floor(readout.after_question.value_or(0)));
             }
         }
+        if (next_question < infinity)
+            note("More appears here once you have answered question " + lesson_number(next_question) + ".");
         if (values_.source() == LessonValues::Source::fresh_run) {
             note(
                 with_keys("You changed this run, so these were measured in a fresh one with the present values. "

@@ -164,6 +164,8 @@ void Viewport::draw_buttons() {
 std::string_view Viewport::usual_hint() const {
     if (has_lost_its_bodies(workspace_))
         return "The bodies have left the view: {Restart} restarts · {Zoom to the selection} finds them";
+    if (Secrets(workspace_.session.scene()).is_students_copy())
+        return "{Play or pause} plays and pauses · {Restart} restarts · double-click a body for its values";
     if (!workspace_.session.transport().playing()) {
         return "Paused: {Play or pause} plays · drag a body to place it · click an arrow to see it worked out · "
                "{Next impact} goes to the next impact · {Mouse and keys} for all keys";

@@ -25,7 +25,12 @@ std::string about_body(const Session& session, BodyId id) {
     text += secrets.hides("mass", id) ? "mass hidden, " : rounded_text(world.models()[id].mass, 3) + " kg, ";
     const double speed = std::round(glm::length(session.states()[id].velocity) * 1000) / 1000;
     text += secrets.hides(Derived::velocity, id) ? "speed hidden" : rounded_text(speed, 3) + " m/s";
-    text += session.transport().playing() ? " · drag to throw it" : " · drag to place it · click to aim it";
+    const bool can_place = !secrets.locks("position", id);
+    const bool can_aim = !secrets.locks("velocity", id);
+    const bool is_playing = session.transport().playing();
+    if (is_playing && can_place && can_aim) text += " · drag to throw it";
+    if (!is_playing && can_place) text += " · drag to place it";
+    if (!is_playing && can_aim) text += " · click to aim it";
     return text + " · double-click for its values";
 }
 
