@@ -1,5 +1,6 @@
 // A step's work is bounded, and islands pass between the exact solver and bulk without a jolt.
 #include "world/crowds.hpp"
+#include "world/in_bulk.hpp"
 #include "world/work_budget.hpp"
 
 #include <thread>
@@ -111,6 +112,29 @@ TEST(Abandon, NeverChangesAResult) {
             steady.step();
         }
         EXPECT_TRUE(same_bits(steady, troubled));
+    }
+}
+
+TEST(Breakdown, DoesNotComeFromExtremeMomentsEitherWay) {
+    for (const Vec3& moments : {Vec3(1e-20), Vec3(1e-20, 1, 1), Vec3(1e-20, 1e-20, 1), Vec3(1e-30, 1e-20, 1e-12),
+                                Vec3(1e-3, 1, 1e3), Vec3(1e-9, 1, 1e9), Vec3(1e20, 0.03, 1e20)}) {
+        SCOPED_TRACE(testing::Message() << moments.x << " " << moments.y << " " << moments.z);
+        Bodies bodies{plane_at(Vec3(0)), box_at({0, 0.6, 0}, {0.5, 0.3, 0.2}, {1, 0, 0})};
+        bodies[1].model.own_inertia = moments;
+        bodies[1].state.orientation = turn_by({0.3, 0.2, 0.5});
+        const Settings settings = with_law({.e = 0.5});
+        World world(settings, bodies);
+        InBulk bulk(settings, bodies);
+        const double energy = world.totals().energy.initial;
+        const Vec3 counted = glm::min(moments, 1e6);  // a larger moment would make energy of a float's rounding
+        for (int step = 0; step < 90; ++step) {
+            world.step();
+            for (const BodyState& state : {world.states()[1], bulk.step()[1]}) {
+                ASSERT_LT(kinetic_energy(1, counted, state) + earth_gravity * state.position.y, 1.02 * energy) << step;
+                ASSERT_GT(state.position.y, 0.09) << step;
+            }
+        }
+        EXPECT_FALSE(world.breakdown());
     }
 }
 

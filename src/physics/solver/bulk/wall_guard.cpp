@@ -3,6 +3,7 @@
 #include "collision/contact_points.hpp"
 #include "core/assert.hpp"
 #include "core/tolerances.hpp"
+#include "solver/common/workable_inertia.hpp"
 
 namespace carom {
 namespace {
@@ -136,8 +137,9 @@ private:
                 if (found.most == 0) continue;
                 is_clear = false;
                 was_stopped_ = true;
+                const Vec3 inertia = workable_inertia(task_.models[id_], least_bulk_inertia_share);
                 const ImpactSide side =
-                    impact_side(traits_.mass, traits_.inertia, state_, found.point, task_.settings->rotation);
+                    impact_side(traits_.mass, inertia, state_, found.point, task_.settings->rotation);
                 if (strike(side, found.normal, wall.shape->id, time)) was_struck = true;
                 if (round < turning_rounds && traits_.turning_moves_surface && task_.settings->rotation) {
                     shove(side, found);

@@ -6,8 +6,6 @@
 namespace carom {
 namespace {
 
-constexpr double least_float_inertia_share = 1e-3;  // of the solid shape's, in bulk, which works in floats
-
 // A torque of rolling × load × (r + I / (m r)) slows a rolling ball by exactly rolling × g.
 double rolling_arm_of(const BodyModel& model, const Vec3& inertia) {
     if (!model.shape.is_ball()) return 0;
@@ -33,7 +31,7 @@ BodyTraits body_traits(const BodyModel& model, bool exists, ColliderKind collide
             .half = to_floats(shape.half),
             .outer_radius = static_cast<float>(shape.outer_radius()),
             .inner_radius = static_cast<float>(shape.inner_radius()),
-            .inverse_root_inertia = to_floats(1.0 / glm::sqrt(workable_inertia(model, least_float_inertia_share))),
+            .inverse_root_inertia = to_floats(1.0 / glm::sqrt(workable_inertia(model, least_bulk_inertia_share))),
             .inverse_mass = static_cast<float>(1 / model.mass),
             .rolling_arm = static_cast<float>(rolling_arm_of(model, inertia)),
             .moves = exists,

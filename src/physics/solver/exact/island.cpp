@@ -34,8 +34,6 @@ constexpr double most_tumble_work = 130;
 
 constexpr double steepest_skim = 0.1;  // closing speed over passing speed; a steeper approach is always a hit
 
-constexpr double least_inertia_share = 1e-7;  // of the solid shape's; it leaves a double enough digits for a solve
-
 std::pair<int, int> bodies_of(const IslandPair& pair) { return {pair.a, pair.b}; }
 
 Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const Vec3& inertia) {
@@ -59,7 +57,7 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     if (body.moves) {
         body.member = static_cast<int>(std::ranges::lower_bound(task.members, id) - task.members.begin());
         body.mass = model.mass;
-        body.inertia = workable_inertia(model, least_inertia_share);
+        body.inertia = workable_inertia(model, least_exact_inertia_share);
         body.now.velocity = state.velocity;
         body.outside_acceleration = settings->gravity;
         mobility.back().inverse_mass = 1 / model.mass;
