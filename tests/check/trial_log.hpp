@@ -14,7 +14,7 @@ namespace carom {
 
 using Outcome = std::array<Vec3, 4>;
 
-enum class Printing : std::uint8_t { doubles, floats, six_digits, four_decimals };
+enum class Printing : std::uint8_t { doubles, floats, six_digits, four_decimals, four_digits, three_digits };
 
 struct LogStyle {
     Printing printing = Printing::doubles;
@@ -26,7 +26,7 @@ struct LogStyle {
 
 inline std::string trial_line(const Trial& trial, const Outcome& after, const LogStyle& style) {
     std::ostringstream out;
-    out << std::setprecision(std::array{17, 9, 6, 4}[static_cast<std::size_t>(style.printing)]);
+    out << std::setprecision(std::array{17, 9, 6, 4, 4, 3}[static_cast<std::size_t>(style.printing)]);
     if (style.printing == Printing::four_decimals) out << std::fixed;
     const auto put = [&](const char* key, const Vec3& v, const char* end = ", ") {
         out << '"' << key << "\": [" << v.x << ", " << v.y;

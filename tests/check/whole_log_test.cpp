@@ -34,6 +34,16 @@ void expect_summary(const LogSummary& summary, LogOutcome outcome, const Names& 
         })) << note;
 }
 
+TEST(WholeLog, TakesThreeOrFourSignificantDigitsAsRounded) {
+    Dice dice(3);
+    for (const Printing printing : {Printing::four_digits, Printing::three_digits}) {
+        const LogStyle style{.printing = printing, .flat = true};
+        expect_summary(summary_of(random_log(dice, {}, style)), LogOutcome::right, {}, {});
+        expect_summary(summary_of(random_log(dice, {.bugs = {"cross-order"}}, style)), LogOutcome::wrong,
+                       {"cross-order"}, {});
+    }
+}
+
 struct Drawn {
     EngineStyle engine;
     LogStyle log;

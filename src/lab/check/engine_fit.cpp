@@ -6,10 +6,11 @@
 namespace carom {
 namespace {
 
-constexpr double least_sine_squared = 1e-4;  // an axis nearer to the normal than this gives no clear tangent
-constexpr double tailored_margin = 3;        // in tolerances: a number taken from a result has that result's rounding
-constexpr double most_sensitive = 8;         // a model that magnifies errors more than this times the usual is jumping
-constexpr double kick_accuracy = 2e-5;       // of gravity that was inferred; it is all that a resting body feels
+constexpr double least_sine_squared = 1e-4;   // an axis nearer to the normal than this gives no clear tangent
+constexpr double tailored_margin = 3;         // in tolerances: a number taken from a result has that result's rounding
+constexpr double most_sensitive = 8;          // a model that magnifies errors more than this times the usual is jumping
+constexpr double kick_accuracy = 2e-5;        // of gravity that was inferred; it is all that a resting body feels
+constexpr double least_inertia_error = 0.05;  // a fitted inertia nearer to the logged one would only soak up noise
 constexpr int most_sharers = 8;
 
 // The tangents that engines build from the normal, each as the first axis and as the second.
@@ -248,6 +249,7 @@ void EngineFitter::add_other_inertias() {
         const Vec3 twist = glm::cross(record.given.point - body.state.position, i == 0 ? -push_ : push_) * body.axes();
         const Vec3 turn = (record.after[2 * i + 1] - body.state.angular_velocity) * body.axes();
         const Vec3 due = logged[i] * twist;
+        if (glm::distance(turn, due) < least_inertia_error * glm::length(due)) continue;
         if (const double scale = glm::dot(turn, due) / length_squared(due); scale > 0) other[i] *= scale;
         for (int axis = 0; axis < 3; ++axis) {
             if (turn[axis] * twist[axis] > 0) by_axis[i][axis][axis] = turn[axis] / twist[axis];

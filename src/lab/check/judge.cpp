@@ -98,6 +98,13 @@ bool is_beyond_doubt(const Comparison& comparison, bool is_the_rule) {
     const double excess = glm::length(across(impulse, given.normal)) - std::max(given.mu, given.mu_static) * j_n;
     if (excess > slack * j_n + comparison.impulse_bound(glm::length(impulse), given.bodies[lighter].mass)) return true;
 
+    // A bias or a soft contact makes bodies part faster than e asks.
+    const auto closing = [&](const Velocities& motion) {
+        return glm::dot(relative_velocity(given, motion), given.normal);
+    };
+    if (is_the_rule && closing(comparison.theirs()) < closing(comparison.right()) - comparison.impulse_bound(0, 1))
+        return false;
+
     // Where the normal and the tangent are not coupled, every method gives the same answer.
     const double distance = comparison.distance_from(comparison.right());
     const Mat3 k = response_matrix(given_side(given, 0), given_side(given, 1));
@@ -248,8 +255,8 @@ void Judge::weigh_strays(std::vector<Entry>& entries) {
         if (entry.is_stray) strays.push_back(&entry);
         is_excused = is_excused || (entry.is_stray && entry.is_further_pass);
     }
-    if (is_excused) return;
-    const bool is_the_rule = open >= fewest_for_habit && 2 * strays.size() > open;
+    if (is_excused && !options_.is_of_lone_impacts) return;
+    const bool is_the_rule = !options_.is_of_lone_impacts && open >= fewest_for_habit && 2 * strays.size() > open;
     std::size_t tried = 0;
     std::size_t named = 0;
     std::size_t damning = 0;

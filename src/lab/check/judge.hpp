@@ -11,6 +11,8 @@ struct JudgeOptions {
 
     // Gets every record in order, though not at once: records are judged in batches.
     std::function<void(const JudgedRecord&)> each_record;
+
+    bool is_of_lone_impacts = false;  // for certain, so that no other force can excuse a record
 };
 
 class Judge {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace carom {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 // What numbers that show nothing of their rounding are taken to have.
 constexpr int usual_decimals = 4;
 constexpr int usual_significant = 6;
+
+constexpr std::size_t fewest_in_short_form = 4;  // numbers of equal length; fewer may have been typed so
 
 double half_a_unit(double value, int decimals, int significant) {
     const double leading = value == 0 ? 0 : std::pow(10.0, std::floor(std::log10(std::abs(value))) + 1 - significant);
@@ -32,8 +35,12 @@ void WrittenDigits::add(std::string_view text, double value) {
     if (decimals > decimals_) longest_.clear();
     decimals_ = std::max(decimals_, decimals);
     if (decimals == decimals_ && std::count(longest_.begin(), longest_.end(), value) == 0) longest_.push_back(value);
-    significant_ =
-        std::max(significant_, static_cast<int>(leading.size() - std::count(leading.begin(), leading.end(), '.')));
+    const int significant = static_cast<int>(leading.size() - std::count(leading.begin(), leading.end(), '.'));
+    if (significant > significant_) fullest_.clear();
+    significant_ = std::max(significant_, significant);
+    if (significant == significant_ && fullest_.size() < fewest_in_short_form &&
+        std::count(fullest_.begin(), fullest_.end(), value) == 0)
+        fullest_.push_back(value);
     is_padded_ = is_padded_ || (places >= 2 && digits.ends_with('0'));
     const double off_float = std::abs(value) < 1e38 ? std::abs(value - static_cast<float>(value)) : std::abs(value);
     may_be_floats_ = may_be_floats_ && off_float <= 2 * half_a_unit(value, decimals, 17);
@@ -51,6 +58,11 @@ double WrittenDigits::spread(double value) const {
 
 double WrittenDigits::result_spread(double value) const {
     return decimals_ >= 2 ? half_a_unit(value, decimals_, std::max(significant_, 3)) : spread(value);
+}
+
+double WrittenDigits::short_form_spread(double value) const {
+    const bool is_short_form = (significant_ == 3 || significant_ == 4) && fullest_.size() == fewest_in_short_form;
+    return is_short_form ? half_a_unit(value, std::numeric_limits<double>::max_digits10, significant_) : 0;
 }
 
 }  // namespace carom

@@ -21,12 +21,17 @@ public:
     // The same, of a result: with few digits it is rounded all the same.
     double result_spread(double value) const;
 
+    // Where the group is printed as by %.3g or %.4g, how far that may move a number; otherwise 0. Only a whole record
+    // has enough numbers to show it.
+    double short_form_spread(double value) const;
+
 private:
     int decimals_ = 0;
     int significant_ = 0;
     bool is_padded_ = false;  // as printf's %f leaves it: 1.50
     bool may_be_floats_ = true;
     std::vector<double> longest_;  // the different values that have all the decimals
+    std::vector<double> fullest_;  // and those that have all the significant digits
 };
 
 }  // namespace carom

@@ -31,7 +31,9 @@ RowNumbers::RowNumbers(const LogRow& row, bool follows_nan) : row_(row), follows
         for (int i = 0; i < static_cast<int>(LogField::count); ++i) {
             const auto field = static_cast<LogField>(i);
             const bool is_setting = field >= LogField::dt && field <= LogField::name;
-            if (!is_setting) add_digits(is_result(field) ? results_ : inputs_, row.at(owner, field));
+            if (is_setting) continue;
+            add_digits(is_result(field) ? results_ : inputs_, row.at(owner, field));
+            add_digits(all_, row.at(owner, field));
         }
     }
 }
@@ -45,14 +47,14 @@ void RowNumbers::require(int owner, LogField field, const std::string& advice) c
 double RowNumbers::spread_of(const LogCells& cells, LogField field, double value) const {
     if (!std::isfinite(value)) return 0;
     const double stored = std::abs(value) * (results_.may_be_floats() ? 2 * float_rounding : double_storage);
-    if (is_result(field)) return results_.result_spread(value) + stored;
+    if (is_result(field)) return std::max(results_.result_spread(value), all_.short_form_spread(value)) + stored;
 
     // Short inputs beside long results were chosen, not rounded. A field may also be printed in its own way.
     WrittenDigits own;
     add_digits(own, cells);
     const double usual =
         inputs_.are_rounded() ? inputs_.spread(value) : std::min(inputs_.spread(value), results_.spread(value));
-    return std::max(usual, own.are_rounded() ? own.spread(value) : 0) + stored;
+    return std::max({usual, own.are_rounded() ? own.spread(value) : 0, all_.short_form_spread(value)}) + stored;
 }
 
 Uncertain<double> RowNumbers::number(int owner, LogField field, int part, bool may_be_endless) {

@@ -39,6 +39,7 @@ private:
     bool follows_nan_;
     WrittenDigits inputs_;
     WrittenDigits results_;
+    WrittenDigits all_;
 };
 
 }  // namespace carom
