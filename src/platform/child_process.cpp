@@ -97,6 +97,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command, const ProcessOption
                                          S_IRUSR | S_IWUSR);
     }
     posix_spawn_file_actions_adddup2(&actions, options.reads_output ? output.ends[1] : STDERR_FILENO, STDOUT_FILENO);
+    if (options.reads_errors) posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
 
     // In a process group of its own it does not get Ctrl-C, which is ours to report, and one kill reaches all that it
     // starts. It must not inherit our ignoring of SIGPIPE.

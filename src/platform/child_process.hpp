@@ -18,6 +18,7 @@ inline constexpr TimeLimit no_time_limit = TimeLimit::max();
 struct ProcessOptions {
     std::filesystem::path log;  // takes its standard error; if empty, that goes where ours does
     bool reads_output = false;  // its standard output is for read_line(); otherwise it goes with its standard error
+    bool reads_errors = false;  // its standard error is for read_line() too
 };
 
 enum class Transfer : std::uint8_t {

@@ -11,7 +11,7 @@
 namespace carom {
 namespace {
 
-constexpr std::chrono::seconds patience{90};
+constexpr std::chrono::seconds longest_wait{90};
 
 std::string whole_file(const std::filesystem::path& path) {
     std::ostringstream text;
@@ -20,7 +20,7 @@ std::string whole_file(const std::filesystem::path& path) {
 }
 
 bool comes_true(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+    const auto deadline = std::chrono::steady_clock::now() + longest_wait;
     while (!condition()) {
         if (std::chrono::steady_clock::now() > deadline) return false;
         std::this_thread::sleep_for(std::chrono::milliseconds(8));
@@ -68,7 +68,7 @@ WindowDriver::WindowDriver(int width, int height) : size_(std::to_string(width) 
 WindowDriver::~WindowDriver() {
     program_.reset();
     server_->send_signal(SIGTERM);  // unlike a kill, this lets it remove its socket
-    server_->wait(patience);
+    server_->wait(longest_wait);
 }
 
 EnvironmentChanges WindowDriver::environment() const {
@@ -103,7 +103,7 @@ void WindowDriver::start(const std::vector<std::string>& arguments, Clock clock,
 }
 
 int WindowDriver::wait_for_exit() {
-    const std::optional<int> status = program_->wait(patience);
+    const std::optional<int> status = program_->wait(longest_wait);
     if (!status) fail("the program did not end");
     return *status;
 }
@@ -192,7 +192,7 @@ Vec2 WindowDriver::find(const std::string& name) {
 
 void WindowDriver::run_tool(const std::vector<std::string>& command) const {
     const std::filesystem::path log = folder_ / "tool.log";
-    if (launch(command, environment(), log)->wait(patience) != 0) {
+    if (launch(command, environment(), log)->wait(longest_wait) != 0) {
         throw std::runtime_error(command.front() + " failed: " + whole_file(log));
     }
 }

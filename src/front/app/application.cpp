@@ -8,6 +8,7 @@
 #include "render/renderer.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
+#include "ui/program/your_function.hpp"
 #include "ui/status.hpp"
 #include "ui/stopwatch.hpp"
 #include "ui/theme.hpp"
@@ -147,6 +148,7 @@ void Application::Parts::open_first_scene() {
         }
     }
     workspace.messages.insert(workspace.messages.end(), earlier.begin(), earlier.end());
+    if (options.program) start_your_function(workspace, *options.program);
 }
 
 void Application::Parts::show_title() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/display.hpp"
+#include "program/user_program.hpp"
 #include "ui/workspace.hpp"
 
 namespace carom {
@@ -13,6 +14,7 @@ struct ApplicationOptions {
     std::optional<bool> light_theme;
     bool paused = false;
     int threads = 1;
+    std::optional<ProgramOptions> program;  // whose function decides the impacts
 };
 
 class Application {

@@ -1,6 +1,7 @@
 #include "app/window_command.hpp"
 
 #include "app/application.hpp"
+#include "cli/program_arguments.hpp"
 #include "cli/scene_arguments.hpp"
 #include "platform/job.hpp"
 #include "scene/scene_file.hpp"
@@ -19,6 +20,7 @@ struct WindowArguments {
     std::optional<double> scale;
     std::optional<std::string> theme;
     bool paused = false;
+    ProgramArguments program;
 };
 
 WindowSize window_size_from(const std::string& text) {
@@ -35,7 +37,8 @@ ApplicationOptions options_from(const WindowArguments& arguments) {
     ApplicationOptions options{.scene = scene_path(arguments.scene.path),
                                .scale = arguments.scale,
                                .paused = arguments.paused,
-                               .threads = thread_count(arguments.scene)};
+                               .threads = thread_count(arguments.scene),
+                               .program = program_options(arguments.program)};
     if (arguments.size) options.size = window_size_from(*arguments.size);
     if (arguments.scale && (*arguments.scale < 0.5 || *arguments.scale > 4)) {
         throw InputError("--scale must be from 0.5 to 4, not " + rounded_text(*arguments.scale));
@@ -71,16 +74,19 @@ int open_window(const WindowArguments& arguments) {
 
 CliCommand window_command() {
     const auto arguments = std::make_shared<WindowArguments>();
-    return {.name = "window",
-            .summary = "Open the window",
-            .examples = {"carom", "carom scene.json --paused --theme light --scale 1.5"},
-            .options = {{"SCENE", "", "A scene file to open; the playground unless given", &arguments->scene.path},
-                        {"--paused", "", "Start paused", &arguments->paused},
-                        {"--size", "WxH", "Of the window, in pixels", &arguments->size},
-                        {"--scale", "S", "Size of text and controls, such as 1.5 for a projector", &arguments->scale},
-                        {"--theme", "NAME", "dark or light", &arguments->theme},
-                        {"--threads", "N", "The number of cores unless given", &arguments->scene.threads}},
-            .run = [arguments] { return open_window(*arguments); }};
+    CliCommand command{
+        .name = "window",
+        .summary = "Open the window",
+        .examples = {"carom", "carom scene.json --paused --theme light --scale 1.5"},
+        .options = {{"SCENE", "", "A scene file to open; the playground unless given", &arguments->scene.path},
+                    {"--paused", "", "Start paused", &arguments->paused},
+                    {"--size", "WxH", "Of the window, in pixels", &arguments->size},
+                    {"--scale", "S", "Size of text and controls, such as 1.5 for a projector", &arguments->scale},
+                    {"--theme", "NAME", "dark or light", &arguments->theme},
+                    {"--threads", "N", "The number of cores unless given", &arguments->scene.threads}},
+        .run = [arguments] { return open_window(*arguments); }};
+    add_program_options(command, arguments->program, "Let this program's function decide the impacts");
+    return command;
 }
 
 }  // namespace carom

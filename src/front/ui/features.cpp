@@ -5,6 +5,7 @@
 #include "ui/lesson/lesson_features.hpp"
 #include "ui/panels/measuring_tools.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/program/your_function.hpp"
 #include "ui/timeline/stalls.hpp"
 #include "ui/timeline/timeline.hpp"
 
@@ -23,6 +24,7 @@ void add_features(Workspace& workspace) {
     workspace.features.push_back(make_inspector(workspace));
     workspace.features.push_back(make_physics_panel(workspace));
     workspace.features.push_back(make_speed_panel(workspace));
+    workspace.features.push_back(make_your_function(workspace));
     workspace.features.push_back(make_stall_notices(workspace));
 }
 

@@ -70,6 +70,7 @@ struct Workspace {
     Selection selection{session};
     BodyId hovered = no_body;                      // under the mouse, in the view or in a list; cleared each frame
     std::optional<std::uint64_t> selected_impact;  // its number in the session
+    std::optional<std::uint64_t> flagged_impact;   // the first where the user's function differs from the law
     std::optional<StablePair> selected_contact;
     std::vector<LitTerm> lit;  // terms under the mouse; cleared each frame, before the panels are drawn
 

@@ -33,6 +33,8 @@ struct Command {
     std::uint64_t step = 0;  // it applies once this many steps have been taken
     double time = 0;
     Change change;
+
+    friend bool operator==(const Command&, const Command&) = default;
 };
 
 // The fields in which two bodies differ.

@@ -57,11 +57,13 @@ struct PredictionJob {
     Prediction so_far;  // to the end of the cursor's step
     double begin = 0;
     double end = 0;
+    std::shared_ptr<OutsideLaw> outside_law;
 };
 
 PredictionJob prediction_job(const Playback& playback, double seconds) {
     PredictionJob job{playback.world().snapshot(), {}, {empty_paths(playback)}, playback.time()};
     job.end = job.begin + seconds;
+    job.outside_law = playback.run().outside_law;
     for (const Command& command : playback.commands_ahead()) {
         if (command.time > job.end) break;
         job.commands.push_back(command);
@@ -82,7 +84,8 @@ Prediction predict(PredictionJob job, const PredictionSignals& signals) {
     for (double last_point = world.time(); world.time() < job.end - same_instant;) {
         for (; command != job.commands.end() && command->step <= world.step_count(); ++command)
             apply_change(command->change, world);
-        if (signals.abandoned || !world.step({.most_approximate_impacts = 0}, &signals.abandoned) ||
+        if (signals.abandoned ||
+            !world.step({.most_approximate_impacts = 0}, &signals.abandoned, job.outside_law.get()) ||
             world.breakdown()) {
             drop_still_bodies(prediction.paths);
             return std::move(prediction);

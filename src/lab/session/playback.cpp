@@ -144,7 +144,8 @@ bool Playback::take_steps(const SeekGoal& goal, double wall_seconds) {
     } else {
         stepping_to_ = goal;
         const SeekGoal until{std::min(goal.step, next_stop()), goal.time, goal.impact};
-        taken = stepper_.begin(world_, measurer_, {until, std::min(wall_seconds, keyframe_work_ - work_), watched_});
+        taken = stepper_.begin(world_, measurer_,
+                               {until, std::min(wall_seconds, keyframe_work_ - work_), watched_, run_.outside_law});
     }
     if (!taken) return false;
     if (taken->failure) {
@@ -248,6 +249,24 @@ void Playback::push(Command command) {
     forget_steps_ahead();
     if (!off_run_ && !inside_) consider_keyframe();
     run_.commands.push(std::move(command));
+}
+
+void Playback::copy_commands(const CommandLog& commands) {
+    const std::span<const Command> own = run_.commands.all();
+    const std::span<const Command> wanted = commands.all();
+    const auto [old_one, new_one] = std::ranges::mismatch(own, wanted);
+    const std::uint64_t step = std::min(old_one == own.end() ? UINT64_MAX : old_one->step,
+                                        new_one == wanted.end() ? UINT64_MAX : new_one->step);
+    if (step == UINT64_MAX) return;
+
+    // The history is kept up to a point that is known, and no later than the first command that differs.
+    RunBranch branch{step_end(), static_cast<std::size_t>(old_one - own.begin())};
+    if (step < world_.step_count() || off_run_) {
+        const Keyframe* keyframe = run_.history.keyframe_before({.step = step});
+        branch.fork = keyframe ? keyframe->at : run_.origin ? run_.origin->at : RunPoint();
+    }
+    for (const Command& command : wanted.subspan(branch.shared_commands)) branch.commands.push(command);
+    exchange(branch);
 }
 
 void Playback::drop_oldest_commands() {

@@ -33,6 +33,7 @@ public:
     void exchange(RecordedRun& other);
     void exchange(RunBranch& branch);
     void push(Command command);
+    void copy_commands(const CommandLog& commands);  // of another run from the same start
 
     void set_start(std::shared_ptr<const Scene> start) { run_.start = std::move(start); }  // the same but for text
     void forget_after(const RunPoint& point) { run_.history.split_after(point); }

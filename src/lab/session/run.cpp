@@ -11,6 +11,10 @@ RecordedRun new_run(Scene start, StableIds start_ids) {
     return {std::make_shared<const Scene>(std::move(start)), std::move(start_ids)};
 }
 
+RecordedRun run_under(const RecordedRun& run, std::shared_ptr<OutsideLaw> outside_law) {
+    return {run.start, run.start_ids, run.origin, run.commands, {}, std::move(outside_law)};
+}
+
 void CommandLog::push(Command command) {
     CAROM_ASSERT(commands_.empty() || commands_.back().step <= command.step);
     bytes_ += command_bytes(command);

@@ -30,11 +30,15 @@ struct RecordedRun {
     std::optional<Keyframe> origin;  // set once the oldest commands have been dropped: no seek goes back past it
     CommandLog commands;
     History history;
+    std::shared_ptr<OutsideLaw> outside_law;  // usually none; the history was made under it
 
     std::size_t bytes() const { return commands.bytes() + history.bytes(); }
 };
 
 RecordedRun new_run(Scene start, StableIds start_ids);
+
+// The same start and commands under another law, with nothing recorded yet.
+RecordedRun run_under(const RecordedRun& run, std::shared_ptr<OutsideLaw> outside_law);
 
 // Another way for a run to go on from a point.
 struct RunBranch {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "scene/secrets.hpp"
 #include "session/lasting_edits.hpp"
 
 namespace carom {
@@ -159,7 +160,27 @@ void RunEditor::add_command(std::string_view label, std::uint64_t gesture, Chang
     transport_.go_to(afterwards);
 }
 
+void RunEditor::set_outside_law(std::shared_ptr<OutsideLaw> law, std::string_view label) {
+    if (law && Secrets(*playback_.run().start).hides_anything()) {
+        refusal_ = "This lab hides values, so no other law can be used in it.";
+        return;
+    }
+    release_hand();
+    // If the last such replay is still under way, it knows how far the run went.
+    const double sought = transport_.destination().time;
+    const double end = std::max(transport_.end_time(), std::isfinite(sought) ? sought : 0);
+    const bool has_nothing_to_undo = undo_.done.empty() && !playback_.run().outside_law;
+    exchange_run(label, run_under(playback_.run(), std::move(law)));
+    if (has_nothing_to_undo && end == 0) forget_undo();
+    transport_.go_to({.time = end});
+}
+
 void RunEditor::replace_run(std::string_view label, RecordedRun run) {
+    if (!Secrets(*run.start).hides_anything()) run.outside_law = playback_.run().outside_law;
+    exchange_run(label, std::move(run));
+}
+
+void RunEditor::exchange_run(std::string_view label, RecordedRun run) {
     release_hand();
     transport_.drop_search();
     const UndoEntry* entry = entry_to_join(label, gesture_);

@@ -48,6 +48,10 @@ public:
     void restart();
     void replay(const std::function<const RecordedRun&()>& source);
 
+    // Goes through the whole run again, with the same throws, under this law or none. The law stays through restarts
+    // and edits. It is told masses and coefficients, so a lab that hides anything refuses it.
+    void set_outside_law(std::shared_ptr<OutsideLaw> law, std::string_view label);
+
     // A students' copy refuses any change to what it locks. This gives the last such refusal, once.
     Problem take_refusal() { return std::exchange(refusal_, {}); }
 
@@ -104,7 +108,8 @@ private:
 
     // The two ways to change a run. Each keeps what it replaces for undo.
     void add_command(std::string_view label, std::uint64_t gesture, Change change, bool moves_bodies);
-    void replace_run(std::string_view label, RecordedRun run);
+    void replace_run(std::string_view label, RecordedRun run);  // which takes over the outside law
+    void exchange_run(std::string_view label, RecordedRun run);
     RecordedRun run_from(Scene start) const;  // whose bodies are those of the present start
 
     UndoEntry* entry_to_join(std::string_view label, std::uint64_t gesture);

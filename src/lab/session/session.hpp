@@ -57,6 +57,7 @@ public:
     const StepProfile& profile() const { return playback_.profile(); }  // of the last step; world() may not have it
     const Measurer& measurer() const { return playback_.measurer(); }   // of the lesson readouts; pass it world()
     const Settings& settings() const { return editor_.settings(); }
+    const std::shared_ptr<OutsideLaw>& outside_law() const { return playback_.run().outside_law; }
     std::span<const BodyState> states() const { return playback_.states(); }
     BodyDef body(BodyId id) const { return playback_.body(id); }
     bool exists(BodyId id) const { return playback_.exists(id); }  // false for any id that is out of range, too

@@ -32,7 +32,7 @@ StrideRecord Stepper::take_steps(World& world, Measurer measurer, const Stride& 
             record.begin = {world.step_count(), world.time(), world.impact_count()};
             record.from.assign(world.states().begin(), world.states().end());
             if (options.before_step) options.before_step(world, signals.abandoned);
-            if (!world.step(recording_for(world), &signals.abandoned)) break;
+            if (!world.step(recording_for(world), &signals.abandoned, stride.outside_law.get())) break;
             throw_if_broken_down(world);
             record.measurer.observe(world);
             collect_impacts(world, record.impacts);

@@ -32,6 +32,7 @@ struct Stride {
     SeekGoal until;
     double wall_seconds = 0;  // after which no further step is begun
     BodyId watched = no_body;
+    std::shared_ptr<OutsideLaw> outside_law;
 };
 
 // A step that gave no usable state.

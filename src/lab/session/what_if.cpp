@@ -17,6 +17,7 @@ WhatIf::WhatIf(const Playback& playback, const Transport& transport, RunEditor& 
     : playback_(playback), transport_(transport), editor_(editor), most_ghost_bytes_(most_ghost_bytes) {}
 
 void WhatIf::reset() {
+    outside_law_.reset();
     clear_ghost();
     predictor_.clear();
 }
@@ -70,17 +71,38 @@ void WhatIf::show_ghost(RecordedRun run, std::string label, std::optional<std::u
     ghost_.emplace(std::move(run), playback_.threads(), most_ghost_bytes_, playback_.step_options());
     ghost_label_ = std::move(label);
     pinned_at_ = pinned_at;
+    followed_to_.reset();
     move_ghost(seek_slice);
 }
 
 void WhatIf::clear_ghost() {
     ghost_.reset();
+    followed_to_.reset();
     ghost_behind_ = false;
     ghost_predictor_.clear();
     ++own_outputs_;
 }
 
+void WhatIf::follow_run() {
+    const RecordedRun& run = playback_.run();
+    const bool is_new_law = std::exchange(outside_law_, run.outside_law) != run.outside_law;
+    if (!run.outside_law && followed_to_) clear_ghost();
+    if (!run.outside_law || !(is_new_law || followed_to_)) return;
+
+    const auto first_step = [](const RecordedRun& of) { return of.origin ? of.origin->at.step : 0; };
+    if (!followed_to_ || ghost_->run().start != run.start || first_step(ghost_->run()) != first_step(run)) {
+        ghost_predictor_.clear();
+        ghost_.emplace(run_under(run, nullptr), playback_.threads(), most_ghost_bytes_, playback_.step_options());
+        ghost_label_ = "Carom's law";
+        pinned_at_.reset();
+    } else if (followed_to_ != editor_.edit_revision()) {
+        ghost_->copy_commands(run.commands);
+    }
+    followed_to_ = editor_.edit_revision();
+}
+
 void WhatIf::move_ghost(double wall_seconds) {
+    follow_run();
     if (!ghost_) return;
     const SeekGoal wanted{.time = playback_.time()};
     ghost_->watch(ghost_body(playback_.watched()));

@@ -15,6 +15,7 @@ public:
     double prediction_seconds() const { return prediction_seconds_; }
     const Prediction& prediction() const { return predictor_.prediction(); }
 
+    // A run that comes under an outside law gets a ghost by itself: the same start and throws, without that law.
     void pin_ghost();  // of this run, with all that is recorded of it
     void set_ghost(Scene scene, std::string label);
     void clear_ghost();
@@ -34,6 +35,7 @@ private:
 
     void reset();  // for a new scene; the length of predictions stays
     void show_ghost(RecordedRun run, std::string label, std::optional<std::uint64_t> pinned_at);
+    void follow_run();
     void move_ghost(double wall_seconds);
     bool ghost_is_behind() const { return ghost_behind_; }
     bool ghost_step_is_long() const { return ghost_ && ghost_->step_is_long(); }
@@ -58,7 +60,9 @@ private:
     std::optional<Playback> ghost_;
     std::string ghost_label_;
     bool ghost_behind_ = false;
-    std::optional<std::uint64_t> pinned_at_;  // the editor's action count then; not set for a ghost of another scene
+    std::shared_ptr<OutsideLaw> outside_law_;   // of the run, when last seen
+    std::optional<std::uint64_t> followed_to_;  // the editor's revision; set while the ghost copies the run's commands
+    std::optional<std::uint64_t> pinned_at_;    // the editor's action count then; not set for a ghost of another scene
     double prediction_seconds_ = 3;
     Predictor predictor_;
     Predictor ghost_predictor_;

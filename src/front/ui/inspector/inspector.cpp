@@ -5,6 +5,7 @@
 #include "explain/expression.hpp"
 #include "explain/record_json.hpp"
 #include "explain/school_working.hpp"
+#include "program/protocol.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
 #include "ui/files/file_browser.hpp"
@@ -94,7 +95,7 @@ private:
             workspace_.selected_impact ? session_.record().impact(*workspace_.selected_impact) : nullptr;
         heading_.clear();
         if (impact != nullptr) {
-            draw_impact(NumberedImpact(*impact));
+            draw_impact({impact->number, by_the_law(impact->record)});
         } else if (workspace_.selected_contact) {
             draw_contact(
                 {session_.find(workspace_.selected_contact->a), session_.find(workspace_.selected_contact->b)});
@@ -302,6 +303,7 @@ private:
             next = impact.number;
         ImGui::EndDisabled();
         draw_ways_out(secrets_.hides_anything() ? nullptr : &impact);
+        if (impact.record.overruled) note("Your function gave another answer. This is how Carom's law works it out.");
         draw_level_choice(impact.record);
         show_working(impact.record);
         draw_board();

@@ -89,7 +89,8 @@ MathBox set_plain(std::string_view text, float width, Font font) {
     return set_math(math_around(Math::Kind::row, std::move(words)), width, font);
 }
 
-// Each statement on a line of its own.
+}  // namespace
+
 void draw_plain_card(std::string_view text, ImU32 color, Font font) {
     const float width = ImGui::GetContentRegionAvail().x;
     std::vector<MathBox> boxes;
@@ -108,7 +109,23 @@ void draw_plain_card(std::string_view text, ImU32 color, Font font) {
     }
 }
 
-}  // namespace
+void draw_results(const LoggedImpact& record, const Verdict& verdict, std::string_view theirs) {
+    draw_pair_heading("Result", theirs, "right");
+    constexpr std::array<std::string_view, 4> symbols{"v_a′", "ω_a′", "v_b′", "ω_b′"};
+    for (std::size_t i = 0; i < 4; ++i) {
+        if (!record.is_logged[i]) continue;
+        const Term term = i % 2 == 0 ? Term::velocity_a_after : Term::spin_a_after;
+        draw_value_pair(
+            {symbol_math(symbols[i], "", term, true), i % 2 == 0 ? "m/s" : "rad/s",
+             logged_math(record.after[i], Term::none), logged_math(verdict.mended.value_or(verdict.right)[i], term)},
+            Term::none);
+    }
+    if (!verdict.broken.empty()) heading(verdict.broken.size() == 1 ? "The broken rule" : "The broken rules");
+    for (const BrokenRule& broken : verdict.broken) {
+        draw_plain_card(fmt::format("{}: {}", broken.rule, broken.how), with_opacity(ui_colors().error, 0.13F),
+                        Font::small);
+    }
+}
 
 void LogView::stop_checking() {
     is_stopping_ = true;
@@ -272,20 +289,7 @@ void LogView::draw_verdict() {
     if (!is_advised) paragraph(verdict.diagnosis.empty() ? verdict.message : verdict.diagnosis);
     if (!is_advised && !verdict.mistakes.empty())
         draw_plain_card(text_of(verdict.mistakes.front()).formula, colors.card, Font::body);
-    draw_pair_heading("Result", has_ghost_ ? "yours: the ghost" : "yours", "right");
-    constexpr std::array<std::string_view, 4> symbols{"v_a′", "ω_a′", "v_b′", "ω_b′"};
-    for (std::size_t i = 0; i < 4; ++i) {
-        if (!record.is_logged[i]) continue;
-        const Term term = i % 2 == 0 ? Term::velocity_a_after : Term::spin_a_after;
-        draw_value_pair(
-            {symbol_math(symbols[i], "", term, true), i % 2 == 0 ? "m/s" : "rad/s",
-             logged_math(record.after[i], Term::none), logged_math(verdict.mended.value_or(verdict.right)[i], term)},
-            Term::none);
-    }
-    if (!verdict.broken.empty()) heading(verdict.broken.size() == 1 ? "The broken rule" : "The broken rules");
-    for (const BrokenRule& broken : verdict.broken) {
-        draw_plain_card(fmt::format("{}: {}", broken.rule, broken.how), with_opacity(colors.error, 0.13F), Font::small);
-    }
+    draw_results(record, verdict, has_ghost_ ? "yours: the ghost" : "yours");
 }
 
 void LogView::draw_all_records() {

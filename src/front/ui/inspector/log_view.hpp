@@ -11,6 +11,12 @@ namespace carom {
 
 class Status;
 
+// Plain text with _ before a subscript, each statement on a line of its own.
+void draw_plain_card(std::string_view text, ImU32 color, Font font);
+
+// Their result beside the right one, and the rules that it breaks.
+void draw_results(const LoggedImpact& record, const Verdict& verdict, std::string_view theirs);
+
 class LogView {
 public:
     explicit LogView(Workspace& workspace) : workspace_(workspace) {}

@@ -64,6 +64,12 @@ void draw_track(const Workspace& workspace, const TrackView& view, std::span<con
         const float x = std::floor(time.pixel(chosen->record.time));
         list.AddRectFilled({x - px(2), view.top + px(1)}, {x + px(3), view.bottom - px(4)}, tick, px(2));
     }
+    if (const NumberedImpact* flagged =
+            workspace.flagged_impact ? session.record().impact(*workspace.flagged_impact) : nullptr) {
+        const float x = std::floor(time.pixel(flagged->record.time));
+        list.AddRectFilled({x - px(1), view.top}, {x + px(2), view.bottom}, colors.error);
+        list.AddTriangleFilled({x, view.top}, {x + px(13), view.top + px(5)}, {x, view.top + px(10)}, colors.error);
+    }
     list.PopClipRect();
 }
 

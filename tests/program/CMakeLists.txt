@@ -1,0 +1,1 @@
+carom_tests(program USES carom_program)
