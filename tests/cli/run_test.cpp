@@ -7,12 +7,27 @@ namespace {
 TEST_F(CommandLine, EveryCommandHasHelpWithAnExample) {
     EXPECT_TRUE(shell("carom --version").out.starts_with("carom 1."));
     const std::string overview = shell("carom --help").out;
-    for (const std::string name : {"run", "sweep", "render", "explain", "check", "cases"}) {
+    for (const std::string name : {"run", "sweep", "render", "explain", "check", "cases", "seal", "answers"}) {
         EXPECT_TRUE(mentions(overview, {"\n  " + name + " "}));
         const ShellResult help = shell("carom " + name + " --help");
         EXPECT_EQ(help.status, 0);
         EXPECT_TRUE(mentions(help.out, {"Examples:\n  carom " + name}));
     }
+}
+
+TEST_F(CommandLine, TheManualsNameEveryOptionOfEveryCommand) {
+    put("commands.md", read_text_file(CAROM_SOURCE_DIR "/docs/commands.md"));
+    put("carom.1", read_text_file(CAROM_SOURCE_DIR "/docs/carom.1"));
+    const ShellResult result = shell(R"(
+        for name in '' $(carom --help | sed -n 's/^  \([a-z][a-z]*\)   *[A-Z].*/\1/p'); do
+            for word in $name $(carom $name --help | grep -o -e '--[a-z0-9-]*'); do
+                for page in commands.md carom.1; do
+                    tr -d '\\' <$page | grep -qw -e $word && echo $word || echo "$page lacks $name $word" >&2
+                done
+            done
+        done)");
+    EXPECT_EQ(result.err, "");
+    EXPECT_TRUE(mentions(result.out, {"--paused", "--level", "--students"}));
 }
 
 TEST_F(CommandLine, RunReportsTheEndAsJson) {
