@@ -1,5 +1,6 @@
 // Things at their real sizes, in bulk. Rigid bodies that are stacked in balance stay where they are, and none is ever
 // inside a static one.
+#include "collision/contact_points.hpp"
 #include "solver/bulk/wall_guard.hpp"
 #include "world/in_bulk.hpp"
 
@@ -55,7 +56,15 @@ double sag_of(const Bodies& bodies, double seconds) {
     return farthest / bodies.back().state.position.y;
 }
 
-// How far any body is ever under the floor, in its own inner radii.
+double depth_in(const PlacedShape& wall, const PlacedShape& body) {
+    ContactPoints points;
+    find_contact_points({body}, {wall}, 0, points);
+    double depth = wall.shape.is_plane() ? extent_along(body, {0, 1, 0}) - body.position.y : 0;
+    for (const ContactPoint& point : points) depth = std::max(depth, -point.gap);
+    return depth;
+}
+
+// How far any body is ever in the floor or another static body, in its own inner radii.
 double deepest_in_floor(const Bodies& bodies, double seconds) {
     InBulk bulk(wood, bodies);
     bulk.most_records = 0;
@@ -65,7 +74,10 @@ double deepest_in_floor(const Bodies& bodies, double seconds) {
         for (BodyId id = 0; id < bodies.size(); ++id) {
             if (!bulk.world().moves(id)) continue;
             const PlacedShape body = bulk.world().placed(id);
-            deepest = std::max(deepest, (extent_along(body, {0, 1, 0}) - body.position.y) / body.shape.inner_radius());
+            for (BodyId wall = 0; wall < bodies.size(); ++wall) {
+                if (bodies[wall].model.moves()) continue;
+                deepest = std::max(deepest, depth_in(bulk.world().placed(wall), body) / body.shape.inner_radius());
+            }
         }
     }
     return deepest;
@@ -81,6 +93,9 @@ TEST(Structures, TallTowersStand) {
 }
 
 TEST(Structures, PaperKeepsItsThickness) { EXPECT_LT(sag_of(column_of(80, {0.21, 1e-4, 0.148}), 0.5), 0.01); }
+
+// It needs more work than a heap of as many contacts is given.
+TEST(Structures, AThickBookStands) { EXPECT_LT(sag_of(column_of(260, {0.21, 1e-4, 0.148}), 0.3), 0.02); }
 
 TEST(Structures, LightBoxesCarryAnAnvil) {
     Bodies bodies = column_of(6, Vec3(0.5));
@@ -118,6 +133,16 @@ TEST(Floors, KeepOutTheEndsOfFallingRods) {
     Dice dice(3);
     for (const Vec3& size : {Vec3(0.15, 0.005, 0.005), Vec3(3, 0.02, 0.04), Vec3(0.3, 0.002, 0.2)})
         EXPECT_LE(deepest_in_floor(tumbling_boxes(32, size, dice), 2.5), guarded_depth) << size.x;
+}
+
+TEST(Floors, ThinShelvesAndBallsKeepOutRodsToo) {
+    Dice dice(5);
+    Bodies bodies = tumbling_boxes(20, {0.4, 0.01, 0.01}, dice);
+    for (BodyDef& body : std::span(bodies).subspan(1)) body.state.position.y += 0.6;
+    bodies.push_back(slab_at({0.3, 0.4, 0}, {0.3, 0.001, 1}));
+    bodies.push_back(ball_at({-0.2, 0.3, 0.2}, 0.1));
+    bodies.back().model.is_static = true;
+    EXPECT_LE(deepest_in_floor(bodies, 1.5), guarded_depth);
 }
 
 TEST(Floors, KeepOutLightBoxesUnderHeavyOnes) {

@@ -48,6 +48,10 @@ constexpr double swaying_share = 8e-4;
 constexpr double most_work = 120'000;
 constexpr double cost_of_lone_contact = 8;
 
+// Something built may take this many times as much, if with less it would buckle or sink by more than this share.
+constexpr double extra_work_to_stand = 4;
+constexpr double sinking_to_stand = 0.012;
+
 // A change of stiffness stirs a pile, so it keeps its count until it needs less than this share of it.
 constexpr double kept_share = 0.6;
 
@@ -94,12 +98,11 @@ public:
     }
 
     double as_stack() const {
-        const double weights = load(island_.layers);
-        const double for_buckling = for_fall(buckling_limit / (weights * island_.slenderness));
-        if (!is_built()) return for_buckling;
-        return std::max(
-            {for_buckling, for_fall(sinking_in_stack * island_.least_radius / weights), for_denting(denting_in_stack)});
+        if (!is_built()) return for_buckling();
+        return std::max({for_buckling(), for_sinking(sinking_in_stack), for_denting(denting_in_stack)});
     }
+
+    double to_stand() const { return is_built() ? std::max(for_buckling(), for_sinking(sinking_to_stand)) : 0; }
 
     bool is_built() const { return island_.stacked + island_.grounded >= built_share * island_.bodies; }
 
@@ -121,6 +124,9 @@ private:
 
     // The count at which g h² is this distance.
     double for_fall(double distance) const { return gravity_ > 0 ? seconds_ * std::sqrt(gravity_ / distance) : 0; }
+
+    double for_sinking(double share) const { return for_fall(share * island_.least_radius / load(island_.layers)); }
+    double for_buckling() const { return for_fall(buckling_limit / (load(island_.layers) * island_.slenderness)); }
 
     double for_travel(double share) const {
         const glm::vec3 spread = island_.most_velocity - island_.least_velocity;
@@ -144,12 +150,15 @@ std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& isl
     std::uint32_t last = class_with(last_count);
     if (last > 0 && sub_step_classes[last] - last_count > last_count - sub_step_classes[last - 1]) --last;
 
-    const double affordable = most_work / (island.contacts + cost_of_lone_contact * island.most_contacts);
+    double affordable = most_work / (island.contacts + cost_of_lone_contact * island.most_contacts);
     double wanted = std::min(needs.as_heap(), affordable);
     const bool was_braced = last > std::max(class_with(wanted), least);
     const bool is_braced =
         island.bodies <= great_stack || (needs.is_built() && (was_braced || needs.sways(settings.gravity)));
-    if (island.layers >= least_stack && is_braced) wanted = std::max(wanted, std::min(needs.as_stack(), affordable));
+    if (island.layers >= least_stack && is_braced) {
+        affordable = std::clamp(needs.to_stand(), affordable, extra_work_to_stand * affordable);
+        wanted = std::max(wanted, std::min(needs.as_stack(), affordable));
+    }
 
     // Something built comes down a class at a time, and so settles on the softer contacts without a jolt.
     if (last > 0 && wanted < kept_share * sub_step_classes[last]) last = needs.is_built() ? last - 1 : 0;
