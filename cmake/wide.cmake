@@ -7,7 +7,9 @@ function(carom_wide_sources target)
     endif()
     target_compile_definitions(${target} PUBLIC $<BUILD_INTERFACE:CAROM_X86_KERNELS>)
 
-    set(flags_8 -mavx2)
+    # The tuning adds no instructions. Without it GCC copies structs of vectors in halves, and each load of a whole one
+    # then waits for both stores, which costs a tenth of the step.
+    set(flags_8 -mavx2 -mtune=skylake-avx512)
     set(flags_16 -mavx512f -mavx512dq -mavx512vl)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM name)

@@ -66,7 +66,6 @@ CAROM_INLINE Wide min(Wide a, Wide b) { return _mm512_min_ps(a, b); }
 CAROM_INLINE Wide max(Wide a, Wide b) { return _mm512_max_ps(a, b); }
 CAROM_INLINE Wide sqrt(Wide x) { return _mm512_sqrt_ps(x); }
 CAROM_INLINE std::uint32_t bits(Mask mask) { return _mm512_movepi32_mask(reinterpret_cast<__m512i>(mask)); }
-CAROM_INLINE std::uint32_t bits_not_above(Wide a, Wide b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
 CAROM_INLINE Wide zip_low(Wide a, Wide b) { return _mm512_unpacklo_ps(a, b); }
 CAROM_INLINE Wide zip_high(Wide a, Wide b) { return _mm512_unpackhi_ps(a, b); }
 
@@ -138,25 +137,9 @@ CAROM_INLINE void store_runs(float* const* rows, Wide front, Wide back) {
 
 #endif
 
-#if CAROM_INTRINSICS != 16
-CAROM_INLINE std::uint32_t bits_not_above(Wide a, Wide b) { return bits(a <= b); }
-#endif
-
 CAROM_INLINE bool any(Mask mask) { return bits(mask) != 0; }
 CAROM_INLINE Wide clamp(Wide x, Wide lower, Wide upper) { return min(max(x, lower), upper); }
 CAROM_INLINE Wide positive_part(Wide x) { return max(x, Wide{}); }
-
-// Writes first + i for each bit i of a pack's mask, and returns the new end. It may write pack_size numbers.
-CAROM_INLINE std::uint32_t* append_set_bits(std::uint32_t* out, std::uint32_t mask, std::uint32_t first) {
-#if CAROM_INTRINSICS == 16
-    const auto numbers = reinterpret_cast<__m512i>(lane_numbers() + static_cast<std::int32_t>(first));
-    _mm512_storeu_si512(out, _mm512_mask_compress_epi32(numbers, static_cast<__mmask16>(mask), numbers));
-    return out + __builtin_popcount(mask);
-#else
-    for (; mask != 0; mask &= mask - 1) *out++ = first + __builtin_ctz(mask);
-    return out;
-#endif
-}
 
 CAROM_INLINE void transpose(Wide& a, Wide& b, Wide& c, Wide& d) {
     const Wide ac_low = zip_low(a, c);

@@ -67,7 +67,6 @@ void ExactPass::keep_undisturbed_islands() {
 void ExactPass::form_islands() {
     const ActiveSet& active = task_->pairs.active();
     const Islands& found = task_->islands;
-    std::vector<BodyStatus>& status = task_->world.now.status;
     const auto first_island = static_cast<std::uint32_t>(islands_.size());
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         if (ways_[slot] != undecided) continue;
@@ -81,7 +80,6 @@ void ExactPass::form_islands() {
         } else {
             ways_[slot] = budget_.admits(root, size) ? add_island(size) : in_bulk;
         }
-        if (ways_[slot] == in_bulk) budget_.note_too_large(status[id].effort, slot, size.bodies);
         if (ways_[slot] < undecided) add_member(ways_[slot], slot);
     }
     const std::span<TriedIsland> formed = std::span(islands_).subspan(first_island);

@@ -1,8 +1,11 @@
 #include "world/pair_finder.hpp"
 
 #include "core/assert.hpp"
+#include "core/prefetch.hpp"
 #include "core/tolerances.hpp"
 #include "world/sleep.hpp"
+
+#include <utility>
 
 namespace carom {
 namespace {
@@ -41,16 +44,25 @@ std::span<BodyId> PairFinder::find(WorldState& world, const Push& push) {
     pool_.run(active_.blocks.size(),
               [&](std::size_t index, std::size_t) { measure_block(world, push, blocks_[index]); });
     tree_.finish();
-    neighbourhoods_.connect();
 
     const Surroundings around{world, world.static_bodies(), world.sleepers()};
-    pool_.run(active_.blocks.size(),
-              [&](std::size_t index, std::size_t thread) { pair_block(around, index, scratch_[thread]); });
+    // Finding the neighbourhoods is work for one thread, which the others need not wait for.
+    is_connected_ = false;
+    pool_.run(active_.blocks.size(), [&](std::size_t index, std::size_t thread) {
+        if (index == 0) connect_neighbourhoods();
+        pair_block(around, index, scratch_[thread]);
+    });
     reached_.clear();
     for (std::size_t index = 0; index < active_.blocks.size(); ++index) {
         reached_.insert(reached_.end(), reached_by_block_[index].begin(), reached_by_block_[index].end());
     }
     return reached_;
+}
+
+// Any thread may call it. The first to do so in a search does the work.
+void PairFinder::connect_neighbourhoods() {
+    const std::lock_guard lock(connecting_);
+    if (!std::exchange(is_connected_, true)) neighbourhoods_.connect();
 }
 
 void PairFinder::arrange(WorldState& world) {
@@ -87,12 +99,9 @@ void PairFinder::measure_block(const WorldState& world, const Push& push, const 
     const double seconds = now.settings.time_step;
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
         const BodyId ahead = active_.ids[std::min(slot + prefetch_distance, block.slots.end - 1)];
-        __builtin_prefetch(&now.states[ahead].position);
-        __builtin_prefetch(&now.states[ahead].velocity);
-        __builtin_prefetch(&now.states[ahead].angular_velocity.z);
-        __builtin_prefetch(&now.status[ahead].approximate);
-        __builtin_prefetch(&world.traits()[ahead].half);
-        __builtin_prefetch(&world.traits()[ahead].turning_moves_surface);
+        prefetch(now.states[ahead]);
+        prefetch(now.status[ahead].approximate);
+        prefetch(world.traits()[ahead]);
 
         const BodyId id = active_.ids[slot];
         const BodyTraits& traits = world.traits()[id];
@@ -126,6 +135,7 @@ void PairFinder::pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch
                 add(first + BoxTree::lane_of_pair(pair), BoxTree::item_of_pair(pair));
             return wanted;
         }
+        connect_neighbourhoods();
         for (const std::uint32_t pair : pairs) {
             const std::uint32_t lane = BoxTree::lane_of_pair(pair);
             const std::uint32_t other = BoxTree::item_of_pair(pair);

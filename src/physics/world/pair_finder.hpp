@@ -8,6 +8,8 @@
 #include "world/neighbourhoods.hpp"
 #include "world/world_state.hpp"
 
+#include <mutex>
+
 namespace carom {
 
 class PairFinder {
@@ -35,6 +37,7 @@ private:
         const ShapeIndex& sleepers;
     };
 
+    void connect_neighbourhoods();
     void arrange(WorldState& world);
     void measure_block(const WorldState& world, const Push& push, const ActiveBlock& block);
     void pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch& scratch);
@@ -53,6 +56,8 @@ private:
     std::vector<std::uint64_t> ranks_;  // by slot
     std::vector<std::uint8_t> dropped_pairs_;
     Neighbourhoods neighbourhoods_;
+    std::mutex connecting_;
+    bool is_connected_ = false;
     BoxTree tree_;
 };
 

@@ -1,6 +1,7 @@
 #include "world/world_stepper.hpp"
 
 #include "core/assert.hpp"
+#include "core/prefetch.hpp"
 #include "dynamics/free_flight.hpp"
 #include "world/edits.hpp"
 
@@ -156,9 +157,8 @@ bool WorldStepper::finish_block(WorldState& world, const ActiveBlock& block, Bod
     bool any_is_ready = false;
     for (std::uint32_t slot = block.slots.first; slot < block.slots.end; ++slot) {
         if (const std::uint32_t ahead = slot + pack_size; ahead < block.slots.end) {
-            __builtin_prefetch(&world.now.status[active.ids[ahead]]);
-            __builtin_prefetch(&world.now.states[active.ids[ahead]].position);
-            __builtin_prefetch(&world.now.states[active.ids[ahead]].angular_velocity);
+            prefetch(world.now.status[active.ids[ahead]]);
+            prefetch(world.now.states[active.ids[ahead]]);
         }
         const BodyId id = active.ids[slot];
         const std::uint32_t way = exact_.way_of(slot);
@@ -178,12 +178,14 @@ bool WorldStepper::finish_block(WorldState& world, const ActiveBlock& block, Bod
             note_breakdown(id);
         }
         status.approximate = way == ExactPass::in_bulk;
+        const std::uint32_t root = islands_.roots()[slot];
+        if (status.approximate && !exact_.budget().admits(root, islands_.size(root)))
+            exact_.budget().note_too_large(status.effort, slot, islands_.size(root).bodies);
         exact_.budget().recover(status.effort, slot);
         if (!calm_matters) continue;
 
-        labels_[slot] = way < ExactPass::in_bulk ? exact_.first_slot_of_island(slot) : islands_.roots()[slot];
-        if (note_calm(status, world.traits()[id], state, state.position - start, settings,
-                      islands_.size(islands_.roots()[slot]).bodies))
+        labels_[slot] = way < ExactPass::in_bulk ? exact_.first_slot_of_island(slot) : root;
+        if (note_calm(status, world.traits()[id], state, state.position - start, settings, islands_.size(root).bodies))
             any_is_ready = true;
         if (id == held) status.calm_seconds = 0;
     }

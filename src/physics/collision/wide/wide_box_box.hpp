@@ -14,6 +14,9 @@ namespace carom::CAROM_WIDE {
 // Edges within about 0.2° of parallel have a cross product that is mostly rounding.
 inline constexpr float parallel_sine_squared = 1e-5F;
 
+// As a share of the tolerance: boxes are aligned if two edges part by no more than this over both bodies' radii.
+inline constexpr float parallel_share = 0.2F;
+
 // As a share of the tolerance: how much wider its gap must be for a later axis to be chosen.
 inline constexpr float axis_preference = 0.1F;
 
@@ -36,16 +39,27 @@ struct BoxPair {
     WideAxes b;
     WideVec offset;
     WideVec travel;
+    Mask askew;  // otherwise an edge of each is parallel, and every cross product of edges is some face's normal
 };
+
+CAROM_INLINE Wide least_sine_squared(const WideVec& axis) {
+    const WideVec squares = axis * axis;
+    return min(squares.x + squares.y, min(squares.y + squares.z, squares.z + squares.x));
+}
 
 CAROM_INLINE BoxPair in_axes_of_a(const WidePair& pair) {
     const WideAxes& a = pair.a.axes;
     const WideAxes& b = pair.b.axes;
+    const WideAxes turned{to_own(a, b.x), to_own(a, b.y), to_own(a, b.z)};
+    const Wide sine_squared =
+        min(least_sine_squared(turned.x), min(least_sine_squared(turned.y), least_sine_squared(turned.z)));
+    const Wide most_sine = parallel_share * contact_tolerance * pair.size / (pair.a.radius + pair.b.radius);
     return {pair.a.half,
             pair.b.half,
-            {to_own(a, b.x), to_own(a, b.y), to_own(a, b.z)},
+            turned,
             to_own(a, pair.offset),
-            to_own(a, pair.travel)};
+            to_own(a, pair.travel),
+            sine_squared > most_sine * most_sine};
 }
 
 // Component or axis `index`, counted round.
@@ -60,7 +74,7 @@ inline constexpr int first_edge_axis = 6;
 // Calls visit(axis, gap, closing) for each axis; closing is how much of the gap the step's travel takes.
 template <class Visit>
 CAROM_INLINE void for_each_axis(const BoxPair& boxes, const Visit& visit) {
-    const auto& [half_a, half_b, b, offset, travel] = boxes;
+    const auto& [half_a, half_b, b, offset, travel, askew] = boxes;
     const WideAxes size{abs(b.x), abs(b.y), abs(b.z)};
     const WideVec reach = from_own(size, half_b) + half_a;
 #pragma GCC unroll 3
@@ -74,6 +88,7 @@ CAROM_INLINE void for_each_axis(const BoxPair& boxes, const Visit& visit) {
         visit(3 + j, abs(distance) - dot(nth(size, j), half_a) - nth(half_b, j),
               select(distance < 0, -closing, closing));
     }
+    if (!any(askew)) return;
 #pragma GCC unroll 9
     for (int edges = 0; edges < 9; ++edges) {
         const int i = edges / 3;
@@ -87,7 +102,7 @@ CAROM_INLINE void for_each_axis(const BoxPair& boxes, const Visit& visit) {
         const Wide extent = nth(half_a, i + 1) * abs(v) + nth(half_a, i + 2) * abs(u) +
                             nth(half_b, j + 1) * nth(nth(size, j + 2), i) +
                             nth(half_b, j + 2) * nth(nth(size, j + 1), i);
-        const Mask crossed = squared > parallel_sine_squared;  // the faces do for edges that are parallel
+        const Mask crossed = askew & (squared > parallel_sine_squared);  // the faces do for edges that are parallel
         visit(first_edge_axis + edges, select(crossed, (abs(distance) - extent) * scale, wide(-huge)),
               select(distance < 0, -closing, closing));
     }

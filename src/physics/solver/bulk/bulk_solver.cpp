@@ -1,6 +1,7 @@
 #include "solver/bulk/bulk_solver.hpp"
 
 #include "core/assert.hpp"
+#include "core/prefetch.hpp"
 #include "dynamics/losses.hpp"
 #include "solver/bulk/bulk_blocks.hpp"
 #include "solver/bulk/bulk_records.hpp"
@@ -76,7 +77,6 @@ public:
         survey_.measure(task, contacts_.by_block(), pool_);
         dealt_.deal(task, contacts_.by_block(), survey_, pool_);
         make_room();
-        prepare();
         for_blocks(dealt_.whole_blocks(),
                    [&](BulkBlock& block, TaskSums& sums, std::size_t) { step_whole(block, sums); });
         for (BulkTeam& team : dealt_.teams()) step_team(team);
@@ -154,13 +154,9 @@ private:
         }
     }
 
-    void prepare() {
-        for_blocks(dealt_.all_blocks(), [&](BulkBlock& block, TaskSums& sums, std::size_t) {
-            sums.fastest = kernels_->load_bodies(bodies_, block.packs(), block.step, push_);
-            prepare_batches(block.schedule.all(), block.step);
-        });
-        for (const BulkTeam& team : dealt_.teams())
-            for_seams(team, [&](BatchSpan batches, TaskSums&) { prepare_batches(batches, team.seams.step); });
+    void prepare(const BulkBlock& block, TaskSums& sums) const {
+        sums.fastest = kernels_->load_bodies(bodies_, block.packs(), block.step, push_);
+        prepare_batches(block.schedule.all(), block.step);
     }
 
     // Two bodies close at no more than twice the speed of the fastest, so a calm block needs no look for impacts.
@@ -168,6 +164,7 @@ private:
 
     // A block of whole islands takes all its sub-steps in one go, while it is in its thread's cache.
     void step_whole(const BulkBlock& block, TaskSums& sums) const {
+        prepare(block, sums);
         kernels_->take_warm_start(bodies_, block.packs());
         for (SubStep step = block.step; step.index < step.count && !is_raised(task_->abandon); ++step.index) {
             for (int round = 0; round < impact_rounds_of(block) && is_lively(sums, step); ++round) {
@@ -191,6 +188,8 @@ private:
         int impact_rounds = impact_rounds_of(team.seams);
         for (std::uint32_t index = team.blocks.first; index < team.blocks.end; ++index)
             impact_rounds = std::max(impact_rounds, impact_rounds_of(dealt_.block(index)));
+        for_blocks(team.blocks, [&](BulkBlock& block, TaskSums& sums, std::size_t) { prepare(block, sums); });
+        for_seams(team, [&](BatchSpan batches, TaskSums&) { prepare_batches(batches, team.seams.step); });
         for_blocks(team.blocks, [&](BulkBlock& block, TaskSums&, std::size_t) {
             kernels_->take_warm_start(bodies_, block.packs());
         });
@@ -263,10 +262,7 @@ private:
             save_batches(block, block.schedule.all());
             for (std::uint32_t first = block.slots.first; first < block.slots.end; first += pack_size) {
                 const std::uint32_t end = std::min(first + pack_size, block.slots.end);
-                for (std::uint32_t slot = first; slot < end; ++slot) {
-                    __builtin_prefetch(&task_->states[ids_[slot]].position);
-                    __builtin_prefetch(&task_->states[ids_[slot]].angular_velocity);
-                }
+                for (std::uint32_t slot = first; slot < end; ++slot) prefetch(task_->states[ids_[slot]]);
                 BodyEnd ends[pack_size];
                 kernels_->finish_bodies(bodies_, first / pack_size, static_cast<float>(task_->settings->time_step),
                                         ends);

@@ -111,7 +111,7 @@ void IslandSurvey::note_contacts(std::span<const BulkContact> contacts) {
     }
 }
 
-void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockSurvey& block) const {
+void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockSurvey& block) {
     block.runs.clear();
     block.stacked.clear();
     for (std::uint32_t slot = slots.first; slot < slots.end;) {
@@ -123,7 +123,7 @@ void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockS
         IslandMeasures sum;
         for (; slot < slots.end && task.island_roots[slot] == task.island_roots[first]; ++slot) {
             const Collider& body = task.active->colliders[slot];
-            const Footing& footing = footings_[slot];
+            Footing& footing = footings_[slot];
             const float mass = 1 / body.turn.inverse_mass;
             const double height = glm::dot(to_doubles(body.place.position) + to_doubles(body.place.remainder), up_);
             const glm::vec3 velocity = as_vector(body.extent.velocity);
@@ -145,7 +145,9 @@ void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockS
                      .grounded = footing.touches_static && footing.below == slot ? 1U : 0,
                      .remembering = last > 0 ? 1U : 0,
                      .last_sub_steps = last});
-            if (footing.below != slot) block.stacked.push_back(slot);
+            if (footing.below == slot) continue;
+            block.stacked.push_back(slot);
+            footing.half_width = half_width_of(body, up_);
         }
         block.runs.push_back({{first, slot}, 0, sum});
     }
@@ -157,13 +159,13 @@ void IslandSurvey::count_layers(const ActiveSet& active, std::uint32_t top) {
     chain_.clear();
     for (std::uint32_t slot = top; footings_[slot].layers == 0; slot = footings_[slot].below) {
         footings_[slot].layers = 1;
-        footings_[slot].half_width = half_width_of(active.colliders[slot], up_);
         chain_.push_back(slot);
     }
     for (auto slot = chain_.rbegin(); slot != chain_.rend(); ++slot) {
         Footing& upper = footings_[*slot];
         if (upper.below == *slot) {
             upper.height = 0;
+            upper.half_width = half_width_of(active.colliders[*slot], up_);
             continue;
         }
         const Footing& lower = footings_[upper.below];

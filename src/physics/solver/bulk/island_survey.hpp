@@ -74,7 +74,7 @@ private:
     };
 
     void note_contacts(std::span<const BulkContact> contacts);
-    void measure_bodies(const BulkTask& task, IndexRange slots, BlockSurvey& block) const;
+    void measure_bodies(const BulkTask& task, IndexRange slots, BlockSurvey& block);
     void count_layers(const ActiveSet& active, std::uint32_t top);
 
     Vec3 up_{0};

@@ -24,13 +24,12 @@ CAROM_INLINE Wide solve_points(const Slice& slice, MotionPair& pair, const Chang
     Wide total{};
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
         PointConstraint& point = slice.points[i];
-        const Wide impulse = positive_part(point.impulse + change(point, closing + pair.angular(point.jacobian)));
-        const Wide more = impulse - point.impulse;
-        point.impulse = impulse;
+        const Wide more = max(change(point, closing + pair.angular(point.jacobian)), -point.impulse);
+        point.impulse += more;
         pair.apply_angular(point.jacobian, more);
         closing -= more * pair.inverse_mass();
         added += more;
-        total += impulse;
+        total += point.impulse;
     }
     pair.apply_linear(slice.patch.normal * added);
     return total;
@@ -122,10 +121,12 @@ CAROM_INLINE void push_slice(const BulkBodies& bodies, const Slice& slice, const
     MotionPair pair = gather_motions(slice, bodies.velocities);
     const float softness = slice.softness(step);
     const Wide total = solve_points(slice, pair, [&](const PointConstraint& point, Wide closing) {
-        const Wide rigid = point.mass * (closing - point.gap * step.per_second);
-        const Wide soft =
-            point.mass * (closing - point.gap * step.recovery) * (1 - softness) - point.impulse * softness;
-        return select(point.gap > 0, rigid, min(soft, point.mass * (closing + step.parting_speed)));
+        // The speed has to wait for the point before, so as much as can be is worked out without it.
+        const Mask apart = point.gap > 0;
+        const Wide mass = select(apart, point.mass, point.mass * (1 - softness));
+        const Wide bias = mass * point.gap * select(apart, wide(step.per_second), wide(step.recovery)) +
+                          only_if(~apart, point.impulse * softness);
+        return min(mass * closing - bias, point.mass * (closing + step.parting_speed));
     });
     solve_torques(slice, pair, total);
     solve_soft_friction(slice.patch, pair, total, softness);
@@ -153,8 +154,8 @@ CAROM_INLINE void relax_slice(const BulkBodies& bodies, const Slice& slice, cons
     MotionPair pair = gather_motions(slice, bodies.velocities);
     const Wide total = solve_points(slice, pair, [&](const PointConstraint& point, Wide closing) {
         // A point that has yet to touch is left for the next sub-step, which may find an impact there.
-        return only_if((point.gap <= 0) | (point.impulse > 0),
-                       point.mass * (closing - positive_part(point.gap) * step.per_second));
+        const Wide mass = only_if((point.gap <= 0) | (point.impulse > 0), point.mass);
+        return mass * (closing - positive_part(point.gap) * step.per_second);
     });
     const Wide loss = solve_torques(slice, pair, total);
     slice.add(tally.lasting_friction_loss, total > 0, loss + solve_rigid_friction(patch, pair, total));
