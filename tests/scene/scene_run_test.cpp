@@ -11,7 +11,7 @@ namespace {
 RunOutcome run_free_fall(const RunOptions& options) {
     const Scene scene =
         parse_scene("{gravity: [0, -10, 0], time_step: 0.01, bodies: [{name: ball, shape: sphere}]}", "");
-    return run_scene(scene.settings, scene.bodies, options);
+    return run_scene(scene.settings, scene.bodies, scene.mechanism, options);
 }
 
 TEST(SceneRun, ObserversSeeTheStartAndEveryStep) {

@@ -61,7 +61,7 @@ World run_until(const Scene& scene, RunOptions options, const std::function<bool
         throw_if_interrupted();
         return is_enough(world);
     };
-    return run_scene(scene.settings, scene.bodies, options).world;
+    return run_scene(scene.settings, scene.bodies, scene.mechanism, options).world;
 }
 
 void explain_impact(const ExplainArguments& arguments, const Scene& scene, const RunOptions& options) {

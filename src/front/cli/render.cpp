@@ -187,7 +187,7 @@ void frame_the_end(CameraPose& camera, const SceneFit& fit, const Session& sessi
 
 // The camera rides with a moving frame, in which what matters is where the bodies began and not how far the frame went.
 void carry_along(SceneFit& fit, const Scene& scene, const Vec3& travel) {
-    const World start(scene.settings, scene.bodies);
+    const World start(scene.settings, scene.bodies, scene.mechanism);
     const Bounds bounds = subject_bounds(start.models(), start.states());
     fit.bounds = {bounds.lower + travel, bounds.upper + travel};
     fit.camera.target += travel;

@@ -68,7 +68,7 @@ int run_and_report(const RunArguments& arguments) {
         options.observers.emplace_back([&](const World& world) { write_state_rows(*csv, world, secrets); });
     }
     if (impacts) options.observers.emplace_back([&](const World& world) { write_impacts(*impacts, world); });
-    const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), options);
+    const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), scene.mechanism, options);
     if (csv) csv->close();
     if (impacts) impacts->close();
     throw_if_interrupted();

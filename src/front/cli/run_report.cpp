@@ -19,13 +19,16 @@ struct LedgerLine {
     double joules;
 };
 
-std::array<LedgerLine, 7> ledger_lines(const World& world) {
+std::array<LedgerLine, 10> ledger_lines(const World& world) {
     const EnergyLedger energy = world.totals().energy;
     return {{{"initial", "at the start", energy.initial},
              {"kinetic", "kinetic", energy.kinetic},
              {"potential", "potential", energy.potential},
              {"lost_to_restitution", "lost to restitution", energy.lost_to_restitution},
              {"lost_to_friction", "lost to friction", energy.lost_to_friction},
+             {"elastic", "stored in springs", energy.elastic},
+             {"lost_to_damping", "lost to damping", energy.lost_to_damping},
+             {"added_by_forces", "added by forces", energy.added_by_forces},
              {"added_by_user", "added by the user", energy.added_by_user},
              {"numerical_error", "numerical error", energy.numerical_error()}}};
 }
@@ -154,7 +157,9 @@ std::string report_for_people(const RunReport& report) {
     text += approximation_note(world);
     TableRows energy{{"Energy", "J"}};
     for (const LedgerLine& line : ledger_lines(world)) {
-        if (line.key != "added_by_user") energy.push_back({std::string(line.title), rounded_text(line.joules)});
+        const bool is_rare = line.key == "elastic" || line.key == "lost_to_damping" || line.key == "added_by_forces";
+        if (line.key != "added_by_user" && (!is_rare || line.joules != 0))
+            energy.push_back({std::string(line.title), rounded_text(line.joules)});
     }
     return text + body_table(world, report.secrets) +
            (report.secrets.hides(Derived::energy) ? "\nThis lab hides the energy.\n" : aligned_table(energy)) +

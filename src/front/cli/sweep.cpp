@@ -134,7 +134,7 @@ private:
             number ? csv.number(*number) : csv.text(value);
         }
         try {
-            const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), options);
+            const RunOutcome outcome = run_scene(scene.settings, std::move(scene.bodies), scene.mechanism, options);
             if (outcome.stopped_early) return;
             for (const ReadoutValue& value : outcome.values) csv.number(value.measured.value_or(NAN));
             change([&] { caveats_.note(outcome.world); });

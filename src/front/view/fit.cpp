@@ -136,7 +136,7 @@ void run_ahead(const Scene& scene, Extremes& seen, const AbandonFlag* abandon) {
         }
     };
     try {
-        run_scene(settings, scene.bodies,
+        run_scene(settings, scene.bodies, scene.mechanism,
                   {.steps = steps_run_ahead,
                    .record_impacts = true,
                    .observers = {observe},

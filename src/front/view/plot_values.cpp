@@ -35,7 +35,8 @@ double whole_scene_value(PlotKind kind, int part, const Sample& sample, const Fr
         case EnergyPart::potential: return energy.potential;
         case EnergyPart::lost_in_bounces: return energy.lost_to_restitution;
         case EnergyPart::lost_to_friction: return energy.lost_to_friction;
-        case EnergyPart::total: return energy.initial + energy.added_by_user + kinetic - energy.kinetic;
+        case EnergyPart::total:
+            return energy.initial + energy.added_by_user + energy.added_by_forces + kinetic - energy.kinetic;
         case EnergyPart::error: break;
     }
     return energy.numerical_error();

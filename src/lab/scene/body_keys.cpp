@@ -178,6 +178,11 @@ KeyTable<BodyDef> make_body_keys() {
     return key_table(
         {
             static_key(),
+            plain_key({.name = "driven",
+                       .label = "Driven",
+                       .help = "A driven body keeps its velocity and spin whatever touches it.",
+                       .version = 2},
+                      &BodyDef::model, &BodyModel::driven),
             shorthand_key(
                 {.name = "material", .help = "Sets the mass, the surface and the colour, before those keys are read."},
                 materials(), +apply_material),
@@ -201,6 +206,12 @@ KeyTable<BodyDef> make_body_keys() {
                        .label = "Spin",
                        .help = "The spin about the world's axes, by the right-hand rule."},
                       &BodyDef::state, &BodyState::angular_velocity),
+            plain_key({.name = "surface_velocity",
+                       .range = within(limits::velocity.least, limits::velocity.most, "m/s"),
+                       .label = "Surface velocity",
+                       .help = "Makes a static body a belt, whose surface runs at this velocity.",
+                       .version = 2},
+                      &BodyDef::model, &BodyModel::surface_velocity),
             surface_key("e", "restitution", &BodySurface::e),
             surface_key("f", "slip kept", &BodySurface::f),
             surface_key("mu", "friction limit", &BodySurface::mu),

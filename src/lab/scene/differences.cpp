@@ -1,6 +1,8 @@
 #include "scene/differences.hpp"
 
-#include "scene/keys.hpp"
+#include "scene/expression/part_words.hpp"
+#include "scene/mechanism_keys.hpp"
+#include "scene/parts.hpp"
 #include "text/numbers.hpp"
 #include "world/world.hpp"
 
@@ -68,6 +70,37 @@ void add_body_differences(std::vector<Difference>& found, const ComparedRun& the
                     secrets, b);
 }
 
+// A part is compared as it was given, with its points in its bodies' axes, which do not change as it runs.
+void add_part_differences(std::vector<Difference>& found, const World& then, const World& now) {
+    const auto given = [](const Joint& joint) {
+        JointDef def{joint.name,         joint.model,        joint.anchors.on_a,
+                     joint.anchors.on_b, joint.anchors.on_a, joint.anchors.axis};
+        def.model.length = joint.anchors.length;
+        return def;
+    };
+    for (const NamedPart& part : named_parts(now.mechanism())) {
+        const std::optional<FoundPart> old = find_part(then, part.name);
+        const std::optional<FoundPart> present = find_part(now, part.name);
+        const std::string prefix = std::string(part.name) + ": ";
+        if (!present || present->index != part.index) continue;
+        if (!old || old->part.index() != present->part.index()) {
+            found.push_back({std::string(part.name), "absent", "present"});
+        } else if (const auto* joint = std::get_if<Joint>(&present->part)) {
+            add_differences(found, joint_keys(), prefix, given(std::get<Joint>(old->part)), given(*joint), {}, no_body);
+        } else if (const auto* force = std::get_if<AppliedForce>(&present->part)) {
+            add_differences(found, force_keys(), prefix, std::get<AppliedForce>(old->part).own, force->own, {},
+                            no_body);
+        } else {
+            add_differences(found, burst_keys(), prefix, std::get<Burst>(old->part), std::get<Burst>(present->part), {},
+                            no_body);
+        }
+    }
+    for (const NamedPart& part : named_parts(then.mechanism())) {
+        if (find_part(then, part.name) && !find_part(now, part.name))
+            found.push_back({std::string(part.name), "present", "absent"});
+    }
+}
+
 }  // namespace
 
 std::vector<Difference> differences(const ComparedRun& then, const ComparedRun& now,
@@ -89,6 +122,7 @@ std::vector<Difference> differences(const ComparedRun& then, const ComparedRun& 
         if (!is_matched[id] && then.world.exists(id))
             found.push_back({then.world.labels()[id].name, "present", "absent"});
     }
+    if (then.world.mechanism() != now.world.mechanism()) add_part_differences(found, then.world, now.world);
     found.resize(std::min(found.size(), most));
     return found;
 }

@@ -65,6 +65,7 @@ struct KeyInfo {
     bool always_saved = false;    // other keys are left out of a file while they have their default
     bool required = false;
     std::size_t most_items = 0;  // of a list
+    int version = 1;             // a file that has this key is of at least this version
     std::vector<std::string_view> choices;
     std::string_view schema;  // JSON Schema keywords, in place of those that follow from the type
 

@@ -1,4 +1,4 @@
-// The table of scene keys. Its rows are in the three files named *_keys.cpp, and drive the reader, the writer, --set,
+// The table of scene keys. Its rows are in the files named *_keys.cpp, and drive the reader, the writer, --set,
 // the limits, the schema, expressions, the window's fields and the comparison of two runs.
 #pragma once
 

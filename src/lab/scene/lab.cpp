@@ -25,6 +25,7 @@ void set_varied(Scene& scene, const VariedValue& varied, double value) {
     apply_override(open, varied.key + "=" + exact_text(value));
     scene.settings = open.settings;
     scene.bodies = std::move(open.bodies);
+    scene.mechanism = std::move(open.mechanism);
 }
 
 Problem problem_with_varied(Scene scene, const VariedValue& varied) {

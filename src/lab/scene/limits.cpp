@@ -1,6 +1,7 @@
 #include "scene/limits.hpp"
 
-#include "scene/keys.hpp"
+#include "scene/mechanism_keys.hpp"
+#include "scene/members.hpp"
 #include "scene/names.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -17,26 +18,6 @@ namespace {
 Problem problem_with_direction(double squared_length, std::string_view name) {
     if (std::isfinite(squared_length) && squared_length > 0) return std::nullopt;
     return fmt::format("the {} must be finite and not zero", name);
-}
-
-Problem problem_with_value(const KeyInfo& key, const KeyValue& value) {
-    if (const auto* number = std::get_if<double>(&value)) return problem_with(*number, key.range);
-    if (const auto* turn = std::get_if<Quat>(&value)) return problem_with_direction(glm::dot(*turn, *turn), key.name);
-    const auto* vector = std::get_if<Vec3>(&value);
-    if (vector == nullptr) return std::nullopt;
-    if (key.type == KeyType::direction) return problem_with_direction(length_squared(*vector), key.name);
-    return problem_with(*vector, key.range);
-}
-
-template <class Owner>
-Problem problem_with_keys(const Owner& owner, const KeyTable<Owner>& table) {
-    for (const SceneKey<Owner>& key : table.rows) {
-        if (!key.applies_to(owner)) continue;
-        Problem problem =
-            key.get ? problem_with_value(key.info, key.get(owner)) : problem_with_keys(owner, key.members);
-        if (problem) return problem;
-    }
-    return std::nullopt;
 }
 
 // A cube no wider than the body's inner radius, so that two bodies with their centres in one overlap deeply.
@@ -70,6 +51,15 @@ Problem problem_with(const Vec3& value, const Range& range) {
         if (Problem problem = problem_with(value[axis], range)) return problem;
     }
     return std::nullopt;
+}
+
+Problem problem_with_value(const KeyInfo& key, const KeyValue& value) {
+    if (const auto* number = std::get_if<double>(&value)) return problem_with(*number, key.range);
+    if (const auto* turn = std::get_if<Quat>(&value)) return problem_with_direction(glm::dot(*turn, *turn), key.name);
+    const auto* vector = std::get_if<Vec3>(&value);
+    if (vector == nullptr) return std::nullopt;
+    if (key.type == KeyType::direction) return problem_with_direction(length_squared(*vector), key.name);
+    return problem_with(*vector, key.range);
 }
 
 Problem problem_with(const Settings& settings) { return problem_with_keys(settings, setting_keys()); }
@@ -122,7 +112,17 @@ Problem problem_with(const Scene& scene) {
         if (const Problem problem = problem_with(body)) return fmt::format("{}: {}", in_quotes(name), *problem);
         if (!name.empty() && !names.claim(name)) return fmt::format("two bodies are called {}", in_quotes(name));
     }
-    return problem_with_crowding(scene.bodies);
+    Problem problem;
+    const auto check = [&](const auto& parts) {
+        for (const auto& part : parts) {
+            if (const Problem own = problem ? Problem() : problem_with(part, scene.bodies))
+                problem = fmt::format("{}: {}", in_quotes(part.name), *own);
+        }
+    };
+    check(scene.mechanism.joints);
+    check(scene.mechanism.forces);
+    check(scene.mechanism.bursts);
+    return problem ? problem : problem_with_crowding(scene.bodies);
 }
 
 }  // namespace carom

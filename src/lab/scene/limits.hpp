@@ -17,6 +17,7 @@ namespace limits {
 // Each is far above real use, and keeps a faulty file from taking all the memory or time. Every plane is tested against
 // every body, and bodies heaped in one spot make a contact for each pair.
 inline constexpr std::size_t bodies = 500'000;
+inline constexpr std::size_t parts = 100'000;  // joints, and as many forces and bursts
 inline constexpr std::size_t planes = 1000;
 inline constexpr std::size_t bodies_in_one_spot = 250;
 inline constexpr std::size_t pairs_sharing_a_spot = 250'000;

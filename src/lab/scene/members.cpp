@@ -169,6 +169,10 @@ void write_value(JsonWriter& json, const KeyValue& value) {
     if (const auto* color = std::get_if<std::uint32_t>(&value)) json.text(fmt::format("#{:06x}", *color & color_bits));
 }
 
+std::string member_text(std::string_view key, const std::string& value) {
+    return fmt::format("{{{}: {}\n}}", JsonWriter().text(key).take(), value);
+}
+
 void check_list_size(const Json& list, std::size_t most) {
     if (list.expect_array().size() > most) list.fail(fmt::format("there are more than the limit of {}", most));
 }

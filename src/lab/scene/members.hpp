@@ -6,6 +6,7 @@
 #include "scene/limits.hpp"
 #include "text/json.hpp"
 #include "text/json_writer.hpp"
+#include "text/words.hpp"
 
 #include <algorithm>
 #include <span>
@@ -49,6 +50,39 @@ template <class Owner>
 void read_object(Owner& owner, const KeyTable<Owner>& table, const Json& object) {
     for (const auto& [key, value] : members_by_key(object, table.names)) read_member(owner, table.rows[key], value);
     check_required(object, table);
+}
+
+// An object of one member, whose value is JSON already.
+std::string member_text(std::string_view key, const std::string& value);
+
+// Reads the one member of `object`. With an axis, its value is that component of a vector, and the other two are kept.
+template <class Owner>
+void set_member(Owner& owner, const KeyTable<Owner>& table, const Json& object, const std::optional<int>& axis) {
+    const std::vector<KeyedMember> members = members_by_key(object, table.names);
+    if (members.empty()) throw InputError("a comment cannot be set");
+    const SceneKey<Owner>& key = table.rows[members.front().key];
+    const Json& value = members.front().value;
+    if (!axis) return read_member(owner, key, value);
+    if (!key.members.rows.empty() && value.is_object()) return set_member(owner, key.members, value, axis);
+    if (!key.info.is_vector()) throw InputError(in_quotes(value.key()) + " has no x, y and z to set one by one");
+    const KeyValue old = key.applies_to(owner) ? key.value_in_effect(owner) : KeyValue();
+    Vec3 vector = std::holds_alternative<Vec3>(old) ? std::get<Vec3>(old) : Vec3(0);
+    vector[*axis] = value.number();
+    const std::string whole = member_text(value.key(), JsonWriter().vec3(vector).take());
+    read_member(owner, key, *JsonDocument::parse(whole, "", 0).root().begin());
+}
+
+Problem problem_with_value(const KeyInfo& key, const KeyValue& value);
+
+template <class Owner>
+Problem problem_with_keys(const Owner& owner, const KeyTable<Owner>& table) {
+    for (const SceneKey<Owner>& key : table.rows) {
+        if (!key.applies_to(owner)) continue;
+        Problem problem =
+            key.get ? problem_with_value(key.info, key.get(owner)) : problem_with_keys(owner, key.members);
+        if (problem) return problem;
+    }
+    return std::nullopt;
 }
 
 template <class Owner>

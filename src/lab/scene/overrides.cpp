@@ -1,6 +1,8 @@
 // KEY=VALUE becomes the member that a file would hold, and is then read as one.
+#include "scene/mechanism_keys.hpp"
 #include "scene/members.hpp"
 #include "scene/names.hpp"
+#include "scene/parts.hpp"
 #include "scene/scene_file.hpp"
 #include "text/json_writer.hpp"
 #include "text/numbers.hpp"
@@ -31,10 +33,6 @@ std::string value_as_json(std::string_view value) {
     return value_as_json(fmt::format("[{}]", value));
 }
 
-std::string member_text(std::string_view key, const std::string& value) {
-    return fmt::format("{{{}: {}\n}}", as_json_string(key), value);
-}
-
 // Takes a last .x, .y or .z off the key, or [0], [1] or [2].
 std::optional<int> take_axis(std::string_view& key) {
     for (const std::string_view index : {"[0]", "[1]", "[2]"}) {
@@ -47,24 +45,6 @@ std::optional<int> take_axis(std::string_view& key) {
     if (axis == std::string_view::npos) return std::nullopt;
     key.remove_suffix(2);
     return static_cast<int>(axis % 3);
-}
-
-// Reads the one member of `object`. With an axis, its value is that component of a vector, and the other two are kept.
-template <class Owner>
-void set_member(Owner& owner, const KeyTable<Owner>& table, const Json& object, const std::optional<int>& axis) {
-    const std::vector<KeyedMember> members = members_by_key(object, table.names);
-    if (members.empty()) throw InputError("a comment cannot be set");
-    const SceneKey<Owner>& key = table.rows[members.front().key];
-    const Json& value = members.front().value;
-    if (!axis) return read_member(owner, key, value);
-    if (!key.members.rows.empty() && value.is_object()) return set_member(owner, key.members, value, axis);
-    if (!key.info.is_vector())
-        throw InputError(fmt::format("{} has no x, y and z to set one by one", in_quotes(value.key())));
-    const KeyValue old = key.applies_to(owner) ? key.value_in_effect(owner) : KeyValue();
-    Vec3 vector = std::holds_alternative<Vec3>(old) ? std::get<Vec3>(old) : Vec3(0);
-    vector[*axis] = value.number();
-    const std::string whole = member_text(value.key(), JsonWriter().vec3(vector).take());
-    read_member(owner, key, *JsonDocument::parse(whole, "", 0).root().begin());
 }
 
 std::vector<std::string_view> group_names() {
@@ -102,10 +82,11 @@ void refuse_locked_in_scene(const Secrets& secrets, const KeyTable<Scene>& table
         const std::string_view name = key.info.name;
         const bool is_setting = setting_keys().find(name) || setting_key("contact").members.find(name);
         const bool is_text = name == "name" || name == "description" || name == "lesson";
+        const bool is_of_parts = key.info.type == KeyType::list && key.info.version > 1;
         const bool is_of_lab = lab_keys().find(name) && name != "student";
         if (name == "contact" || name == "lab") {
             refuse_locked_in_scene(secrets, key.members, member.value);
-        } else if (is_text || is_of_lab || (is_setting && secrets.locks(name))) {
+        } else if (is_text || is_of_lab || is_of_parts || (is_setting && secrets.locks(name))) {
             throw InputError(lock_message(name));
         }
     }
@@ -123,7 +104,9 @@ void set_in_body(Scene& scene, std::size_t index, const std::string& text, const
             throw InputError(fmt::format("another body is called {}", in_quotes(body.label.name)));
         rename_in_lesson(scene, old_name, body.label.name);
     }
+    const std::vector<BodyDef> before = scene.mechanism.empty() ? std::vector<BodyDef>() : scene.bodies;
     scene.bodies[index] = body;
+    carry_parts(scene.mechanism, before, scene.bodies);
 }
 
 void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
@@ -135,6 +118,7 @@ void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
         if (scene.lab.is_students_copy) refuse_locked_in_scene(Secrets(scene), scene_keys(), member.root());
         const Lab old_lab = scene.lab;
         set_member(scene, scene_keys(), member.root(), axis);
+        name_parts(scene);
         if (scene.lab.student && scene.lab != old_lab && !scene.lab.varied.empty())
             give_student_values(scene, *scene.lab.student);
     };
@@ -157,6 +141,12 @@ void set_by_key(Scene& scene, std::string_view key, const std::string& value) {
                             !same_word(owner, "contact") &&
                             std::ranges::any_of(scene.bodies, [&](const BodyDef& b) { return b.label.name == owner; });
     if (is_among(owner, groups) && !is_of_body) return set_in_scene(member_text(owner, member), axis);
+
+    // A joint may share its name with a body, which then has first call on a key that both have.
+    const bool reaches_body =
+        is_among(key.substr(dot + 1), body_keys().names) &&
+        std::ranges::any_of(scene.bodies, [&](const BodyDef& b) { return b.label.name == owner; });
+    if (!reaches_body && set_in_part(scene, owner, JsonDocument::parse(member, "", 0).root(), axis)) return;
 
     std::size_t index = 0;
     try {

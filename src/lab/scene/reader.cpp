@@ -1,5 +1,6 @@
 #include "scene/members.hpp"
 #include "scene/names.hpp"
+#include "scene/parts.hpp"
 #include "scene/scene_file.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
@@ -143,6 +144,7 @@ Scene scene_from(const Json& root) {
         }
     }
     check_required(root, scene_keys());
+    name_parts(scene);
     return scene;
 }
 

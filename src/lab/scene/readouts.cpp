@@ -30,21 +30,25 @@ struct MeasuringPlan {
     std::vector<Row> rows;
     Settings settings;
     std::vector<BodyModel> models;
+    Mechanism mechanism;
 };
 
 Measurer::Measurer(std::span<const Readout> readouts, const World& start) {
     if (readouts.empty()) return;
     const auto plan = std::make_shared<MeasuringPlan>();
     plan->settings = start.settings();
+    plan->mechanism = start.mechanism();
     plan->models.assign(start.models().begin(), start.models().end());
     std::vector<std::string_view> names;
     for (const BodyLabel& label : start.labels()) names.emplace_back(label.name);
+    const std::vector<NamedPart> parts = named_parts(start.mechanism());
 
     for (const Readout& readout : readouts) {
         MeasuringPlan::Row row{.tolerance = readout.tolerance};
         const auto compiled = [&](const std::string& expression) -> std::optional<TermIndex> {
             try {
-                if (!trim_spaces(expression).empty()) return compile_expression(plan->program, expression, names);
+                if (!trim_spaces(expression).empty())
+                    return compile_expression(plan->program, expression, names, parts);
             } catch (const InputError& error) {
                 row.problem = error.cause();
             }
@@ -90,6 +94,7 @@ bool Measurer::disturbed(const World& world) const {
     if (!plan_) return false;
     const auto models = world.models();
     return disturbed_ || world.settings() != plan_->settings || world.totals().energy.added_by_user != 0 ||
+           world.mechanism() != plan_->mechanism ||
            !std::equal(models.begin(), models.end(), plan_->models.begin(), plan_->models.end());
 }
 

@@ -4,6 +4,7 @@
 #include "dynamics/settings.hpp"
 #include "scene/staging.hpp"
 #include "world/body_def.hpp"
+#include "world/mechanism.hpp"
 
 #include <optional>
 #include <string>
@@ -149,6 +150,7 @@ struct Scene {
     Lesson lesson;
     Staging staging;
     Lab lab;
+    MechanismDef mechanism;
 
     friend bool operator==(const Scene&, const Scene&) = default;
 };

@@ -10,7 +10,10 @@
 
 namespace carom {
 
-inline constexpr int scene_version = 1;
+inline constexpr int scene_version = 2;  // the newest
+
+// The oldest version that has all of the scene's keys and shapes, so that its file opens in as many releases as it can.
+int version_needed(const Scene& scene);
 
 // Both give a valid scene in which every body has a name of its own, or throw InputError.
 Scene read_scene(const std::filesystem::path& path);

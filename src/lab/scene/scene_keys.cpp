@@ -1,6 +1,7 @@
 // The keys of a scene, but for those of its bodies and its lesson. To add one, add its member to the struct and a row
 // here.
 #include "scene/key_rows.hpp"
+#include "scene/mechanism_keys.hpp"
 #include "scene/presets.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/staging_keys.hpp"
@@ -232,13 +233,14 @@ KeyTable<Shown> make_show_keys() {
 }
 
 KeyTable<Scene> make_scene_keys() {
-    const SceneKey<Scene> version{.info = {.name = "version",
-                                           .range = within(1, scene_version),
-                                           .type = KeyType::number,
-                                           .schema = R"("const": 1)"},
-                                  .read = refuse_outside_file<Scene>,
-                                  .write = [](JsonWriter& json, const Scene&) { json.whole_number(scene_version); },
-                                  .is_saved = [](const Scene&) { return true; }};
+    const SceneKey<Scene> version{
+        .info = {.name = "version",
+                 .range = within(1, scene_version),
+                 .type = KeyType::number,
+                 .schema = R"("enum": [1, 2])"},
+        .read = refuse_outside_file<Scene>,
+        .write = [](JsonWriter& json, const Scene& scene) { json.whole_number(version_needed(scene)); },
+        .is_saved = [](const Scene&) { return true; }};
     SceneKey<Scene> bodies = list_key({.name = "bodies", .required = true, .most_items = limits::bodies},
                                       &Scene::bodies, body_keys(), JsonLayout::one_line);
     bodies.read = refuse_outside_file<Scene>;
@@ -272,7 +274,7 @@ KeyTable<Scene> make_scene_keys() {
 }  // namespace
 
 const KeyTable<Scene>& scene_keys() {
-    static const KeyTable<Scene> table = make_scene_keys();
+    static const KeyTable<Scene> table = mechanism_keys(make_scene_keys());
     return table;
 }
 

@@ -99,6 +99,10 @@ std::vector<Tunable> tunables_of(const Scene& scene, BodyId body) {
     for (const SceneKey<BodyDef>* key : body_keys().leaves()) {
         const std::string_view name = key->info.name;
         const bool needs_motion = name == "mass" || name == "inertia" || name.ends_with("velocity");
+        if (name == "surface_velocity") {
+            if (def.model.surface_velocity != Vec3(0)) add_tunables(all, def.label.name + '.', body, key->info);
+            continue;
+        }
         if (key->applies_to(def) && (def.model.moves() || !needs_motion))
             add_tunables(all, def.label.name + '.', body, key->info);
     }

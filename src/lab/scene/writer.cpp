@@ -5,13 +5,32 @@
 
 namespace carom {
 
+int version_needed(const Scene& scene) {
+    int version = 1;
+    const auto look_through = [&]<class Owner>(const auto& again, const Owner& owner,
+                                               const KeyTable<Owner>& table) -> void {
+        for (const SceneKey<Owner>& key : table.rows) {
+            if (key.info.version > version && belongs_in_file(owner, key)) version = key.info.version;
+            again(again, owner, key.members);
+        }
+    };
+    look_through(look_through, scene, scene_keys());
+    for (const BodyDef& body : scene.bodies) {
+        const std::string_view shape = body.model.shape.name();
+        if (shape != "sphere" && shape != "box" && shape != "plane") version = std::max(version, 2);
+        look_through(look_through, body, body_keys());
+    }
+    return version;
+}
+
 std::string scene_text(const Scene& scene) {
     JsonWriter json;
     write_object(json, scene, scene_keys(), JsonLayout::line_each);
     if (!scene.lab.is_students_copy) return json.take() + '\n';
     // Every file that Carom writes of a scene comes through here, so a students' copy stays sealed in all of them.
     JsonWriter cover;
-    cover.begin_object(JsonLayout::line_each).key("version").whole_number(scene_version).key("name").text(scene.name);
+    cover.begin_object(JsonLayout::line_each).key("version").whole_number(version_needed(scene));
+    cover.key("name").text(scene.name);
     cover.key("sealed").text(sealed_text(json.take())).key("bodies").begin_array().end();
     return cover.end().take() + '\n';
 }

@@ -1,5 +1,7 @@
 #include "session/command.hpp"
 
+#include "scene/parts.hpp"
+
 namespace carom {
 namespace {
 
@@ -23,6 +25,25 @@ void apply_to_body(const BodyChange& change, World& world) {
     } else {
         world.set_state(change.id, body.state);
     }
+}
+
+bool has_its_bodies(const Part& part, const World& world) {
+    if (const auto* joint = std::get_if<Joint>(&part))
+        return world.exists(joint->model.a) && (joint->model.b == no_body || world.exists(joint->model.b));
+    if (const auto* force = std::get_if<AppliedForce>(&part)) return world.exists(force->own.body);
+    return world.exists(std::get<Burst>(part).a) && world.exists(std::get<Burst>(part).b);
+}
+
+void apply_to_part(const PartChange& change, World& world) {
+    if (change.part && !has_its_bodies(*change.part, world)) return;
+    std::optional<FoundPart> old = change.name.empty() ? std::nullopt : find_part(world, change.name);
+    if (old && change.part && old->part.index() == change.part->index())
+        return world.set_part(old->index, *change.part);
+    if (old) {
+        std::visit([](auto& part) { part.exists = false; }, old->part);
+        world.set_part(old->index, old->part);
+    }
+    if (change.part) world.add_part(*change.part);
 }
 
 }  // namespace
@@ -54,6 +75,8 @@ void apply_change(const Change& change, World& world) {
         world.set_settings(*settings);
     } else if (const auto* hand = std::get_if<std::optional<Hand>>(&change)) {
         world.set_hand(hand->has_value() && world.exists((*hand)->body) ? *hand : std::nullopt);
+    } else if (const auto* part = std::get_if<PartChanges>(&change)) {
+        apply_to_part(**part, world);
     } else {
         for (const BodyChange& one : *std::get<BodyChanges>(change)) apply_to_body(one, world);
     }
@@ -61,6 +84,11 @@ void apply_change(const Change& change, World& world) {
 
 std::optional<Change> merged_change(const Change& earlier, const Change& later) {
     if (earlier.index() != later.index()) return {};
+    if (const auto* part = std::get_if<PartChanges>(&later)) {
+        const PartChange& first = *std::get<PartChanges>(earlier);
+        const bool is_same_part = first.part && name_of(*first.part) == first.name && first.name == (*part)->name;
+        return is_same_part ? std::optional(later) : std::nullopt;
+    }
     if (!std::holds_alternative<BodyChanges>(later)) return later;
 
     const std::vector<BodyChange>& first = *std::get<BodyChanges>(earlier);
@@ -75,6 +103,7 @@ std::optional<Change> merged_change(const Change& earlier, const Change& later) 
 }
 
 std::size_t command_bytes(const Command& command) {
+    if (std::holds_alternative<PartChanges>(command.change)) return sizeof(Command) + sizeof(PartChange);
     const auto* changes = std::get_if<BodyChanges>(&command.change);
     return sizeof(Command) + (changes ? (*changes)->size() * sizeof(BodyChange) : 0);
 }

@@ -27,7 +27,15 @@ struct BodyChange {
 };
 
 using BodyChanges = std::shared_ptr<const std::vector<BodyChange>>;
-using Change = std::variant<Settings, std::optional<Hand>, BodyChanges>;
+
+// The joint, force or burst of this name is replaced, or one is added if there is none.
+struct PartChange {
+    std::string name;
+    std::optional<Part> part;  // nothing removes it
+};
+
+using PartChanges = std::shared_ptr<const PartChange>;
+using Change = std::variant<Settings, std::optional<Hand>, BodyChanges, PartChanges>;
 
 struct Command {
     std::uint64_t step = 0;  // it applies once this many steps have been taken

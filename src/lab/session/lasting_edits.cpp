@@ -5,6 +5,20 @@
 #include <algorithm>
 
 namespace carom {
+namespace {
+
+void take_numbers(JointModel& model, const JointModel& source) {
+    if (model.kind != source.kind) return;
+    model.e = source.e;
+    model.stiffness = source.stiffness;
+    model.damping = source.damping;
+    model.push_only = source.push_only;
+    model.wheel_mass = source.wheel_mass;
+    model.collide = source.collide;
+    if (model.kind == JointKind::spring) model.length = source.length;
+}
+
+}  // namespace
 
 BodyDef with_make_of(BodyDef body, const BodyModel& model, const BodyLabel& label) {
     BodyModel kept = model;
@@ -30,6 +44,40 @@ void keep_lying(BodyDef& body, const Shape& old_shape, std::span<const PlacedSha
         const bool was_lying = nearest->gap < lying_gap * old_shape.inner_radius();
         body.state.position += normal * (was_lying ? growth : std::max(0.0, growth - nearest->gap));
     }
+}
+
+Part with_numbers_of(Part part, const Part& source) {
+    if (auto* joint = std::get_if<Joint>(&part)) {
+        const auto& other = std::get<Joint>(source);
+        take_numbers(joint->model, other.model);
+        if (joint->model.kind == JointKind::spring)
+            joint->anchors.length = joint->model.length.value_or(joint->anchors.length);
+    } else if (auto* force = std::get_if<AppliedForce>(&part)) {
+        const ForceDef& other = std::get<AppliedForce>(source).own;
+        if (force->own.turns != other.turns) return part;
+        force->own.force = other.force;
+        force->own.torque = other.torque;
+    } else {
+        std::get<Burst>(part).energy = std::get<Burst>(source).energy;
+    }
+    return part;
+}
+
+void keep_numbers(MechanismDef& start, std::span<const BodyDef> bodies, const Mechanism& running) {
+    for (std::size_t i = 0; i < std::min(start.joints.size(), running.joints.size()); ++i)
+        take_numbers(start.joints[i].model, running.joints[i].model);
+    for (std::size_t i = 0; i < std::min(start.forces.size(), running.forces.size()); ++i) {
+        ForceDef& def = start.forces[i];
+        const BodyState& body = bodies[def.body].state;
+        const AppliedForce given = fixed_to_body(def, body);
+        const auto kept = std::get<AppliedForce>(with_numbers_of(given, running.forces[i]));
+        if (kept == given) continue;
+        const ForceDef changed = as_it_stands(kept, body);
+        def.force = changed.force;
+        def.torque = changed.torque;
+    }
+    for (std::size_t i = 0; i < std::min(start.bursts.size(), running.bursts.size()); ++i)
+        start.bursts[i].energy = running.bursts[i].energy;
 }
 
 }  // namespace carom

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "world/body_def.hpp"
+#include "world/mechanism.hpp"
 
 #include <span>
 
@@ -13,5 +14,12 @@ BodyDef with_make_of(BodyDef body, const BodyModel& model, const BodyLabel& labe
 // For a body of the start whose shape was `old_shape`: if it lay on one of `supports` it still does, and it does not
 // reach into any.
 void keep_lying(BodyDef& body, const Shape& old_shape, std::span<const PlacedShape> supports);
+
+// `part` with the stiffness, damping, e, wheel, force, torque or energy of `source`, which is of the same sort. A
+// spring takes its length too.
+Part with_numbers_of(Part part, const Part& source);
+
+// The same for all the parts of a start with those `bodies`, from the parts of its run.
+void keep_numbers(MechanismDef& start, std::span<const BodyDef> bodies, const Mechanism& running);
 
 }  // namespace carom

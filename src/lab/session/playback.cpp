@@ -206,7 +206,7 @@ void Playback::restore(const Keyframe* keyframe) {
         measurer_ = keyframe->measurer;
         stable_ids_ = keyframe->stable_ids;
     } else {
-        world_ = World(run_.start->settings, run_.start->bodies, threads_);
+        world_ = World(run_.start->settings, run_.start->bodies, run_.start->mechanism, threads_);
         measurer_ = Measurer(run_.start->lesson.readouts, world_);
         stable_ids_ = run_.start_ids;
         profile_ = {};

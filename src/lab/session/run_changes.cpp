@@ -1,5 +1,6 @@
 // The changes that the editor offers: to settings, bodies and text, by the hand, and restarts.
 #include "scene/names.hpp"
+#include "scene/parts.hpp"
 #include "session/run_editor.hpp"
 
 #include <algorithm>
@@ -26,6 +27,7 @@ std::vector<BodyId> edit_scene(Scene& scene, std::vector<StableId>& stable_ids, 
     const std::size_t old_count = scene.bodies.size();
     std::vector<bool> removed(old_count);
     std::vector<BodyDef> added;
+    const std::vector<BodyDef> before = scene.mechanism.empty() ? std::vector<BodyDef>() : scene.bodies;
     for (const BodyEdit& edit : edits) {
         if (edit.id >= old_count) {
             if (edit.body) added.push_back(*edit.body);
@@ -38,14 +40,18 @@ std::vector<BodyId> edit_scene(Scene& scene, std::vector<StableId>& stable_ids, 
             removed[edit.id] = true;
         }
     }
+    carry_parts(scene.mechanism, before, scene.bodies);
+    std::vector<BodyId> new_ids(old_count, no_body);
     std::vector<BodyDef> bodies;
     bodies.reserve(old_count + added.size());
     for (std::size_t id = 0; id < old_count; ++id) {
         if (removed[id]) continue;
+        new_ids[id] = static_cast<BodyId>(bodies.size());
         stable_ids[bodies.size()] = stable_ids[id];
         bodies.push_back(std::move(scene.bodies[id]));
     }
     stable_ids.resize(bodies.size());
+    renumber_bodies(scene.mechanism, new_ids);
     std::vector<BodyId> ids;
     for (BodyDef& body : added) {
         ids.push_back(static_cast<BodyId>(bodies.size()));
@@ -302,6 +308,13 @@ void RunEditor::replay(const std::function<const RecordedRun&()>& source) {
                 change.body = with_make_of(change.body, start.bodies[change.id].model, start.bodies[change.id].label);
             }
             command.change = shared_changes(std::move(edits));
+        }
+        if (const auto* change = std::get_if<PartChanges>(&command.change); change && (*change)->part) {
+            const std::optional<FoundPart> own = find_part(playback_.world(), name_of(*(*change)->part));
+            if (own && own->part.index() == (*change)->part->index()) {
+                command.change = std::make_shared<const PartChange>(
+                    PartChange{(*change)->name, with_numbers_of(*(*change)->part, own->part)});
+            }
         }
         command.step = static_cast<std::uint64_t>(std::llround(command.time / start.settings.time_step));
         command.time = static_cast<double>(command.step) * start.settings.time_step;

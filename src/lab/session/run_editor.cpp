@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "scene/parts.hpp"
 #include "scene/secrets.hpp"
 #include "session/lasting_edits.hpp"
 
@@ -63,6 +64,8 @@ Scene RunEditor::scene_at_start() const {
         if (body.model.moves() && body.model.shape != old_shape) resized.emplace_back(id, old_shape);
     }
     for (const auto& [id, old_shape] : resized) keep_lying(start.bodies[id], old_shape, supports);
+    keep_numbers(start.mechanism, playback_.run().start->bodies, playback_.world().mechanism());
+    carry_parts(start.mechanism, playback_.run().start->bodies, start.bodies);
     return start;
 }
 
@@ -122,7 +125,7 @@ UndoEntry& RunEditor::begin_entry(std::string_view label, std::uint64_t gesture)
 // beginning, so that an impact under the cursor happens again with the new values.
 void RunEditor::add_command(std::string_view label, std::uint64_t gesture, Change change, bool moves_bodies) {
     const bool at_end = transport_.playing() || label == throw_label;
-    const bool is_edit = std::holds_alternative<BodyChanges>(change);
+    const bool is_edit = std::holds_alternative<BodyChanges>(change) || std::holds_alternative<PartChanges>(change);
     const RunPoint at = at_end ? playback_.step_end() : playback_.step_begin();
     const SeekGoal afterwards = moves_bodies || (at_end && is_edit) ? SeekGoal{.step = at.step} : playback_.here();
     const CommandLog& commands = playback_.run().commands;

@@ -36,6 +36,11 @@ public:
     std::vector<BodyId> edit_bodies(std::span<const BodyEdit> edits, Target target, std::string_view label);
     // Places a body or aims its throw. The predicted paths follow.
     void set_state(BodyId id, const BodyState& state, Target target, std::string_view label);
+    // Replaces the joint, force or burst called `name`, or adds one if there is none. Nothing removes it. Its points
+    // are in world axes: as the bodies stand at the start, or for the moment as they are shown. Returns its name, which
+    // is made up if it has none; or nothing if it was refused (see take_refusal).
+    std::string edit_part(const std::string& name, std::optional<PartDef> part, Target target, std::string_view label);
+    void cut_joint(const std::string& name);  // at the cursor's time; a restart mends it
     // Takes the name, the description, the lesson and the lab. If the readouts are others, the run starts again.
     void set_text(const Scene& written);
     // Call each frame of a drag while playing. From the grab to the release is one step of undo.
@@ -52,7 +57,8 @@ public:
     // and edits. It is told masses and coefficients, so a lab that hides anything refuses it.
     void set_outside_law(std::shared_ptr<OutsideLaw> law, std::string_view label);
 
-    // A students' copy refuses any change to what it locks. This gives the last such refusal, once.
+    // A students' copy refuses any change to what it locks, and a faulty joint is refused. This gives the last
+    // refusal, once.
     Problem take_refusal() { return std::exchange(refusal_, {}); }
 
     void undo() { swap_sides(undo_.done, undo_.undone); }
@@ -105,6 +111,10 @@ private:
 
     std::vector<BodyId> edit_start(std::span<const BodyEdit> edits, std::string_view label);
     std::vector<BodyId> edit_moment(std::span<const BodyEdit> edits, std::string_view label);
+
+    std::string fresh_part_name(const PartDef& part) const;
+    bool edit_part_of_start(const std::string& name, const std::optional<PartDef>& part, std::string_view label);
+    void change_part_of_moment(const PartChanges& change, bool lasts, std::string_view label);
 
     // The two ways to change a run. Each keeps what it replaces for undo.
     void add_command(std::string_view label, std::uint64_t gesture, Change change, bool moves_bodies);

@@ -1,6 +1,7 @@
 #include "session/session.hpp"
 
 #include "scene/names.hpp"
+#include "scene/parts.hpp"
 
 #include <utility>
 
@@ -90,14 +91,23 @@ Scene Session::scene_at_moment() const {
     Scene now = scene();
     now.settings = settings();
     now.bodies.clear();
+    std::vector<BodyId> new_ids(world().body_count(), no_body);
     for (BodyId id = 0; id < world().body_count(); ++id) {
         if (!exists(id)) continue;
+        new_ids[id] = static_cast<BodyId>(now.bodies.size());
         now.bodies.push_back(body(id));
         const std::string& name = now.bodies.back().label.name;
         if (id < scene().bodies.size() && name != scene().bodies[id].label.name)
             rename_in_lesson(now, scene().bodies[id].label.name, name);
     }
+    now.mechanism = parts_from_moment(world(), states(), time());
+    renumber_bodies(now.mechanism, new_ids);
     return now;
+}
+
+std::optional<PartDef> Session::part(std::string_view name) const {
+    const std::optional<FoundPart> found = find_part(world(), name);
+    return found ? std::optional(as_it_stands(*found, world(), states())) : std::nullopt;
 }
 
 std::optional<BodyHit> Session::pick(const Ray& ray) const {

@@ -60,6 +60,7 @@ public:
     const std::shared_ptr<OutsideLaw>& outside_law() const { return playback_.run().outside_law; }
     std::span<const BodyState> states() const { return playback_.states(); }
     BodyDef body(BodyId id) const { return playback_.body(id); }
+    std::optional<PartDef> part(std::string_view name) const;  // a joint, force or burst, in world axes as it is shown
     bool exists(BodyId id) const { return playback_.exists(id); }  // false for any id that is out of range, too
     std::optional<BodyHit> pick(const Ray& ray) const;
     std::uint64_t revision() const;  // changes whenever anything to be drawn does

@@ -6,7 +6,8 @@ namespace {
 constexpr std::size_t most_undo_entries = 2000;
 
 std::size_t scene_bytes(const Scene& scene) {
-    return sizeof(Scene) + scene.description.size() + scene.bodies.size() * sizeof(BodyDef);
+    return sizeof(Scene) + scene.description.size() + scene.bodies.size() * sizeof(BodyDef) +
+           scene.mechanism.joints.size() * sizeof(JointDef);
 }
 
 std::size_t entry_bytes(const UndoEntry& entry) {

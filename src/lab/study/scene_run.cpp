@@ -17,12 +17,13 @@ void throw_if_broken_down(const World& world) {
                          " s; look for an extreme mass, inertia or speed in it or in what it touched");
 }
 
-RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, const RunOptions& options) {
+RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, const MechanismDef& parts,
+                     const RunOptions& options) {
     // A step of a small scene takes about a microsecond, so telling another thread of each would slow the run.
     constexpr std::int64_t steps_a_report = 16;
     CAROM_ASSERT(options.steps >= 0 && options.threads >= 1);
 
-    RunOutcome outcome{World(settings, bodies, options.threads)};
+    RunOutcome outcome{World(settings, bodies, parts, options.threads)};
     bodies = std::vector<BodyDef>();
     World& world = outcome.world;
     Measurer measurer(options.readouts, world);
@@ -54,7 +55,7 @@ std::int64_t steps_in(double seconds, const Settings& settings) { return std::ll
 std::vector<ReadoutValue> measure_lesson(const Scene& scene, const std::function<bool()>& cancelled) {
     if (scene.lesson.readouts.empty()) return {};
     try {
-        RunOutcome outcome = run_scene(scene.settings, scene.bodies,
+        RunOutcome outcome = run_scene(scene.settings, scene.bodies, scene.mechanism,
                                        {.steps = steps_in(lesson_seconds(scene), scene.settings),
                                         .readouts = scene.lesson.readouts,
                                         .should_stop = [&](const World&) { return cancelled && cancelled(); }});

@@ -46,7 +46,8 @@ void throw_if_broken_down(const World& world);
 
 // Takes the bodies by value, so that a caller who moves them in does not hold a large scene twice while it runs.
 // Throws BreakdownError, before any observer sees the step that broke down.
-RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, const RunOptions& options);
+RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, const MechanismDef& parts,
+                     const RunOptions& options);
 
 // The whole number of steps that is nearest to a time.
 std::int64_t steps_in(double seconds, const Settings& settings);

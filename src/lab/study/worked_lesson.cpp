@@ -29,7 +29,7 @@ bool work_out(WorkedExpressions& all, const Scene& scene, bool by_running, const
         if (!one.facts.problem && one.facts.needs_run == by_running) readouts.push_back({.measured = text});
     }
     if (readouts.empty()) return true;
-    const RunOutcome outcome = run_scene(scene.settings, scene.bodies,
+    const RunOutcome outcome = run_scene(scene.settings, scene.bodies, scene.mechanism,
                                          {.steps = by_running ? steps_in(lesson_seconds(scene), scene.settings) : 0,
                                           .readouts = readouts,
                                           .should_stop = [&](const World&) { return cancelled && cancelled(); }});

@@ -9,6 +9,10 @@ namespace carom {
 using BodyId = std::uint32_t;
 inline constexpr BodyId no_body = 0xffffffff;
 
+// A joint's place in its world, likewise.
+using JointId = std::uint32_t;
+inline constexpr JointId no_joint = 0xffffffff;
+
 struct BodyPair {
     BodyId a = no_body;
     BodyId b = no_body;

@@ -25,6 +25,8 @@ struct BodyModel {
     double mass = 1;
     std::optional<Vec3> own_inertia;  // principal moments, where they are not those of the solid shape
     BodySurface surface;
+    bool driven = false;       // it keeps its velocity and spin whatever touches it
+    Vec3 surface_velocity{0};  // of a static body: a belt
 
     bool moves() const { return !is_static && !shape.is_plane(); }
     Vec3 inertia() const;  // principal moments about the body's own axes

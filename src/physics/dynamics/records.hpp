@@ -3,6 +3,7 @@
 
 #include "core/ids.hpp"
 #include "dynamics/impact_law.hpp"
+#include "dynamics/joint.hpp"
 
 #include <memory>
 #include <vector>
@@ -32,10 +33,21 @@ struct ImpactPoint {
     bool is_support = false;  // a lasting contact that took part with e = 0
 };
 
+// The impulse that a joint gave in a round, as a support or by its own jerk.
+struct JointImpulse {
+    JointId joint = no_joint;
+    BodyId a = no_body;
+    BodyId b = no_body;  // no_body is the world
+    Vec3 point_a{0};
+    Vec3 point_b{0};
+    JointLoad impulse;
+};
+
 // Everything solved together at one instant.
 struct ImpactRound {
     std::vector<ImpactPoint> points;
-    std::vector<ImpactBody> bodies;  // every body named in `points`
+    std::vector<ImpactBody> bodies;  // every body named in `points` or `joints`
+    std::vector<JointImpulse> joints;
 };
 
 // An impact between two bodies. If only one of them moves, it is a.
@@ -58,6 +70,10 @@ struct ImpactRecord {
 
     bool overruled = false;            // an OutsideLaw set the velocities after and the impulse
     std::uint32_t outside_answer = 0;  // that law's own number for its answer; 0 if it was not asked
+
+    // Set for a rope's jerk, and for bodies that a joint makes stick. A jerk's normal runs along the rope the way that
+    // a was moving. A rope that ends in the world has a static b, which repeats a's id.
+    JointId joint = no_joint;
 
     // Null for a lone point. Records of one round share it and stand next to each other; their states before and
     // after are those of the whole round.
@@ -82,11 +98,15 @@ struct EnergyFlow {
     double lost_to_restitution = 0;
     double lost_to_friction = 0;
     double added_by_user = 0;
+    double lost_to_damping = 0;
+    double added_by_forces = 0;
 
     EnergyFlow& operator+=(const EnergyFlow& more) {
         lost_to_restitution += more.lost_to_restitution;
         lost_to_friction += more.lost_to_friction;
         added_by_user += more.added_by_user;
+        lost_to_damping += more.lost_to_damping;
+        added_by_forces += more.added_by_forces;
         return *this;
     }
 };

@@ -2,6 +2,7 @@
 
 #include "collision/swept_shape.hpp"
 #include "core/assert.hpp"
+#include "world/mechanism_edits.hpp"
 #include "world/sleep.hpp"
 
 #include <utility>
@@ -66,7 +67,7 @@ void change_body(WorldState& world, BodyId id, const BodyModel& model, const Bod
     const BodyState allowed = allowed_state(state, model, now.settings);
     if (world.table().exists[id] == exists && world.table().models[id] == model && now.states[id] == allowed) return;
 
-    const double energy_before = energy_of(world, id);
+    const double energy_before = energy_of(world, id) + energy_in_joints(world).elastic;
     wake_around(world, id);
     world.set_model(id, model, exists);
     now.states[id] = allowed;
@@ -74,7 +75,7 @@ void change_body(WorldState& world, BodyId id, const BodyModel& model, const Bod
     now.has_edits = true;
     if (!model.moves()) world.note_static_moved();
     wake_around(world, id);
-    now.flow.added_by_user += energy_of(world, id) - energy_before;
+    now.flow.added_by_user += energy_of(world, id) + energy_in_joints(world).elastic - energy_before;
     if (!exists && now.hand && now.hand->body == id) now.hand.reset();
 }
 

@@ -32,6 +32,13 @@ inline constexpr Range inertia{"inertia", 1e-30, 1e40, "kg·m²"};
 inline constexpr Range position{"position", -1e9, 1e9, "m"};
 inline constexpr Range velocity{"velocity", -1e6, 1e6, "m/s"};
 inline constexpr Range angular_velocity{"angular_velocity", -1e6, 1e6, "rad/s"};
+inline constexpr Range joint_length{"length", 0, 1e9, "m"};
+inline constexpr Range stiffness{"stiffness", 0, 1e18, "N/m"};
+inline constexpr Range damping{"damping", 0, 1e18, "N·s/m"};
+inline constexpr Range wheel_mass{"wheel_mass", 0, 1e25, "kg"};
+inline constexpr Range force{"force", -1e18, 1e18, "N"};
+inline constexpr Range torque{"torque", -1e18, 1e18, "N·m"};
+inline constexpr Range burst_energy{"energy", 0, 1e18, "J"};
 
 }  // namespace limits
 

@@ -1,6 +1,7 @@
 #include "world/reports.hpp"
 
 #include <tuple>
+#include "world/mechanism_edits.hpp"
 
 namespace carom {
 namespace {
@@ -83,8 +84,10 @@ Totals add_up_totals(const WorldState& world) {
         momentum += own_momentum;
         angular_momentum += glm::cross(state.position, own_momentum) + spin;
     }
-    return {{now.initial_energy, twice_kinetic / 2, 0 - glm::dot(now.settings.gravity, moment),
-             now.flow.lost_to_restitution, now.flow.lost_to_friction, now.flow.added_by_user},
+    const JointEnergy in_joints = energy_in_joints(world);
+    return {{now.initial_energy, twice_kinetic / 2 + in_joints.kinetic, 0 - glm::dot(now.settings.gravity, moment),
+             now.flow.lost_to_restitution, now.flow.lost_to_friction, now.flow.added_by_user, in_joints.elastic,
+             now.flow.lost_to_damping, now.flow.added_by_forces},
             momentum,
             angular_momentum};
 }

@@ -1,6 +1,7 @@
 #include "world/world.hpp"
 
 #include "world/edits.hpp"
+#include "world/mechanism_edits.hpp"
 #include "world/reports.hpp"
 #include "world/world_stepper.hpp"
 
@@ -16,13 +17,19 @@ struct World::Impl {
 };
 
 World::World(const Settings& settings, std::span<const BodyDef> bodies, int threads)
+    : World(settings, bodies, MechanismDef(), threads) {}
+
+World::World(const Settings& settings, std::span<const BodyDef> bodies, const MechanismDef& parts, int threads)
     : impl_(std::make_unique<Impl>(threads)) {
     WorldMoment& now = impl_->state.now;
     now.settings = settings;
     for (const BodyDef& body : bodies) add_body(body);
+    for (const JointDef& joint : parts.joints) add_part(fixed_to_bodies(joint, joined_states(joint.model, states())));
+    for (const ForceDef& force : parts.forces) add_part(fixed_to_body(force, states()[force.body]));
+    for (const Burst& burst : parts.bursts) add_part(burst);
     now.flow = {};
     const EnergyLedger energy = totals().energy;
-    now.initial_energy = energy.kinetic + energy.potential;
+    now.initial_energy = energy.kinetic + energy.potential + energy.elastic;
 }
 
 World::World(const Snapshot& snapshot, int threads) : impl_(std::make_unique<Impl>(threads)) { restore(snapshot); }
@@ -49,7 +56,10 @@ BodyId World::add_body(const BodyDef& body) {
     return id;
 }
 
-void World::remove_body(BodyId id) { change_body(impl_->state, id, models()[id], states()[id], false); }
+void World::remove_body(BodyId id) {
+    remove_parts_of(impl_->state, id);
+    change_body(impl_->state, id, models()[id], states()[id], false);
+}
 
 void World::set_body(BodyId id, const BodyDef& body) {
     impl_->state.set_label(id, body.label);
@@ -61,6 +71,18 @@ void World::set_state(BodyId id, const BodyState& state) {
 }
 
 void World::set_hand(const std::optional<Hand>& hand) { change_hand(impl_->state, hand); }
+
+std::size_t World::add_part(const Part& part) {
+    const Mechanism& parts = mechanism();
+    const std::size_t index = std::array{parts.joints.size(), parts.forces.size(), parts.bursts.size()}[part.index()];
+    set_part(index, part);
+    return index;
+}
+
+void World::set_part(std::size_t index, const Part& part) { change_part(impl_->state, index, part); }
+
+const Mechanism& World::mechanism() const { return impl_->state.table().mechanism; }
+std::span<const JointState> World::joint_states() const { return impl_->state.now.joints; }
 
 const Settings& World::settings() const { return impl_->state.now.settings; }
 const std::optional<Hand>& World::hand() const { return impl_->state.now.hand; }

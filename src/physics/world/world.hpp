@@ -9,6 +9,7 @@
 #include "dynamics/settings.hpp"
 #include "world/body_def.hpp"
 #include "world/breakdown.hpp"
+#include "world/mechanism.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -26,9 +27,13 @@ struct EnergyLedger {
     double lost_to_restitution = 0;
     double lost_to_friction = 0;
     double added_by_user = 0;
+    double elastic = 0;  // stored in springs
+    double lost_to_damping = 0;
+    double added_by_forces = 0;  // and by bursts, driven bodies and belts
 
     double numerical_error() const {
-        return kinetic + potential + lost_to_restitution + lost_to_friction - initial - added_by_user;
+        return kinetic + potential + lost_to_restitution + lost_to_friction - initial - added_by_user +
+               (elastic + lost_to_damping - added_by_forces);
     }
 };
 
@@ -71,6 +76,7 @@ std::size_t snapshot_bytes(const Snapshot& snapshot);
 class World {
 public:
     World(const Settings& settings, std::span<const BodyDef> bodies, int threads = 1);
+    World(const Settings& settings, std::span<const BodyDef> bodies, const MechanismDef& parts, int threads = 1);
     explicit World(const Snapshot& snapshot, int threads = 1);
     World(World&&) noexcept;
     World& operator=(World&&) noexcept;
@@ -87,10 +93,15 @@ public:
     // Changes between steps. Each wakes the bodies it may affect, and books any energy to the user.
     void set_settings(const Settings& settings);
     BodyId add_body(const BodyDef& body);
-    void remove_body(BodyId id);                    // the id stays, with exists() false
+    void remove_body(BodyId id);                    // with its joints and forces; the id stays
     void set_body(BodyId id, const BodyDef& body);  // also brings a removed body back
     void set_state(BodyId id, const BodyState& state);
     void set_hand(const std::optional<Hand>& hand);
+
+    // Joints, forces and bursts. Each is known by its place in its own list, which add_part returns. A part with
+    // `exists` false is removed. A joint whose bodies, kind and anchors stay the same goes on from its present state.
+    std::size_t add_part(const Part& part);
+    void set_part(std::size_t index, const Part& part);
 
     const Settings& settings() const;
     const std::optional<Hand>& hand() const;
@@ -112,6 +123,9 @@ public:
     bool exists(BodyId id) const;
     bool is_asleep(BodyId id) const;
     bool is_approximate(BodyId id) const;  // whether it last went in bulk
+
+    const Mechanism& mechanism() const;
+    std::span<const JointState> joint_states() const;  // by id
 
     // Of the last step, in time order. Empty after a restore.
     std::span<const ImpactRecord> impacts() const;

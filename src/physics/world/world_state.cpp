@@ -14,6 +14,7 @@ std::size_t bytes_of(const std::vector<Item>& items) {
 
 std::size_t bytes_of(const BodyTable& table) {
     std::size_t bytes = bytes_of(table.labels) + bytes_of(table.models) + table.exists.size() / 8;
+    bytes += bytes_of(table.mechanism.joints) + bytes_of(table.mechanism.forces) + bytes_of(table.mechanism.bursts);
     for (const BodyLabel& label : table.labels) bytes += label.name.size();
     return bytes;
 }
@@ -21,7 +22,7 @@ std::size_t bytes_of(const BodyTable& table) {
 // Sleeping islands are counted in full, as any one snapshot may be the last to hold them.
 std::size_t bytes_of(const WorldMoment& moment) {
     std::size_t bytes = bytes_of(moment.states) + bytes_of(moment.status) + bytes_of(moment.sleeping_islands) +
-                        bytes_of(moment.exact_contacts);
+                        bytes_of(moment.exact_contacts) + bytes_of(moment.joints);
     for (const auto& island : moment.sleeping_islands) {
         if (!island) continue;
         bytes += sizeof(SleepingIsland) + bytes_of(island->members) + bytes_of(island->exact_contacts) +
@@ -92,6 +93,11 @@ void WorldState::set_model(BodyId id, const BodyModel& model, bool exists) {
     traits_[id] = traits_of(id);
     own_surface_count_ += traits_[id].has_own_surface ? 1 : 0;
     awake_is_stale_ = statics_are_stale_ = true;
+}
+
+Mechanism& WorldState::mechanism_to_change() {
+    shared_table_.reset();
+    return table_.mechanism;
 }
 
 std::span<const BodyId> WorldState::awake() {

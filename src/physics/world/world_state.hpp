@@ -7,6 +7,7 @@
 #include "solver/common/contact_cache.hpp"
 #include "world/body_def.hpp"
 #include "world/breakdown.hpp"
+#include "world/mechanism.hpp"
 
 #include <memory>
 #include <optional>
@@ -22,6 +23,7 @@ struct BodyTable {
     std::vector<BodyLabel> labels;
     std::vector<BodyModel> models;
     std::vector<bool> exists;
+    Mechanism mechanism;
 };
 
 // What a body's exact steps have cost lately; see work_budget.hpp.
@@ -70,6 +72,7 @@ struct WorldMoment {
 
     std::vector<BodyState> states;  // by id
     std::vector<BodyStatus> status;
+    std::vector<JointState> joints;
     std::vector<std::shared_ptr<const SleepingIsland>> sleeping_islands;  // by first member; otherwise null
     std::size_t sleeper_count = 0;
     std::vector<ContactRecord> exact_contacts;  // of bodies that are awake; those of one body a are adjacent
@@ -106,6 +109,7 @@ public:
     BodyId add_empty_place();
     void set_label(BodyId id, const BodyLabel& label);
     void set_model(BodyId id, const BodyModel& model, bool exists);
+    Mechanism& mechanism_to_change();
 
     void note_static_moved() { statics_are_stale_ = true; }
     void note_woken() { awake_is_stale_ = true; }

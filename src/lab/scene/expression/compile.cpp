@@ -47,8 +47,9 @@ std::vector<std::string_view> names_in(std::span<const Word> words) {
 
 class ExpressionCompiler {
 public:
-    ExpressionCompiler(Program& program, std::string_view expression, std::span<const std::string_view> body_names)
-        : program_(program), tokens_(tokens_of(expression)), body_names_(body_names) {}
+    ExpressionCompiler(Program& program, std::string_view expression, std::span<const std::string_view> body_names,
+                       std::span<const NamedPart> parts)
+        : program_(program), tokens_(tokens_of(expression)), body_names_(body_names), parts_(parts) {}
 
     TermIndex compile() {
         Operand value;
@@ -136,6 +137,7 @@ private:
         if (!peek().is_name()) fail_expecting("a number or a name");
         if (peek(1).is("(")) return call();
         if (!peek(1).is(".")) return plain_word(next().text);
+        if (const std::optional<Operand> value = part_word()) return *value;
         // These two are how --set and the JSON of a run spell them.
         const bool is_group = (peek().is("contact") || peek().is("energy")) &&
                               std::find(body_names_.begin(), body_names_.end(), peek().text) == body_names_.end();
@@ -163,6 +165,28 @@ private:
     BodyId body() {
         if (!peek().is_name()) fail_expecting("the name of a body");
         return static_cast<BodyId>(index_of_name(body_names_, next().text));
+    }
+
+    // A joint may share its name with a body, which then has first call on a word that both have.
+    std::optional<Operand> part_word() {
+        const auto part = std::ranges::find(parts_, peek().text, &NamedPart::name);
+        if (part == parts_.end()) return std::nullopt;
+        const std::string& name = peek(2).text;
+        const bool is_body_too = std::ranges::find(body_names_, part->name) != body_names_.end();
+        if (is_body_too && word_index(body_words(), name) < body_words().size()) return std::nullopt;
+        std::vector<std::string_view> choices;
+        for (std::size_t index = 0; index < part_words().size(); ++index) {
+            const PartWord& word = part_words()[index];
+            if (word.sort != part->sort) continue;
+            choices.push_back(word.name);
+            if (word.name != name) continue;
+            at_ += 3;
+            Operand value = add({.kind = ProgramTermKind::part_word, .word = index, .body = part->index});
+            value.is_total = word.is_result;
+            return value;
+        }
+        if (is_body_too) return std::nullopt;
+        throw InputError(unknown_word_message("quantity", name, choices));
     }
 
     Operand body_word() {
@@ -278,6 +302,7 @@ private:
     Program& program_;
     std::vector<Token> tokens_;
     std::span<const std::string_view> body_names_;
+    std::span<const NamedPart> parts_;
     std::map<std::string, Operand> named_;
     std::size_t at_ = 0;
     int depth_ = 0;
@@ -286,11 +311,11 @@ private:
 }  // namespace
 
 TermIndex compile_expression(Program& program, std::string_view expression,
-                             std::span<const std::string_view> body_names) {
+                             std::span<const std::string_view> body_names, std::span<const NamedPart> parts) {
     const std::size_t terms = program.terms.size();
     const std::size_t watches = program.watches.size();
     try {
-        return ExpressionCompiler(program, expression, body_names).compile();
+        return ExpressionCompiler(program, expression, body_names, parts).compile();
     } catch (const InputError&) {
         program.terms.resize(terms);
         program.watches.resize(watches);

@@ -109,6 +109,7 @@ double term_value(const Program& program, std::span<const double> memory, TermIn
         case ProgramTermKind::world_word: return world_value(world_words()[term.word], instant);
         case ProgramTermKind::body_word:
             return body_value(body_words()[term.word], term.body == no_body ? instant.each : term.body, instant);
+        case ProgramTermKind::part_word: return part_words()[term.word].value(*instant.world, term.body);
         case ProgramTermKind::watched: return memory[term.word * slots_per_watch + slot_result];
         case ProgramTermKind::function: {
             const FunctionWord& function = function_words()[term.word];

@@ -20,7 +20,8 @@ bool hides_world_word(const WorldWord& word, const Secrets& secrets) {
     if (is({"px", "py", "pz"})) return secrets.hides(Derived::momentum);
     if (is({"lx", "ly", "lz"})) return secrets.hides(Derived::angular_momentum);
     if (is({"j_n", "j_t"})) return secrets.hides(Derived::impulse);
-    if (is({"kinetic", "potential", "lost_to_restitution", "lost_to_friction", "added_by_user", "numerical_error"}))
+    if (is({"kinetic", "potential", "lost_to_restitution", "lost_to_friction", "added_by_user", "elastic",
+            "lost_to_damping", "added_by_forces", "numerical_error"}))
         return secrets.hides(Derived::energy);
     return secrets.hides_anything();
 }
@@ -41,6 +42,7 @@ bool hides_body_word(const BodyWord& word, BodyId body, const Secrets& secrets) 
 
 bool hides_term(const ProgramTerm& term, std::size_t body_count, const Secrets& secrets) {
     if (term.kind == ProgramTermKind::world_word) return hides_world_word(world_words()[term.word], secrets);
+    if (term.kind == ProgramTermKind::part_word) return part_words()[term.word].is_result;
     if (term.kind != ProgramTermKind::body_word) return false;
     const BodyWord& word = body_words()[term.word];
     if (term.body != no_body) return hides_body_word(word, term.body, secrets);
@@ -58,7 +60,7 @@ ExpressionFacts facts_of(std::string_view expression, const Scene& scene, const 
     for (const BodyDef& body : scene.bodies) names.emplace_back(body.label.name);
     Program program;
     try {
-        compile_expression(program, expression, names);
+        compile_expression(program, expression, names, named_parts(scene.mechanism));
     } catch (const InputError& error) {
         return {.problem = error.cause()};
     }

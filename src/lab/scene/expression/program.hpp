@@ -1,6 +1,7 @@
 // Expressions, compiled. The program never changes; what it has seen of a run is in a separate memory.
 #pragma once
 
+#include "scene/expression/part_words.hpp"
 #include "scene/expression/vocabulary.hpp"
 
 #include <array>
@@ -12,13 +13,13 @@ namespace carom {
 
 using TermIndex = std::uint32_t;
 
-enum class ProgramTermKind : std::uint8_t { number, world_word, body_word, function, choice, sum, watched };
+enum class ProgramTermKind : std::uint8_t { number, world_word, body_word, part_word, function, choice, sum, watched };
 
 struct ProgramTerm {
     ProgramTermKind kind = ProgramTermKind::number;
     double number = 0;
     std::size_t word = 0;   // in its kind's table, or among the watches
-    BodyId body = no_body;  // no_body is `each`
+    BodyId body = no_body;  // no_body is `each`; for a part, its place in its list
     std::array<TermIndex, 3> arguments{};
 };
 
@@ -40,7 +41,7 @@ struct Program {
 
 // Adds the expression to the program. `body_names` is by id. Throws InputError, and then adds nothing.
 TermIndex compile_expression(Program& program, std::string_view expression,
-                             std::span<const std::string_view> body_names);
+                             std::span<const std::string_view> body_names, std::span<const NamedPart> parts = {});
 
 bool watches_impacts(const Program& program);
 std::vector<double> first_memory(const Program& program, const World& start);

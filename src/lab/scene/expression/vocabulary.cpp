@@ -68,6 +68,9 @@ constexpr auto world_word_table = std::to_array<WorldWord>({
     {"lost_to_restitution", KnownAt::step_end, [](At at) { return ledger_at(at).lost_to_restitution; }},
     {"lost_to_friction", KnownAt::step_end, [](At at) { return ledger_at(at).lost_to_friction; }},
     {"added_by_user", KnownAt::step_end, [](At at) { return ledger_at(at).added_by_user; }},
+    {"elastic", KnownAt::step_end, [](At at) { return ledger_at(at).elastic; }},
+    {"lost_to_damping", KnownAt::step_end, [](At at) { return ledger_at(at).lost_to_damping; }},
+    {"added_by_forces", KnownAt::step_end, [](At at) { return ledger_at(at).added_by_forces; }},
     {"numerical_error", KnownAt::step_end, [](At at) { return ledger_at(at).numerical_error(); }},
     {"px", KnownAt::step_end, [](At at) { return at.world->totals().momentum.x; }},
     {"py", KnownAt::step_end, [](At at) { return at.world->totals().momentum.y; }},
@@ -158,18 +161,12 @@ constexpr auto function_word_table = std::to_array<FunctionWord>({
 template <class Word, std::size_t Count, class Owner>
 std::vector<Word> with_key_words(const std::array<Word, Count>& written, const KeyTable<Owner>& keys, Word word) {
     std::vector<Word> words(written.begin(), written.end());
-    for (const SceneKey<Owner>* key : keys.leaves()) {
-        if (key->info.type != KeyType::number && key->info.type != KeyType::boolean) continue;
+    for (const SceneKey<Owner>* key : number_keys(keys)) {
         word.name = key->info.name;
         word.key = key;
         if (std::ranges::find(words, word.name, &Word::name) == words.end()) words.push_back(word);
     }
     return words;
-}
-
-template <class Owner>
-double key_number(const SceneKey<Owner>& key, const Owner& owner) {
-    return key.applies_to(owner) ? number_in(key.value_in_effect(owner)).value_or(no_value) : no_value;
 }
 
 }  // namespace

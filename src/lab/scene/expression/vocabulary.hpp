@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace carom {
 
@@ -44,6 +45,19 @@ struct FunctionWord {
     std::size_t arguments;
     double (*value)(double, double);
 };
+
+template <class Owner>
+std::vector<const SceneKey<Owner>*> number_keys(const KeyTable<Owner>& table) {
+    std::vector<const SceneKey<Owner>*> keys = table.leaves();
+    std::erase_if(keys,
+                  [](auto* key) { return key->info.type != KeyType::number && key->info.type != KeyType::boolean; });
+    return keys;
+}
+
+template <class Owner>
+double key_number(const SceneKey<Owner>& key, const Owner& owner) {
+    return key.applies_to(owner) ? number_in(key.value_in_effect(owner)).value_or(no_value) : no_value;
+}
 
 // Every key that holds a number or a switch is a word too.
 std::span<const WorldWord> world_words();

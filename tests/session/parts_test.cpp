@@ -1,0 +1,68 @@
+// Joints and forces in a session: edits, undo, restart, and deleting their bodies.
+#include "session/runs.hpp"
+
+namespace carom {
+namespace {
+
+Scene two_on_a_spring() {
+    Scene scene{.bodies = {runs::ball("spare", {0, 9, 0}), runs::ball("p", {0, 0, 0}), runs::ball("q", {3, 0, 0})}};
+    scene.settings.gravity = Vec3(0);
+    scene.mechanism.joints = {{"spring", {.kind = JointKind::spring, .a = 1, .b = 2, .length = 2, .stiffness = 8}}};
+    return scene;
+}
+
+JointDef joint_called(const Session& session, std::string_view name) {
+    return std::get<JointDef>(session.part(name).value_or(ForceDef()));
+}
+
+TEST(SessionParts, AreAddedToTheStartAndTakenBack) {
+    runs::Quiet session(two_on_a_spring());
+    const JointDef rope{.model = {.kind = JointKind::rope, .a = 1}, .at_b = Vec3(0, 2, 0)};
+    EXPECT_EQ(session.editor().edit_part("", rope, Target::start, "Add rope"), "rope");
+    session.finish();
+    EXPECT_EQ(joint_called(session, "rope").model.length, 2);
+    session.editor().undo();
+    session.finish();
+    EXPECT_TRUE(session.scene() == two_on_a_spring());
+
+    EXPECT_EQ(session.editor().edit_part("", JointDef{.model = {.a = 1, .b = 1}}, Target::moment, "Add rod"), "");
+    EXPECT_EQ(session.editor().take_refusal(), "a joint cannot join a body to itself");
+}
+
+TEST(SessionParts, ARestartKeepsNumbersAndMendsCuts) {
+    runs::Quiet session(two_on_a_spring());
+    JointDef spring = joint_called(session, "spring");
+    spring.model.stiffness = 20;
+    session.editor().edit_part("spring", spring, Target::moment, "Change stiffness");
+    session.finish();
+    EXPECT_EQ(session.world().totals().energy.added_by_user, (20 - 8) / 2.0);
+    session.editor().cut_joint("spring");
+    session.finish();
+    EXPECT_EQ(session.world().joint_states()[0].phase, JointPhase::cut);
+    EXPECT_TRUE(session.scene_at_moment().mechanism.empty());
+    session.editor().restart();
+    session.finish();
+    EXPECT_TRUE(session.world().joint_states()[0].holds());
+    EXPECT_EQ(joint_called(session, "spring").model.stiffness, 20);
+}
+
+TEST(SessionParts, FollowTheirBodiesAndGoWithThem) {
+    for (const Target target : {Target::start, Target::moment}) {
+        runs::Quiet session(two_on_a_spring());
+        const auto remove = [&](BodyId id) {
+            const BodyEdit edit{id};
+            session.editor().edit_bodies({&edit, 1}, target, "Delete");
+            session.finish();
+        };
+        remove(0);
+        EXPECT_EQ(session.scene_at_moment().mechanism.joints.at(0).model.a, 0U);
+        remove(joint_called(session, "spring").model.b);
+        EXPECT_FALSE(session.part("spring").has_value());
+        session.editor().undo();
+        session.finish();
+        EXPECT_TRUE(session.part("spring").has_value());
+    }
+}
+
+}  // namespace
+}  // namespace carom
