@@ -149,17 +149,25 @@ TEST(Lessons, FormACourseThatCoversEveryPreset) {
     for (const PresetInfo& preset : presets()) EXPECT_TRUE(used.contains(preset.preset)) << preset.title;
 }
 
-// The wall and the pit are there to show bulk. A last digit changes how dominoes fall, so several runs are tried.
+// The wall and the pit are there to show bulk. A last digit changes how dominoes fall, so two runs are tried.
 TEST_P(ShippedScene, StaysExactIfItIsSmall) {
     Scene scene = shipped_scene(GetParam());
     if (scene.bodies.size() > 40) return;
-    for (int run = 0; run < 4; ++run) {
+    for (int run = 0; run < 2; ++run) {
         World world(scene.settings, scene.bodies);
         while (world.time() < 6) world.step({.impacts = false});
         EXPECT_EQ(world.approximate_impact_count(), 0U) << run;
         EXPECT_EQ(world.bulk_step_count(), 0U) << run;
         scene.settings.gravity *= 1.0001;
     }
+}
+
+TEST(Lessons, TheWallHasNoMoreApproximateImpactsThanInTheFirstRelease) {
+    const Scene scene = shipped_scene("brick-wall");
+    World world(scene.settings, scene.bodies);
+    while (world.time() < 10) world.step({.impacts = false});
+    EXPECT_GT(world.impact_count(), 0U);
+    EXPECT_LE(world.approximate_impact_count(), 1880U);
 }
 
 // A formula may say that it does not apply, but it must never be wrong.

@@ -195,7 +195,7 @@ bool ClusterSolver::newton_step() {
             next = add_contact_slopes(next);
         }
     }
-    work_ += 1 + std::ssize(states_) * 2 / 3 + moving_ * 3 / 2 + matrix_.block_products() / 3;
+    work_ += 1 + std::ssize(states_) * 2 / 3 + moving_ + matrix_.block_products() * 4 / 9;
     if (!matrix_.solve(right_side_)) return false;
     for (int i = 0; i < moving_; ++i) {
         const BlockMatrix::Line& step = right_side_[i];

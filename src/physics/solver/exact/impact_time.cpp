@@ -3,6 +3,7 @@
 #include "core/tolerances.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace carom {
 namespace {
@@ -26,6 +27,8 @@ constexpr double blind_step_share = 0.05;
 constexpr double centripetal_bound = 2.5;
 constexpr double coriolis_bound = 3;
 constexpr double least_edge_sine = 0.05;  // the normal of two edges swings without bound as they become parallel
+
+constexpr std::array look_work{1, 3, 9};  // by how many of the two bodies have corners
 
 constexpr int most_bisections = 48;  // they narrow a step to the last digits of its time
 
@@ -108,7 +111,7 @@ private:
     }
 
     Look look_at(double time) {
-        island_.result.work += 1 + (a_.orientation_matters() ? 2 : 0) + (b_.orientation_matters() ? 2 : 0) +
+        island_.result.work += look_work[int{a_.orientation_matters()} + int{b_.orientation_matters()}] +
                                tumble_work(a_, time) + tumble_work(b_, time);
         const MovingShape a = shape_after(a_, time);
         const MovingShape b = shape_after(b_, time);

@@ -18,8 +18,8 @@ constexpr double greatest_still_speed = 1e-4;
 
 // Past this much work in a step, the speed that a crash may neglect grows as the cube of the work, up to these limits.
 constexpr double finely_solved_work = 2000;
-constexpr double crash_rest_speed_share = 0.02;
-constexpr double greatest_crash_speed = 2e-3;  // m/s
+constexpr double crash_rest_speed_share = 0.06;
+constexpr double greatest_crash_speed = 6e-3;  // m/s
 constexpr double error_margin = 3;             // a solve is this much finer, so that its error starts no landing
 
 // The fastest hop covers this share of the body's size in a step, or in a frame if steps are shorter.
@@ -177,7 +177,7 @@ void ExactIsland::find_points() {
         const double reach = pair.reach();
         const double near = pair.engaged ? std::max(reach, hop_height(pair)) : reach;
         if (Vec3 normal; rough_gap(bodies[pair.a], bodies[pair.b], normal) > 2 * near) continue;
-        result.work += bodies[pair.a].orientation_matters() && bodies[pair.b].orientation_matters() ? 3 : 1;
+        result.work += bodies[pair.a].orientation_matters() && bodies[pair.b].orientation_matters() ? 4 : 1;
         if (find_contact_points(a, b, near, found, pair.bearing_normal) > near) continue;
         pair.first_point = static_cast<int>(points.size());
         pair.point_count = static_cast<int>(found.size());

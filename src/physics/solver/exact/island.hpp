@@ -114,7 +114,7 @@ struct ExactIsland {
     bool ends_step(double interval) const;
 
     // In a crash, forces last only until the next impact or landing. So the more the step has already cost, the less
-    // finely they are solved, though always far below the rest speed. Impacts are not affected.
+    // finely they are solved, though always well below the rest speed. Impacts are not affected.
     double crash_error() const;
 
     // A point that parts more slowly than this stays within touching distance for a step.
