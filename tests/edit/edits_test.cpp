@@ -48,6 +48,15 @@ TEST_F(Editing, WhereZIsUpAStackRisesAlongZAndBodiesAreSetDownAlongIt) {
     EXPECT_EQ(start()[2].state.position, Vec3(5, 3, 0.25));
 }
 
+TEST_F(Editing, TheFirstWallFacesTheEyeAndTheSecondFacesTheFirst) {
+    view.forward = {-0.6, 0, -0.8};
+    add_body(session, selection, view, ShapeKind::plane);
+    add_body(session, selection, view, ShapeKind::plane);
+    EXPECT_EQ(start().at(2).model.shape.normal, Vec3(1, 0, 0));
+    EXPECT_EQ(start().at(3).model.shape.normal, Vec3(-1, 0, 0));
+    EXPECT_LT(start().at(2).state.position.x, start().at(3).state.position.x);
+}
+
 TEST_F(Editing, WhateverIsAddedOverlapsNothingAndAllOfItCanBeUndoneAndRedone) {
     const Scene first = session.scene();
     std::mt19937 random(1);

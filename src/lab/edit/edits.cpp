@@ -105,21 +105,27 @@ void lift_to_drop(BodyDef& body, std::span<const Obstacle> obstacles, const Vec3
     if (!overlaps_any(lifted, obstacles)) body = std::move(lifted);
 }
 
-// A floor if there is none, and otherwise a wall at the right of the view.
+// A floor if there is none, and otherwise a wall at the side of the view. A wall cannot be seen from behind, so the
+// first goes on the side that the eye looks towards.
 BodyDef new_plane(const Session& session, const Viewpoint& view) {
     if (!ground_under(view.target, obstacles_in(session), view.zenith)) {
         return {{"floor"}, {.shape = Shape::plane(view.zenith), .is_static = true}};
     }
-    const Vec3& right = view.right;
-    double distance = glm::dot(view.target, right) + view.distance / 4;
-    for (const Obstacle& obstacle : obstacles_in(session)) {
+    const std::vector<Obstacle> obstacles = obstacles_in(session);
+    Vec3 side = glm::dot(view.forward, view.right) < -0.1 ? -view.right : view.right;
+    const auto stands_there = [&](const Obstacle& one) {
+        return one.placed.shape.is_plane() && one.placed.shape.normal == -side;
+    };
+    if (std::ranges::any_of(obstacles, stands_there)) side = -side;
+    double distance = glm::dot(view.target, side) + view.distance / 4;
+    for (const Obstacle& obstacle : obstacles) {
         const PlacedShape& body = obstacle.placed;
-        if (obstacle.moves) distance = std::max(distance, glm::dot(body.position, right) + body.shape.outer_radius());
+        if (obstacle.moves) distance = std::max(distance, glm::dot(body.position, side) + body.shape.outer_radius());
     }
     const double step = round_step_below(view.distance / 10);
     return {{"wall"},
-            {.shape = Shape::plane(tidied(-right)), .is_static = true},
-            {.position = tidied(right * (std::ceil(distance / step) * step))}};
+            {.shape = Shape::plane(tidied(-side)), .is_static = true},
+            {.position = tidied(side * (std::ceil(distance / step) * step))}};
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ struct Viewpoint {
     double distance = 10;  // m from the eye to the target
     Vec3 zenith{0, 1, 0};  // the axis of the world that is upright in the view
     Vec3 right{1, 0, 0};   // the level axis of the world that runs most nearly across it
+    Vec3 forward{0, 0, -1};
 };
 
 struct EditResult {

@@ -157,9 +157,8 @@ BodyKey inertia_key() {
 }
 
 // A body's own value for the key of that name under "contact".
-BodyKey surface_key(std::string_view name, std::string_view label, std::optional<double> BodySurface::*member) {
+BodyKey surface_key(std::string_view name, std::optional<double> BodySurface::*member) {
     KeyInfo info = setting_key(fmt::format("contact.{}", name)).info;
-    info.label = label;
     info.section = KeySection::surface;
     info.always_saved = false;
     return plain_key(info, &BodyDef::model, &BodyModel::surface, member);
@@ -212,11 +211,11 @@ KeyTable<BodyDef> make_body_keys() {
                        .help = "Makes a static body a belt, whose surface runs at this velocity.",
                        .version = 2},
                       &BodyDef::model, &BodyModel::surface_velocity),
-            surface_key("e", "restitution", &BodySurface::e),
-            surface_key("f", "slip kept", &BodySurface::f),
-            surface_key("mu", "friction limit", &BodySurface::mu),
-            surface_key("mu_static", "static limit", &BodySurface::mu_static),
-            surface_key("rolling", "Rolling resistance", &BodySurface::rolling),
+            surface_key("e", &BodySurface::e),
+            surface_key("f", &BodySurface::f),
+            surface_key("mu", &BodySurface::mu),
+            surface_key("mu_static", &BodySurface::mu_static),
+            surface_key("rolling", &BodySurface::rolling),
             plain_key({.name = "color", .help = "Taken from a palette unless given."}, &BodyDef::label,
                       &BodyLabel::color),
             {.info = {.name = "repeat",

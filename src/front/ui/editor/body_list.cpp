@@ -33,6 +33,7 @@ public:
 
     std::vector<Action> actions() override {
         std::vector<Action> all;
+        all.reserve(all_shape_kinds.size() + 1);
         int order = 20;
         for (const ShapeKind kind : all_shape_kinds) {
             all.push_back({Menu::edit, order++, "Add a " + std::string(shape_traits(kind).name),

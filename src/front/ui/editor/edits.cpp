@@ -38,7 +38,8 @@ void bring_into_view(Workspace& workspace, const Bounds& bounds) {
 Viewpoint viewpoint_of(const Workspace& workspace) {
     CameraPose squared = workspace.camera;
     squared.side_view = true;
-    return {squared.target, squared.distance, zenith_of(squared), lens_of(squared, workspace.view.size).right};
+    return {squared.target, squared.distance, zenith_of(squared), lens_of(squared, workspace.view.size).right,
+            workspace.lens().forward};
 }
 
 void show_result(Workspace& workspace, const EditResult& result) {

@@ -24,8 +24,8 @@ std::string quoted_file_name(const fs::path& file) { return in_quotes(path_text(
 
 std::string where_work_came_from(const WorkCopy& copy) {
     if (copy.file().empty()) return "It has no file yet.";
-    const std::string origin = "Its file is " + quoted_file_name(copy.file()) + ", in " +
-                               printable(path_text(copy.file().parent_path())) + ".";
+    std::string origin = "Its file is " + quoted_file_name(copy.file()) + ", in " +
+                         printable(path_text(copy.file().parent_path())) + ".";
     const FileChange change = change_since(copy.file(), copy.fingerprint());
     if (change == FileChange::none) return origin;
     return origin +

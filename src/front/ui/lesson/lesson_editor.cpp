@@ -37,7 +37,8 @@ public:
     std::vector<Action> actions() override {
         const auto is_teachers = [this] { return !session_.scene().lab.is_students_copy; };
         return {{Menu::edit, 51, "Write a lesson or a lab…", "Ctrl+E", [this] { open(); }, is_teachers},
-                {Menu::scene, 24, "Open the teacher's version", "", [this] { open_lab(teachers_file_, false); },
+                {Menu::scene, 24, "Open the teacher's version", "",
+                 [this] { open_lab(std::filesystem::path(teachers_file_), false); },
                  [this] { return !teachers_file_.empty(); }}};
     }
 
@@ -91,7 +92,7 @@ public:
     }
 
 private:
-    void open_lab(const std::filesystem::path file, bool as_student) {
+    void open_lab(const std::filesystem::path& file, bool as_student) {
         try {
             Scene scene = read_scene(file);
             // The copy has no file, or Save would write it over the teacher's own. Shipped files are never written.
@@ -229,7 +230,7 @@ private:
     }
 
     void try_as_student() {
-        open_lab(workspace_.scene_path, true);
+        open_lab(std::filesystem::path(workspace_.scene_path), true);
         tell(workspace_, "This is what students get. Scene → Open the teacher's version leads back.");
     }
 
