@@ -115,6 +115,9 @@ TEST(Teaching, TwoCartsBuiltWithTheMouseShowTheirMomentaInBothFrames) {
     window.key("space");
     expect_momenta(-1.5, 1.5);
     EXPECT_TRUE(picture_says(window, "4.5 J is lost"));
+    window.key("F5");
+    EXPECT_NE(window.text("headline").find("0 = 0 kg·m/s"), std::string::npos) << window.text("headline");
+    window.key("F5");
     see_from("The ground");
     expect_momenta(1.5, 2.5);
     EXPECT_TRUE(picture_says(window, "p = 2.5 kg·m/s"));

@@ -11,6 +11,7 @@
 #include "ui/files/file_browser.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/inspector/log_view.hpp"
+#include "ui/inspector/seen_impact.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
 
@@ -253,12 +254,14 @@ private:
         workspace_.shown.full_working = level == 1 && suffices;
     }
 
-    void show_working(const ImpactRecord& impact) {
-        const bool is_school = is_school_level(impact);
-        std::string line = impact_line(impact, labels());
+    void show_working(const NumberedImpact& impact) {
+        const bool is_school = is_school_level(impact.record);
+        const SeenImpact seen = impact_as_seen(session_, workspace_.shown, impact, is_school);
+        if (!seen.frame.empty()) heading_ += " · " + seen.frame;
+        std::string line = impact_line(seen.record, labels());
         if (line == worked_line_ && is_school == board_.working().is_school_level) return;
         worked_line_ = std::move(line);
-        board_.show(is_school ? school_working(impact, labels(), secrets_) : work_out(impact, labels()));
+        board_.show(is_school ? school_working(seen.record, labels(), secrets_) : work_out(seen.record, labels()));
     }
 
     void draw_board() {
@@ -268,7 +271,7 @@ private:
         const float tag = working.verdict.empty() ? 0 : text_size(working.verdict, Font::bold).x + px(16);
         const ImU32 color = verdict_color(working.cone.state);
         ImDrawList& list = *ImGui::GetWindowDrawList();
-        draw_text(list, corner, ui_colors().muted, heading_, Font::small);
+        draw_text(list, corner, ui_colors().muted, elide(heading_, width, Font::small), Font::small);
         draw_text(list, {corner.x, corner.y + px(14)}, 0, elide(working.title, width - tag - px(8), Font::title),
                   Font::title);
         list.AddRectFilled({corner.x + width - tag, corner.y + px(13)}, {corner.x + width, corner.y + px(35)},
@@ -305,7 +308,7 @@ private:
         draw_ways_out(secrets_.hides_anything() ? nullptr : &impact);
         if (impact.record.overruled) note("Your function gave another answer. This is how Carom's law works it out.");
         draw_level_choice(impact.record);
-        show_working(impact.record);
+        show_working(impact);
         draw_board();
         if (next) go_to_impact(*next);
     }

@@ -5,6 +5,7 @@
 #include "study/worked_lesson.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/inspector/math_layout.hpp"
+#include "ui/inspector/seen_impact.hpp"
 #include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
@@ -144,9 +145,10 @@ Presenter::Headline Presenter::headline() {
     const std::span<const BodyLabel> labels = session.world().labels();
     if (impact == nullptr || std::max(impact->record.a.id, impact->record.b.id) >= labels.size())
         return lesson_headline();
+    const SeenImpact seen = impact_as_seen(session, workspace_.shown, *impact, school_level_suffices(impact->record));
     return {"Impact " + std::to_string(impact->number) + ": " + labels[impact->record.a.id].name + " and " +
-                labels[impact->record.b.id].name,
-            headline_of(impact->record, labels, Secrets(session.scene()))};
+                labels[impact->record.b.id].name + (seen.frame.empty() ? "" : " · " + seen.frame),
+            headline_of(seen.record, labels, Secrets(session.scene()))};
 }
 
 void Presenter::draw_headline(const ScreenRect& band) {
