@@ -27,10 +27,6 @@ constexpr std::size_t seeds_grown = 3;
 constexpr double least_share = 0.75;
 constexpr double least_tailored_share = 0.9;
 
-// Without a faster impact that bounces, or a harder one that slides, only usual values are believed.
-constexpr double highest_usual_threshold = 2;  // m/s
-constexpr double highest_usual_static = 2;     // times μ
-
 struct Candidate {
     std::vector<std::size_t> traits;
     Engine engine;

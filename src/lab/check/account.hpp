@@ -5,6 +5,10 @@
 
 namespace carom {
 
+// Without a faster impact that bounces, or a harder one that slides, only usual values are believed.
+inline constexpr double highest_usual_threshold = 2;  // m/s
+inline constexpr double highest_usual_static = 2;     // times μ
+
 struct Account {
     Engine engine;
     std::vector<Trait> traits;  // the mistake that most records need comes first

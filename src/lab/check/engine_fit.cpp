@@ -249,19 +249,24 @@ void EngineFitter::add_other_inertias() {
         const Vec3 twist = glm::cross(record.given.point - body.state.position, i == 0 ? -push_ : push_) * body.axes();
         const Vec3 turn = (record.after[2 * i + 1] - body.state.angular_velocity) * body.axes();
         const Vec3 due = logged[i] * twist;
-        if (glm::distance(turn, due) < least_inertia_error * glm::length(due)) continue;
+        const double noise = tailored_margin * comparison_.tolerances()[2 * i + 1];
+        if (glm::distance(turn, due) < least_inertia_error * glm::length(due) + noise) continue;
         if (const double scale = glm::dot(turn, due) / length_squared(due); scale > 0) other[i] *= scale;
         for (int axis = 0; axis < 3; ++axis) {
             if (turn[axis] * twist[axis] > 0) by_axis[i][axis][axis] = turn[axis] / twist[axis];
         }
     }
-    if (faults.inertia == Faults::Inertia::one_or_logged || faults.inertia == Faults::Inertia::any) {
-        add_reading(logged, false);
-        add_reading({other[0], logged[1]}, faults.inertia == Faults::Inertia::any);
-        add_reading({logged[0], other[1]}, faults.inertia == Faults::Inertia::any);
+    const bool is_fitted = faults.inertia == Faults::Inertia::any;
+    if (!is_fitted && faults.inertia != Faults::Inertia::one_or_logged) return add_reading(other, false);
+
+    // A fitted reading is given a wider margin, which the logged inertia must not borrow.
+    add_reading(logged, false);
+    if (other[0] != logged[0] && other[1] != logged[1]) {
+        add_reading({other[0], logged[1]}, is_fitted);
+        add_reading({logged[0], other[1]}, is_fitted);
     }
-    add_reading(other, faults.inertia == Faults::Inertia::any);
-    if (faults.inertia == Faults::Inertia::any && !record.is_flat) add_reading(by_axis, true);
+    if (other != logged) add_reading(other, is_fitted);
+    if (by_axis != logged && !record.is_flat) add_reading(by_axis, true);
 }
 
 bool EngineFitter::explains_changes(const EngineContact& contact) const {

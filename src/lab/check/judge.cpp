@@ -96,7 +96,9 @@ bool is_beyond_doubt(const Comparison& comparison, bool is_the_rule) {
     const Vec3 impulse = impulse_shown(given, comparison.record().after, lighter);
     const double j_n = std::abs(glm::dot(impulse, given.normal));
     const double excess = glm::length(across(impulse, given.normal)) - std::max(given.mu, given.mu_static) * j_n;
-    if (excess > slack * j_n + comparison.impulse_bound(glm::length(impulse), given.bodies[lighter].mass)) return true;
+    const double unlogged_grip = given.mu_static == 0 ? (highest_usual_static - 1) * given.mu * j_n : 0;
+    if (excess > slack * j_n + comparison.impulse_bound(glm::length(impulse), given.bodies[lighter].mass))
+        return excess > unlogged_grip;
 
     // A bias or a soft contact makes bodies part faster than e asks.
     const auto closing = [&](const Velocities& motion) {

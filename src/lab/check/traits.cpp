@@ -284,6 +284,7 @@ bool go_together(const Trait& a, const Trait& b) {
     const auto masks = [](const Trait& loose, const Trait& other) {
         const bool is_choice = other.note == Note::shared_impulse || other.note == Note::static_friction;
         if (loose.group == "slack") return other.mistake || other.cost >= fitted_cost || is_choice;
+        if (loose.mistake == Mistake::other_inertia) return other.mistake == Mistake::spin_not_applied;
         const bool weakens =
             other.is_hidden_by_bias || is_choice || other.group == "mass" || (other.group == "e" && !other.note);
         return loose.note == Note::bias && weakens;
