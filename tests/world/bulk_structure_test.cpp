@@ -115,6 +115,20 @@ TEST(Structures, ADroppedDeckKeepsItsOrder) {
     }
 }
 
+TEST(Structures, SoDoesOneThatIsNotSquaredUp) {
+    Dice dice(6);
+    for (const double thickness : {3e-4, 2e-3}) {
+        Bodies bodies = column_of(30, {0.088, thickness, 0.063}, thickness / 2, 0.06);
+        for (BodyDef& card : std::span(bodies).subspan(1))
+            card.state.orientation = turn_by({0, dice.between(-0.3, 0.3), 0});
+        InBulk bulk(wood, bodies);
+        bulk.most_records = 0;
+        bulk.run(0.6);
+        for (BodyId id = 1; id < bodies.size(); ++id)
+            EXPECT_NEAR(bulk[id].position.y / thickness, id - 0.5, 0.2) << thickness;
+    }
+}
+
 TEST(Structures, TakeTheirSubStepsWhateverIsFarAway) {
     Bodies bodies = crosswise_tower(18);
     InBulk alone(wood, bodies);

@@ -70,7 +70,8 @@ inline constexpr float look_ahead = 1.25F;
 // Normals whose cosine is above this (37°) belong to faces that lie nearly flat on each other, and share a manifold.
 inline constexpr float same_face_cosine = 0.8F;
 
-// A slight slant along x and y, which picks the same "deepest" point of a level face from step to step.
+// A slight slant along x and y, which picks the same "deepest" point of a level face from step to step. It is scaled
+// by the bodies' thickness over their breadth, or across a card it would outweigh the tolerance and hide the deepest.
 inline constexpr float tie_slant_x = 0.003F;
 inline constexpr float tie_slant_y = 0.002F;
 

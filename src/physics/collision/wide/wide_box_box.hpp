@@ -227,11 +227,13 @@ struct BestPoint {
 };
 
 // Of the points lower than `margin`: the deepest, the farthest from it, and the farthest to each side of those two.
-CAROM_INLINE Wide keep_four(const WideVec* found, Wide margin, Wide tolerance, WideVec* kept) {
+CAROM_INLINE Wide keep_four(const WideVec* found, Wide margin, Wide tolerance, Wide thinness, WideVec* kept) {
+    const Wide slant_x = tie_slant_x * thinness;
+    const Wide slant_y = tie_slant_y * thinness;
     BestPoint deepest{found[0], wide(-huge)};
     for (int i = 0; i < clip_candidates; ++i) {
         const WideVec& p = found[i];
-        deepest.consider(p, select(p.z < margin, tie_slant_x * p.x + tie_slant_y * p.y - p.z, wide(-huge)));
+        deepest.consider(p, select(p.z < margin, slant_x * p.x + slant_y * p.y - p.z, wide(-huge)));
     }
     const WideVec& start = deepest.point;
     BestPoint farthest{start, Wide{}};
@@ -262,6 +264,8 @@ CAROM_INLINE Wide keep_four(const WideVec* found, Wide margin, Wide tolerance, W
     return only_if(has_first, one) + only_if(has_second, one) + only_if(has_left, one) + only_if(has_right, one);
 }
 
+CAROM_INLINE Wide largest(const WideVec& v) { return max(v.x, max(v.y, v.z)); }
+
 CAROM_INLINE WideManifold face_manifold(const BoxPair& boxes, const ChosenAxis& axis, Wide slack, Wide tolerance) {
     const Mask on_b = axis.index > 2.5F;
     const LanePick pick = lane_pick(axis.index - only_if(on_b, wide(3)));
@@ -291,7 +295,9 @@ CAROM_INLINE WideManifold face_manifold(const BoxPair& boxes, const ChosenAxis& 
     clip_face(centre, squarest(edges, 1), squarest(edges, 2), pick(half, 1), pick(half, 2), tolerance, found);
     WideManifold manifold{select(on_b, -outward, outward), Wide{}, boxes.offset, {}};
     WideVec kept[most_points];
-    manifold.point_count = keep_four(found, slack + positive_part(dot(boxes.travel, manifold.normal)), tolerance, kept);
+    const Wide thinness = tolerance / (contact_tolerance * min(largest(half), largest(incident_half)));
+    manifold.point_count =
+        keep_four(found, slack + positive_part(dot(boxes.travel, manifold.normal)), tolerance, thinness, kept);
 
     // Boxes deep inside each other may have no face over a face, and must still part.
     const Mask lost = (manifold.point_count == 0) & (axis.gap < -2 * tolerance);

@@ -44,12 +44,12 @@ Approach advance_to_meeting(MovingShape& a, const MovingShape& b, const Vec3& tr
 
 // The deepest point, the farthest from it, and the farthest to each side of those two: about the widest footing that
 // four points can give. Points within `distinct` of those already chosen add nothing.
-ContactPoints widest_four(const ContactPoints& points, const Vec3& normal, double distinct) {
+ContactPoints widest_four(const ContactPoints& points, const Vec3& normal, double distinct, double thinness) {
     const auto best_by = [&](const auto& score) -> const ContactPoint& {
         return *std::ranges::max_element(points, {}, score);
     };
     const Vec3 x = any_perpendicular(normal);
-    const Vec3 slant = x * double{tie_slant_x} + glm::cross(normal, x) * double{tie_slant_y};
+    const Vec3 slant = (x * double{tie_slant_x} + glm::cross(normal, x) * double{tie_slant_y}) * thinness;
     const ContactPoint& first = best_by([&](const ContactPoint& p) { return glm::dot(slant, p.point) - p.gap; });
     const auto from_first = [&](const ContactPoint& p) { return across(p.point - first.point, normal); };
     ContactPoints kept;
@@ -89,9 +89,10 @@ Manifold general_manifold(MovingShape a, const MovingShape& b, double seconds, d
     // back along the normal comes out too small, and must not turn into an overlap that is not there.
     const double closed = glm::dot(a.position - start, normal);
     const double least_gap = a.position == start ? -infinity : std::min(approach.first_gap, 0.0);
+    const double thinness = size / std::min(a.shape.outer_radius(), b.shape.outer_radius());
     Manifold manifold{};
     std::uint32_t count = 0;
-    for (const ContactPoint& point : widest_four(near, normal, 2 * tolerance)) {
+    for (const ContactPoint& point : widest_four(near, normal, 2 * tolerance, thinness)) {
         PointRow<float>& two = manifold.points[count / 2];
         (count % 2 == 0 ? two.first_arm : two.second_arm) = to_floats(point.point - a.position);
         (count % 2 == 0 ? two.first_value : two.second_value) =
