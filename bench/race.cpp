@@ -79,8 +79,9 @@ void print_speed(const fs::path& folder, int threads, int rounds, const std::str
             times.push_back(entrant.best_ms < infinity ? fmt::format("{:.2f}", entrant.best_ms) : "-");
             qualities.back().push_back(entrant.quality);
         }
-        const double ratio =
-            std::ranges::min(std::span(entrants).subspan(1), {}, &Entrant::best_ms).best_ms / entrants[0].best_ms;
+        const double peers_ms = std::ranges::min(std::span(entrants).subspan(1), {}, &Entrant::best_ms).best_ms;
+        if (peers_ms == infinity) throw std::runtime_error("every peer failed on " + scene.name);
+        const double ratio = peers_ms / entrants[0].best_ms;
         product *= ratio;
         times.push_back(fmt::format("{:.1f}", ratio));
         print_row(times);
