@@ -189,6 +189,8 @@ TEST(Editor, ALessonOpensFromTheGalleryAndBothItsColumnsFollowTheSlider) {
     window.wait_until("a thumbnail", [&] { return window.number("thumbnails") > 0; });
     window.click("card head-on");
     window.set_field("e value", "1");
+    window.click("Show answer 1");
+    window.click("Play");
 
     // The first readout is the impulse, (1 + e) times the reduced mass and the closing speed.
     const Scene lesson = read_scene(window.text("path"));

@@ -170,10 +170,13 @@ bool dropdown(std::string_view name, int& chosen, std::span<const std::string_vi
     if (control.clicked) ImGui::OpenPopup("options");
     if (ImGui::IsPopupOpen("options")) {
         const float height = std::min(px(400), static_cast<float>(count) * px(24) + px(16));
-        const bool fits_below = control.to.y + height < ImGui::GetIO().DisplaySize.y;
-        ImGui::SetNextWindowPos({control.from.x, fits_below ? control.to.y + px(2) : control.from.y - px(2)}, 0,
-                                {0, fits_below ? 0.0F : 1.0F});
-        ImGui::SetNextWindowSizeConstraints({control.to.x - control.from.x, 0}, {FLT_MAX, px(400)});
+        // It opens where there is room, and scrolls rather than leave the window.
+        const float below = ImGui::GetIO().DisplaySize.y - control.to.y;
+        const bool opens_down = height < below || below > control.from.y;
+        const float tallest = std::min(px(400), (opens_down ? below : control.from.y) - px(4));
+        ImGui::SetNextWindowPos({control.from.x, opens_down ? control.to.y + px(2) : control.from.y - px(2)}, 0,
+                                {0, opens_down ? 0.0F : 1.0F});
+        ImGui::SetNextWindowSizeConstraints({control.to.x - control.from.x, 0}, {FLT_MAX, tallest});
     }
     if (ImGui::BeginPopup("options", ImGuiWindowFlags_NoMove)) {
         for (int i = 0; i < count; ++i) {
