@@ -35,6 +35,11 @@ float depth_of(vec3 position) {
     return 0.5 * clip.z / clip.w + 0.5;
 }
 
+float change_per_pixel(float value) { return max(length(vec2(dFdx(value), dFdy(value))), 1e-6); }
+
+// The second tone of a round body's pattern.
+vec3 other_tone(vec3 paint) { return dot(paint, vec3(0.3, 0.6, 0.1)) > 0.8 ? paint * 0.7 : mix(paint, vec3(1.0), 0.5); }
+
 // How strongly the grid shows at a place counted in cells. Lines fade where they crowd, before they can flicker.
 float grid_lines(vec2 cells) {
     vec2 cells_per_point = max(fwidth(cells), 1e-7) * pixels_per_point;

@@ -10,8 +10,7 @@ void main() {
     vec3 view = normalize(toward_eye(ball.xyz + on_quad * ball.w));
     vec3 nearest = on_quad - view * dot(on_quad, view);
     float off_centre = length(nearest);
-    float pixel = max(length(vec2(dFdx(off_centre), dFdy(off_centre))), 1e-6);
-    float inside = (1.0 - off_centre) / pixel;  // pixels from the outline
+    float inside = (1.0 - off_centre) / change_per_pixel(off_centre);  // pixels from the outline
     float facing = sqrt(max(1.0 - off_centre * off_centre, 0.0));
     vec3 normal = nearest + view * facing;
     vec3 position = ball.xyz + normal * ball.w;
@@ -20,8 +19,7 @@ void main() {
     vec3 own = unturned(turn, normal);
     vec3 sides = clamp(own / max(fwidth(own) * 0.6, 1e-6), -1.0, 1.0);
     float pale = (0.5 + 0.5 * sides.x * sides.y * sides.z) * finish.y;
-    vec3 other_tone = dot(paint.rgb, vec3(0.3, 0.6, 0.1)) > 0.8 ? paint.rgb * 0.7 : mix(paint.rgb, vec3(1.0), 0.5);
-    vec3 color = lit(mix(paint.rgb, other_tone, pale), position, normal, 0.3);
+    vec3 color = lit(mix(paint.rgb, other_tone(paint.rgb), pale), position, normal, 0.3);
 
     float rim = clamp(3.0 * pixels_per_point - inside, 0.0, 1.0);
     color = mix(color, accent.rgb, finish.x * max(rim, 0.12));

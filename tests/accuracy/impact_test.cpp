@@ -17,7 +17,7 @@ TEST_P(Experiment, FlightIsAParabola) {
 TEST_P(Experiment, TumblingKeepsEnergyAndMomentum) {
     const Piece slab = block({0.2, 1, 2}, {0, 0, 0}).spinning({0.05, 8, 0.05});
     const Track track = run(in_space({}, {slab}), 60).tracks[0];
-    const Vec3 inertia = slab.model.inertia();
+    const Vec3 inertia = slab.model.inertia().moments;
     const Vec3 momentum = spin_momentum(inertia, slab.state);
     EXPECT_GT(worst_along(track, [](const Moment& m) { return (m.orientation * Vec3(0, 1, 0)).y - 1; }), 1.9);
     EXPECT_LT(worst_along(track,
@@ -114,7 +114,7 @@ TEST_P(Experiment, SpinningRodStrikesABall) {
     const double spin = 400;
     const Piece rod = block({2, 0.1, 0.1}, {0, 0, 0}).turned({0, 0, 1}, -2.5).spinning({0, 0, spin});
     const Outcome out = run(in_space({.e = 1, .mu = 0}, {rod, ball(0.1, {0.8, 0.15, 0})}).stepping(0.007), 0.007);
-    const double j = 2 * 0.8 * spin / (2 + 0.64 / rod.model.inertia().z);
+    const double j = 2 * 0.8 * spin / (2 + 0.64 / rod.model.inertia().moments.z);
     EXPECT_LT(glm::distance(out.last(1).velocity, Vec3(0, j, 0)), 1e-4);
     EXPECT_NEAR(out.last(1).position.y, 0.15 + j * (0.007 - 2.5 / spin), 1e-6);
 }

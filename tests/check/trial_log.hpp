@@ -85,7 +85,7 @@ inline Trial random_trial(Dice& dice, bool flat = false) {
         const Vec3 arm = (i == 0 ? 0.5 : -0.5) * trial.normal + (is_ball ? Vec3(0) : 0.7 * plane * dice.vector(0.4));
         const Shape shape = is_ball ? Shape::sphere(0.5) : Shape::box(Vec3(1.2) + dice.vector(0.8));
         trial.bodies[i] = {mass,
-                           solid_inertia(shape, mass),
+                           solid_inertia(shape, mass).moments,
                            trial.point - arm,
                            flat ? Quat(1, 0, 0, 0) : dice.orientation(),
                            plane * dice.vector(4),

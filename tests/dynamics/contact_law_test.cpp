@@ -32,7 +32,7 @@ Striker random_striker(Dice& dice) {
     const double mass = dice.spread(0.01, 100);
     const Vec3 size{dice.spread(0.1, 2), dice.spread(0.1, 2), dice.spread(0.1, 2)};
     return {mass,
-            solid_inertia(Shape::box(size), mass),
+            solid_inertia(Shape::box(size), mass).moments,
             {dice.vector(0.7), dice.orientation(), dice.vector(5), dice.vector(8)}};
 }
 

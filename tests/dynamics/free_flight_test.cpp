@@ -21,7 +21,7 @@ TEST(FreeFlight, AnyBoxKeepsEnergyAndAngularMomentum) {
     Dice dice(5);
     for (int trial = 0; trial < 200; ++trial) {
         const Vec3 inertia =
-            solid_inertia(Shape::box({dice.spread(0.01, 3), dice.spread(0.01, 3), dice.spread(0.01, 3)}), 1);
+            solid_inertia(Shape::box({dice.spread(0.01, 3), dice.spread(0.01, 3), dice.spread(0.01, 3)}), 1).moments;
         const BodyState first{.orientation = dice.orientation(),
                               .angular_velocity = dice.vector(dice.spread(0.1, 200))};
         BodyState state = first;
@@ -60,7 +60,7 @@ TEST(FreeFlight, ManyWobblesInOneStepEndWhereShortStepsDo) {
 }
 
 TEST(FreeFlight, TheStepDoesNotChangeATumble) {
-    const Vec3 inertia = solid_inertia(Shape::box({0.2, 1, 2}), 1);
+    const Vec3 inertia = solid_inertia(Shape::box({0.2, 1, 2}), 1).moments;
     BodyState coarse{.angular_velocity = {3, 8, 2}};
     BodyState fine = coarse;
     for (int i = 0; i < 20; ++i) tumble(coarse, inertia, 1.0 / 10);

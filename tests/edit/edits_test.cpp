@@ -135,7 +135,7 @@ TEST_F(Editing, AHollowBallStaysHollow) {
         body.model.mass = 6;
         body.model.shape = Shape::sphere(2);
     });
-    EXPECT_TRUE(is_near(start()[1].model.inertia(), Vec3(2.0 / 3 * 6 * 4)));
+    EXPECT_TRUE(is_near(start()[1].model.inertia().moments, Vec3(2.0 / 3 * 6 * 4)));
     // A hollow cube has 5/18 m a².
     EXPECT_TRUE(is_near(shell_inertia(Shape::box(Vec3(3)), 2), Vec3(5)));
 }

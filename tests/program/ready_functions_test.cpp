@@ -25,7 +25,7 @@ GivenBody random_body(Dice& dice, const Vec3& point, bool in_2d) {
     const Vec3 size = Vec3(1.1) + dice.vector(1);
     const Quat turn = turn_by(about * dice.vector(3));
     return {mass,
-            solid_inertia(Shape::box(size), mass),
+            solid_inertia(Shape::box(size), mass).moments,
             Vec3(0),
             {point + turn * (along * size * dice.vector(0.5)), turn, along * dice.vector(5), about * dice.vector(8)}};
 }

@@ -136,7 +136,8 @@ TEST_P(BulkLaw, FrictionResistsTwisting) {
     BodyDef box = box_at({0, 0.2, 0}, crate);
     box.state.angular_velocity.y = 10;
     OnPath bulk(with_law({.mu = 0.3}), on_floor(box));
-    const double slowing = 0.3 * earth_gravity * std::sqrt(0.5) / box.model.inertia().y;  // rubbing at the corners
+    const double slowing =
+        0.3 * earth_gravity * std::sqrt(0.5) / box.model.inertia().moments.y;  // rubbing at the corners
     EXPECT_NEAR(bulk.run(0.5)[1].angular_velocity.y, 10 - slowing / 2, 0.1 * slowing / 2);
 }
 
@@ -205,7 +206,7 @@ TEST_P(BulkLaw, FlightIsAParabolaAndATumbleKeepsItsEnergy) {
     box.state.angular_velocity = {0.5, 4, 0.5};
     OnPath bulk(with_law({}), {box});
     const BodyState end = bulk.run(2)[0];
-    const Vec3 inertia = box.model.inertia();
+    const Vec3 inertia = box.model.inertia().moments;
     EXPECT_LT(glm::distance(end.position, Vec3(6, 20 - 2 * earth_gravity, 0)), 1e-3);
     const Vec3 momentum = spin_momentum(inertia, box.state);
     EXPECT_NEAR(

@@ -7,6 +7,7 @@
 #include "render/sketch.hpp"
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,8 +21,10 @@ struct Solid {
     std::array<float, 3> half{};
     Color color;
     std::uint8_t glow = 0;       // how strongly it is outlined in the accent colour
-    std::uint8_t pattern = 255;  // how strongly a sphere shows its pattern; at 0, a box's large faces are gridded
-    std::array<std::uint8_t, 2> padding{};
+    std::uint8_t pattern = 255;  // how strongly a round body shows its pattern; at 0, a box's large faces are gridded
+    std::uint16_t bore = 0;      // of a tube, as a share of its radius, out of 65535
+
+    Quat turn() const { return {orientation[3], orientation[0], orientation[1], orientation[2]}; }
 
     friend bool operator==(const Solid&, const Solid&) = default;
 };
@@ -39,8 +42,15 @@ inline Solid make_solid(const Lens& lens, const Vec3& position, const Quat& orie
 // Solids sorted by the kind of their shape, since each kind is drawn in one call.
 class Solids {
 public:
+    using Hulls = std::vector<std::shared_ptr<const Hull>>;
+
     void add(ShapeKind kind, const Solid& solid) { by_kind_[static_cast<std::size_t>(kind)].push_back(solid); }
+    // Also gives the solid, which is at the centre of mass, the shape's offset, bore and hull.
+    void add(const Shape& shape, Solid solid);
+
     const std::vector<Solid>& of(ShapeKind kind) const { return by_kind_[static_cast<std::size_t>(kind)]; }
+    // One for each solid of a kind that has a hull.
+    const Hulls& hulls_of(ShapeKind kind) const { return hulls_[static_cast<std::size_t>(kind)]; }
 
     std::size_t size() const {
         std::size_t count = 0;
@@ -49,12 +59,14 @@ public:
     }
     void clear() {
         for (std::vector<Solid>& some : by_kind_) some.clear();
+        for (Hulls& some : hulls_) some.clear();
     }
 
     friend bool operator==(const Solids&, const Solids&) = default;
 
 private:
     std::array<std::vector<Solid>, shape_kind_count> by_kind_;
+    std::array<Hulls, shape_kind_count> hulls_;
 };
 
 // Endless, gridded, and solid behind. Seen from behind, it is left out.

@@ -117,6 +117,14 @@ int VertexStream::draw_quads(const ShaderProgram& program, int quads_each) const
     return 1;
 }
 
+int VertexStream::draw_strips(const ShaderProgram& program, int vertices_each) const {
+    if (count_ == 0) return 0;
+    program.use();
+    glBindVertexArray(array_);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, vertices_each, count_);
+    return 1;
+}
+
 void GlCanvas::begin(int width, int height, int samples) {
     if (width != width_ || height != height_ || samples != samples_) {
         width_ = 0;

@@ -38,6 +38,10 @@ public:
     ~ShaderProgram() { glDeleteProgram(id_); }
 
     void use() const { glUseProgram(id_); }
+    void set(const char* uniform, int value) const {
+        use();
+        glUniform1i(glGetUniformLocation(id_, uniform), value);
+    }
 
 private:
     GLuint id_ = 0;
@@ -66,7 +70,7 @@ struct ViewBlock {
 
 struct VertexAttribute {
     int count = 0;
-    GLenum type = GL_FLOAT;  // bytes are read as 0 to 1
+    GLenum type = GL_FLOAT;  // whole numbers are read as 0 to 1
     std::size_t offset = 0;
 };
 
@@ -83,9 +87,13 @@ public:
         glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(elements.size_bytes()), elements.data(), GL_STREAM_DRAW);
     }
 
-    // Each returns the number of draw calls made. The vertex shader makes an instance's quads from gl_VertexID.
+    // Each returns the number of draw calls made. The vertex shader makes an instance's quads or strip from
+    // gl_VertexID.
     int draw_triangles(const ShaderProgram& program) const;
     int draw_quads(const ShaderProgram& program, int quads_each) const;
+    int draw_strips(const ShaderProgram& program, int vertices_each) const;
+
+    bool empty() const { return count_ == 0; }
 
 private:
     GlObject array_{glGenVertexArrays, glDeleteVertexArrays};

@@ -87,7 +87,7 @@ std::optional<Silhouette> silhouette_of(const Lens& lens, ShapeKind kind, const 
         return Silhouette(std::array{*seen}, half.x / metres_per_point(lens, centre) + clearance,
                           std::array{Vec2(1, 1), Vec2(1, -1)});
     }
-    const Quat turn(solid.orientation[3], solid.orientation[0], solid.orientation[1], solid.orientation[2]);
+    const Quat turn = solid.turn();
     std::array<Vec2, 8> corners{};
     for (int i = 0; i < 8; ++i) {
         const Vec3 signs = 2.0 * Vec3(i & 1, i >> 1 & 1, i >> 2) - 1.0;

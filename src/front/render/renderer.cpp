@@ -151,7 +151,7 @@ struct Renderer::Parts {
 void Renderer::Parts::send(const Frame& frame, double pixels_per_point) {
     mark_list.begin(pixels_per_point);
     lay_out_overlay(frame, mark_list);
-    solids.send(frame);
+    solids.send(frame, pixels_per_point);
     shaded_faces.send<PlaneVertex>(planes.shaded);
     faces.send<PlaneVertex>(planes.faces);
     sections.send<PlaneVertex>(planes.sections);
@@ -172,13 +172,14 @@ void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& t
     for (const GLenum unused : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(unused);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
+    glFrontFace(GL_CW);  // the picture is drawn upside down
     glDepthMask(GL_TRUE);
 
     studio.shadows.begin(studio.quality.shadow_side);
     glBindTexture(GL_TEXTURE_2D, 0);
     look_through(light);
     glEnable(GL_DEPTH_CLAMP);  // what is far above still casts a shadow
-    calls = solids.draw_shadows();
+    calls = solids.draw_shadows(studio.solid_shaders);
     glDisable(GL_DEPTH_CLAMP);
 
     const ViewBlock eye = view_from_eye(light, frame, whole, tile);

@@ -66,10 +66,10 @@ void add_solid(FrameInProgress& work, BodyId id, bool as_glass) {
     solid.glow = work.selected(id) ? selected_glow : id == work.sight.hovered ? hovered_glow : 0;
     if (!work.sight.models[id].moves()) solid.pattern = 0;
     if (as_glass) solid.color = faded(mixed(solid.color, frame.backdrop.grid, 0.4), glass_opacity);
-    (as_glass ? frame.ghosts : frame.solids).add(shape.kind, solid);
+    (as_glass ? frame.ghosts : frame.solids).add(shape, solid);
 }
 
-// A body too small to see is marked, so that a marble in a hall is not lost.
+// A body too small to see is marked, so that a marble in a hall is not lost. So is a loaded body's centre of mass.
 void add_specks(FrameInProgress& work) {
     if (work.sight.states.size() > most_bodies_with_specks) return;
     for (BodyId id = 0; id < work.sight.states.size(); ++id) {
@@ -77,6 +77,8 @@ void add_specks(FrameInProgress& work) {
         const Vec3& centre = work.sight.states[id].position;
         if (work.sight.models[id].shape.outer_radius() < 2 * metres_per_point(work.lens(), centre)) {
             work.out.frame.dots.push_back({centre, work.color_of(id), 2.5});
+        } else if (work.sight.models[id].shape.is_loaded()) {
+            work.out.frame.dots.push_back({centre, work.out.frame.backdrop.ink, 5, "", DotStyle::quartered});
         }
     }
 }
@@ -167,7 +169,7 @@ void add_bodies(FrameInProgress& work) {
         if (model.shape.is_plane()) {
             const Color color = mixed(work.color_of(id), work.out.frame.backdrop.accent, work.selected(id) ? 0.1 : 0);
             work.out.frame.planes.push_back({sight.states[id].position, model.shape.normal, color});
-        } else if (model.is_static && !model.shape.is_ball()) {
+        } else if (model.is_static && model.shape.kind != ShapeKind::sphere) {
             walls.push_back(id);
         } else {
             add_solid(work, id, false);

@@ -63,8 +63,9 @@ void add_resize_handles(std::vector<Handle>& handles, const BodyDef& body, int a
     const Shape& shape = body.model.shape;
     const Vec3 own = shape.turning_moves_surface() ? body.state.orientation * Mat3(1)[axis] : Mat3(1)[axis];
     if (shape.is_plane() || is_end_on(lens, centre, own)) return;
-    const double out = std::max(shape.half[axis], handle_hollow * metres_per_point(lens, centre));
     for (const double side : {1.0, -1.0}) {
+        const double out = std::max(extent_along({shape}, with_component(Vec3(0), axis, side)),
+                                    handle_hollow * metres_per_point(lens, centre));
         const Vec3 knob[] = {centre + own * (side * out)};
         const std::string name = std::string(side > 0 ? "resize +" : "resize -") + axis_letters[axis];
         add_handle(handles, {HandleTool::resize, axis, centre, own * side, name}, knob, lens);
@@ -154,7 +155,11 @@ HandleDrag drag_handle(const Handle& handle, std::span<const BodyDef> bodies, co
     if (handle.tool == HandleTool::resize) {
         BodyDef& body = drag.bodies.front();
         const double length = resize_body(body, handle.axis, handle.direction, distance, snapping.length);
-        drag.reading = (body.model.shape.is_ball() ? "radius " : "edge ") + rounded_text(length, 5) + " m";
+        const Shape& shape = body.model.shape;
+        drag.reading = std::string(shape.has_radius_along(handle.axis) ? "radius "
+                                   : shape.kind == ShapeKind::box      ? "edge "
+                                                                       : "length ") +
+                       rounded_text(length, 5) + " m";
     }
     return drag;
 }

@@ -1,5 +1,6 @@
 #include "view/measuring.hpp"
 
+#include "collision/hull.hpp"
 #include "view/camera.hpp"
 #include "view/label_text.hpp"
 
@@ -52,11 +53,37 @@ public:
     }
 
     void offer_ball(const PlacedShape& ball) {
-        const Vec3 out = across(ray_.origin - ball.position, ray_.direction);
+        const Vec3 out = across(ray_.origin - ball.centre(), ray_.direction);
         if (out != Vec3(0))
-            offer(ball.position + ball.shape.radius() * glm::normalize(out), SnapRank::edge, "the edge");
+            offer(ball.centre() + ball.shape.radius() * glm::normalize(out), SnapRank::edge, "the edge");
+        offer_extremes(ball);
+    }
+
+    void offer_extremes(const PlacedShape& round) {
         for (const Vec3& way : {lens_.zenith, -lens_.zenith, lens_.right, -lens_.right})
-            offer(ball.position + ball.shape.radius() * way, SnapRank::crossing, "the edge");
+            offer(support_point(round, way), SnapRank::crossing, "the edge");
+    }
+
+    void offer_rod(const PlacedShape& rod) {
+        offer_extremes(rod);
+        for (const double end : {1, -1})
+            offer(rod.centre() + rod.axes[1] * (end * rod.shape.half.y), SnapRank::point, "an end");
+    }
+
+    void offer_polyhedron(const PlacedShape& solid) {
+        const Hull& hull = *solid.shape.hull;
+        const auto corner_at = [&](std::size_t corner) { return solid.centre() + solid.axes * hull.corners[corner]; };
+        for (const Hull::Face& face : hull.faces) {
+            Vec3 from = corner_at(hull.outline(face).back());
+            if (glm::dot(solid.axes * face.normal, line_of_sight(lens_, from)) >= 0) continue;
+            for (const std::size_t corner : hull.outline(face)) {
+                const Vec3 to = corner_at(corner);
+                offer(to, SnapRank::point, "a corner");
+                offer_line((from + to) / 2.0, glm::normalize(to - from), glm::distance(from, to) / 2, SnapRank::edge,
+                           "an edge");
+                from = to;
+            }
+        }
     }
 
     void offer_box(const PlacedShape& box) {
@@ -65,12 +92,12 @@ public:
         for (int i = 0; i < 8; ++i) {
             const Vec3 signs = 2.0 * Vec3(i & 1, i >> 1 & 1, i >> 2) - 1.0;
             const glm::bvec3 faces_eye = glm::greaterThan(signs * to_eye, Vec3(0));
-            if (glm::any(faces_eye)) offer(box.position + box.axes * (signs * half), SnapRank::point, "a corner");
+            if (glm::any(faces_eye)) offer(box.centre() + box.axes * (signs * half), SnapRank::point, "a corner");
             for (int axis = 0; axis < 3; ++axis) {
                 if (signs[axis] < 0 || !(faces_eye[(axis + 1) % 3] || faces_eye[(axis + 2) % 3])) continue;
                 Vec3 middle = signs * half;
                 middle[axis] = 0;
-                offer_line(box.position + box.axes * middle, box.axes[axis], half[axis], SnapRank::edge, "an edge");
+                offer_line(box.centre() + box.axes * middle, box.axes[axis], half[axis], SnapRank::edge, "an edge");
             }
         }
     }
@@ -151,6 +178,10 @@ Snap snap_point(const Lens& lens, const Session& session, const Vec2& place, con
             case ShapeKind::sphere: snapper.offer_ball(body); break;
             case ShapeKind::box: snapper.offer_box(body); break;
             case ShapeKind::plane: snapper.offer_plane(body, anchor); break;
+            case ShapeKind::cylinder:
+            case ShapeKind::capsule: snapper.offer_rod(body); break;
+            case ShapeKind::wedge:
+            case ShapeKind::hull: snapper.offer_polyhedron(body); break;
         }
     }
     for (int axis = 0; anchor && axis < 3; ++axis) {

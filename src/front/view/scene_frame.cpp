@@ -144,7 +144,7 @@ std::optional<ArrowSource> arrow_at(const SceneFrame& built, const Vec2& place) 
 
 void add_ghost(Frame& frame, const Shape& shape, const BodyState& state, Color color) {
     if (shape.is_plane()) return;
-    frame.ghosts.add(shape.kind, make_solid(frame.lens, state.position, state.orientation, shape.half, color));
+    frame.ghosts.add(shape, make_solid(frame.lens, state.position, state.orientation, shape.half, color));
 }
 
 }  // namespace carom

@@ -13,7 +13,7 @@ namespace {
 constexpr double telling_share = 1e-3;  // of the speed; a mistake that changes less could be lost in a log's rounding
 
 GivenBody solid_body(const Shape& shape, double mass, const BodyState& state) {
-    return {mass, solid_inertia(shape, mass), Vec3(0), state};
+    return {mass, solid_inertia(shape, mass).moments, Vec3(0), state};
 }
 
 GivenBody case_ball(double mass, double radius, const Vec3& position, const Vec3& velocity,
@@ -99,7 +99,7 @@ double angle_of(const Quat& turn) { return 2 * std::atan2(turn.z, turn.w); }
 GivenImpact given_of(const ImpactRecord& impact) {
     const auto body = [](const ImpactBody& own) {
         return own.is_static ? GivenBody{infinity, Vec3(infinity), Vec3(0), own.before}
-                             : GivenBody{own.mass, own.inertia, Vec3(0), own.before};
+                             : GivenBody{own.mass, own.inertia.moments, Vec3(0), own.before};
     };
     return {impact.point,
             impact.normal,
@@ -165,7 +165,7 @@ std::vector<std::pair<std::string, double>> case_cells(const ImpactRecord& impac
         const Quat& q = body->before.orientation;
         cells.insert(cells.end(),
                      {{own + "static", body->is_static ? 1 : 0}, {own + "mass", body->is_static ? 0 : body->mass}});
-        add_turning(own + "inertia", body->is_static ? Vec3(0) : body->inertia);
+        add_turning(own + "inertia", body->is_static ? Vec3(0) : body->inertia.moments);
         add(own + "position", body->before.position);
         cells.emplace_back(own + (in_2d ? "angle" : "orientation_w"), in_2d ? angle_of(q) : q.w);
         if (!in_2d) add(own + "orientation", {q.x, q.y, q.z});
@@ -201,7 +201,7 @@ std::string flat_case_line(const ImpactCase& one) {
             json.key("static").boolean(true).end();
             continue;
         }
-        json.key("mass").number(body->mass).key("inertia").number(body->inertia.z);
+        json.key("mass").number(body->mass).key("inertia").number(body->inertia.moments.z);
         pair("position", body->before.position);
         json.key("angle").number(angle_of(body->before.orientation));
         pair("velocity", body->before.velocity);

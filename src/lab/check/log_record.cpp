@@ -177,8 +177,8 @@ private:
         if (size.value == Vec3(0)) return std::nullopt;
         const double scale = extent == LogField::half_size ? 2 : 1;
         out_.shapes[body] = Shape::box(scale * size.value);
-        const Vec3 moments = solid_inertia(Shape::box(scale * size.value), 1);
-        const Vec3 spread = solid_inertia(Shape::box(scale * (size.value + size.spread)), 1) - moments;
+        const Vec3 moments = solid_inertia(Shape::box(scale * size.value), 1).moments;
+        const Vec3 spread = solid_inertia(Shape::box(scale * (size.value + size.spread)), 1).moments - moments;
         if (out_.is_flat) return {{Vec3(moments.z), Vec3(spread.z)}};
         return {{moments, spread}};
     }

@@ -15,13 +15,15 @@ double centred(std::size_t index, std::size_t count) {
     return static_cast<double>(index) - static_cast<double>(count - 1) / 2;
 }
 
+double standing_height(const Shape& shape) { return extent_along({shape}, {0, -1, 0}); }
+
 void arrange_line(std::vector<BodyDef>& bodies, const GroupSpec& spec) {
-    const Vec3 half = spec.body.model.shape.half;
-    const Vec3 pitch = half * 2.0 + spec.gap;
+    const double lowest = standing_height(spec.body.model.shape);
+    const Vec3 pitch = spec.body.model.shape.size() + spec.gap;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         bodies[i].state.position = spec.arrangement == Arrangement::row
-                                       ? Vec3(centred(i, bodies.size()) * pitch.x, half.y, 0)
-                                       : Vec3(0, half.y + static_cast<double>(i) * pitch.y, 0);
+                                       ? Vec3(centred(i, bodies.size()) * pitch.x, lowest, 0)
+                                       : Vec3(0, lowest + static_cast<double>(i) * pitch.y, 0);
     }
 }
 
@@ -36,7 +38,7 @@ void arrange_pyramid(std::vector<BodyDef>& bodies, const Shape& shape) {
     for (double layer = 0; next < bodies.size(); ++layer, --side) {
         const std::size_t depth = is_square ? side : 1;
         for (std::size_t i = 0; i < side * depth && next < bodies.size(); ++i) {
-            bodies[next++].state.position = {centred(i % side, side) * size.x, shape.half.y + layer * rise,
+            bodies[next++].state.position = {centred(i % side, side) * size.x, standing_height(shape) + layer * rise,
                                              centred(i / side, depth) * size.z};
         }
     }

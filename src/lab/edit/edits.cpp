@@ -80,7 +80,7 @@ bool lay_on_slope(const Viewpoint& view, std::vector<BodyDef>& bodies, const Vec
     std::vector<BodyDef> tilted = bodies;
     for (BodyDef& body : tilted) {
         body.state.position = base + turn * (body.state.position - base);
-        if (body.model.shape.turning_moves_surface()) body.state.orientation = turn;
+        if (body.model.shape.turning_moves_surface()) body.state.orientation = turn * body.state.orientation;
     }
     const std::optional<Vec3> shift = shift_along_surface(tilted, normal, view.right, obstacles, view.zenith);
     if (!shift) return false;
@@ -100,7 +100,7 @@ void settle(BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zeni
 // A lone body that joins a running scene is dropped in, so that the eye finds it.
 void lift_to_drop(BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith) {
     BodyDef lifted = body;
-    const double half_height = extent_along(place(body.model.shape, body.state), zenith);
+    const double half_height = extent_along(place(body.model.shape, body.state), -zenith);
     shift_bodies({&lifted, 1}, zenith * (drop_half_heights * half_height));
     if (!overlaps_any(lifted, obstacles)) body = std::move(lifted);
 }
@@ -192,7 +192,8 @@ EditResult add_group(Session& session, Selection& selection, const Viewpoint& vi
     const Mat3 axes = upright_axes(zenith);
     GroupSpec upright = spec;
     Shape& shape = upright.body.model.shape;
-    shape.half = glm::abs(shape.half * axes);
+    const bool is_box = shape.kind == ShapeKind::box;  // which can be upright without being turned
+    if (is_box) shape.half = glm::abs(shape.half * axes);
     const Vec3 target = view.target * axes;
     const double step = round_step_below(2 * shape.inner_radius());
     Vec3 base(snapped_to(target.x, step), target.y + shape.half.y, snapped_to(target.z, step));
@@ -206,6 +207,8 @@ EditResult add_group(Session& session, Selection& selection, const Viewpoint& vi
         for (BodyDef& body : bodies) {
             body.model = spec.body.model;
             body.state.position = axes * body.state.position;
+            if (!is_box && shape.turning_moves_surface())
+                body.state.orientation = glm::quat_cast(axes) * body.state.orientation;
         }
         shift_bodies(bodies, axes * base);
         const bool is_on_slope =

@@ -1,6 +1,7 @@
 #include "edit/placing.hpp"
 
 #include "collision/contact_points.hpp"
+#include "collision/hull.hpp"
 #include "collision/ray.hpp"
 #include "core/assert.hpp"
 #include "session/session.hpp"
@@ -98,14 +99,18 @@ std::optional<RayHit> surface_under(const Vec3& point, std::span<const Obstacle>
     return nearest;
 }
 
-// The least turn that brings one of a box's faces flat against a surface.
-Quat lying_flat(const Quat& orientation, const Vec3& normal) {
+// The least turn that brings a face flat against a surface. A round shape lies or stands as its box would.
+Quat lying_flat(const Shape& shape, const Quat& orientation, const Vec3& normal) {
     const Mat3 axes = glm::mat3_cast(orientation);
     Vec3 face = axes[0];
     for (int axis = 1; axis < 3; ++axis) {
         if (std::abs(glm::dot(axes[axis], normal)) > std::abs(glm::dot(face, normal))) face = axes[axis];
     }
     if (glm::dot(face, normal) < 0) face = -face;
+    if (shape.hull) {
+        const auto upward = [&](const Hull::Face& each) { return glm::dot(axes * each.normal, normal); };
+        face = axes * -std::ranges::min_element(shape.hull->faces, {}, upward)->normal;
+    }
     const Quat turn = turn_between(face, normal);
     return turn == BodyState().orientation ? orientation : glm::normalize(turn * orientation);
 }
@@ -114,7 +119,7 @@ PlacedShape plane_of_surface(const RayHit& surface) { return {Shape::plane(surfa
 
 // Straight above or below where the body is, and touching the surface.
 Vec3 resting_position(const PlacedShape& body, const RayHit& surface, const Vec3& zenith) {
-    const double over = extent_along(body, surface.normal) / glm::dot(surface.normal, zenith);
+    const double over = extent_along(body, -surface.normal) / glm::dot(surface.normal, zenith);
     return across(body.position, zenith) + zenith * (glm::dot(surface.point, zenith) + over);
 }
 
@@ -170,7 +175,7 @@ Bounds tight_bounds(std::span<const BodyDef> bodies) {
 }
 
 double height_over_plane(const PlacedShape& body, const PlacedShape& plane) {
-    return glm::dot(body.position - plane.position, plane.shape.normal) - extent_along(body, plane.shape.normal);
+    return glm::dot(body.position - plane.position, plane.shape.normal) - extent_along(body, -plane.shape.normal);
 }
 
 std::optional<double> ground_under(const Vec3& point, std::span<const Obstacle> obstacles, const Vec3& zenith) {
@@ -193,7 +198,7 @@ std::optional<Vec3> shift_to_room(const Bounds& bounds, const Vec3& sideways, st
               [&](const Bounds& a, const Bounds& b) { return bottom_of(a, zenith) < bottom_of(b, zenith); });
 
     const PlacedShape wanted{Shape::box(bounds.upper - bounds.lower), (bounds.lower + bounds.upper) / 2.0};
-    const double width = 2 * extent_along(wanted, sideways);
+    const double width = extent_along(wanted, sideways) + extent_along(wanted, -sideways);
     const double stride = std::min(1.5 * width, width + 2 * wanted.shape.inner_radius());
     std::optional<Vec3> on_top;
     for (const double steps : strides_tried) {
@@ -239,7 +244,7 @@ std::optional<Vec3> shift_along_surface(std::span<const BodyDef> bodies, const V
     double thinnest = infinity;
     for (const BodyDef& body : bodies) {
         const PlacedShape own = place(body.model.shape, body.state);
-        lowest = std::min(lowest, glm::dot(own.position, along) - extent_along(own, along));
+        lowest = std::min(lowest, glm::dot(own.position, along) - extent_along(own, -along));
         highest = std::max(highest, glm::dot(own.position, along) + extent_along(own, along));
         thinnest = std::min(thinnest, own.shape.inner_radius());
     }
@@ -268,7 +273,8 @@ std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle>
     const std::optional<RayHit> surface = surface_under(body.state.position, obstacles, zenith, false);
     if (!surface || body.model.shape.is_plane()) return std::nullopt;
     BodyState state = body.state;
-    if (body.model.shape.turning_moves_surface()) state.orientation = lying_flat(state.orientation, surface->normal);
+    if (body.model.shape.turning_moves_surface())
+        state.orientation = lying_flat(body.model.shape, state.orientation, surface->normal);
     state.position = resting_position(place(body.model.shape, state), *surface, zenith);
     return state;
 }

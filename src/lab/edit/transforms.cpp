@@ -40,15 +40,14 @@ void turn_bodies(std::span<BodyDef> bodies, const Vec3& centre, const Vec3& unit
 double resize_body(BodyDef& body, int axis, const Vec3& outward, double distance, double step) {
     Shape& shape = body.model.shape;
     CAROM_ASSERT(!shape.is_plane());
-    if (shape.is_ball()) {
-        shape = Shape::sphere(resized(shape.radius(), distance, step));
+    if (shape.has_radius_along(axis)) {
+        shape = shape.stretched(axis, 2 * resized(shape.radius(), distance, step));
         return shape.radius();
     }
-    Vec3 size = shape.size();
-    const double before = size[axis];
-    size[axis] = resized(before, distance, step);
-    shape = Shape::fitting(shape.kind, size);
-    body.state.position = tidied(body.state.position + outward * ((shape.size()[axis] - before) / 2));
+    const double behind = extent_along(place(shape, body.state), -outward);
+    shape = shape.stretched(axis, resized(shape.size()[axis], distance, step));
+    body.state.position =
+        tidied(body.state.position + outward * (extent_along(place(shape, body.state), -outward) - behind));
     return shape.size()[axis];
 }
 

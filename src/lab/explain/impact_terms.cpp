@@ -107,9 +107,10 @@ private:
             std::none_of(pushes.begin(), pushes.end(), [&](const Vec3& d) { return has_leverage(body.side, d); })) {
             return;
         }
-        const std::optional<double> moment = is_round(body.record->inertia) ? body.record->inertia.x
-                                             : shared                       ? std::nullopt
-                                                                            : single_moment(body.side, pushes);
+        const Vec3& moments = body.record->inertia.moments;
+        const std::optional<double> moment = is_round(moments) ? moments.x
+                                             : shared          ? std::nullopt
+                                                               : single_moment(body.side, pushes);
         if (moment) {
             body.inertia = named("I_" + letter, "Moment of inertia about the axis of the turn", *moment);
         } else {

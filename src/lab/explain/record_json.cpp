@@ -3,6 +3,16 @@
 namespace carom {
 namespace {
 
+// Three moments, or the whole tensor if the body's own axes are not its principal axes.
+void write_inertia(JsonWriter& json, const InertiaTensor& inertia) {
+    if (!inertia.is_skew()) {
+        json.vec3(inertia.moments);
+        return;
+    }
+    const Mat3 tensor = world_tensor(inertia.axes, inertia.moments);
+    json.begin_array().vec3(tensor[0]).vec3(tensor[1]).vec3(tensor[2]).end();
+}
+
 void write_impact_body(JsonWriter& json, const ImpactBody& body, std::span<const BodyLabel> labels) {
     json.begin_object().key("name").text(body_name(labels, body.id));
     const bool driven = body.before.velocity != Vec3(0) || body.before.angular_velocity != Vec3(0);
@@ -11,7 +21,7 @@ void write_impact_body(JsonWriter& json, const ImpactBody& body, std::span<const
         json.end();
         return;
     }
-    if (!body.is_static) json.key("mass").number(body.mass).key("inertia").vec3(body.inertia);
+    if (!body.is_static) write_inertia(json.key("mass").number(body.mass).key("inertia"), body.inertia);
     json.key("position").vec3(body.before.position).key("orientation").orientation(body.before.orientation);
     json.key("velocity").vec3(body.before.velocity).key("angular_velocity").vec3(body.before.angular_velocity);
     json.key("velocity_after").vec3(body.velocity_after);

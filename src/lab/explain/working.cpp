@@ -87,7 +87,7 @@ ImpactRecord without_residues(ImpactRecord impact) {
     for (ImpactBody* body : {&impact.a, &impact.b}) {
         if (body->is_static) continue;
         const double noise = solved_noise_share * glm::length(impact.solution.relative_velocity);
-        const double reach = std::sqrt(glm::length(body->inertia) / body->mass);
+        const double reach = std::sqrt(glm::length(body->inertia.moments) / body->mass);
         for (Vec3* v : {&body->before.velocity, &body->velocity_after}) {
             if (glm::length(*v) <= noise) *v = Vec3(0);
         }

@@ -39,8 +39,11 @@ std::vector<std::string> numbers_in(std::string_view answer, bool in_2d) {
 
 GivenImpact question_of(const ImpactRecord& impact) {
     const auto body = [](const ImpactBody& own) {
-        return own.is_static ? GivenBody{infinity, Vec3(infinity), Vec3(0), own.before}
-                             : GivenBody{own.mass, own.inertia, Vec3(0), own.before};
+        if (own.is_static) return GivenBody{infinity, Vec3(infinity), Vec3(0), own.before};
+        // A program is given three moments, so it is given the orientation of their axes.
+        GivenBody given{own.mass, own.inertia.moments, Vec3(0), own.before};
+        given.state.orientation = own.inertia.frame(own.before.orientation);
+        return given;
     };
     return {.point = impact.point,
             .normal = impact.normal,

@@ -1,4 +1,5 @@
 // The keys of a body. To add one, add its member to the struct and a row here.
+#include "collision/hull.hpp"
 #include "scene/key_rows.hpp"
 #include "scene/presets.hpp"
 
@@ -32,6 +33,14 @@ void refuse_foreign_shape(const Json& value) {
                                                                                          {"cube", "box"},
                                                                                          {"block", "box"},
                                                                                          {"cuboid", "box"},
+                                                                                         {"disc", "cylinder"},
+                                                                                         {"disk", "cylinder"},
+                                                                                         {"tube", "cylinder"},
+                                                                                         {"hoop", "cylinder"},
+                                                                                         {"wheel", "cylinder"},
+                                                                                         {"ramp", "wedge"},
+                                                                                         {"convex", "hull"},
+                                                                                         {"mesh", "hull"},
                                                                                          {"floor", "plane"},
                                                                                          {"ground", "plane"}});
     for (const auto& [written, meant] : hints) {
@@ -65,6 +74,7 @@ BodyKey for_some_shapes(const BodyKey& key, const std::function<bool(const BodyD
     limited.read = [key, applies](BodyDef& body, const Json& value) {
         if (applies(body)) return read_member(body, key, value);
         std::vector<std::string_view> own;
+        if (body.model.shape.kind == ShapeKind::hull) own.emplace_back("points");
         for (const Dimension& dimension : dimensions_of(body.model.shape.kind)) own.push_back(dimension.key);
         value.fail(fmt::format(R"(a {} has no {}; it takes "{}")", body.model.shape.name(), in_quotes(value.key()),
                                fmt::join(own, R"(", ")")));
@@ -82,7 +92,7 @@ const Dimension* dimension_named(const Shape& shape, std::string_view name) {
 // One row serves every shape that has a dimension of this name. `first` is the first of those shapes.
 BodyKey dimension_key(const Dimension& dimension, ShapeKind first) {
     const std::string_view name = dimension.key;
-    const bool is_number = dimension.kind == DimensionKind::radius;
+    const bool is_number = dimension.is_one_number();
     BodyKey key{.info = {.name = name, .label = dimension.label, .help = dimension.meaning, .always_saved = true}};
     key.get = [=](const BodyDef& body) {
         const Dimension* own = dimension_named(body.model.shape, name);
@@ -100,9 +110,21 @@ BodyKey dimension_key(const Dimension& dimension, ShapeKind first) {
             key.info.type = KeyType::number;
             key.info.range = limits::radius;
             break;
+        case DimensionKind::length:
+            key.info.type = KeyType::number;
+            key.info.range = limits::length;
+            break;
+        case DimensionKind::bore:
+            key.info.type = KeyType::number;
+            key.info.range = limits::inner_radius;
+            key.info.always_saved = false;
+            break;
         case DimensionKind::size:
             key.info.type = KeyType::extents;
             key.info.range = limits::size;
+            key.is_saved = [](const BodyDef& body) {
+                return body.model.shape.kind != ShapeKind::hull;
+            };  // its points tell
             break;
         case DimensionKind::direction:
             key.info.type = KeyType::direction;
@@ -116,6 +138,48 @@ BodyKey dimension_key(const Dimension& dimension, ShapeKind first) {
     key.info.default_value = key.get({.model = {.shape = Shape::fitting(first)}});
     return for_some_shapes(key,
                            [=](const BodyDef& body) { return dimension_named(body.model.shape, name) != nullptr; });
+}
+
+BodyKey points_key() {
+    static const std::string schema = fmt::format(
+        R"("type": "array", "minItems": 4, "maxItems": {}, "items": {{"type": "array", "minItems": 3, "maxItems": 3, )"
+        R"("items": {{"type": "number", "minimum": {:.0f}, "maximum": {:.0f}}}}})",
+        most_hull_points, limits::points.least, limits::points.most);
+    BodyKey key{.info = {.name = "points",
+                         .range = limits::points,
+                         .help = "The hull is the least convex shape around these, moved so that its centre of mass is "
+                                 "at the position.",
+                         .type = KeyType::list,
+                         .schema = schema}};
+    key.read = [](BodyDef& body, const Json& value) {
+        std::vector<Vec3> points;
+        for (const Json point : value.expect_array()) {
+            if (const Problem problem = problem_with(points.emplace_back(point.vec3()), limits::points))
+                point.fail(*problem);
+        }
+        if (const Problem problem = problem_with_points(points)) value.fail(*problem);
+        const Vec3 offset = body.model.shape.offset;
+        body.model.shape = Shape::hull_of(points);
+        body.model.shape.offset = offset;
+    };
+    key.write = [](JsonWriter& json, const BodyDef& body) {
+        json.begin_array();
+        for (const Vec3& point : body.model.shape.hull->given) json.vec3(point);
+        json.end();
+    };
+    key.is_saved = [](const BodyDef& /*body*/) { return true; };
+    return for_some_shapes(key, [](const BodyDef& body) { return body.model.shape.kind == ShapeKind::hull; });
+}
+
+BodyKey offset_key() {
+    return for_some_shapes(plain_key({.name = "shape_offset",
+                                      .range = limits::shape_offset,
+                                      .label = "Offset",
+                                      .help = "Where the shape's own centre lies from the centre of mass, along the "
+                                              "body's own axes: a loaded ball or die.",
+                                      .version = 2},
+                                     &BodyDef::model, &BodyModel::shape, &Shape::offset),
+                           [](const BodyDef& body) { return !body.model.shape.is_plane(); });
 }
 
 BodyKey static_key() {
@@ -152,7 +216,7 @@ BodyKey inertia_key() {
                                      "unless given.",
                              .type = KeyType::extents},
                             &BodyDef::model, &BodyModel::own_inertia);
-    key.fallback = [](const BodyDef& body) { return body.model.inertia(); };
+    key.fallback = [](const BodyDef& body) { return body.model.inertia().own_moments(); };
     return key;
 }
 
@@ -165,7 +229,7 @@ BodyKey surface_key(std::string_view name, std::optional<double> BodySurface::*m
 }
 
 KeyTable<BodyDef> make_body_keys() {
-    KeyTable<BodyDef> shape_keys = key_table({name_key(), shape_key()});
+    KeyTable<BodyDef> shape_keys = key_table({name_key(), shape_key(), points_key()});
     for (const ShapeKind kind : all_shape_kinds) {
         for (const Dimension& dimension : dimensions_of(kind)) {
             if (shape_keys.find(dimension.key) == nullptr) shape_keys.add(dimension_key(dimension, kind));
@@ -176,6 +240,7 @@ KeyTable<BodyDef> make_body_keys() {
     };
     return key_table(
         {
+            offset_key(),
             static_key(),
             plain_key({.name = "driven",
                        .label = "Driven",
@@ -190,7 +255,7 @@ KeyTable<BodyDef> make_body_keys() {
             plain_key({.name = "position",
                        .range = limits::position,
                        .label = "Position",
-                       .help = "Where the centre is, or a point of a plane."},
+                       .help = "Where the centre of mass is, or a point of a plane."},
                       &BodyDef::state, &BodyState::position),
             for_some_shapes(plain_key({.name = "orientation", .help = "A quaternion, or a turn about an axis."},
                                       &BodyDef::state, &BodyState::orientation),

@@ -72,8 +72,9 @@ Problem problem_with_name(std::string_view name) {
 }
 
 Problem problem_with(const BodyDef& body) {
-    const Problem problem = body.label.name.empty() ? std::nullopt : problem_with_name(body.label.name);
-    return problem ? problem : problem_with_keys(body, body_keys());
+    Problem problem = body.label.name.empty() ? std::nullopt : problem_with_name(body.label.name);
+    if (!problem) problem = problem_with_keys(body, body_keys());
+    return problem ? problem : problem_with(body.model.shape);
 }
 
 Problem problem_with_crowding(std::span<const BodyDef> bodies) {

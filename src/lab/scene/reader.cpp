@@ -64,9 +64,11 @@ private:
         BodyDef body;
         std::optional<Repetition> repetition;
         bool has_shape = false;
+        bool has_points = false;
         for (const auto& [index, value] : members_by_key(entry, keys_.names)) {
             const SceneKey<BodyDef>& key = keys_.rows[index];
             has_shape = has_shape || &key == &shape_key_;
+            has_points = has_points || key.info.name == "points";
             // A null name asks for a made-up one. Without a shape the other keys mean nothing, and would only mislead.
             if (&key == &name_key_ ? value.is_null() : !has_shape) continue;
             if (&key == &repeat_key_) {
@@ -80,6 +82,9 @@ private:
             entry.fail(fmt::format(R"("shape" is missing; write "{}" or "{}")",
                                    fmt::join(shapes.first(shapes.size() - 1), R"(", ")"), shapes.back()));
         }
+        if (body.model.shape.kind == ShapeKind::hull && !has_points)
+            entry.fail(R"("points" is missing; a hull is the shape around at least 4 points)");
+        if (const Problem problem = problem_with(body.model.shape)) entry.fail(*problem);
         if (repetition) {
             add_copies(body, *repetition, entry);
         } else {

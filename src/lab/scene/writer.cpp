@@ -16,8 +16,7 @@ int version_needed(const Scene& scene) {
     };
     look_through(look_through, scene, scene_keys());
     for (const BodyDef& body : scene.bodies) {
-        const std::string_view shape = body.model.shape.name();
-        if (shape != "sphere" && shape != "box" && shape != "plane") version = std::max(version, 2);
+        if (body.model.shape.kind > ShapeKind::plane) version = std::max(version, 2);  // the first release had three
         look_through(look_through, body, body_keys());
     }
     return version;

@@ -40,7 +40,7 @@ void keep_lying(BodyDef& body, const Shape& old_shape, std::span<const PlacedSha
         const auto nearest = std::ranges::min_element(points, {}, &ContactPoint::gap);
         if (nearest == points.end()) continue;
         const Vec3& normal = nearest->normal;
-        const double growth = extent_along(resized, normal) - extent_along(old, normal);
+        const double growth = extent_along(resized, -normal) - extent_along(old, -normal);
         const bool was_lying = nearest->gap < lying_gap * old_shape.inner_radius();
         body.state.position += normal * (was_lying ? growth : std::max(0.0, growth - nearest->gap));
     }

@@ -118,7 +118,7 @@ std::optional<BodyHit> Session::pick(const Ray& ray) const {
     for (BodyId id = 0; id < shown.size(); ++id) {
         const Shape& shape = models[id].shape;
         const double off_ray = length_squared(across(shown[id].position - ray.origin, ray.direction));
-        if ((!shape.is_plane() && off_ray > length_squared(shape.half)) || !exists(id)) continue;
+        if ((!shape.is_plane() && off_ray > square(shape.outer_radius())) || !exists(id)) continue;
         const auto hit = cast_ray(ray, place(shape, shown[id]));
         if (hit && (!nearest || hit->distance < nearest->hit.distance)) nearest = BodyHit{id, *hit};
     }

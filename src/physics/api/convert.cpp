@@ -32,13 +32,36 @@ Value made_unit(const Value& value, const char* name) {
     return std::abs(length - 1) < 1e-12 ? value : value / length;
 }
 
-Shape shape_in(const physics::Body& body) {
+Shape hull_in(const std::vector<physics::Vector>& given) {
+    std::vector<Vec3> points;
+    points.reserve(given.size());
+    for (const physics::Vector& point : given) points.push_back(checked(point, limits::points));
+    if (const auto problem = problem_with_points(points)) refuse(*problem);
+    return Shape::hull_of(points);
+}
+
+Shape centred_shape_in(const physics::Body& body) {
     switch (body.shape) {
         case physics::Shape::sphere: return Shape::sphere(checked(body.radius, limits::radius));
         case physics::Shape::box: return Shape::box(checked(body.size, limits::size));
         case physics::Shape::plane: return Shape::plane(direction_in(body.normal));
+        case physics::Shape::cylinder:
+            return Shape::cylinder(checked(body.radius, limits::radius), checked(body.length, limits::length),
+                                   checked(body.inner_radius, limits::inner_radius));
+        case physics::Shape::capsule:
+            return Shape::capsule(checked(body.radius, limits::radius), checked(body.length, limits::length));
+        case physics::Shape::wedge: return Shape::wedge(checked(body.size, limits::size));
+        case physics::Shape::hull: return hull_in(body.points);
     }
-    refuse("shape must be sphere, box or plane");
+    refuse("shape must be sphere, box, plane, cylinder, capsule, wedge or hull");
+}
+
+Shape shape_in(const physics::Body& body) {
+    Shape shape = centred_shape_in(body);
+    shape.offset = checked(body.shape_offset, limits::shape_offset);
+    if (shape.is_plane() && shape.is_loaded()) refuse("a plane has no shape_offset");
+    if (const auto problem = problem_with(shape)) refuse(*problem);
+    return shape;
 }
 
 BodyState state_after(const ImpactBody& body) {

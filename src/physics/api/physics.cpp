@@ -49,6 +49,22 @@ Body box(const Vector& size, double mass, const Vector& position) {
     return {.shape = Shape::box, .size = size, .mass = mass, .state = {position}};
 }
 
+Body cylinder(double radius, double length, double mass, const Vector& position) {
+    return {.shape = Shape::cylinder, .radius = radius, .mass = mass, .state = {position}, .length = length};
+}
+
+Body capsule(double radius, double length, double mass, const Vector& position) {
+    return {.shape = Shape::capsule, .radius = radius, .mass = mass, .state = {position}, .length = length};
+}
+
+Body wedge(const Vector& size, double mass, const Vector& position) {
+    return {.shape = Shape::wedge, .size = size, .mass = mass, .state = {position}};
+}
+
+Body hull(const std::vector<Vector>& points, double mass, const Vector& position) {
+    return {.shape = Shape::hull, .mass = mass, .state = {position}, .points = points};
+}
+
 Body plane(const Vector& normal, const Vector& point) {
     return {.shape = Shape::plane, .normal = normal, .is_static = true, .state = {point}};
 }

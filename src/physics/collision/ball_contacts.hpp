@@ -5,8 +5,7 @@
 
 namespace carom {
 
-ContactPoint ball_on_ball(const PlacedShape& a, const PlacedShape& b);
-ContactPoint ball_on_box(const PlacedShape& ball, const PlacedShape& box);
-ContactPoint ball_on_plane(const PlacedShape& ball, const PlacedShape& plane);
+// The ball is a. The solid may be of any kind.
+ContactPoint ball_on_solid(const Vec3& centre, double radius, const PlacedShape& solid);
 
 }  // namespace carom

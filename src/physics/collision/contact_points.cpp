@@ -1,5 +1,6 @@
 #include "collision/contact_points.hpp"
 
+#include "collision/parts.hpp"
 #include "core/assert.hpp"
 
 #include <utility>
@@ -10,25 +11,16 @@ namespace {
 // Two edges whose angle has a squared sine below this are too near parallel to have a steady crossing.
 constexpr double least_crossing_sine_squared = 1e-6;
 
-// Where a direction or a point that is fixed in a body has gone, as the body moved from `before` to `after`.
-Vec3 carry_direction(const Vec3& direction, const PlacedShape& before, const PlacedShape& after) {
-    return after.axes * (direction * before.axes);
-}
-
-Vec3 carry_point(const Vec3& point, const PlacedShape& before, const PlacedShape& after) {
-    return after.position + carry_direction(point - before.position, before, after);
-}
-
 }  // namespace
 
 ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape& a_before, const PlacedShape& b_before,
                                   const PlacedShape& a, const PlacedShape& b) {
     if (contact.feature == ContactFeature::ball) return ball_contact(a, b);
+    if (contact.feature == ContactFeature::curved) return follow_curved_contact(contact, a_before, b_before, a, b);
 
-    const bool lies_on_b = contact.feature == ContactFeature::corner_of_b;
-    const Vec3 step = contact.gap * contact.normal;
-    const Vec3 on_a = carry_point(lies_on_b ? contact.point - step : contact.point, a_before, a);
-    const Vec3 on_b = carry_point(lies_on_b ? contact.point : contact.point + step, b_before, b);
+    const bool lies_on_b = contact.lies_on_b();
+    const Vec3 on_a = carry_point(contact.on_a(), a_before, a);
+    const Vec3 on_b = carry_point(contact.on_b(), b_before, b);
     if (contact.edge_a != Vec3(0) && contact.edge_b != Vec3(0)) {
         const Vec3 edge_a = carry_direction(contact.edge_a, a_before, a);
         const Vec3 edge_b = carry_direction(contact.edge_b, b_before, b);
@@ -51,7 +43,9 @@ ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape
 }
 
 ContactPoint reversed(ContactPoint contact) {
-    if (contact.feature == ContactFeature::edges) contact.point += contact.gap * contact.normal;  // it lies on a's edge
+    const bool has_face = contact.part_a == ShapePart::face || contact.part_b == ShapePart::face;
+    if (contact.feature == ContactFeature::edges || (contact.feature == ContactFeature::curved && !has_face))
+        contact.point = contact.on_b();  // it lies on whichever is a
     if (contact.feature == ContactFeature::corner_of_a) {
         contact.feature = ContactFeature::corner_of_b;
     } else if (contact.feature == ContactFeature::corner_of_b) {
@@ -59,16 +53,18 @@ ContactPoint reversed(ContactPoint contact) {
     }
     contact.normal = -contact.normal;
     std::swap(contact.edge_a, contact.edge_b);
+    std::swap(contact.part_a, contact.part_b);
     return contact;
 }
 
 void add_corners(const PlacedShape& box, const Vec3& origin, const Vec3& normal, ContactPoints& points) {
     CAROM_ASSERT(box.shape.kind == ShapeKind::box);
-    const double centre_gap = glm::dot(box.position - origin, normal);
+    const Vec3 centre = box.centre();
+    const double centre_gap = glm::dot(centre - origin, normal);
     for (int corner = 0; corner < 8; ++corner) {
         const Vec3 signs((corner & 1) * 2 - 1, (corner & 2) - 1, (corner & 4) != 0 ? 1 : -1);
         const Vec3 arm = box.axes * (signs * box.shape.half);
-        points.add({.point = box.position + arm,
+        points.add({.point = centre + arm,
                     .normal = normal,
                     .gap = centre_gap + glm::dot(arm, normal),
                     .feature = ContactFeature::corner_of_b});

@@ -15,7 +15,7 @@ template <class Geometry>
 class SweepReach {
 public:
     SweepReach(const SweptShape& swept, Geometry /*geometry*/)
-        : swept_(swept), outer_radius_(Geometry::outer_radius(swept.placed.shape)) {}
+        : swept_(swept), outer_radius_(swept.placed.shape.outer_radius()) {}
 
     // How far the sweep reaches from its position along a unit direction.
     double along(const Vec3& direction) const {
@@ -32,7 +32,7 @@ public:
 
 private:
     double turned_extent(const Vec3& own_direction) const {
-        return std::min(outer_radius_, Geometry::extent(swept_.placed.shape, own_direction) + swept_.swing);
+        return std::min(outer_radius_, extent_of(Geometry(), swept_.placed.shape, own_direction) + swept_.swing);
     }
 
     const SweptShape& swept_;

@@ -21,6 +21,11 @@ inline double square(double x) { return x * x; }
 
 inline double length_squared(const Vec3& v) { return glm::dot(v, v); }
 
+inline Vec3 with_component(Vec3 v, int axis, double value) {
+    v[axis] = value;
+    return v;
+}
+
 // The part of v at right angles to the unit vector n.
 inline Vec3 across(const Vec3& v, const Vec3& n) { return v - glm::dot(v, n) * n; }
 

@@ -23,19 +23,22 @@ struct BodyModel {
     Shape shape;
     bool is_static = false;
     double mass = 1;
-    std::optional<Vec3> own_inertia;  // principal moments, where they are not those of the solid shape
+    std::optional<Vec3> own_inertia;  // moments about its own axes, where they are not those of the solid shape
     BodySurface surface;
     bool driven = false;       // it keeps its velocity and spin whatever touches it
     Vec3 surface_velocity{0};  // of a static body: a belt
 
     bool moves() const { return !is_static && !shape.is_plane(); }
-    Vec3 inertia() const;  // principal moments about the body's own axes
+    InertiaTensor inertia() const;
 
     friend bool operator==(const BodyModel&, const BodyModel&) = default;
 };
 
-double kinetic_energy(double mass, const Vec3& inertia, const BodyState& state);
-Vec3 spin_momentum(const Vec3& inertia, const BodyState& state);  // I ω, about the centre of mass
+double kinetic_energy(double mass, const InertiaTensor& inertia, const BodyState& state);
+Vec3 spin_momentum(const InertiaTensor& inertia, const BodyState& state);  // I ω, about the centre of mass
+
+// A torque of rolling × load × this slows a rolling body by exactly rolling × g. It is zero for what cannot roll.
+double rolling_arm(const Shape& shape, double mass, const InertiaTensor& inertia);
 
 inline double potential_energy(double mass, const Vec3& gravity, const Vec3& position) {
     return -mass * glm::dot(gravity, position);

@@ -121,14 +121,14 @@ struct Splitting {
 
 }  // namespace
 
-void tumble(BodyState& state, const Vec3& inertia, double seconds) {
+void tumble(BodyState& state, const InertiaTensor& inertia, double seconds) {
     if (same_all_round(inertia)) {
         state.orientation = glm::normalize(turn_by(state.angular_velocity * seconds) * state.orientation);
         return;
     }
-    const Vec3 inverse = 1.0 / inertia;
-    Quat orientation = state.orientation;
-    Vec3 momentum = inertia * (glm::conjugate(orientation) * state.angular_velocity);
+    const Vec3 inverse = 1.0 / inertia.moments;
+    Quat orientation = inertia.frame(state.orientation);
+    Vec3 momentum = inertia.moments * (glm::conjugate(orientation) * state.angular_velocity);
     const Vec3 world_momentum = orientation * momentum;
     const double twice_energy = glm::dot(momentum, inverse * momentum);
     const Splitting splitting(inverse, momentum);
@@ -150,6 +150,7 @@ void tumble(BodyState& state, const Vec3& inertia, double seconds) {
 
     state.orientation = glm::normalize(turn_by(world_momentum * (inverse[splitting.middle] * seconds)) * orientation);
     state.angular_velocity = state.orientation * (inverse * momentum);
+    if (inertia.is_skew()) state.orientation *= glm::conjugate(inertia.axes);
 }
 
 }  // namespace carom

@@ -32,8 +32,8 @@ Push hand_push(const Hand& hand, const BodyModel& model, const BodyState& state,
     if (!settings.rotation) return {hand.body, force, Vec3(0)};
 
     // The body swings on the hand like a pendulum, and a torque that lags by a step would pump the swing up.
-    const Vec3 inertia = model.inertia();
-    const double swing = glm::length(force) * glm::length(held.arm) / std::min({inertia.x, inertia.y, inertia.z});
+    const InertiaTensor inertia = model.inertia();
+    const double swing = glm::length(force) * glm::length(held.arm) / inertia.least();
     const double braking = spin_damping + swing * h;
     const Vec3 drag = -braking / (1 + braking * h) * spin_momentum(inertia, state);
     return {hand.body, force, glm::cross(held.arm, force) + drag};

@@ -14,7 +14,7 @@ struct ImpactBody {
     BodyId id = no_body;
     bool is_static = false;
     double mass = 0;
-    Vec3 inertia{0};  // principal moments
+    InertiaTensor inertia;
     BodyState before;
     Vec3 velocity_after{0};
     Vec3 angular_velocity_after{0};

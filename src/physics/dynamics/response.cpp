@@ -38,9 +38,10 @@ ImpactSide after_impulse(ImpactSide side, const Vec3& impulse) {
     return side;
 }
 
-ImpactSide impact_side(double mass, const Vec3& inertia, const BodyState& state, const Vec3& point, bool rotation) {
+ImpactSide impact_side(double mass, const InertiaTensor& inertia, const BodyState& state, const Vec3& point,
+                       bool rotation) {
     return {.inverse_mass = 1 / mass,
-            .inverse_inertia = rotation ? world_tensor(state.orientation, 1.0 / inertia) : Mat3(0),
+            .inverse_inertia = rotation ? inverse_tensor(inertia, state.orientation) : Mat3(0),
             .arm = point - state.position,
             .velocity = state.velocity,
             .angular_velocity = rotation ? state.angular_velocity : Vec3(0)};

@@ -24,7 +24,8 @@ struct ImpactSide {
     Vec3 point_velocity() const { return velocity + glm::cross(angular_velocity, arm); }
 };
 
-ImpactSide impact_side(double mass, const Vec3& inertia, const BodyState& state, const Vec3& point, bool rotation);
+ImpactSide impact_side(double mass, const InertiaTensor& inertia, const BodyState& state, const Vec3& point,
+                       bool rotation);
 
 // K. It is zero if both bodies are static.
 Mat3 response_matrix(const ImpactSide& a, const ImpactSide& b);

@@ -31,9 +31,9 @@ constexpr std::uint32_t prefetch_distance = 16;  // bodies
 
 // How far the hand may take the body's surface off its course.
 float hand_slack(const Push& push, const BodyTraits& traits, double seconds) {
-    const double least_inertia = std::min({traits.inertia.x, traits.inertia.y, traits.inertia.z});
-    const double turn =
-        traits.turning_moves_surface ? std::min(glm::length(push.torque) / least_inertia * square(seconds), 2.0) : 0;
+    const double turn = traits.turning_moves_surface
+                            ? std::min(glm::length(push.torque) / traits.inertia.least() * square(seconds), 2.0)
+                            : 0;
     return static_cast<float>(glm::length(push.force) / traits.mass * square(seconds) / 2 + turn * traits.outer_radius);
 }
 

@@ -1,8 +1,12 @@
 // The values that a world takes, whether from a scene file or through the library.
 #pragma once
 
+#include "collision/shape.hpp"
 #include "dynamics/surface.hpp"
 
+#include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace carom {
@@ -27,6 +31,10 @@ inline constexpr Range time_step{"time_step", 1e-7, 10, "s"};
 inline constexpr Range rest_speed{"rest_speed", 0, 1e6, "m/s"};
 inline constexpr Range radius{"radius", 1e-5, 1e7, "m"};
 inline constexpr Range size{"size", 1e-5, 1e7, "m"};
+inline constexpr Range length{"length", 1e-5, 1e7, "m"};
+inline constexpr Range inner_radius{"inner_radius", 0, 1e7, "m"};
+inline constexpr Range points{"points", -1e7, 1e7, "m"};
+inline constexpr Range shape_offset{"shape_offset", -1e7, 1e7, "m"};
 inline constexpr Range mass{"mass", 1e-15, 1e25, "kg"};
 inline constexpr Range inertia{"inertia", 1e-30, 1e40, "kg·m²"};
 inline constexpr Range position{"position", -1e9, 1e9, "m"};
@@ -41,5 +49,11 @@ inline constexpr Range torque{"torque", -1e18, 1e18, "N·m"};
 inline constexpr Range burst_energy{"energy", 0, 1e18, "J"};
 
 }  // namespace limits
+
+// What is wrong with a shape whose values are each in range, if anything is.
+std::optional<std::string> problem_with(const Shape& shape);
+
+// The same for a hull's points, before it is made of them.
+std::optional<std::string> problem_with_points(std::span<const Vec3> points);
 
 }  // namespace carom

@@ -1,6 +1,7 @@
 #include "world/reports.hpp"
 
 #include <tuple>
+#include "dynamics/free_flight.hpp"
 #include "world/mechanism_edits.hpp"
 
 namespace carom {
@@ -77,8 +78,8 @@ Totals add_up_totals(const WorldState& world) {
         const BodyState& state = now.states[id];
         moment += traits.mass * state.position;
         if (now.status[id].asleep()) continue;
-        const bool is_even = traits.inertia.x == traits.inertia.y && traits.inertia.y == traits.inertia.z;
-        const Vec3 spin = is_even ? traits.inertia.x * state.angular_velocity : spin_momentum(traits.inertia, state);
+        const Vec3 spin = same_all_round(traits.inertia) ? traits.inertia.moments.x * state.angular_velocity
+                                                         : spin_momentum(traits.inertia, state);
         const Vec3 own_momentum = traits.mass * state.velocity;
         twice_kinetic += glm::dot(own_momentum, state.velocity) + glm::dot(spin, state.angular_velocity);
         momentum += own_momentum;

@@ -13,7 +13,7 @@ namespace {
 constexpr double least_spin = 1e-11;  // rad/s
 
 // Rounding leaves most balls of a gas with a spin too slight to turn them, which is not worth a sine.
-void fly_alone(BodyState& state, const Vec3& inertia, const Settings& settings) {
+void fly_alone(BodyState& state, const InertiaTensor& inertia, const Settings& settings) {
     const Vec3 spin = state.angular_velocity;
     const bool turns = length_squared(spin) > square(least_spin);
     if (!turns) state.angular_velocity = Vec3(0);

@@ -5,10 +5,10 @@
 #include "text/json.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
+#include "ui/editor/shape_wording.hpp"
 #include "ui/key_fields.hpp"
 #include "view/handles.hpp"
 
-#include <cctype>
 #include "edit/rounding.hpp"
 #include "scene/secrets.hpp"
 
@@ -42,6 +42,8 @@ void draw_dimension(Workspace& workspace, const BodyDef& body, const Dimension& 
     Vec3 typed = shown;
     switch (dimension.kind) {
         case DimensionKind::radius:
+        case DimensionKind::length:
+        case DimensionKind::bore:
             if (!column_field(spec, typed.x)) return;
             break;
         case DimensionKind::size:
@@ -59,18 +61,18 @@ void draw_dimension(Workspace& workspace, const BodyDef& body, const Dimension& 
 // Every shape but the plane, which has no size and so cannot be turned into another, or another into it.
 void draw_shape_choice(Workspace& workspace, ShapeKind shown, float width) {
     std::vector<ShapeKind> kinds;
-    std::vector<std::string> titles;
+    std::vector<std::string_view> titles;
     int chosen = -1;
     for (const ShapeKind kind : all_shape_kinds) {
-        if (Shape::fitting(kind).is_plane()) continue;
+        if (kind == ShapeKind::plane) continue;
         if (kind == shown) chosen = static_cast<int>(kinds.size());
         kinds.push_back(kind);
-        std::string& title = titles.emplace_back(shape_traits(kind).name);
-        title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+        titles.push_back(shape_wording(kind).title);
     }
-    if (!segments("Shape", chosen, std::vector<std::string_view>(titles.begin(), titles.end()), width)) return;
-    reshape_selected(workspace, "Change shape",
-                     [&](const Shape& own) { return Shape::fitting(kinds[chosen], own.size()); });
+    if (!dropdown("Shape", chosen, titles, width)) return;
+    reshape_selected(workspace, "Change shape", [&](const Shape& own) {
+        return own.kind == kinds[chosen] ? own : Shape::fitting(kinds[chosen], own.size());
+    });
 }
 
 void draw_plane_direction(Workspace& workspace, const Vec3& shown, Vec3& typed) {
@@ -222,7 +224,7 @@ void draw_motion_fields(Workspace& workspace, const BodyDef& body) {
 }
 
 void draw_inertia_fields(Workspace& workspace, const BodyDef& body) {
-    const Vec3 shown = body.model.inertia();
+    const Vec3 shown = body.model.inertia().own_moments();
     const Vec3 hollow = shell_inertia(body.model.shape, body.model.mass);
     int kind = body.model.own_inertia ? -1 : 0;
     constexpr double typed_precision = 1e-6;  // a file may give the moments to only six digits
@@ -239,7 +241,8 @@ void draw_inertia_fields(Workspace& workspace, const BodyDef& body) {
     Vec3 typed = shown;
     if (vector_field(field_of(body_key("inertia").info), typed)) {
         change_selected(workspace, "Change inertia", [&](BodyDef& each) {
-            if (each.model.moves()) each.model.own_inertia = with_typed_components(each.model.inertia(), shown, typed);
+            if (each.model.moves())
+                each.model.own_inertia = with_typed_components(each.model.inertia().own_moments(), shown, typed);
         });
     }
 }

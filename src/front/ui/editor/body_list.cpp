@@ -62,12 +62,13 @@ private:
         draw_edit_target(workspace_);
         const bool keeps_bodies = workspace_.session.scene().lab.is_students_copy;
         ImGui::BeginDisabled(keeps_bodies);
-        const float width = shared_width(static_cast<int>(shape_kind_count) + 1);
+        constexpr int row_length = 4;
+        const float width = shared_width(row_length);
         for (const ShapeKind kind : all_shape_kinds) {
             if (button(shape_wording(kind).title, shape_wording(kind).add_tip, width)) add(kind);
             // Scripts know the plane's button by its label alone.
             if (kind != ShapeKind::plane) name_control("Add " + std::string(shape_traits(kind).name));
-            ImGui::SameLine();
+            if ((static_cast<int>(kind) + 1) % row_length != 0) ImGui::SameLine();
         }
         if (button("Group", with_keys("Add a row, a stack, a pyramid or a heap ({Add a group…})"), width))
             group_dialog_.open(workspace_);

@@ -62,8 +62,10 @@ private:
             draw_surface_fields(workspace_, body);
             ImGui::PopID();
         }
-        if (body.model.moves() && section("Inertia", false))
+        if (body.model.moves() && section("Inertia", false)) {
             draw_guarded(workspace_, "inertia", "Moments", [&] { draw_inertia_fields(workspace_, body); });
+            draw_body_key(workspace_, body, body_key("shape_offset"));
+        }
     }
 
     void draw_invitation() {

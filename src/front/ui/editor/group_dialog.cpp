@@ -21,8 +21,13 @@ void draw_kind_of_each(ShapeKind& kind) {
         kinds.push_back(each);
         plurals.push_back(shape_wording(each).plural);
     }
-    lead_with_label("Shape");
-    if (segments("Shape", chosen, plurals)) kind = kinds[chosen];
+    constexpr int row_length = 3;
+    for (int first = 0; first < std::ssize(kinds); first += row_length) {
+        int in_row = chosen - first < row_length ? chosen - first : -1;
+        lead_with_label(first == 0 ? "Shape" : "");
+        if (segments(first == 0 ? "Shape" : "More shapes", in_row, std::span(plurals).subspan(first, row_length)))
+            kind = kinds[first + in_row];
+    }
 }
 
 void draw_dimension_of_each(Shape& shape, const Dimension& dimension) {
@@ -31,11 +36,13 @@ void draw_dimension_of_each(Shape& shape, const Dimension& dimension) {
     spec.label = label;
     Vec3 value = dimension.get(shape);
     switch (dimension.kind) {
-        case DimensionKind::radius: column_field(spec, value.x); break;
+        case DimensionKind::bore: spec.highest = shape.radius(); [[fallthrough]];
+        case DimensionKind::radius:
+        case DimensionKind::length: column_field(spec, value.x); break;
         case DimensionKind::size: vector_field(spec, value); break;
         case DimensionKind::direction: return;  // only a plane has one
     }
-    dimension.set(shape, value);
+    if (value != dimension.get(shape)) dimension.set(shape, value);
 }
 
 }  // namespace
@@ -57,7 +64,7 @@ void GroupDialog::open(const Workspace& workspace) {
 void GroupDialog::draw(Workspace& workspace) {
     if (!begin_dialog("Add a group", is_open_, {380, 0})) return;
     constexpr std::string_view summaries[] = {"Side by side along x.", "One on top of another.",
-                                              "A wall of boxes, or a square pile of spheres.",
+                                              "A wall, or a square pile of spheres.",
                                               "Loose in the air, to fall into a heap."};
     segments("Arrangement", arrangement_, {"Row", "Stack", "Pyramid", "Heap"});
     note(summaries[arrangement_]);

@@ -20,6 +20,12 @@ constexpr ShapeWording shape_wording(ShapeKind kind) {
         case ShapeKind::box: return {"Box", "Boxes", "Shift+B", "Add a box (Shift+B)"};
         case ShapeKind::plane:
             return {"Plane", "Planes", "", "Add a floor, or a wall if there is a floor. Tilt it to make a slope."};
+        case ShapeKind::cylinder:
+            return {"Cylinder", "Cylinders", "", "Add a cylinder. Make it short for a disc, or hollow for a hoop."};
+        case ShapeKind::capsule: return {"Capsule", "Capsules", "", "Add a rod with round ends"};
+        case ShapeKind::wedge: return {"Wedge", "Wedges", "", "Add a wedge. Make it static for a ramp."};
+        case ShapeKind::hull:
+            return {"Hull", "Hulls", "", "Add a stone with flat faces. A scene file can give it any corners."};
     }
     return {};
 }

@@ -8,19 +8,24 @@
 namespace carom {
 
 struct BoxGeometry {
-    static constexpr std::array dimensions{Dimension{"size", "Size", "The full edge length along the box's own axis",
-                                                     DimensionKind::size, [](const Shape& box) { return box.size(); },
-                                                     [](Shape& box, const Vec3& size) { box = Shape::box(size); }}};
+    static constexpr std::array dimensions{
+        Dimension{"size", "Size", size_meaning, DimensionKind::size, [](const Shape& box) { return box.size(); },
+                  [](const Shape& /*box*/, const Vec3& size) { return Shape::box(size); }}};
 
     static Shape fitting(const Vec3& size) { return Shape::box(size); }
     static Shape scaled(const Shape& box, double factor) { return Shape::box(box.size() * factor); }
+    static Shape stretched(const Shape& box, int axis, double size) {
+        return Shape::box(with_component(box.size(), axis, size));
+    }
 
     static double outer_radius(const Shape& box) { return glm::length(box.half); }
     static double inner_radius(const Shape& box) { return std::min(box.half.x, std::min(box.half.y, box.half.z)); }
     static double rounding_radius(const Shape& /*box*/) { return 0; }
 
     static double volume(const Shape& box) { return 8 * (box.half.x * box.half.y * box.half.z); }
-    static Vec3 solid_inertia(const Shape& box, double mass) { return mass / 3 * sums_of_others(box.half * box.half); }
+    static InertiaTensor solid_inertia(const Shape& box, double mass) {
+        return mass / 3 * sums_of_others(box.half * box.half);
+    }
 
     // Each pair of faces is a pair of plates, with its share of the area.
     static Vec3 shell_inertia(const Shape& box, double mass) {
@@ -39,7 +44,7 @@ struct BoxGeometry {
     }
 
     static SurfaceDistance distance(const PlacedShape& box, const Vec3& point) {
-        const Vec3 own = (point - box.position) * box.axes;
+        const Vec3 own = (point - box.centre()) * box.axes;
         const Vec3 outside = own - glm::clamp(own, -box.shape.half, box.shape.half);
         if (const double gap = glm::length(outside); gap > 0) return {gap, box.axes * (outside / gap)};
 
@@ -56,7 +61,7 @@ struct BoxGeometry {
         double leave = infinity;
         Vec3 normal(0);
         for (int i = 0; i < 3; ++i) {
-            const double start = glm::dot(ray.origin - box.position, box.axes[i]);
+            const double start = glm::dot(ray.origin - box.centre(), box.axes[i]);
             const double rate = glm::dot(ray.direction, box.axes[i]);
             if (rate == 0) {
                 if (std::abs(start) > box.shape.half[i]) return std::nullopt;

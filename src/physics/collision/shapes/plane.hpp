@@ -10,17 +10,18 @@ struct PlaneGeometry {
     static constexpr std::array dimensions{
         Dimension{"normal", "Normal", "Points out of the solid side; any length will do", DimensionKind::direction,
                   [](const Shape& plane) { return plane.normal; },
-                  [](Shape& plane, const Vec3& unit_normal) { plane = Shape::plane(unit_normal); }}};
+                  [](const Shape& /*plane*/, const Vec3& unit_normal) { return Shape::plane(unit_normal); }}};
 
     static Shape fitting(const Vec3& /*size*/) { return Shape::plane({0, 1, 0}); }
     static Shape scaled(const Shape& plane, double /*factor*/) { return plane; }
+    static Shape stretched(const Shape& plane, int /*axis*/, double /*size*/) { return plane; }
 
     static double outer_radius(const Shape& /*plane*/) { return 0; }
     static double inner_radius(const Shape& /*plane*/) { return 0; }
     static double rounding_radius(const Shape& /*plane*/) { return 0; }
 
     static double volume(const Shape& /*plane*/) { return 0; }
-    static Vec3 solid_inertia(const Shape& /*plane*/, double /*mass*/) { return Vec3(0); }
+    static InertiaTensor solid_inertia(const Shape& /*plane*/, double /*mass*/) { return Vec3(0); }
     static Vec3 shell_inertia(const Shape& /*plane*/, double /*mass*/) { return Vec3(0); }
 
     static Vec3 support(const Shape& /*plane*/, const Vec3& /*direction*/) { return Vec3(0); }

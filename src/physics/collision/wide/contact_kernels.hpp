@@ -36,7 +36,7 @@ struct SpinRow {
     Triple<Number> angular_velocity;
     Number rolling_arm;  // the torque that resists rolling is rolling × load × this; zero for a box
     Triple<Number> unused;
-    Number unused_too;
+    Number skew;  // 1 if the principal axes, which all the rows go by, are not its own
 };
 
 // A body at the start of a step. A static one is cut down to the part near the body that it is paired with.

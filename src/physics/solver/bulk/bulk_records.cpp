@@ -15,7 +15,8 @@ RecordedSide moving_side(const BulkTask& task, BodyId id, const BulkImpact::Side
     BodyState before = task.states[id];
     before.position += to_doubles(struck.shift);
     before.velocity = to_doubles(struck.velocity);
-    before.angular_velocity = before.orientation * (to_doubles(struck.spin) * to_doubles(traits.inverse_root_inertia));
+    before.angular_velocity =
+        traits.inertia.frame(before.orientation) * (to_doubles(struck.spin) * to_doubles(traits.inverse_root_inertia));
     const ImpactSide side = impact_side(traits.mass, traits.inertia, before, before.position + to_doubles(struck.arm),
                                         task.settings->rotation);
     const ImpactSide after = after_impulse(side, impulse);

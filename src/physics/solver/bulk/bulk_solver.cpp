@@ -285,12 +285,15 @@ private:
         const BodyState start = state;
         const Vec3 shift = to_doubles(end.move.shift);
         const Vec3 detour = shift - state.velocity * task_->settings->time_step;
-        const Quat turn(end.move.turn_w, to_doubles(end.move.turn_axis));
+        Quat turn(end.move.turn_w, to_doubles(end.move.turn_axis));
+        // The kernels work in the principal axes.
+        const InertiaTensor& inertia = task_->traits[id].inertia;
+        if (bodies_.colliders[slot]->spin.skew != 0) turn = inertia.axes * turn * glm::conjugate(inertia.axes);
         if (slot == push_.slot) {
             const Vec3 rotation =
                 to_doubles(displacements_[slot].angular) * to_doubles(task_->traits[id].inverse_root_inertia);
-            hand_work_ =
-                glm::dot(task_->push.force, shift) + glm::dot(task_->push.torque, state.orientation * rotation);
+            hand_work_ = glm::dot(task_->push.force, shift) +
+                         glm::dot(task_->push.torque, inertia.frame(state.orientation) * rotation);
         }
         state.position += shift;
         state.velocity = to_doubles(end.velocity.velocity);

@@ -137,7 +137,7 @@ private:
                 if (found.most == 0) continue;
                 is_clear = false;
                 was_stopped_ = true;
-                const Vec3 inertia = workable_inertia(task_.models[id_], least_bulk_inertia_share);
+                const InertiaTensor inertia = workable_inertia(task_.models[id_], least_bulk_inertia_share);
                 const ImpactSide side =
                     impact_side(traits_.mass, inertia, state_, found.point, task_.settings->rotation);
                 if (strike(side, found.normal, wall.shape->id, time)) was_struck = true;
@@ -208,11 +208,13 @@ private:
 // the straight line between its two ends by at most `bulge`.
 bool stays_clear(const PlacedShape& wall, const Shape& shape, const BodyState& start, const BodyState& end,
                  double bulge, double depth_allowed) {
-    const auto [distance, outward] = distance_from(wall, start.position);
+    const SurfaceDistance nearest = distance_from(wall, start.position);
+    const double distance = nearest.distance;
+    const Vec3& outward = nearest.outward;
     const double last_distance = distance + glm::dot(end.position - start.position, outward);
     if (std::min(distance, last_distance) > shape.outer_radius()) return true;
-    return std::min(distance - extent_along(place(shape, start), outward),
-                    last_distance - extent_along(place(shape, end), outward)) > bulge - depth_allowed;
+    return std::min(distance - extent_along(place(shape, start), -outward),
+                    last_distance - extent_along(place(shape, end), -outward)) > bulge - depth_allowed;
 }
 
 }  // namespace

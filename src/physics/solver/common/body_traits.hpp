@@ -14,8 +14,8 @@ ColliderKind collider_kind(const Shape& shape);
 // Of a static body, only `collider` and `has_own_surface` are set.
 struct BodyTraits {
     double mass = 0;
-    Vec3 inertia{0};
-    Float3 half{};
+    InertiaTensor inertia;
+    Float3 half{};  // of a box about the centre of mass that holds it, along the principal axes
     float outer_radius = 0;
     float inner_radius = 0;
     Float3 inverse_root_inertia{};  // 1 / √(principal moment)

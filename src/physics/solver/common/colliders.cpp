@@ -34,17 +34,19 @@ Quat static_orientation(const Shape& shape, const Quat& orientation) {
 
 std::optional<Collider> clipped_collider(const PlacedShape& fixed, const Quat& orientation, const Vec3& point,
                                          double reach) {
-    const auto [distance, outward] = distance_from(fixed, point);
+    const SurfaceDistance nearest = distance_from(fixed, point);
+    const double distance = nearest.distance;
+    const Vec3& outward = nearest.outward;
     if (distance > reach) return std::nullopt;
 
     // The faces made by the cut are too far off ever to be the nearest way out.
     const double window = 3 * reach + 2 * std::abs(distance);
     const Shape& shape = fixed.shape;
     if (!shape.is_ball() && !shape.is_plane()) {
-        const Vec3 own = (point - fixed.position) * fixed.axes;
+        const Vec3 own = (point - fixed.centre()) * fixed.axes;
         const Vec3 lower = glm::max(own - window, -shape.half);
         const Vec3 upper = glm::min(own + window, shape.half);
-        return static_collider(fixed.position + fixed.axes * ((lower + upper) / 2.0), orientation,
+        return static_collider(fixed.centre() + fixed.axes * ((lower + upper) / 2.0), orientation,
                                (upper - lower) / 2.0, true);
     }
     if (shape.is_ball() && shape.radius() < flat_ball_size * reach) {

@@ -27,13 +27,13 @@ inline PlaceRow<float> place_row(const Vec3& position, float outer_radius, float
 
 inline void set_collider(Collider& collider, const BodyTraits& traits, const BodyState& state, bool rotation,
                          float slack) {
-    const Quat& q = state.orientation;
+    const Quat q = traits.inertia.frame(state.orientation);
     collider.place = place_row(state.position, traits.outer_radius, slack);
     collider.extent = {to_floats(state.velocity), traits.inner_radius, traits.half,
                        traits.turning_moves_surface ? traits.outer_radius : 0};
     collider.turn = {to_floats({q.x, q.y, q.z}), static_cast<float>(q.w),
                      rotation ? traits.inverse_root_inertia : Float3{}, traits.inverse_mass};
-    collider.spin = {to_floats(state.angular_velocity), traits.rolling_arm, {}, 0};
+    collider.spin = {to_floats(state.angular_velocity), traits.rolling_arm, {}, traits.inertia.is_skew() ? 1.0F : 0.0F};
 }
 
 inline Quat orientation_of(const Collider& collider) { return {collider.turn.w, to_doubles(collider.turn.axis)}; }

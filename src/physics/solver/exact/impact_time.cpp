@@ -43,6 +43,8 @@ double time_to_close(double gap, double closing, double pressing) {
     return pressing > 0 ? (std::sqrt(discriminant) - closing) / pressing : infinity;
 }
 
+bool shows_all_points(const Shape& shape) { return shape.length == 0 && !shape.hull; }
+
 // Advances a pair by steps within which no gap can close. A look is one measurement of the pair at a trial time.
 class ContactSearch {
 public:
@@ -67,7 +69,7 @@ public:
             // Where the safe steps crawl, take small unsafe ones. The next look notices any overlap, and bisects.
             const bool crawls = looks >= patient_looks || look.arrived || look.blind;
             const double step = look.blind ? look.small_step : std::max(look.safe_step, crawls ? look.small_step : 0);
-            if (!crawls && now + step > horizon) break;
+            if (!crawls && now + step > horizon && (has_sure_steps_ || look.gap > look.speed * (horizon - now))) break;
             before = now;
             now = std::min(now + step, horizon);
         }
@@ -80,6 +82,7 @@ private:
         double safe_step = infinity;
         double small_step = 0;
         double spin = 0;
+        double speed = 0;  // that no point of one passes against the other
         bool arrived = false;
         bool blind = false;  // touching rim to rim, with no point to go by
     };
@@ -91,8 +94,7 @@ private:
 
     static Turning turning_of(const IslandBody& body, const MovingShape& shape) {
         if (!body.orientation_matters() || !body.turns) return {};
-        const double least_inertia = std::min({body.inertia.x, body.inertia.y, body.inertia.z});
-        const double driven = glm::length(body.torque) / least_inertia;
+        const double driven = glm::length(body.torque) / body.inertia.least();
         const double speed = glm::length(shape.angular_velocity) + std::sqrt(longest_turn * driven) / 2;
         return {speed, centripetal_bound * square(speed) + driven};
     }
@@ -131,7 +133,8 @@ private:
         const double rim_speed = turn_a.speed * a.shape.outer_radius() + turn_b.speed * b.shape.outer_radius();
         const double thinnest =
             std::min(a.shape.inner_radius(), (b_.orientation_matters() ? b : a).shape.inner_radius());
-        look.small_step = (look.blind ? blind_step_share : small_step_share) * thinnest / (speed + rim_speed);
+        look.speed = speed + rim_speed;
+        look.small_step = (look.blind ? blind_step_share : small_step_share) * thinnest / look.speed;
 
         for (const ContactPoint& contact : points_) {
             const double closing = closing_speed(contact, a, b);
@@ -144,8 +147,11 @@ private:
             }
             double pressing = glm::dot(acceleration, contact.normal);
             if (spin > 0) {
-                double turning = turn_a.acceleration * (glm::length(contact.point - a.position) + speed * span) +
-                                 turn_b.acceleration * (glm::length(contact.point - b.position) + speed * span);
+                const auto arm = [&](const IslandBody& body, const MovingShape& shape, ShapePart part) {
+                    return contact.rolls(part) ? body.outer_radius : glm::length(contact.point - shape.position);
+                };
+                double turning = turn_a.acceleration * (arm(a_, a, contact.part_a) + speed * span) +
+                                 turn_b.acceleration * (arm(b_, b, contact.part_b) + speed * span);
                 const double normal_spin = (contact.feature != ContactFeature::corner_of_a ? turn_a.speed : 0) +
                                            (contact.feature != ContactFeature::corner_of_b ? turn_b.speed : 0);
                 turning += coriolis_bound * normal_spin * (speed + rim_speed);
@@ -175,6 +181,8 @@ private:
     const IslandPair& pair_;
     const IslandBody& a_;
     const IslandBody& b_;
+    // A rim or a hull shows only some of the points that could land, so a search that comes near ends with a look.
+    const bool has_sure_steps_ = shows_all_points(a_.now.shape) && shows_all_points(b_.now.shape);
     std::span<const IslandPoint> followed_;  // in lasting contact, the other corners are followed and not found anew
 };
 

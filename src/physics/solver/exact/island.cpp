@@ -36,8 +36,9 @@ constexpr double steepest_skim = 0.1;  // closing speed over passing speed; a st
 
 std::pair<int, int> bodies_of(const IslandPair& pair) { return {pair.a, pair.b}; }
 
-Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const Vec3& inertia) {
-    return orientation * ((glm::conjugate(orientation) * angular_impulse) / inertia);
+Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const InertiaTensor& inertia) {
+    const Quat frame = inertia.frame(orientation);
+    return frame * ((glm::conjugate(frame) * angular_impulse) / inertia.moments);
 }
 
 }  // namespace
@@ -50,6 +51,7 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     body.moves = model.moves();
     body.turns = body.moves && settings->rotation;
     body.now.shape = model.shape;
+    if (model.shape.kind == ShapeKind::cylinder) has_cylinder = true;
     body.now.position = state.position;
     body.path = {state.position, state.position};
     body.outer_radius = model.shape.outer_radius();
@@ -64,7 +66,7 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     }
     if (body.turns) {
         body.now.angular_velocity = state.angular_velocity;
-        mobility.back().inverse_inertia = Mat3(1 / body.inertia.x);
+        mobility.back().inverse_inertia = Mat3(1 / body.inertia.moments.x);
     }
     if (body.moves && id == task.push.body) {
         pushed = static_cast<int>(bodies.size()) - 1;
@@ -115,6 +117,7 @@ void ExactIsland::begin(const ExactTask& task) {
     abandon = task.abandon;
     outside_law = task.outside_law;
     pushed = -1;
+    has_cylinder = false;
     settlings = 0;
     worst_error = allowed_error = 0;
     member_count = static_cast<int>(task.members.size());
@@ -266,7 +269,7 @@ void ExactIsland::set_orientation(int index, const Quat& orientation) {
     body.orientation = orientation;
     if (body.orientation_matters()) body.now.axes = glm::mat3_cast(orientation);
     if (body.turns && !same_all_round(body.inertia)) {
-        mobility[index].inverse_inertia = world_tensor(orientation, 1.0 / body.inertia);
+        mobility[index].inverse_inertia = inverse_tensor(body.inertia, orientation);
     }
 }
 
@@ -308,12 +311,12 @@ MovingShape shape_after(const IslandBody& body, double seconds) {
 }
 
 Vec3 travel_velocity(const ContactPoint& contact, const MovingShape& a, const MovingShape& b) {
-    // A ball's spin does not move its contact point, which stays under its centre.
-    const bool a_is_ball = a.shape.is_ball();
-    const bool b_is_ball = b.shape.is_ball();
-    const Vec3 where = a_is_ball ? a.position : (b_is_ball ? b.position : contact.point);
-    return across((a_is_ball ? a.velocity : a.velocity_at(where)) - (b_is_ball ? b.velocity : b.velocity_at(where)),
-                  contact.normal);
+    // The spin of a round part does not move its contact point, which stays under its hub.
+    const bool a_rolls = contact.rolls(contact.part_a);
+    const bool b_rolls = contact.rolls(contact.part_b);
+    const Vec3 of_b = b_rolls ? hub_over(b, contact.point) : contact.point;
+    const Vec3 of_a = a_rolls ? hub_over(a, contact.point) : of_b;
+    return across(a.velocity_at(of_a) - b.velocity_at(b_rolls ? of_b : of_a), contact.normal);
 }
 
 double skimming_time(const ContactPoint& contact, const MovingShape& a, const MovingShape& b, double closing) {

@@ -17,7 +17,7 @@ struct IslandBody {
     bool turns = false;
     double mass = 0;
     double outer_radius = 0;
-    Vec3 inertia{0};
+    InertiaTensor inertia;
     Quat orientation{1, 0, 0, 0};
     MovingShape now;  // its axes are kept up only if turning moves its surface
 
@@ -91,6 +91,7 @@ struct ExactIsland {
     double worst_error = 0;    // m/s, of this step's solves
     double allowed_error = 0;  // m/s, of lasting contact; it is crash_error() after an impact or a landing
 
+    bool has_cylinder = false;
     int member_count = 0;
     std::vector<IslandBody> bodies;  // the members, then the static bodies, each from the lowest up
     std::vector<Mobility> mobility;
@@ -159,7 +160,8 @@ MovingShape shape_after(const IslandBody& body, double seconds);
 // The work that it costs to turn the body through that time.
 std::int64_t tumble_work(const IslandBody& body, double seconds);
 
-// If a ball closes only because it skims a round or an edge and will not dent it, the time until it has passed; else 0.
+// If a round part closes only because it skims a round or an edge and will not dent it, the time until it has passed;
+// else 0.
 double skimming_time(const ContactPoint& contact, const MovingShape& a, const MovingShape& b, double closing);
 
 // The velocity at which the point travels over the surfaces.

@@ -3,6 +3,7 @@
 
 #include "core/assert.hpp"
 #include "core/tolerances.hpp"
+#include "solver/exact/footing.hpp"
 
 #include <algorithm>
 
@@ -12,6 +13,8 @@ namespace {
 // Forces are held steady through an interval, so it must end before the contacts have changed much.
 constexpr double steady_turn = 0.03;      // rad that a touching body may turn
 constexpr double steady_travel = 0.03;    // share of its size that a body may travel over an edge or a curved surface
+constexpr double steady_run = 0.06;       // rad that a point may run round a rim
+constexpr double true_spin_share = 1e-6;  // a round body that wobbles by less of its spin may turn any amount
 constexpr double steady_phase = 0.1;      // rad of a swing, however small the swing is
 constexpr double least_swing = 1e-6;      // rad; a smaller one is taken for rest
 constexpr double swinging_rows = 8;       // with more rows than this, that limit is eased in proportion
@@ -40,17 +43,34 @@ constexpr double probe_share = 1.0 / 64;     // of an interval: short enough to 
 
 constexpr double same_point_share = 0.01;  // of a pair's size; a point this near to an earlier one takes over its load
 
-// The torque, for each newton of load, that slows a ball on level ground by rolling × g.
-double rolling_lever(const ExactIsland& island, const IslandPair& pair) {
+// The torque, for each newton of load, that slows a round body on level ground by rolling × g.
+double rolling_lever(const ExactIsland& island, const IslandPair& pair, const ContactPoint& contact) {
     double lever = infinity;
     for (const int index : {pair.a, pair.b}) {
         const IslandBody& body = island.bodies[index];
-        if (!body.turns || !body.now.shape.is_ball()) continue;
-        const double radius = body.now.shape.radius();
-        const double inertia = (body.inertia.x + body.inertia.y + body.inertia.z) / 3;
-        lever = std::min(lever, radius + inertia / (body.mass * radius));
+        if (body.turns && contact.rolls(index == pair.a ? contact.part_a : contact.part_b))
+            lever = std::min(lever, rolling_arm(body.now.shape, body.mass, body.inertia));
     }
     return lever < infinity ? pair.law.rolling * lever : 0;
+}
+
+// Whether the body only spins about an axis that it is the same all round, which changes nothing at a round part.
+bool spins_true(const IslandBody& body, const Vec3& spin, const ContactPoint& contact, ShapePart part) {
+    if (!contact.rolls(part) || body.now.shape.is_loaded() || body.inertia.moments.x != body.inertia.moments.z)
+        return false;
+    return length_squared(across(spin, body.now.axes[1])) <= square(true_spin_share) * length_squared(spin);
+}
+
+// The rate, in rad/s, at which the point of a tilted rim runs round it. That grows without bound as the rim comes
+// level.
+double rim_rate(const ContactPoint& contact, const MovingShape& a, const MovingShape& b) {
+    if (contact.feature != ContactFeature::curved) return 0;
+    const bool of_b = contact.part_a == ShapePart::face && contact.part_b == ShapePart::rim;
+    if (!of_b && !(contact.part_b == ShapePart::face && contact.part_a == ShapePart::rim)) return 0;
+    const Vec3& axis = (of_b ? b : a).axes[1];
+    const Vec3 tangent = glm::cross(axis, contact.normal);
+    return std::abs(glm::dot(glm::cross(a.angular_velocity - b.angular_velocity, axis), tangent)) /
+           length_squared(tangent);
 }
 
 // How far the forces should close this point's gap. Gaps that are mere rounding are left alone. If any point of the
@@ -89,6 +109,11 @@ double LastingContact::plan(ExactIsland& island) {
     island.read_motions();
     double seconds = fit_to_step(std::min({steady_time(), time_to_land(), horizon_}));
     solve_forces(seconds);
+    const auto point_of = [&](std::size_t i) { return island.rows[i].kind == RowKind::cone ? entries_[i].point : -1; };
+    for (int shifts = 0; shifts < most_footing_shifts && shift_footings(island, point_of); ++shifts) {
+        choose_points(true);
+        solve_forces(seconds);
+    }
 
     // The forces may speed things up so much that they do not hold for so long.
     if (const double steady = steady_time(); steady < replanning_share * seconds) {
@@ -160,7 +185,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
         island.rows.push_back(row);
         any_hops_ = any_hops_ || entries_.back().hops || entries_.back().gap_to_close > 0;
 
-        const double lever = pair.law.rolling > 0 ? rolling_lever(island, pair) : 0;
+        const double lever = pair.law.rolling > 0 ? rolling_lever(island, pair, point.contact) : 0;
         if (lever == 0) continue;
         entries_.push_back({.point = index,
                             .velocity = a.angular_velocity - b.angular_velocity,
@@ -180,14 +205,18 @@ double LastingContact::steady_time() const {
     for (const LastingRow& entry : entries_) {
         const IslandPoint& point = island.points[entry.point];
         const IslandPair& pair = island.pairs[point.pair];
-        const auto moving = [&](int index) {
+        const auto moving = [&](int index, ShapePart part) {
+            const IslandBody& body = island.bodies[index];
             const Motion& motion = island.motions[index];
-            if (island.bodies[index].orientation_matters())
+            if (body.orientation_matters() && !spins_true(body, motion.angular, point.contact, part))
                 seconds = std::min(seconds, steady_turn / glm::length(motion.angular));
-            return MovingShape{island.bodies[index].now, motion.linear, motion.angular};
+            return MovingShape{body.now, motion.linear, motion.angular};
         };
-        const Vec3 travel = travel_velocity(point.contact, moving(pair.a), moving(pair.b));
-        seconds = std::min(seconds, (point.contact.room + steady_travel * pair.size) / glm::length(travel));
+        const MovingShape a = moving(pair.a, point.contact.part_a);
+        const MovingShape b = moving(pair.b, point.contact.part_b);
+        const double travel = glm::length(travel_velocity(point.contact, a, b));
+        seconds = std::min({seconds, (point.contact.room + steady_travel * pair.size) / travel,
+                            steady_run / rim_rate(point.contact, a, b)});
     }
     return seconds;
 }
@@ -213,11 +242,15 @@ double LastingContact::swing_time() const {
         if (curve < infinity) consider(pull / curve, across(a.linear - b.linear, normal) / curve);
         for (const auto& [index, other] : {std::pair(pair.a, pair.b), std::pair(pair.b, pair.a)}) {
             const IslandBody& body = island.bodies[index];
-            if (!body.turns || !body.orientation_matters()) continue;
+            const auto [own_part, other_part] = index == pair.a ? std::pair(point.contact.part_a, point.contact.part_b)
+                                                                : std::pair(point.contact.part_b, point.contact.part_a);
+            if (!body.turns || !body.orientation_matters() ||
+                spins_true(body, island.motions[index].angular, point.contact, own_part))
+                continue;
             const Vec3 tipping = across(island.motions[index].angular, normal);
             consider(pull / body.outer_radius, tipping);
             const Shape& under = island.bodies[other].now.shape;
-            if (!under.is_ball()) continue;
+            if (!point.contact.rolls(other_part)) continue;
 
             // Sliding over the ball moves the support, which starts a swing too.
             const Vec3 axis = tipping + glm::cross(normal, a.linear - b.linear) / under.radius();

@@ -214,7 +214,7 @@ bool LastingContact::correct_creep(std::size_t index, double seconds) {
     const Vec3& spin = island.motions[row.a].angular;
     const bool rolls =
         length_squared(spin - island.motions[row.b].angular) > square(carried_spin_share) * length_squared(spin);
-    if (point.contact.feature == ContactFeature::ball && rolls) return false;
+    if (rolls && (point.contact.rolls(point.contact.part_a) || point.contact.rolls(point.contact.part_b))) return false;
 
     const auto travel = [&](int side, const Vec3& arm) {
         const IslandBody& body = island.bodies[side];

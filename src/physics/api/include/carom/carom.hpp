@@ -1,4 +1,4 @@
-// Carom's physics as a library: spheres, boxes and planes under one contact law.
+// Carom's physics as a library: convex shapes and planes under one contact law.
 //
 // Units are SI, axes are right-handed, and vectors are in world axes. Anything out of range throws
 // std::invalid_argument, which names the value, and changes nothing. This header needs C++17.
@@ -63,22 +63,30 @@ struct State {
     Vector angular_velocity;
 };
 
-enum class Shape { sphere, box, plane };
+enum class Shape { sphere, box, plane, cylinder, capsule, wedge, hull };
 
 struct Body {
     Shape shape = Shape::sphere;
-    double radius = 0.5;     // of a sphere
-    Vector size{1, 1, 1};    // of a box: its full edge lengths
+    double radius = 0.5;     // of a sphere, a cylinder or a capsule
+    Vector size{1, 1, 1};    // of a box or a wedge: its full edge lengths
     Vector normal{0, 1, 0};  // of a plane, which is endless, static, and solid behind
     bool is_static = false;
     double mass = 1;
     std::optional<Vector> inertia;  // principal moments about the body's own axes; those of the solid unless set
     Surface surface;
     State state;
+    double length = 1;           // of a cylinder, or between the centres of a capsule's caps, along its own y axis
+    double inner_radius = 0;     // makes a cylinder a tube, for its inertia only
+    std::vector<Vector> points;  // of a hull: 4 to 256, which are moved so that its centre of mass is at its position
+    Vector shape_offset;         // of the shape's own centre from the centre of mass, in the body's axes
 };
 
 Body sphere(double radius, double mass = 1, const Vector& position = {});
 Body box(const Vector& size, double mass = 1, const Vector& position = {});
+Body cylinder(double radius, double length, double mass = 1, const Vector& position = {});
+Body capsule(double radius, double length, double mass = 1, const Vector& position = {});
+Body wedge(const Vector& size, double mass = 1, const Vector& position = {});  // its slope falls towards +x
+Body hull(const std::vector<Vector>& points, double mass = 1, const Vector& position = {});
 Body plane(const Vector& normal = {0, 1, 0}, const Vector& point = {});
 
 // Bodies are numbered from 0 in the order that they are added. A number is never used twice.
