@@ -14,8 +14,8 @@
 namespace carom {
 
 // With fewer than four, piles are springy. There are few classes, so that small islands can share batches.
-inline constexpr std::array<std::uint32_t, 17> sub_step_classes{4,  6,   8,   12,  16,  24,  32,  48,  64,
-                                                                96, 128, 192, 256, 384, 512, 768, 1024};
+inline constexpr std::array<std::uint32_t, 18> sub_step_classes{4,  5,  6,   8,   12,  16,  24,  32,  48,
+                                                                64, 96, 128, 192, 256, 384, 512, 768, 1024};
 
 // An index into sub_step_classes. It depends on the island alone.
 std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& island);
