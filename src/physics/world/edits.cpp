@@ -69,6 +69,7 @@ void change_body(WorldState& world, BodyId id, const BodyModel& model, const Bod
 
     const double energy_before = energy_of(world, id) + energy_in_joints(world).elastic;
     wake_around(world, id);
+    wake_joined_to(world, id);
     world.set_model(id, model, exists);
     now.states[id] = allowed;
     now.status[id] = {.edited = true};

@@ -68,6 +68,8 @@ void ExactPass::form_islands() {
     const ActiveSet& active = task_->pairs.active();
     const Islands& found = task_->islands;
     const auto first_island = static_cast<std::uint32_t>(islands_.size());
+    rigged_.assign(task_->parts.empty() ? 0 : active.size(), 0);
+    for (const SlotPair& link : task_->parts.links()) rigged_[found.roots()[link.a]] = 1;
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         if (ways_[slot] != undecided) continue;
         const BodyId id = active.ids[slot];
@@ -78,7 +80,8 @@ void ExactPass::form_islands() {
         } else if (size.pairs == 0 && id != task_->push.body) {
             ways_[slot] = in_flight;
         } else {
-            ways_[slot] = budget_.admits(root, size) ? add_island(size) : in_bulk;
+            const bool is_rigged = !rigged_.empty() && rigged_[root] != 0 && size.pairs <= most_rigged_pairs;
+            ways_[slot] = is_rigged || budget_.admits(root, size) ? add_island(size) : in_bulk;
         }
         if (ways_[slot] < undecided) add_member(ways_[slot], slot);
     }
@@ -86,7 +89,8 @@ void ExactPass::form_islands() {
     const auto lacks_pairs = [&](const Member& member) { return task_->pairs.has_dropped_pairs(member.slot); };
     for (TriedIsland& island : formed) {
         make_claim(island);
-        if (budget_.must_wait(island.claim) || std::ranges::any_of(members_of(island), lacks_pairs))
+        if ((budget_.must_wait(island.claim) && !island.is_rigged) ||
+            std::ranges::any_of(members_of(island), lacks_pairs))
             send_to_bulk(island);
     }
     if (std::ranges::any_of(formed, &TriedIsland::is_live)) collect_pairs(first_island);
@@ -96,6 +100,8 @@ void ExactPass::form_islands() {
 void ExactPass::make_claim(TriedIsland& island) {
     const std::span<Member> members = members_of(island);
     std::ranges::sort(members, {}, &Member::id);
+    island.is_rigged =
+        std::ranges::any_of(members, [&](const Member& one) { return task_->parts.is_rigged(one.slot); });
     island.claim =
         WorkBudget::start_claim({static_cast<std::uint32_t>(members.size()), island.pairs.end - island.pairs.first});
     for (const Member& member : members) budget_.add_to_claim(island.claim, member.slot, member.id, task_->world);

@@ -45,6 +45,7 @@ void ExactPass::begin_step() {
     for (Worker& worker : workers_) {
         worker.contacts.clear();
         worker.impacts.clear();
+        worker.joints.clear();
     }
 }
 
@@ -91,11 +92,11 @@ void ExactPass::try_islands(IndexRange range) {
     for (std::uint32_t index = range.first; index < range.end; ++index) {
         if (!islands_[index].is_live) continue;
         make_claim(islands_[index]);
-        budget_.enter(islands_[index].claim);
+        if (!islands_[index].is_rigged) budget_.enter(islands_[index].claim);
     }
     for_islands(range, [&](std::uint32_t index, std::size_t thread) {
         TriedIsland& island = islands_[index];
-        island.limit = budget_.limit(island.claim);
+        island.limit = island.is_rigged ? rigged_allowance : budget_.limit(island.claim);
         // Joined islands seldom cost less than their parts did, so a try that could not pay for those is not begun.
         const bool may_finish = island.joins <= most_joins && static_cast<double>(island.work) < island.limit;
         island.work = 0;
@@ -107,13 +108,14 @@ void ExactPass::try_islands(IndexRange range) {
 void ExactPass::settle_accounts(IndexRange range) {
     for (std::uint32_t index = range.first; index < range.end; ++index) {
         if (!islands_[index].is_live) continue;
-        budget_.pay(islands_[index].claim, static_cast<double>(islands_[index].work));
+        if (!islands_[index].is_rigged) budget_.pay(islands_[index].claim, static_cast<double>(islands_[index].work));
         work_ += islands_[index].work;
     }
     for (std::uint32_t index = range.first; index < range.end; ++index) {
         TriedIsland& island = islands_[index];
         if (!island.is_live || island.is_finished) continue;
-        if (island.joins < most_joins && budget_.is_worth_another_try(island.claim, island.limit)) {
+        if (island.joins < most_joins && !island.is_rigged &&
+            budget_.is_worth_another_try(island.claim, island.limit)) {
             add_joined_island({&index, 1}, {});
             continue;
         }
@@ -173,10 +175,12 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     for (const Member& member : members) worker.ids.push_back(member.id);
     recall_contacts(worker, pairs);
 
+    const ExactParts parts =
+        island.is_rigged ? task_->parts.gather(task_->world, worker.ids, worker.parts) : ExactParts();
     const ExactResult& result =
         worker.solver.step({&now.settings, task_->world.table().models, now.states, worker.ids, pairs, worker.previous,
                             task_->push, now.time(), task_->record_impacts, static_cast<std::int64_t>(island.limit),
-                            task_->abandon, task_->outside_law});
+                            task_->abandon, task_->outside_law, parts});
     island.work = result.work + overhead_work * static_cast<std::int64_t>(members.size() + pairs.size());
     island.is_finished = result.finished;
     if (!result.finished) return;
@@ -197,6 +201,11 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     island.worker = thread;
     island.contacts = append(worker.contacts, result.contacts);
     island.impacts = append(worker.impacts, result.impacts);
+    island.joints.first = static_cast<std::uint32_t>(worker.joints.size());
+    for (std::size_t i = 0; i < result.joints.size(); ++i)
+        worker.joints.emplace_back(parts.own_joints[i], result.joints[i]);
+    island.joints.end = static_cast<std::uint32_t>(worker.joints.size());
+    island.is_restless = result.restless;
     island.impact_count = result.impact_count;
     island.rough_impact_count = result.rough_impact_count;
     island.energy = result.energy;
@@ -290,6 +299,9 @@ void ExactPass::commit(WorldMoment& now, std::vector<ImpactRecord>& impacts) {
                                   worker.contacts.begin() + island.contacts.end);
         std::move(worker.impacts.begin() + island.impacts.first, worker.impacts.begin() + island.impacts.end,
                   std::back_inserter(impacts));
+        for (std::uint32_t i = island.joints.first; i < island.joints.end; ++i)
+            now.joints[worker.joints[i].first] = worker.joints[i].second;
+        if (island.is_restless) now.status[members_[island.members.first].id].calm_seconds = 0;
         now.impact_count += island.impact_count;
         now.approximate_impact_count += island.rough_impact_count;
         now.flow += island.energy;

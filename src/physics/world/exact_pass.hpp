@@ -8,6 +8,7 @@
 
 #include "solver/exact/exact_solver.hpp"
 #include "world/pair_finder.hpp"
+#include "world/parts_in_play.hpp"
 #include "world/work_budget.hpp"
 
 namespace carom {
@@ -17,6 +18,7 @@ struct ExactPassTask {
     const PairFinder& pairs;
     const Islands& islands;
     const Neighbourhoods& neighbourhoods;
+    const PartsInPlay& parts;
     Push push;
     bool record_impacts = true;
     const AbandonFlag* abandon = nullptr;
@@ -69,6 +71,8 @@ private:
         IndexRange pairs{};
         bool is_live = true;  // false once it has been joined to another, sent to bulk or taken apart
         bool is_finished = false;
+        bool is_rigged = false;  // it has a joint, a force or a driven body, and so an allowance of its own
+        bool is_restless = false;
         int joins = 0;  // in the longest chain of them that led to it
         Claim claim;
         double limit = 0;
@@ -79,6 +83,7 @@ private:
         std::size_t worker = 0;  // who holds its records
         IndexRange contacts{};
         IndexRange impacts{};
+        IndexRange joints{};
         std::uint64_t impact_count = 0;
         std::uint64_t rough_impact_count = 0;
         EnergyFlow energy;
@@ -99,6 +104,8 @@ private:
         std::vector<ContactRecord> previous;
         std::vector<ContactRecord> contacts;
         std::vector<ImpactRecord> impacts;
+        PartsInPlay::Lists parts;
+        std::vector<std::pair<JointId, JointState>> joints;
         std::vector<Meeting> meetings;
         SearchScratch scratch;
     };
@@ -145,6 +152,7 @@ private:
     std::vector<std::uint32_t> slots_by_id_;
     std::vector<BodyId> earlier_ids_;  // these two are by slot, as they were before sleepers woke
     std::vector<std::uint32_t> earlier_ways_;
+    std::vector<std::uint8_t> rigged_;           // by the root of a found island
     std::vector<std::uint8_t> disturbed_;        // by the root of a found island
     std::vector<std::uint32_t> first_contacts_;  // by id, in the world's exact contacts; may be out of date
 

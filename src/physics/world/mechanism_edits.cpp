@@ -94,6 +94,13 @@ void remove_parts_of(WorldState& world, BodyId body) {
     remove(parts.bursts, [&](const Burst& burst) { return burst.a == body || burst.b == body; });
 }
 
+void wake_joined_to(WorldState& world, BodyId body) {
+    for (const Joint& joint : world.table().mechanism.joints) {
+        if (joint.exists && (joint.model.a == body || joint.model.b == body))
+            wake_bodies(world, {joint.model.a, joint.model.b});
+    }
+}
+
 JointEnergy energy_in_joints(const WorldState& world) {
     JointEnergy sum;
     for (std::size_t index = 0; index < world.now.joints.size(); ++index) {

@@ -10,6 +10,7 @@ namespace carom {
 void change_part(WorldState& world, std::size_t index, const Part& part);
 
 void remove_parts_of(WorldState& world, BodyId body);
+void wake_joined_to(WorldState& world, BodyId body);
 
 struct JointEnergy {
     double elastic = 0;

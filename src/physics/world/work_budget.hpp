@@ -22,6 +22,10 @@ namespace carom {
 // Of a small neighbourhood, in the exact solver's units of work, which take about 0.1 µs each.
 inline constexpr double step_allowance = 110'000;
 
+// An island with joints, forces or a driven body has an allowance of its own, up to this size.
+inline constexpr double rigged_allowance = 4'000'000;
+inline constexpr std::uint32_t most_rigged_pairs = 1500;
+
 // An island's request for work, which each of its members adds to.
 struct Claim {
     std::uint32_t neighbourhood = 0;  // the largest that has a member

@@ -103,12 +103,20 @@ Mechanism& WorldState::mechanism_to_change() {
 std::span<const BodyId> WorldState::awake() {
     if (std::exchange(awake_is_stale_, false)) {
         awake_.clear();
+        driven_awake_.clear();
         for (BodyId id = 0; id < now.states.size(); ++id) {
-            if (!now.status[id].asleep() && moves(id)) awake_.push_back(id);
+            if (now.status[id].asleep() || !moves(id)) continue;
+            awake_.push_back(id);
+            if (table_.models[id].driven) driven_awake_.push_back(id);
         }
         CAROM_ASSERT(awake_.size() + now.sleeper_count <= now.states.size());
     }
     return awake_;
+}
+
+std::span<const BodyId> WorldState::driven_awake() {
+    awake();
+    return driven_awake_;
 }
 
 const ShapeIndex& WorldState::static_bodies() {

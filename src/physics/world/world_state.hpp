@@ -117,6 +117,7 @@ public:
 
     // The following are worked out from the above when asked for, so they never affect a result.
     std::span<const BodyId> awake();  // ascending
+    std::span<const BodyId> driven_awake();
     const ShapeIndex& static_bodies();
     const ShapeIndex& sleepers();  // may also hold bodies that have woken since
     bool has_own_surfaces() const { return own_surface_count_ > 0; }
@@ -131,6 +132,7 @@ private:
     std::vector<BodyTraits> traits_;
     std::size_t own_surface_count_ = 0;
     std::vector<BodyId> awake_;
+    std::vector<BodyId> driven_awake_;
     ShapeIndex static_bodies_;
     ShapeIndex sleepers_;
     bool awake_is_stale_ = true;

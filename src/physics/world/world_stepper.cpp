@@ -40,7 +40,12 @@ bool WorldStepper::step(WorldState& world, const Recording& recording, const Aba
     broken_.store(no_body, std::memory_order_relaxed);
     unsorted_impacts_.clear();
     forget_edited_contacts(world);
-    if (!world.awake().empty()) step_awake(world, recording);
+    parts_.begin_step(world);
+    if (world.awake().empty()) {
+        PartsInPlay::end_step(world);
+    } else {
+        step_awake(world, recording);
+    }
     if (is_raised(abandon)) return false;
     sort_impacts();
     if (broken_ != no_body && !world.now.breakdown) world.now.breakdown = {broken_, world.now.time()};
@@ -56,6 +61,7 @@ void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
     step_exact_islands(world, push, recording.impacts);
     if (is_raised(abandon_)) return;
     choose_bulk_members();
+    parts_.note_unheld(world, bulk_members_);
     hand_contacts_to_bulk(world);
     exact_.commit(world.now, unsorted_impacts_);
     profile_.exact_work = exact_.work();
@@ -64,6 +70,7 @@ void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
 
     step_bulk(world, push, recording);
     if (is_raised(abandon_)) return;
+    PartsInPlay::end_step(world);
     finish_bodies(world, push.body);
     clock(profile_.grouping);
 }
@@ -73,15 +80,16 @@ void WorldStepper::step_exact_islands(WorldState& world, const Push& push, bool 
     exact_.begin_step();
     for (std::span<BodyId> reached;; wake_islands_of(world, reached)) {
         reached = pairs_.find(world, push);
+        if (reached.empty()) reached = parts_.find(world, pairs_.active());
         clock(profile_.broad_phase);
         if (!reached.empty()) continue;
 
-        islands_.find(pairs_.active(), pool_);
+        islands_.find(pairs_.active(), pool_, parts_.links());
         pairs_.neighbourhoods().join_along(islands_);
         clock(profile_.grouping);
 
         reached = exact_.run(
-            {world, pairs_, islands_, pairs_.neighbourhoods(), push, record_impacts, abandon_, outside_law_});
+            {world, pairs_, islands_, pairs_.neighbourhoods(), parts_, push, record_impacts, abandon_, outside_law_});
         clock(profile_.exact);
         if (reached.empty() || is_raised(abandon_)) return;
     }

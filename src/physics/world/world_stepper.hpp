@@ -38,6 +38,7 @@ private:
     void clock(double& part);
 
     ThreadPool pool_;
+    PartsInPlay parts_;
     PairFinder pairs_;
     Islands islands_;
     ExactPass exact_;

@@ -73,8 +73,9 @@ bool ClusterSolver::proximal_step(double stiffness, double error, bool from_noth
         state.active = pushes || has_friction;
         state.pull = pull;
 
-        Vec3 model = (pushes ? pushing : (rolling ? std::clamp(pushing, -limit, limit) : 0)) * n;
-        const Vec3 by_closing = (pushes ? k : 0) * n;
+        const double give = row.is_joint() ? softening : 1;
+        Vec3 model = (pushes ? give * pushing : (rolling ? std::clamp(pushing, -limit, limit) : 0)) * n;
+        const Vec3 by_closing = (pushes ? give * k : 0) * n;
         if (state.slides) {
             const double shrink = 1 / glm::length(pull);
             const Vec3 t = pull * shrink;

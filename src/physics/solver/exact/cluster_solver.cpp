@@ -29,6 +29,17 @@ constexpr double wary_stiffening = 3;  // the same two, once a step has failed
 constexpr double wary_quick_stiffening = 10;
 constexpr int most_proximal_steps = 60;
 
+// Without friction the problem is almost linear, and Newton's method copes with stiff springs at once.
+constexpr double first_joint_stiffness = 1e6;
+constexpr int patient_joint_steps =
+    3;  // before which large impulses may only be redundant rows that pull on each other
+
+// Joints contradict one another if a step this stiff changes the velocities by less than this share of the error.
+// Redundant joints do so by a hair, up to this share of the speeds, since their targets are taken along tangents.
+constexpr double telling_stiffness = 1e7;
+constexpr double stopped_change_share = 1e-3;
+constexpr double slight_contradiction = 1e-2;
+
 constexpr double greatest_leverage = 100;  // an impulse this many times all the momentum in play means a jam
 constexpr double first_stage_mu = 0.5;     // an everyday value, which Newton's method nearly always copes with
 constexpr int lone_point_work = 6;         // most of it is the search for the direction of a slide
@@ -43,6 +54,7 @@ double lever_of(const ConstraintRow& row, const Mobility& a, const Mobility& b) 
 
 // The target of a row that is to come to rest. One that acts one way keeps any room that it was given.
 Vec3 resting_target(const ConstraintRow& row) {
+    if (row.is_joint() && row.drag < infinity) return row.target;  // a spring always gives
     return row.kind == RowKind::equality ? Vec3(0) : std::max(0.0, glm::dot(row.target, row.normal)) * row.normal;
 }
 
@@ -69,6 +81,7 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
     }
     shape_matrix();
     Ending ending = iterate(error);
+    if (ending == Ending::contradictory) ending = meet_halfway(unknowns);
     const bool must_meet_targets = unknowns != Unknowns::displacements;
     if (must_meet_targets && ending == Ending::stalled) ending = raise_friction_by_stages();
     if (must_meet_targets && ending == Ending::ran_away) {
@@ -82,10 +95,33 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
     return work_;
 }
 
+// What the rows still miss is what no motion can give them. So it is taken off their targets, and they are solved again
+// from the start, without the impulses with which they had begun to pull on each other.
+ClusterSolver::Ending ClusterSolver::meet_halfway(Unknowns unknowns) {
+    may_contradict_ = false;
+    if (unknowns != Unknowns::displacements && measure() > slight_contradiction * speed_) return Ending::ran_away;
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+        ConstraintRow& row = cluster_->rows[i];
+        const bool is_rigid = row.is_joint() ? row.drag == infinity : row.kind == RowKind::cone;
+        if (is_rigid && (row.kind == RowKind::equality || load_of(row) > 0))
+            row.target += glm::dot(states_[i].missed, row.normal) * row.normal;
+        row.impulse = states_[i].given;
+    }
+    newton_steps_ = 0;
+    return iterate(measure());
+}
+
+bool ClusterSolver::has_stopped_changing(double error) const {
+    return std::ranges::all_of(states_, [&](const RowState& state) {
+        return state.lever * glm::length(state.missed - state.missed_before) < stopped_change_share * error;
+    });
+}
+
 // A very large μ can leave Newton's method with no foothold. So μ is raised fourfold at a time (a continuation
 // method). Each stage starts from the answer to the one before, and the last that could be solved stands.
 ClusterSolver::Ending ClusterSolver::raise_friction_by_stages() {
     std::vector<ConstraintRow>& rows = cluster_->rows;
+    may_contradict_ = false;
     double greatest = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         states_[i].mu = rows[i].mu;
@@ -123,8 +159,7 @@ bool ClusterSolver::is_well_formed() const {
             return false;
         }
         if (!row.is_joint()) continue;
-        if (row.mu != 0 || row.drag < infinity || row_response(row, bodies[row.a], bodies[row.b]) == Mat3(0))
-            return false;
+        if (row.mu != 0 || row_response(row, bodies[row.a], bodies[row.b]) == Mat3(0)) return false;
     }
     return true;
 }
@@ -138,6 +173,8 @@ void ClusterSolver::prepare() {
     states_.resize(cluster.rows.size());
     double speed = 0;  // both are squares until the end
     double rounding = 0;
+    only_joints_ = true;
+    may_contradict_ = false;
     for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
         ConstraintRow& row = cluster.rows[i];
         const Mobility& a = cluster.bodies[row.a];
@@ -146,9 +183,13 @@ void ClusterSolver::prepare() {
         RowState& state = states_[i];
         state.lever = lever_of(row, a, b);
         state.mass = square(state.lever) / (a.inverse_mass + b.inverse_mass);
+        state.given = row.impulse;
+        only_joints_ = only_joints_ && row.is_joint();
+        may_contradict_ = may_contradict_ || row.is_joint();
         if (row.kind == RowKind::rolling) continue;
         const Vec3 velocity = row.relative_velocity(free_[row.a], free_[row.b]);
-        const double target = glm::dot(row.target, row.normal);
+        const double target =
+            glm::dot(row.target, row.normal) * (row.is_joint() ? std::min(1.0, row.drag / state.mass) : 1);
         const double demand = row.kind == RowKind::equality ? target : std::min(0.0, target);
         speed = std::max(speed, square(state.lever) * std::max(length_squared(velocity), square(demand)));
         rounding = std::max(rounding, length_squared(free_[row.a].linear));
@@ -158,10 +199,11 @@ void ClusterSolver::prepare() {
         const double reach = row.jacobian.angular ? square(state.lever) : length_squared(row.jacobian.arm_a);
         rounding = std::max(rounding, reach * length_squared(free_[row.a].angular));
     }
-    tolerance_ = relative_tolerance * std::sqrt(speed) + rounding_share * std::sqrt(rounding) + least_tolerance;
+    speed_ = std::sqrt(speed);
+    tolerance_ = relative_tolerance * speed_ + rounding_share * std::sqrt(rounding) + least_tolerance;
     double mass = 0;
     for (int i = 0; i < moving_; ++i) mass += 1 / cluster.bodies[i].inverse_mass;
-    sane_impulse_ = greatest_leverage * mass * std::sqrt(speed);
+    sane_impulse_ = greatest_leverage * mass * speed_;
 }
 
 // Applies the rows' impulses to the free motions, and returns by how many m/s the worst row breaks the law.
@@ -190,7 +232,7 @@ void ClusterSolver::prepare() {
 bool ClusterSolver::solve_lone_point() {
     Cluster& cluster = *cluster_;
     ConstraintRow& row = cluster.rows[0];
-    if (cluster.rows.size() > 1 || row.drag < infinity) return false;
+    if (cluster.rows.size() > 1 || (row.drag < infinity && !row.is_joint())) return false;
     row.impulse = lone_impulse(row, row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]),
                                row.relative_velocity(free_[row.a], free_[row.b]) - row.target);
     return true;
@@ -234,19 +276,22 @@ ClusterSolver::Ending ClusterSolver::iterate(double error) {
     Cluster& cluster = *cluster_;
     bool wary = false;
     double least_error = infinity;
-    double stiffness = first_stiffness;
+    double stiffness = only_joints_ ? first_joint_stiffness : first_stiffness;
     for (int step = 0;; ++step) {
         if (error < least_error) {
             least_error = error;
             for (std::size_t i = 0; i < states_.size(); ++i) states_[i].best = cluster.rows[i].impulse;
         }
-        if (runs_away()) return Ending::ran_away;
+        if (!(only_joints_ && may_contradict_ && step < patient_joint_steps) && runs_away()) return Ending::ran_away;
         if (error <= good_enough()) return Ending::solved;
         if (step == most_proximal_steps || work_ > budget_) break;
         const bool from_nothing =
             std::ranges::all_of(cluster.rows, [](const ConstraintRow& row) { return row.impulse == Vec3(0); });
         const int steps_before = newton_steps_;
+        bool tells = false;
         if (proximal_step(stiffness, error, from_nothing)) {
+            tells = may_contradict_ && stiffness >= telling_stiffness;
+            for (std::size_t i = 0; tells && i < states_.size(); ++i) states_[i].missed_before = states_[i].missed;
             for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].trial;
             const bool quick = newton_steps_ == steps_before + 1;
             stiffness *=
@@ -257,6 +302,7 @@ ClusterSolver::Ending ClusterSolver::iterate(double error) {
         }
         stiffness = std::clamp(stiffness, least_stiffness, greatest_stiffness);
         error = measure();
+        if (tells && error > good_enough() && has_stopped_changing(error)) return Ending::contradictory;
     }
     for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].best;
     return Ending::stalled;

@@ -54,7 +54,7 @@ public:
     std::int64_t solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget, double allowed_error);
 
 private:
-    enum class Ending : std::uint8_t { solved, stalled, ran_away };
+    enum class Ending : std::uint8_t { solved, stalled, ran_away, contradictory };
 
     struct RowState {
         double lever = 1;  // m for an angular row, which makes its radians comparable with metres; else 1
@@ -67,8 +67,10 @@ private:
         bool slides = false;
         bool active = false;  // if not, its slope is zero
         Vec3 best{0};         // the impulse when the error was least
-        double mu = 0;        // its own, while friction is raised by stages,
-        Vec3 reached{0};      // and its impulse at the last stage solved
+        Vec3 given{0};        // the impulse that it came with
+        Vec3 missed_before{0};
+        double mu = 0;    // its own, while friction is raised by stages,
+        Vec3 reached{0};  // and its impulse at the last stage solved
     };
 
     bool is_well_formed() const;
@@ -78,6 +80,8 @@ private:
     void shape_matrix();
     Ending iterate(double error);
     Ending raise_friction_by_stages();
+    Ending meet_halfway(Unknowns unknowns);
+    bool has_stopped_changing(double error) const;
     bool runs_away() const;
     bool proximal_step(double stiffness, double error, bool from_nothing);
     void model_springs(double stiffness, bool first, bool all_grip);
@@ -91,6 +95,9 @@ private:
     Cluster* cluster_ = nullptr;
     int moving_ = 0;  // the number of moving bodies, which is also the index of the static one
     int newton_steps_ = 0;
+    bool only_joints_ = false;
+    bool may_contradict_ = false;
+    double speed_ = 0;      // m/s, the greatest at any row
     double tolerance_ = 0;  // m/s
     double allowed_error_ = 0;
     double sane_impulse_ = 0;  // a larger one means a jam

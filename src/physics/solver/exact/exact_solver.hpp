@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/abandon_flag.hpp"
+#include "dynamics/applied_force.hpp"
 #include "dynamics/hand.hpp"
 #include "dynamics/outside_law.hpp"
 #include "dynamics/records.hpp"
@@ -18,6 +19,22 @@
 #include <vector>
 
 namespace carom {
+
+// Two times this close are the same instant. A step takes what is due from this much before its start.
+inline double time_rounding(double time) { return 2e-11 + 1e-15 * time; }
+
+// The world's joints, forces and bursts, and which of them act on the island's members in this step.
+struct ExactParts {
+    std::span<const Joint> joints;
+    std::span<const JointState> joint_states;
+    std::span<const AppliedForce> forces;
+    std::span<const Burst> bursts;
+    std::span<const std::uint32_t> own_joints;
+    std::span<const std::uint32_t> own_forces;
+    std::span<const std::uint32_t> own_bursts;
+
+    bool empty() const { return own_joints.empty() && own_forces.empty() && own_bursts.empty(); }
+};
 
 struct ExactTask {
     const Settings* settings = nullptr;
@@ -37,6 +54,7 @@ struct ExactTask {
     std::int64_t work_budget = 0;          // a unit takes roughly 0.1 µs
     const AbandonFlag* abandon = nullptr;  // once it is raised, the budget counts as spent
     OutsideLaw* outside_law = nullptr;
+    ExactParts parts;
 };
 
 struct ExactResult {
@@ -49,6 +67,8 @@ struct ExactResult {
     std::vector<ImpactRecord> impacts;     // in time order
     std::vector<ContactRecord> contacts;   // those that push at the end of the step
     EnergyFlow energy;
+    std::vector<JointState> joints;  // of the task's own joints, at the end of the step
+    bool restless = false;           // a belt rubs on it or a pulley's wheel turns, so it must not sleep
 };
 
 // Holds only scratch memory: a result depends on its task alone. Use one a thread.

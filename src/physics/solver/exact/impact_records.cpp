@@ -4,6 +4,7 @@
 #include "dynamics/sliding.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace carom {
 namespace {
@@ -27,9 +28,12 @@ void turn_round(std::initializer_list<Vec3*> vectors) {
 class RoundWriter {
 public:
     RoundWriter(ExactIsland& island, std::span<const RoundPoint> solved) : island_(island), solved_(solved) {
+        while (!solved_.empty() && island.link_at(solved_.back().point) != nullptr)
+            solved_ = solved_.first(solved_.size() - 1);
+        links_ = solved.subspan(solved_.size());
         for (std::size_t i = 0; i < solved.size(); ++i) {
             negligible_impulse_ =
-                std::max(negligible_impulse_, unrecorded_impulse_share * normal_impulse(island.rows[i]));
+                std::max(negligible_impulse_, unrecorded_impulse_share * std::abs(normal_impulse(island.rows[i])));
             negligible_speed_ = std::max(negligible_speed_, gripping_speed_share * glm::length(solved[i].before));
         }
     }
@@ -53,9 +57,82 @@ public:
             record.round = round;
             order_by_id(record);
         }
+        for (std::size_t first = 0, last = 0; first < links_.size(); first = last) {
+            std::optional<std::size_t> struck;
+            for (; last < links_.size() && link_at(last).joint == link_at(first).joint; ++last) {
+                if (!struck && links_[last].strikes && std::abs(link_impulse(last)) > negligible_impulse_)
+                    struck = last;
+            }
+            if (!struck) continue;
+            ++island_.result.impact_count;
+            if (island_.solver.verdict().rough) ++island_.result.rough_impact_count;
+            if (!island_.record_impacts) continue;
+            if (!round) round = describe_round();
+            ImpactRecord& record = island_.result.impacts.emplace_back(describe_jerk(*struck, *round));
+            record.exact = !island_.solver.verdict().rough;
+            record.law_used = law;
+            record.round = round;
+            order_by_id(record);
+        }
     }
 
 private:
+    const Link& link_at(std::size_t i) const { return *island_.link_at(links_[i].point); }
+    double link_impulse(std::size_t i) const { return normal_impulse(island_.rows[solved_.size() + i]); }
+
+    void add_body(ImpactRound& round, int index) const {
+        const IslandBody& body = island_.bodies[index];
+        if (body.id != no_body && std::ranges::find(round.bodies, body.id, &ImpactBody::id) == round.bodies.end())
+            round.bodies.push_back(impact_body(body, island_.motions[index]));
+    }
+
+    void describe_joints(ImpactRound& round) const {
+        const Rigging& rigging = island_.rigging;
+        for (std::size_t first = 0, last = 0; first < links_.size(); first = last) {
+            JointLoad impulse;
+            bool acts = false;
+            for (; last < links_.size() && link_at(last).joint == link_at(first).joint; ++last) {
+                rigging.add_load(impulse, link_at(last), link_impulse(last));
+                acts = acts || std::abs(link_impulse(last)) > negligible_impulse_;
+            }
+            if (!acts) continue;
+            const IslandJoint& joint = rigging.joint_of(link_at(first));
+            const JointPlace place = rigging.move_to_points(impulse, island_, joint);
+            round.joints.push_back({joint.id, joint.model().a, joint.model().b, place.point_a, place.point_b, impulse});
+            add_body(round, joint.body(JointSide::a));
+            add_body(round, joint.body(JointSide::b));
+        }
+    }
+
+    // A rope's jerk, or two bodies that stick. It is told from the side of a body that moves.
+    ImpactRecord describe_jerk(std::size_t struck, const ImpactRound& round) const {
+        const Link& link = link_at(struck);
+        const IslandJoint& joint = island_.rigging.joint_of(link);
+        const JointRow& source = island_.rigging.source_of(link);
+        const JointImpulse& given = *std::ranges::find(round.joints, joint.id, &JointImpulse::joint);
+        const bool from_a = island_.bodies[joint.body(JointSide::a)].moves &&
+                            (source.first == JointSide::a || !island_.bodies[joint.body(JointSide::b)].moves);
+        const int a = joint.body(from_a ? JointSide::a : JointSide::b);
+        // Round a pulley the other body does not get the opposite impulse, so the wheel is the partner.
+        const int b =
+            joint.model().kind == JointKind::pulley ? island_.ground : joint.body(from_a ? JointSide::b : JointSide::a);
+        const Vec3 impulse = 0.0 - (from_a ? given.impulse.force_a : given.impulse.force_b);
+        const double grip = joint.sticks ? unlimited : 0;
+        const IslandPair pair{a, b, {joint.model().e, joint.sticks ? 0.0 : 1.0, grip, grip}};
+        ImpactRecord record = start_record(island_, pair, island_.motions[a], island_.motions[b]);
+        if (b == island_.ground) record.b.id = record.a.id;
+        record.joint = joint.id;
+        record.point = joint.sticks ? joint.touch.point : from_a ? given.point_a : given.point_b;
+        record.normal = joint.sticks ? (from_a ? 1.0 : -1.0) * joint.touch.normal
+                                     : (impulse == Vec3(0) ? link.row.normal : glm::normalize(impulse));
+        record.solution =
+            impact_geometry(island_.side_of(a, record.point), island_.side_of(b, record.point), record.normal);
+        record.solution.impulse = record.solution.grip_impulse = impulse;
+        record.solution.e_used = links_[struck].e;
+        record.solution.state = joint.sticks ? FrictionState::grip : FrictionState::frictionless;
+        return record;
+    }
+
     const IslandPair& pair_at(std::size_t i) const { return island_.pairs[island_.points[solved_[i].point].pair]; }
     const Vec3& point_at(std::size_t i) const { return island_.points[solved_[i].point].contact.point; }
     bool pushes(std::size_t i) const { return normal_impulse(island_.rows[i]) > negligible_impulse_; }
@@ -80,12 +157,10 @@ private:
                 std::swap(point.a, point.b);
                 turn_round({&point.normal, &point.impulse});
             }
-            for (const int index : {swaps ? row.b : row.a, swaps ? row.a : row.b}) {
-                const IslandBody& body = island_.bodies[index];
-                if (std::ranges::find(round->bodies, body.id, &ImpactBody::id) != round->bodies.end()) continue;
-                round->bodies.push_back(impact_body(body, island_.motions[index]));
-            }
+            add_body(*round, swaps ? row.b : row.a);
+            add_body(*round, swaps ? row.a : row.b);
         }
+        describe_joints(*round);
         return round;
     }
 
@@ -122,7 +197,8 @@ private:
     }
 
     ExactIsland& island_;
-    std::span<const RoundPoint> solved_;
+    std::span<const RoundPoint> solved_;  // the points
+    std::span<const RoundPoint> links_;   // whose rows follow theirs
     double negligible_impulse_ = 0;
     double negligible_speed_ = 0;
 };

@@ -25,13 +25,16 @@ constexpr int point_law_work = 4;
 constexpr int lowered_e_work = 100;
 constexpr int overruled_work = 200;  // asking is slow, and a faulty law may need asking again and again
 
+constexpr Coefficients frictionless_link{.e = 0, .f = 1, .mu = 0, .mu_static = 0};
+
+// A driven body has overpowered what holds it back if this share of its closing speed is left after a round.
+constexpr double overpowering_share = 0.01;
+
 // Whether the rebound would stay within touching distance, so that the bounces could only repeat without end.
-bool rebounds_in_place(const ExactIsland& island, const IslandPoint& point, double closing) {
-    const IslandPair& pair = island.pairs[point.pair];
-    const double pressing =
-        std::max(std::abs(glm::dot(island.bodies[pair.a].outside_acceleration, point.contact.normal)),
-                 std::abs(glm::dot(island.bodies[pair.b].outside_acceleration, point.contact.normal)));
-    return square(closing) < 2 * pressing * touching_distance;
+bool rebounds_in_place(const ExactIsland& island, int a, int b, const Vec3& normal, const Vec3& velocity) {
+    const double pressing = std::max(std::abs(glm::dot(island.bodies[a].outside_acceleration, normal)),
+                                     std::abs(glm::dot(island.bodies[b].outside_acceleration, normal)));
+    return square(glm::dot(velocity, normal)) < 2 * pressing * touching_distance;
 }
 
 // Lends the island's solver to a law, for the rows that the island now holds.
@@ -71,9 +74,63 @@ ImpactRounds::Role ImpactRounds::role_of(const ExactIsland& island, const Island
     return closing > island.least_arrival_speed() ? Role::arrives : Role::touches;
 }
 
+// A taut rope with no e of its own has no rebound to wait for, so it is a support whether or not it bears a load.
+ImpactRounds::Role ImpactRounds::role_of(const ExactIsland& island, const Link& link) {
+    const Rigging& rigging = island.rigging;
+    if (!rigging.is_rigid(link) || !rigging.is_tight(link)) return Role::none;
+    const IslandJoint& joint = rigging.joint_of(link);
+    const double closing = rigging.length_of(link, closing_of(island, link));
+    if (link.row.kind == RowKind::equality) {
+        if (joint.sticks) return Role::strikes;
+        return std::abs(closing) > island.least_arrival_speed() ? Role::arrives : Role::supports;
+    }
+    if (closing > std::max(island.settings->rest_speed, least_impact_speed)) return Role::strikes;
+    if (closing > island.least_arrival_speed()) return Role::arrives;
+    return (link.force > 0 || joint.model().e == 0) && closing >= -island.still_speed() ? Role::supports
+                                                                                        : Role::touches;
+}
+
 bool ImpactRounds::any_impact(const ExactIsland& island) {
-    return std::ranges::any_of(island.points,
-                               [&](const IslandPoint& point) { return role_of(island, point) == Role::strikes; });
+    const auto strikes = [&](const auto& one) { return role_of(island, one) == Role::strikes; };
+    return std::ranges::any_of(island.points, strikes) || std::ranges::any_of(island.rigging.links, strikes);
+}
+
+std::pair<int, int> ImpactRounds::bodies_at(std::size_t place) const {
+    if (const Link* link = island_->link_at(place)) return {link->row.a, link->row.b};
+    const IslandPair& pair = island_->pairs[island_->points[place].pair];
+    return {pair.a, pair.b};
+}
+
+RoundPoint ImpactRounds::round_point(std::size_t place) {
+    const ExactIsland& island = *island_;
+    const auto [a, b] = bodies_at(place);
+    RoundPoint entry{
+        .strikes = roles_[place] == Role::strikes, .point = static_cast<int>(place), .cluster = cluster_of(a)};
+    if (const Link* link = island.link_at(place)) {
+        entry.pair = &frictionless_link;
+        entry.e = entry.strikes ? island.rigging.joint_of(*link).model().e : 0;
+        entry.before = closing_of(island, *link) * link->row.normal;
+        return entry;
+    }
+    const IslandPair& pair = island.pairs[island.points[place].pair];
+    const Vec3& where = island.points[place].contact.point;
+    entry.pair = &pair.law;
+    entry.e = entry.strikes && !pair.rattle.collapsed && pair.dead_at != island.elapsed ? pair.law.e : 0;
+    entry.before = island.bodies[a].now.velocity_at(where) - island.bodies[b].now.velocity_at(where);
+    return entry;
+}
+
+void ImpactRounds::make_rows(std::span<const RoundPoint> cluster) {
+    ExactIsland& island = *island_;
+    island.rows.clear();
+    for (const RoundPoint& entry : cluster) {
+        if (const Link* link = island.link_at(entry.point)) {
+            island.rows.push_back(link->row);
+        } else {
+            const IslandPoint& point = island.points[entry.point];
+            island.rows.push_back(island.row_at(island.pairs[point.pair], point.contact));
+        }
+    }
 }
 
 bool ImpactRounds::resolve(ExactIsland& island) {
@@ -88,7 +145,7 @@ bool ImpactRounds::resolve(ExactIsland& island) {
             continue;
         }
         // Running short of work within a few rounds means that the island is too large, not that the chain is endless.
-        if (round < least_chain_rounds + static_cast<int>(island.points.size())) {
+        if (round < least_chain_rounds + static_cast<int>(roles_.size())) {
             island.result.work = island.work_budget + 1;
             return true;
         }
@@ -109,7 +166,7 @@ int ImpactRounds::cluster_of(int body) {
 // Counts this round's strikes, and makes supports of the other points of pairs that have collapsed.
 void ImpactRounds::follow_chains() {
     ExactIsland& island = *island_;
-    for (std::size_t i = 0; i < roles_.size();) {
+    for (std::size_t i = 0; i < island.points.size();) {
         IslandPair& pair = island.pairs[island.points[i].pair];
         double fastest = 0;
         for (const std::size_t end = i + pair.point_count; i < end; ++i) {
@@ -117,7 +174,7 @@ void ImpactRounds::follow_chains() {
         }
         if (fastest > 0) note_strike(island, pair, fastest);
     }
-    for (std::size_t i = 0; i < roles_.size(); ++i) {
+    for (std::size_t i = 0; i < island.points.size(); ++i) {
         if (roles_[i] == Role::touches && has_collapsed(island, island.pairs[island.points[i].pair]))
             roles_[i] = Role::supports;
     }
@@ -128,7 +185,8 @@ bool ImpactRounds::gather(Role cause, bool take_all) {
     ExactIsland& island = *island_;
     roles_.clear();
     for (const IslandPoint& point : island.points) roles_.push_back(role_of(island, point));
-    island.result.work += static_cast<std::int64_t>(island.points.size() / 6);
+    for (const Link& link : island.rigging.links) roles_.push_back(role_of(island, link));
+    island.result.work += static_cast<std::int64_t>(roles_.size() / 6);
     if (std::ranges::find(roles_, cause) == roles_.end()) return false;
     if (cause == Role::strikes) follow_chains();
 
@@ -136,10 +194,10 @@ bool ImpactRounds::gather(Role cause, bool take_all) {
     parent_.resize(island.member_count);
     std::iota(parent_.begin(), parent_.end(), 0);
     for (std::size_t i = 0; i < roles_.size(); ++i) {
-        const IslandPair& pair = island.pairs[island.points[i].pair];
-        if (takes_part(roles_[i]) && pair.b < island.member_count) parent_[cluster_of(pair.b)] = cluster_of(pair.a);
+        const auto [a, b] = bodies_at(i);
+        if (takes_part(roles_[i]) && b < island.member_count) parent_[cluster_of(b)] = cluster_of(a);
     }
-    const auto cluster_at = [&](std::size_t i) { return cluster_of(island.pairs[island.points[i].pair].a); };
+    const auto cluster_at = [&](std::size_t i) { return cluster_of(bodies_at(i).first); };
     caused_.assign(island.member_count, 0);
     for (std::size_t i = 0; i < roles_.size(); ++i) {
         if (roles_[i] == cause) caused_[cluster_at(i)] = 1;
@@ -147,16 +205,7 @@ bool ImpactRounds::gather(Role cause, bool take_all) {
     round_.clear();
     for (std::size_t i = 0; i < roles_.size(); ++i) {
         if (!takes_part(roles_[i]) || caused_[cluster_at(i)] == 0) continue;
-        const IslandPoint& point = island.points[i];
-        const IslandPair& pair = island.pairs[point.pair];
-        const Vec3& where = point.contact.point;
-        round_.push_back(
-            {.pair = &pair.law,
-             .strikes = roles_[i] == Role::strikes,
-             .e = roles_[i] == Role::strikes && !pair.rattle.collapsed ? pair.law.e : 0,
-             .before = island.bodies[pair.a].now.velocity_at(where) - island.bodies[pair.b].now.velocity_at(where),
-             .point = static_cast<int>(i),
-             .cluster = cluster_at(i)});
+        round_.push_back(round_point(i));
     }
     std::ranges::sort(round_, {}, [](const RoundPoint& entry) { return std::pair(entry.cluster, entry.point); });
     return true;
@@ -169,9 +218,13 @@ void ImpactRounds::solve_clusters(bool end_chain) {
             std::find_if(first, round_.end(), [&](const RoundPoint& entry) { return entry.cluster != first->cluster; });
         const std::span<RoundPoint> cluster(first, last);
         const bool ends = end_chain || std::ranges::all_of(cluster, [&](const RoundPoint& entry) {
+                              if (!entry.strikes) return true;
+                              const auto [a, b] = bodies_at(entry.point);
+                              if (const Link* link = island.link_at(entry.point))
+                                  return rebounds_in_place(island, a, b, link->row.normal, entry.before);
                               const IslandPoint& point = island.points[entry.point];
-                              return !entry.strikes || island.pairs[point.pair].rattle.collapsed ||
-                                     rebounds_in_place(island, point, glm::dot(entry.before, point.contact.normal));
+                              return island.pairs[point.pair].rattle.collapsed ||
+                                     rebounds_in_place(island, a, b, point.contact.normal, entry.before);
                           });
         for (RoundPoint& entry : cluster) entry.e = ends ? 0 : entry.e;
         if (!solve_alone(cluster, ends)) solve_together(cluster, ends);
@@ -185,6 +238,7 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     ExactIsland& island = *island_;
     if (std::ranges::count_if(cluster, &RoundPoint::strikes) != 1) return false;
     const RoundPoint& struck = *std::ranges::find_if(cluster, &RoundPoint::strikes);
+    if (island.link_at(struck.point) != nullptr) return false;
     const IslandPair& pair = island.pairs[island.points[struck.point].pair];
     const ContactPoint& contact = island.points[struck.point].contact;
     const ImpactSide a = island.side_of(pair.a, contact.point);
@@ -209,13 +263,17 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     set_motion(pair.b, b_after);
     const double negligible = undisturbed_share * glm::length(struck.before);
     if (std::ranges::any_of(cluster, [&](const RoundPoint& entry) {
-            return !entry.strikes && island.closing(island.points[entry.point]) > negligible;
+            const Link* link = island.link_at(entry.point);
+            if (link == nullptr) return !entry.strikes && island.closing(island.points[entry.point]) > negligible;
+            const double change = closing_of(island, *link) - glm::dot(entry.before, link->row.normal);
+            return (link->row.kind == RowKind::equality ? std::abs(change) : change) > negligible;
         })) {
         set_motion(pair.a, a);
         set_motion(pair.b, b);
         return false;
     }
 
+    island.book_drive(island.row_at(pair, contact), solution.impulse);
     record.point = contact.point;
     record.normal = contact.normal;
     record.solution = solution;
@@ -246,12 +304,7 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
 
 void ImpactRounds::solve_together(std::span<RoundPoint> cluster, bool end_chain) {
     ExactIsland& island = *island_;
-    island.rows.clear();
-    for (const RoundPoint& entry : cluster) {
-        const IslandPoint& point = island.points[entry.point];
-        island.rows.push_back(island.row_at(island.pairs[point.pair], point.contact));
-    }
-
+    make_rows(cluster);
     const ImpactLaw& law = impact_law(island.settings->law, LawForm::many_points);
     IslandRound problem(island, cluster);
     law.solve_round(problem);
@@ -263,17 +316,33 @@ void ImpactRounds::solve_together(std::span<RoundPoint> cluster, bool end_chain)
 void ImpactRounds::settle() {
     ExactIsland& island = *island_;
     ++island.settlings;
-    island.rows.clear();
-    for (const RoundPoint& entry : round_) {
-        const IslandPoint& point = island.points[entry.point];
-        const IslandPair& pair = island.pairs[point.pair];
-        ConstraintRow& row = island.rows.emplace_back(island.row_at(pair, point.contact));
-        const bool holds = length_squared(across(entry.before, row.normal)) < square(holding_speed);
-        if (pair.law.f <= 0 && pair.law.mu > 0) row.mu = holds ? pair.law.mu_static : pair.law.mu;
+    make_rows(round_);
+    for (std::size_t i = 0; i < round_.size(); ++i) {
+        const Coefficients& law = *round_[i].pair;
+        ConstraintRow& row = island.rows[i];
+        const bool holds = length_squared(across(round_[i].before, row.normal)) < square(holding_speed);
+        if (law.f <= 0 && law.mu > 0) row.mu = holds ? law.mu_static : law.mu;
     }
     island.read_motions();
     island.solve_rows(Unknowns::impulses, island.allowed_error);
     apply(round_);
+}
+
+// Nothing can stop a driven body. If it has crushed something against a wall, or pulled a joint to its end, that point
+// or link gives way.
+void ImpactRounds::give_way(const RoundPoint& entry, const ConstraintRow& row) {
+    ExactIsland& island = *island_;
+    const double left = glm::dot(island.row_velocity(row), row.normal);
+    const double allowed = overpowering_share * glm::length(entry.before) + island.still_speed();
+    if ((row.kind == RowKind::equality ? std::abs(left) : left) <= allowed) return;
+    if (row.is_joint()) {
+        island.rigging.links[entry.point - island.points.size()].yields = true;
+        return;
+    }
+    IslandPair& pair = island.pairs[island.points[entry.point].pair];
+    pair.yields = true;
+    pair.engaged = false;
+    for (int i = 0; i < pair.point_count; ++i) island.points[pair.first_point + i].touches = false;
 }
 
 void ImpactRounds::apply(std::span<const RoundPoint> cluster) {
@@ -283,6 +352,13 @@ void ImpactRounds::apply(std::span<const RoundPoint> cluster) {
     for (std::size_t i = 0; i < cluster.size(); ++i) {
         const ConstraintRow& row = island.rows[i];
         losses.add(row.impulse, row.normal, cluster[i].before, island.row_velocity(row));
+        if (!island.rigging.any) continue;
+        island.book_drive(row, row.impulse);
+        if (island.bodies[row.b].driven) give_way(cluster[i], row);
+        if (const Link* link = island.link_at(cluster[i].point)) {
+            island.rigging.note_impulse(*link, glm::dot(row.impulse, row.normal));
+            island.rigging.joints[link->joint].sticks = false;
+        }
     }
     losses.book(island.result.energy);
     island.write_motions();

@@ -5,6 +5,8 @@
 // travels along Newton's cradle. Taking only the closing points each time is the idea of Generalized Reflections (Smith
 // and others, Reflections on Simultaneous Impact, 2012). An endless chain of rounds, known as inelastic collapse, is
 // ended by one round with e = 0 (collapse.hpp).
+//
+// A rigid joint's rows are supports too, and a rope that goes taut strikes as a point does.
 #pragma once
 
 #include "solver/exact/impact_records.hpp"
@@ -31,6 +33,11 @@ private:
     };
 
     static Role role_of(const ExactIsland& island, const IslandPoint& point);
+    static Role role_of(const ExactIsland& island, const Link& link);
+    std::pair<int, int> bodies_at(std::size_t place) const;
+    RoundPoint round_point(std::size_t place);
+    void make_rows(std::span<const RoundPoint> cluster);
+    void give_way(const RoundPoint& entry, const ConstraintRow& row);
     bool gather(Role cause, bool take_all);
     void follow_chains();
     int cluster_of(int body);
@@ -42,7 +49,7 @@ private:
 
     ExactIsland* island_ = nullptr;
     std::vector<RoundPoint> round_;
-    std::vector<Role> roles_;
+    std::vector<Role> roles_;   // of the island's points, and then of its links
     std::vector<int> parent_;   // by body: the union-find forest of the clusters
     std::vector<char> caused_;  // by cluster: whether it has a point of the role looked for
 };

@@ -205,6 +205,7 @@ double time_to_next_contact(ExactIsland& island, double horizon) {
     for (IslandPair& pair : island.pairs) {
         const IslandBody& a = island.bodies[pair.a];
         const IslandBody& b = island.bodies[pair.b];
+        if (!pair.collides()) continue;
         if (pair.point_count > 0 && std::ranges::all_of(island.points_of(pair), &IslandPoint::lasting)) continue;
         const bool free = pair.point_count == 0 && flies_freely(a) && flies_freely(b);
         if (pair.clear && free && !a.disturbed && !b.disturbed) continue;

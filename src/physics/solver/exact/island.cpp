@@ -34,6 +34,8 @@ constexpr double most_tumble_work = 130;
 
 constexpr double steepest_skim = 0.1;  // closing speed over passing speed; a steeper approach is always a hit
 
+bool is_belt(const BodyModel& model) { return !model.moves() && model.surface_velocity != Vec3(0); }
+
 std::pair<int, int> bodies_of(const IslandPair& pair) { return {pair.a, pair.b}; }
 
 Vec3 spin_from(const Vec3& angular_impulse, const Quat& orientation, const InertiaTensor& inertia) {
@@ -48,7 +50,9 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     const BodyState& state = task.states[id];
     IslandBody& body = bodies.emplace_back();
     body.id = id;
-    body.moves = model.moves();
+    body.driven = model.moves() && model.driven;
+    body.moves = model.moves() && !model.driven;
+    has_drives = has_drives || body.driven || is_belt(model);
     body.turns = body.moves && settings->rotation;
     body.now.shape = model.shape;
     if (model.shape.kind == ShapeKind::cylinder) has_cylinder = true;
@@ -56,8 +60,9 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     body.path = {state.position, state.position};
     body.outer_radius = model.shape.outer_radius();
     mobility.emplace_back();
-    if (body.moves) {
+    if (model.moves())
         body.member = static_cast<int>(std::ranges::lower_bound(task.members, id) - task.members.begin());
+    if (body.moves) {
         body.mass = model.mass;
         body.inertia = workable_inertia(model, least_exact_inertia_share);
         body.now.velocity = state.velocity;
@@ -67,6 +72,13 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     if (body.turns) {
         body.now.angular_velocity = state.angular_velocity;
         mobility.back().inverse_inertia = Mat3(1 / body.inertia.moments.x);
+    }
+    if (body.driven) {
+        body.mass = model.mass;
+        body.inertia = {Vec3(1)};  // the same all round, so that it spins steadily
+        body.turns = settings->rotation;
+        body.now.velocity = state.velocity;
+        body.now.angular_velocity = state.angular_velocity;
     }
     if (body.moves && id == task.push.body) {
         pushed = static_cast<int>(bodies.size()) - 1;
@@ -84,32 +96,88 @@ int ExactIsland::index_of(BodyId id) const {
 // Bodies are ordered by where they are, and not by id. So their order in the scene changes no digit of the result.
 void ExactIsland::add_bodies(const ExactTask& task) {
     ids_.assign(task.members.begin(), task.members.end());
-    for (const BodyPair& pair : task.pairs) {
-        for (const BodyId id : {pair.a, pair.b}) {
-            if (!task.models[id].moves() && std::find(ids_.begin() + member_count, ids_.end(), id) == ids_.end())
+    const auto first_static = std::ssize(ids_);
+    const auto add_static = [&](BodyId a, BodyId b) {
+        for (const BodyId id : {a, b}) {
+            if (id != no_body && !task.models[id].moves() &&
+                std::find(ids_.begin() + first_static, ids_.end(), id) == ids_.end())
                 ids_.push_back(id);
         }
-    }
+    };
+    const ExactParts& parts = task.parts;
+    for (const BodyPair& pair : task.pairs) add_static(pair.a, pair.b);
+    for (const JointId id : parts.own_joints) add_static(parts.joints[id].model.a, parts.joints[id].model.b);
+    for (const std::uint32_t index : parts.own_bursts) add_static(parts.bursts[index].a, parts.bursts[index].b);
+    const auto is_free = [&](BodyId id) { return !task.models[id].driven; };
+    const auto first_driven = std::partition(ids_.begin(), ids_.begin() + first_static, is_free) - ids_.begin();
     const auto place = [&](BodyId id) {
         const Vec3& at = task.states[id].position;
         const Shape& shape = task.models[id].shape;
         return std::tuple(-glm::dot(at, settings->gravity), at.x, at.y, at.z, shape.normal.x, shape.normal.y,
                           shape.normal.z, shape.kind, shape.half.x, shape.half.y, id);
     };
-    std::ranges::sort(ids_.begin(), ids_.begin() + member_count, {}, place);
-    std::ranges::sort(ids_.begin() + member_count, ids_.end(), {}, place);
+    const auto add_in_order = [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+        const std::span<BodyId> ids(ids_.data() + first, ids_.data() + end);
+        std::ranges::sort(ids, {}, place);
+        for (const BodyId id : ids) {
+            indices_.emplace_back(id, static_cast<int>(bodies.size()));
+            add_body(id, task);
+        }
+    };
     indices_.clear();
-    for (const BodyId id : ids_) {
-        indices_.emplace_back(id, static_cast<int>(bodies.size()));
-        add_body(id, task);
-    }
+    add_in_order(0, first_driven);
+    add_wheels(parts);
+    member_count = static_cast<int>(bodies.size());
+    driven_count = static_cast<int>(first_static - first_driven);
+    add_in_order(first_driven, first_static);
+    add_in_order(first_static, std::ssize(ids_));
     std::ranges::sort(indices_);
+    if (parts.own_joints.empty()) return;
+    ground = static_cast<int>(bodies.size());
+    bodies.emplace_back();
+    mobility.emplace_back();
+}
+
+void ExactIsland::add_wheels(const ExactParts& parts) {
+    for (const JointId id : parts.own_joints) {
+        if (!has_wheel(parts.joints[id].model)) continue;
+        IslandBody& wheel = bodies.emplace_back();
+        wheel.wheel_of = id;
+        wheel.moves = wheel.rigged = true;
+        wheel.mass = parts.joints[id].model.wheel_mass / 2;
+        wheel.inertia = {Vec3(1)};
+        wheel.now.position = {parts.joint_states[id].anchors.side_a, 0, 0};
+        wheel.now.velocity = {parts.joint_states[id].wheel_speed, 0, 0};
+        mobility.push_back({1 / wheel.mass});
+    }
+}
+
+void ExactIsland::add_belts() {
+    for (IslandPair& pair : pairs) {
+        if (!is_belt(models[bodies[pair.b].id])) continue;
+        const IslandBody belt = bodies[pair.b];
+        pair.b = static_cast<int>(bodies.size());
+        bodies.push_back(belt);
+        mobility.emplace_back();
+    }
+}
+
+void ExactIsland::run_belt(const IslandPair& pair, const Vec3& normal) {
+    IslandBody& body = bodies[pair.b];
+    if (has_drives && is_belt(models[body.id])) body.now.velocity = across(models[body.id].surface_velocity, normal);
+}
+
+int ExactIsland::pair_of(int a, int b) const {
+    const std::pair wanted(std::min(a, b), std::max(a, b));
+    const auto pair = std::ranges::lower_bound(pairs, wanted, {}, bodies_of);
+    return pair != pairs.end() && bodies_of(*pair) == wanted ? static_cast<int>(pair - pairs.begin()) : -1;
 }
 
 void ExactIsland::begin(const ExactTask& task) {
     CAROM_ASSERT(task.settings->time_step > 0 && task.models.size() == task.states.size());
     CAROM_ASSERT(std::ranges::is_sorted(task.members));
     settings = task.settings;
+    models = task.models;
     start_time = task.start_time;
     elapsed = 0;
     record_impacts = task.record_impacts;
@@ -120,7 +188,8 @@ void ExactIsland::begin(const ExactTask& task) {
     has_cylinder = false;
     settlings = 0;
     worst_error = allowed_error = 0;
-    member_count = static_cast<int>(task.members.size());
+    has_drives = result.restless = false;
+    ground = -1;
     bodies.clear();
     mobility.clear();
     pairs.clear();
@@ -136,7 +205,8 @@ void ExactIsland::begin(const ExactTask& task) {
         const int first = index_of(ids.a);
         const int second = index_of(ids.b);
         const auto [a, b] = std::minmax(first, second);
-        CAROM_ASSERT(a >= 0 && a != b && a < member_count && bodies[b].moves == (b < member_count));
+        if (a >= member_count) continue;  // a driven body passes through whatever it cannot push
+        CAROM_ASSERT(a >= 0 && a != b && bodies[b].moves == (b < member_count));
         const bool is_flat = bodies[b].now.shape.is_plane();
         pairs.push_back(
             {.a = a,
@@ -147,6 +217,8 @@ void ExactIsland::begin(const ExactTask& task) {
     // The order in which pairs were found must not reach the result.
     std::ranges::sort(pairs, {}, bodies_of);
     recall_loads(task);
+    rigging.begin(*this, task);
+    if (has_drives) add_belts();
 }
 
 void ExactIsland::recall_loads(const ExactTask& task) {
@@ -155,16 +227,12 @@ void ExactIsland::recall_loads(const ExactTask& task) {
         const ContactRecord& contact = task.previous_contacts[record];
         const int a = index_of(contact.a);
         const int b = index_of(contact.b);
-        const std::pair wanted(std::min(a, b), std::max(a, b));
-        const auto pair = std::ranges::lower_bound(pairs, wanted, {}, bodies_of);
-        if (pair == pairs.end() || bodies_of(*pair) != wanted) continue;
+        const int index = pair_of(a, b);
+        if (index < 0) continue;
         const double way = a < b ? 1 : -1;
-        pair->bears_weight = pair->engaged = true;
-        pair->bearing_normal = way * contact.normal;
-        loads.push_back({.pair = static_cast<int>(pair - pairs.begin()),
-                         .point = contact.point,
-                         .force = way * contact.force,
-                         .record = record});
+        pairs[index].bears_weight = pairs[index].engaged = true;
+        pairs[index].bearing_normal = way * contact.normal;
+        loads.push_back({.pair = index, .point = contact.point, .force = way * contact.force, .record = record});
     }
     std::ranges::sort(loads, {}, [](const Load& load) { return std::pair(load.pair, load.record); });
 }
@@ -174,7 +242,8 @@ void ExactIsland::find_points() {
     for (int index = 0; index < static_cast<int>(pairs.size()); ++index) {
         IslandPair& pair = pairs[index];
         pair.point_count = 0;
-        if (pair.clear) continue;
+        if (has_drives && !bodies[pair.b].driven && !bodies[pair.b].moves) bodies[pair.b].now.velocity = Vec3(0);
+        if (pair.clear || !pair.collides()) continue;
         const MovingShape& a = bodies[pair.a].now;
         const MovingShape& b = bodies[pair.b].now;
         const double reach = pair.reach();
@@ -185,6 +254,8 @@ void ExactIsland::find_points() {
         pair.first_point = static_cast<int>(points.size());
         pair.point_count = static_cast<int>(found.size());
         for (const ContactPoint& contact : found) points.push_back({index, contact, contact.gap <= reach});
+        if (has_drives && !found.empty())
+            run_belt(pair, std::ranges::min_element(found, {}, &ContactPoint::gap)->normal);
     }
     result.work += static_cast<std::int64_t>(pairs.size() / 32);
 }
@@ -264,6 +335,25 @@ void ExactIsland::write_motions() {
     }
 }
 
+void ExactIsland::add_force(const ConstraintRow& row, const Vec3& force) {
+    for (const int index : {row.a, row.b}) {
+        IslandBody& body = bodies[index];
+        if (!body.moves) continue;
+        const Motion push = index == row.a ? row.momentum_of_a(force) : row.momentum_of_b(force);
+        body.acceleration += push.linear * mobility[index].inverse_mass;
+        if (body.turns) body.torque += push.angular;
+    }
+}
+
+void ExactIsland::book_drive(const ConstraintRow& row, const Vec3& impulse) {
+    if (!has_drives || bodies[row.b].moves) return;
+    const MovingShape& drive = bodies[row.b].now;
+    const Motion taken = row.momentum_of_b(impulse);
+    const double work = -glm::dot(taken.linear, drive.velocity) - glm::dot(taken.angular, drive.angular_velocity);
+    result.energy.added_by_forces += work;
+    result.restless = result.restless || drive.velocity != Vec3(0);
+}
+
 void ExactIsland::set_orientation(int index, const Quat& orientation) {
     IslandBody& body = bodies[index];
     body.orientation = orientation;
@@ -299,7 +389,7 @@ std::int64_t tumble_work(const IslandBody& body, double seconds) {
 
 MovingShape shape_after(const IslandBody& body, double seconds) {
     MovingShape shape = body.now;
-    if (!body.moves || seconds == 0) return shape;
+    if ((!body.moves && !body.driven) || seconds == 0) return shape;
     if (body.orientation_matters() && body.turns) {
         const BodyState state = state_after(body, seconds, true);
         shape.axes = glm::mat3_cast(state.orientation);

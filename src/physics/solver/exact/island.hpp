@@ -4,6 +4,7 @@
 #include "collision/contact_points.hpp"
 #include "core/tolerances.hpp"
 #include "solver/exact/exact_solver.hpp"
+#include "solver/exact/rigging.hpp"
 #include "solver/exact/row_solver.hpp"
 
 #include <vector>
@@ -12,17 +13,21 @@ namespace carom {
 
 struct IslandBody {
     BodyId id = no_body;
-    int member = 0;  // its place in the task's members
-    bool moves = false;
+    int member = 0;      // its place in the task's members
+    bool moves = false;  // when it is pushed
     bool turns = false;
+    bool driven = false;          // it goes on as it is, whatever pushes it
+    bool rigged = false;          // a joint or a force acts on it
+    JointId wheel_of = no_joint;  // if it stands for a pulley's wheel, and has no id
     double mass = 0;
     double outer_radius = 0;
     InertiaTensor inertia;
     Quat orientation{1, 0, 0, 0};
     MovingShape now;  // its axes are kept up only if turning moves its surface
 
-    Vec3 outside_acceleration{0};  // from gravity and the hand
+    Vec3 outside_acceleration{0};  // from gravity, the hand and forces
     Vec3 outside_torque{0};
+    Motion applied;        // the force and the torque of the scene's forces
     Vec3 acceleration{0};  // the same, plus the lasting contacts: what it follows in this interval
     Vec3 torque{0};
 
@@ -30,6 +35,7 @@ struct IslandBody {
     bool disturbed = true;  // its path has changed since its pairs were last searched
 
     BodyState state() const { return {now.position, orientation, now.velocity, now.angular_velocity}; }
+    Motion motion() const { return {now.velocity, now.angular_velocity}; }
     bool orientation_matters() const { return now.shape.turning_moves_surface(); }
 };
 
@@ -55,6 +61,11 @@ struct IslandPair {
     int first_point = 0;     // in ExactIsland::points, if it touches
     int point_count = 0;
     Rattle rattle;
+    bool joined = false;        // by a joint that keeps them from colliding
+    bool yields = false;        // a driven body is crushing the other, and passes through it for the rest of the step
+    double dead_at = infinity;  // the instant at which their touch made a joint, and at which they do not bounce
+
+    bool collides() const { return !joined && !yields; }
 
     // Rounding and curved motion open a loaded contact by a little, which must not count as leaving.
     static constexpr double loaded_slack = 1e-5;  // of the size
@@ -80,6 +91,7 @@ struct Load {
 
 struct ExactIsland {
     const Settings* settings = nullptr;
+    std::span<const BodyModel> models;  // of the whole world, by id
     double start_time = 0;
     double elapsed = 0;
     bool record_impacts = true;
@@ -93,11 +105,15 @@ struct ExactIsland {
 
     bool has_cylinder = false;
     int member_count = 0;
-    std::vector<IslandBody> bodies;  // the members, then the static bodies, each from the lowest up
+    int driven_count = 0;
+    int ground = -1;                 // the body that stands for the world, if there are joints
+    bool has_drives = false;         // a driven body or a belt
+    std::vector<IslandBody> bodies;  // the members, then the driven and the static bodies, each from the lowest up
     std::vector<Mobility> mobility;
     std::vector<IslandPair> pairs;
     std::vector<IslandPoint> points;  // all those of the pairs that touch, in the pairs' order
     std::vector<Load> loads;          // in the pairs' order
+    Rigging rigging;
     ExactResult result;
 
     // One problem for the row solver, by body.
@@ -108,7 +124,8 @@ struct ExactIsland {
 
     void begin(const ExactTask& task);
     void find_points();
-    int index_of(BodyId id) const;  // in `bodies`, or −1
+    int index_of(BodyId id) const;    // in `bodies`, or −1
+    int pair_of(int a, int b) const;  // in `pairs`, or −1
 
     bool out_of_work() const { return result.work > work_budget || is_raised(abandon); }
     double remaining() const { return settings->time_step - elapsed; }
@@ -131,18 +148,34 @@ struct ExactIsland {
         return std::span(points).subspan(pair.point_count > 0 ? pair.first_point : 0, pair.point_count);
     }
     std::span<const Load> loads_of(int pair) const;
+
+    // Rounds number the points, and then the links. This is null for a point.
+    const Link* link_at(std::size_t place) const {
+        return place < points.size() ? nullptr : &rigging.links[place - points.size()];
+    }
+
     double closing(const IslandPoint& point) const;
     ConstraintRow row_at(const IslandPair& pair, const ContactPoint& contact) const;
     ImpactSide side_of(int index, const Vec3& point) const;
     Vec3 row_velocity(const ConstraintRow& row) const { return row.relative_velocity(motions[row.a], motions[row.b]); }
     void read_motions();
     void solve_rows(Unknowns unknowns = Unknowns::impulses, double error = 0);
-    void write_motions();  // of the bodies in the rows
+    void write_motions();                                         // of the bodies in the rows
+    void add_force(const ConstraintRow& row, const Vec3& force);  // to the accelerations of the row's bodies
+
+    // Books the work that a driven body or a belt does through this impulse of the row.
+    void book_drive(const ConstraintRow& row, const Vec3& impulse);
+
+    // A belt has a body of its own in each of its pairs, which runs along the surface where they touch.
+    void run_belt(const IslandPair& pair, const Vec3& normal);
+
     void set_orientation(int index, const Quat& orientation);
 
 private:
     void add_bodies(const ExactTask& task);
     void add_body(BodyId id, const ExactTask& task);
+    void add_wheels(const ExactParts& parts);
+    void add_belts();
     void recall_loads(const ExactTask& task);
 
     std::vector<BodyId> ids_;

@@ -38,6 +38,7 @@ void LastingContact::keep_loads() {
 
 void LastingContact::advance(ExactIsland& island, double seconds) {
     island_ = &island;
+    starts_.clear();
     shapes_.resize(island.bodies.size());
     halfway_.assign(island.bodies.size(), {});
     turned_.assign(island.bodies.size(), {});
@@ -45,21 +46,66 @@ void LastingContact::advance(ExactIsland& island, double seconds) {
         if (points_of_body_[i] > 0) shapes_[i] = island.bodies[i].now;
     }
     const BodyState held_before = island.pushed >= 0 ? island.bodies[island.pushed].state() : BodyState{};
-    for (int i = 0; i < island.member_count; ++i) move_body(i, seconds);
+    if (island.rigging.any) {
+        move_rigged_bodies(seconds);
+    } else {
+        for (int i = 0; i < island.member_count; ++i) move_body(i, seconds);
+    }
     island.result.work += 1 + island.member_count / 2;
-    if (!entries_.empty()) finish_forces(seconds);
+    if (!entries_.empty() || island.rigging.any) finish_forces(seconds);
+    if (!starts_.empty()) book_applied_work(seconds);
     keep_loads();
     note_interval(seconds);
     if (island.pushed < 0) return;
 
     IslandBody& held = island.bodies[island.pushed];
-    const Vec3 force = held.mass * (held.outside_acceleration - island.settings->gravity);
+    const Vec3 force = held.mass * (held.outside_acceleration - island.settings->gravity) - held.applied.linear;
     const Vec3 mean_spin = (held_before.angular_velocity + halfway_[island.pushed].angular +
                             turned_[island.pushed].angular + held.now.angular_velocity) /
                            4.0;
-    island.result.energy.added_by_user +=
-        glm::dot(force, held.now.position - held_before.position) + glm::dot(held.outside_torque, mean_spin) * seconds;
+    island.result.energy.added_by_user += glm::dot(force, held.now.position - held_before.position) +
+                                          glm::dot(held.outside_torque - held.applied.angular, mean_spin) * seconds;
     held.disturbed = true;
+}
+
+// The same for an island with joints, forces or drives. A force's second half is taken where its body has arrived.
+void LastingContact::move_rigged_bodies(double seconds) {
+    ExactIsland& island = *island_;
+    const int moving = island.member_count + island.driven_count;
+    if (!island.rigging.acting_forces().empty()) {
+        for (int i = 0; i < island.member_count; ++i)
+            starts_.push_back({island.bodies[i].state(), island.bodies[i].applied});
+    }
+    for (int i = 0; i < moving; ++i) move_body(i, seconds);
+    for (int i = island.member_count; i < std::ssize(island.bodies); ++i) {
+        const IslandBody& body = island.bodies[i];
+        halfway_[i] = turned_[i] = body.motion();
+        if (body.driven)
+            island.result.energy.added_by_forces +=
+                potential_energy(body.mass, island.settings->gravity, body.now.velocity * seconds);
+    }
+    if (starts_.empty()) return;
+    island.rigging.apply_forces(island);
+    for (int i = 0; i < island.member_count; ++i) {
+        IslandBody& body = island.bodies[i];
+        const Motion more = velocity_change(island.mobility[i], {body.applied.linear - starts_[i].applied.linear,
+                                                                 body.applied.angular - starts_[i].applied.angular});
+        body.now.velocity += more.linear * (seconds / 2);
+        body.now.angular_velocity += more.angular * (seconds / 2);
+    }
+}
+
+void LastingContact::book_applied_work(double seconds) {
+    ExactIsland& island = *island_;
+    for (int i = 0; i < island.member_count; ++i) {
+        const IslandBody& body = island.bodies[i];
+        const Start& start = starts_[i];
+        const double turning = glm::dot(start.applied.angular, start.state.angular_velocity + halfway_[i].angular) +
+                               glm::dot(body.applied.angular, turned_[i].angular + body.now.angular_velocity);
+        island.result.energy.added_by_forces +=
+            glm::dot(start.applied.linear + body.applied.linear, body.now.position - start.state.position) / 2 +
+            turning * seconds / 4;
+    }
 }
 
 // Takes a body to x′, and to v′ except for the forces F′, which finish_forces() adds.
@@ -81,8 +127,9 @@ void LastingContact::move_body(int index, double seconds) {
     turned_[index] = {halfway_[index].linear, end.angular_velocity};
     island.set_orientation(index, end.orientation);
     body.now.position = end.position;
-    body.now.velocity =
-        points_of_body_[index] > 0 ? halfway_[index].linear + body.outside_acceleration * half : end.velocity;
+    body.now.velocity = points_of_body_[index] > 0 || body.rigged
+                            ? halfway_[index].linear + body.outside_acceleration * half
+                            : end.velocity;
     body.now.angular_velocity = end.angular_velocity + inverse_inertia * body.outside_torque * half;
 }
 
@@ -98,6 +145,7 @@ void LastingContact::finish_forces(double seconds) {
     Losses losses;
     const auto book = [&](const ConstraintRow& row, const Vec3& impulse, const Vec3& before, const Vec3& after) {
         losses.add(impulse, row.kind == RowKind::rolling ? Vec3(0) : row.normal, before, after);
+        island.book_drive(row, impulse);
     };
 
     for (std::size_t i = 0; i < entries_.size(); ++i) {
@@ -109,6 +157,7 @@ void LastingContact::finish_forces(double seconds) {
 
         entry.arrived = follow_contact_point(entry.arrived, shapes_[row.a], shapes_[row.b], island.bodies[row.a].now,
                                              island.bodies[row.b].now);
+        island.run_belt(pair, entry.arrived.normal);
         const ConstraintRow planned = row;
         row = island.row_at(pair, entry.arrived);
         if (planned.kind == RowKind::rolling) row = rolling_row(row, planned.parent, planned.mu);
@@ -124,11 +173,13 @@ void LastingContact::finish_forces(double seconds) {
         row.target += out_of_reach * (1 + glm::length(entry.velocity)) * row.normal;
         entry.loaded = false;
     }
+    if (island.rigging.any) joints_.begin_closing(seconds);
     island.read_motions();
 
     if (island.ends_step(seconds)) island.allowed_error = 0;  // the next step would take any error for motion
     island.solve_rows(Unknowns::impulses, allowed_error());
     island.write_motions();
+    if (island.rigging.any) joints_.end_closing(seconds);
 
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const ConstraintRow& row = island.rows[i];
@@ -143,6 +194,7 @@ void LastingContact::finish_forces(double seconds) {
 }
 
 void LastingContact::record_contacts(ExactIsland& island) const {
+    if (island.rigging.any) joints_.record_loads();
     for (const LastingRow& entry : entries_) {
         if (!entry.loaded) continue;
         const IslandPair& pair = island.pairs[island.points[entry.point].pair];

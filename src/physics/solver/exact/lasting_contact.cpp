@@ -48,7 +48,7 @@ double rolling_lever(const ExactIsland& island, const IslandPair& pair, const Co
     double lever = infinity;
     for (const int index : {pair.a, pair.b}) {
         const IslandBody& body = island.bodies[index];
-        if (body.turns && contact.rolls(index == pair.a ? contact.part_a : contact.part_b))
+        if (body.moves && body.turns && contact.rolls(index == pair.a ? contact.part_a : contact.part_b))
             lever = std::min(lever, rolling_arm(body.now.shape, body.mass, body.inertia));
     }
     return lever < infinity ? pair.law.rolling * lever : 0;
@@ -101,13 +101,13 @@ const Load* nearest_load(const ExactIsland& island, const IslandPoint& point) {
 double LastingContact::plan(ExactIsland& island) {
     island_ = &island;
     choose_points(true);
-    if (entries_.empty()) {
+    if (entries_.empty() && !island.rigging.any) {
         adopt_forces();
         planned_ = 0;
         return island.remaining();
     }
     island.read_motions();
-    double seconds = fit_to_step(std::min({steady_time(), time_to_land(), horizon_}));
+    double seconds = fit_to_step(std::min({joint_time(), steady_time(), time_to_land(), horizon_}));
     solve_forces(seconds);
     const auto point_of = [&](std::size_t i) { return island.rows[i].kind == RowKind::cone ? entries_[i].point : -1; };
     for (int shifts = 0; shifts < most_footing_shifts && shift_footings(island, point_of); ++shifts) {
@@ -120,13 +120,19 @@ double LastingContact::plan(ExactIsland& island) {
         seconds = fit_to_step(std::min(std::sqrt(steady * seconds), swing_time()));
         solve_forces(seconds);
     }
+    if (const double steady = joint_time(); steady < replanning_share * seconds) {
+        seconds = fit_to_step(steady);
+        solve_forces(seconds);
+    }
     seconds = time_to_stop(seconds);
-    CAROM_ASSERT(entries_.size() == island.rows.size());
     correct_for_curves(seconds);
     adopt_forces();
+    if (island.rigging.any) correct_joints(seconds);
     planned_ = std::min(seconds, island.remaining());
     return planned_;
 }
+
+double LastingContact::joint_time() { return island_->rigging.any ? joints_.steady_time(shortest_) : infinity; }
 
 void LastingContact::note_interval(double seconds) {
     if (seconds < planned_) ++cuts_;
@@ -140,7 +146,7 @@ double LastingContact::allowed_error() const { return std::max(is_busy() ? busy_
 void LastingContact::weigh(ExactIsland& island) {
     island_ = &island;
     choose_points(false);
-    if (entries_.empty()) return;
+    if (island.rows.empty()) return;
     solve_forces(shortest_);
     adopt_forces();
     keep_loads();
@@ -193,6 +199,7 @@ void LastingContact::choose_points(bool closing_ones_too) {
                             .arrived = point.contact});
         island.rows.push_back(rolling_row(row, static_cast<int>(island.rows.size()) - 1, lever));
     }
+    if (island.rigging.any) joints_.choose(island, closing_ones_too);
     const double step = island.settings->time_step;
     const double falling = std::sqrt(2 * smallest / glm::length(island.settings->gravity));
     shortest_ = std::max(shortest_share * std::min({step, frame_time, falling}), step / most_intervals);

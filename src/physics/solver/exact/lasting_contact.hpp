@@ -10,6 +10,7 @@
 #pragma once
 
 #include "solver/exact/island.hpp"
+#include "solver/exact/lasting_joints.hpp"
 
 #include <vector>
 
@@ -27,6 +28,7 @@ public:
     void begin_step() {
         stops_timed_ = landings_timed_ = cuts_ = 0;
         horizon_ = infinity;
+        joints_.begin_step();
     }
 
     // Sets the bodies' accelerations and torques, and returns for how long they hold.
@@ -57,6 +59,7 @@ private:
     void choose_points(bool closing_ones_too);
     double steady_time() const;
     double swing_time() const;
+    double joint_time();
     void note_interval(double seconds);
     bool is_busy() const;
     double allowed_error() const;
@@ -71,9 +74,12 @@ private:
     double time_to_stop(double seconds);
     void correct_for_curves(double seconds);
     bool correct_creep(std::size_t index, double seconds);
+    void correct_joints(double seconds);
     void adopt_forces();
     void keep_loads();
     void move_body(int index, double seconds);
+    void move_rigged_bodies(double seconds);
+    void book_applied_work(double seconds);
     void finish_forces(double seconds);
 
     ExactIsland* island_ = nullptr;
@@ -85,12 +91,20 @@ private:
     double shortest_ = 0;        // nor, in any step, for less
     bool any_hops_ = false;
     std::vector<LastingRow> entries_;
+    LastingJoints joints_;
     std::vector<MovingShape> shapes_;  // by body
     std::vector<int> points_of_body_;
     std::vector<double> shared_load_;
     std::vector<Motion> halfway_;  // after the first half of the forces
     std::vector<Motion> turned_;   // the same, once the body has tumbled
     std::vector<std::size_t> stopping_;
+
+    // A member at the start of the interval, for the work of the scene's forces.
+    struct Start {
+        BodyState state;
+        Motion applied;
+    };
+    std::vector<Start> starts_;
 };
 
 }  // namespace carom

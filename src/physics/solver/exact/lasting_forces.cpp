@@ -13,6 +13,7 @@ constexpr double least_bearing = 1e-6;  // m/s² that a force must give to count
 // Which contacts break away, and how drag is shared, depend on the forces. So they are solved again, this often at
 // most.
 constexpr int most_force_repeats = 3;
+constexpr int most_joint_passes = 6;
 constexpr double drag_share_tolerance = 1e-6;              // a share that changes by less is not worth a solve
 constexpr double break_away_speed = 1e-3 * holding_speed;  // well above the solver's error, well below a real slip
 
@@ -37,6 +38,7 @@ constexpr double first_slip_weight = 30;
 }  // namespace
 
 void LastingContact::solve_forces(double seconds) {
+    if (island_->rigging.any) joints_.aim(seconds);
     share_drag();
     aim_rows(seconds);
     solve_from_free_motion(seconds, Unknowns::shown_forces);
@@ -134,14 +136,15 @@ void LastingContact::solve_from_free_motion(double seconds, Unknowns unknowns) {
     ExactIsland& island = *island_;
     island.read_motions();
     for (int i = 0; i < island.member_count; ++i) {
-        island.motions[i].linear += island.bodies[i].outside_acceleration * seconds;
-    }
-    if (island.pushed >= 0) {
-        island.motions[island.pushed].angular +=
-            island.mobility[island.pushed].inverse_inertia * island.bodies[island.pushed].outside_torque * seconds;
+        const IslandBody& body = island.bodies[i];
+        island.motions[i].linear += body.outside_acceleration * seconds;
+        if (i == island.pushed || body.rigged)
+            island.motions[i].angular += island.mobility[i].inverse_inertia * body.outside_torque * seconds;
     }
     for (std::size_t i = 0; i < entries_.size(); ++i) island.rows[i].impulse = entries_[i].force * seconds;
+    if (island.rigging.any) joints_.warm_start(seconds);
     island.solve_rows(unknowns, allowed_error());
+    if (island.rigging.any) joints_.take_forces(seconds);
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const ConstraintRow& row = island.rows[i];
         entries_[i].force = row.impulse / seconds;
@@ -170,7 +173,7 @@ bool LastingContact::break_away() {
 void LastingContact::correct_for_curves(double seconds) {
     ExactIsland& island = *island_;
     adopt_forces();
-    for (int i = 0; i < island.member_count; ++i) {
+    for (int i = 0; i < island.member_count + island.driven_count; ++i) {
         if (points_of_body_[i] > 0) shapes_[i] = shape_after(island.bodies[i], seconds);
     }
     const double worth_correcting = std::max(gap_worth_correcting, island.allowed_error * seconds);
@@ -205,6 +208,18 @@ void LastingContact::correct_for_curves(double seconds) {
     if (matters) solve_from_free_motion(seconds, Unknowns::impulses);
 }
 
+// Newton's method for the joints' gaps. Each pass gains about two digits, unless the joints are close to locking.
+void LastingContact::correct_joints(double seconds) {
+    double last_error = infinity;
+    for (int pass = 0; pass < most_joint_passes; ++pass) {
+        const double error = joints_.correct(seconds);
+        if (error <= 1 || error > last_error / 2) return;
+        last_error = error;
+        solve_from_free_motion(seconds, Unknowns::impulses);
+        adopt_forces();
+    }
+}
+
 // Two points that hold together have the same velocity at both ends of the interval, but may still drift apart in
 // between if their path is curved, as on a turntable. This moves the target to cancel that, and says if it matters.
 bool LastingContact::correct_creep(std::size_t index, double seconds) {
@@ -218,7 +233,7 @@ bool LastingContact::correct_creep(std::size_t index, double seconds) {
 
     const auto travel = [&](int side, const Vec3& arm) {
         const IslandBody& body = island.bodies[side];
-        if (!body.moves) return Vec3(0);
+        if (!body.moves && !body.driven) return body.now.velocity * seconds;  // a belt's surface, or nothing
         const Vec3 turned = body.orientation_matters() ? shapes_[side].axes * (arm * body.now.axes)
                                                        : state_after(body, seconds, false).orientation *
                                                              (glm::conjugate(body.orientation) * arm);
@@ -236,16 +251,8 @@ void LastingContact::adopt_forces() {
         body.acceleration = body.outside_acceleration;
         body.torque = body.outside_torque;
     }
-    for (std::size_t i = 0; i < entries_.size(); ++i) {
-        const ConstraintRow& row = island.rows[i];
-        for (const int index : {row.a, row.b}) {
-            IslandBody& body = island.bodies[index];
-            const Motion push =
-                index == row.a ? row.momentum_of_a(entries_[i].force) : row.momentum_of_b(entries_[i].force);
-            body.acceleration += push.linear * island.mobility[index].inverse_mass;
-            if (body.turns) body.torque += push.angular;
-        }
-    }
+    for (std::size_t i = 0; i < entries_.size(); ++i) island.add_force(island.rows[i], entries_[i].force);
+    if (island.rigging.any) joints_.add_forces_to_bodies();
 }
 
 }  // namespace carom

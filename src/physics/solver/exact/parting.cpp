@@ -19,6 +19,13 @@ constexpr double parting_reach = 4;
 // Of the overlap that is removed: how far their weight would take the bodies if the contacts that bear it gave way.
 constexpr double pressing_share = 10;
 
+// Shares of a joint's size. A narrower gap is closed by its forces, and a wider one that will not close is a strain.
+constexpr double parted_share = 1e-6;
+constexpr double strained_gap_share = 1e-4;
+constexpr double least_haul = 1e-5;      // m; a shorter one only mends the solver's error
+constexpr double least_progress = 0.05;  // of the way that was wanted
+constexpr int most_shift_halvings = 8;
+
 // Parting one contact could lift a body off another, and it would then drop back with a jolt. So the pair's rows, from
 // `first` on, start with `scale` times the loads that they bore, and must lose all of that before they open.
 void press_together(ExactIsland& island, int pair, std::size_t first, double scale) {
@@ -35,11 +42,82 @@ void press_together(ExactIsland& island, int pair, std::size_t first, double sca
     }
 }
 
+// Moves the members by this share of the displacements in island.motions.
+void shift_bodies(ExactIsland& island, double share) {
+    for (int i = 0; i < island.member_count; ++i) {
+        IslandBody& body = island.bodies[i];
+        const Motion& shift = island.motions[i];
+        body.now.position += share * shift.linear;
+        if ((body.orientation_matters() || body.rigged) && shift.angular != Vec3(0)) {
+            const Quat turn = turn_by(share * shift.angular);
+            island.set_orientation(i, glm::normalize(turn * body.orientation));
+            body.now.angular_velocity = turn * body.now.angular_velocity;
+        }
+        Bounds& path = body.path;
+        path = {glm::min(path.lower, body.now.position), glm::max(path.upper, body.now.position)};
+    }
+    if (island.rigging.any) island.rigging.follow_bodies(island);
+}
+
+// By how many metres the link fails to hold.
+double breach_of(const Rigging& rigging, const Link& link) {
+    if (!rigging.is_rigid(link)) return 0;
+    return rigging.length_of(link, link.row.kind == RowKind::limit ? std::max(-link.gap, 0.0) : std::abs(link.gap));
+}
+
+double widest_joint_gap(const ExactIsland& island) {
+    double widest = 0;
+    for (const Link& link : island.rigging.links) {
+        const double breach = breach_of(island.rigging, link);
+        if (breach > touching_distance + parted_share * island.rigging.joint_of(link).size)
+            widest = std::max(widest, breach);
+    }
+    return widest;
+}
+
+double all_breaches(const Rigging& rigging) {
+    double sum = 0;
+    for (const Link& link : rigging.links) sum += square(breach_of(rigging, link));
+    return std::sqrt(sum);
+}
+
+double stored_energy(const ExactIsland& island) {
+    double sum = 0;
+    for (const IslandBody& body : std::span(island.bodies).first(island.member_count)) {
+        if (body.id != no_body) sum += potential_energy(body.mass, island.settings->gravity, body.now.position);
+    }
+    for (const IslandJoint& joint : island.rigging.joints)
+        sum += elastic_energy(joint.model(), joint.state, joined_states(island, joint));
+    return sum;
+}
+
+// Joints that contradict one another would send the bodies to and fro, so a shift that helps none is halved. If little
+// comes of it, the joints that still gape are marked as strained.
+void close_joints(ExactIsland& island, double share, double wanted) {
+    Rigging& rigging = island.rigging;
+    const double before = all_breaches(rigging);
+    const double energy = stored_energy(island);
+    shift_bodies(island, share);
+    for (int halving = 0; halving <= most_shift_halvings && all_breaches(rigging) >= before; ++halving) {
+        if (halving < most_shift_halvings) share /= 2;
+        shift_bodies(island, -share);
+    }
+    // A joint that is far from its length hauls its bodies in, as a winch would.
+    if (wanted > least_haul) island.result.energy.added_by_forces += stored_energy(island) - energy;
+    if (before - all_breaches(rigging) > least_progress * wanted) return;
+    for (const Link& link : rigging.links) {
+        IslandJoint& joint = rigging.joints[link.joint];
+        if (breach_of(rigging, link) > strained_gap_share * joint.size) joint.state.strained = true;
+    }
+}
+
 }  // namespace
 
 bool part_overlaps(ExactIsland& island) {
     double deepest = 0;
     for (const IslandPoint& point : island.points) deepest = std::max(deepest, -point.contact.gap);
+    const double widest = widest_joint_gap(island);
+    deepest = std::max(deepest, widest);
     if (deepest <= touching_distance / 2) return false;
 
     // Every overlap shrinks by the same share, so that a face comes out level.
@@ -50,6 +128,7 @@ bool part_overlaps(ExactIsland& island) {
     for (int index = 0; index < std::ssize(island.pairs); ++index) {
         const IslandPair& pair = island.pairs[index];
         const double reach = parting_reach * farthest + pair.reach();
+        if (!pair.collides()) continue;
         island.result.work += 2;
         if (find_contact_points(island.bodies[pair.a].now, island.bodies[pair.b].now, reach, island.found,
                                 pair.bearing_normal) > reach)
@@ -62,6 +141,12 @@ bool part_overlaps(ExactIsland& island) {
         }
         if (gravity > 0) press_together(island, index, first, pressing_share * farthest / gravity);
     }
+    for (const Link& link : island.rigging.links) {
+        if (!island.rigging.is_rigid(link)) continue;
+        const bool has_room = link.row.kind == RowKind::limit && link.gap > 0;
+        island.rows.emplace_back(link.row).target =
+            (has_room ? link.gap : link.gap * farthest / deepest) * link.row.normal;
+    }
     island.solve_rows(Unknowns::displacements, parting_error);
 
     // A wedge can turn a small overlap into a long way to go, which is then spread over more steps.
@@ -71,17 +156,10 @@ bool part_overlaps(ExactIsland& island) {
         share = std::min({share, 2 * parting_speed * island.settings->time_step / glm::length(shift.linear),
                           longest_parting_turn / glm::length(shift.angular)});
     }
-    for (int i = 0; i < island.member_count; ++i) {
-        IslandBody& body = island.bodies[i];
-        const Motion& shift = island.motions[i];
-        body.now.position += share * shift.linear;
-        if (body.orientation_matters() && shift.angular != Vec3(0)) {
-            const Quat turn = turn_by(share * shift.angular);
-            island.set_orientation(i, glm::normalize(turn * body.orientation));
-            body.now.angular_velocity = turn * body.now.angular_velocity;
-        }
-        Bounds& path = body.path;
-        path = {glm::min(path.lower, body.now.position), glm::max(path.upper, body.now.position)};
+    if (widest == deepest) {
+        close_joints(island, share, farthest);
+    } else {
+        shift_bodies(island, share);
     }
     return true;
 }

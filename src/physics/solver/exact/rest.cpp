@@ -1,6 +1,7 @@
 #include "solver/exact/rest.hpp"
 
 #include "solver/exact/lasting_contact.hpp"
+#include "solver/exact/row_law.hpp"
 
 #include <algorithm>
 
@@ -12,6 +13,7 @@ constexpr double error_leverage = 100;
 constexpr double fastest_residual = 1e-8;  // m/s
 
 constexpr double balance_share = 1e-6;  // of a body's weight
+constexpr double link_rounding = 1e-9;  // of the greatest force in a joint
 constexpr double cone_rounding = 1e-9;  // of a force
 
 double surface_speed(const IslandBody& body, const BodyState& state) {
@@ -29,20 +31,24 @@ bool is_allowed(const ContactRecord& contact, const Coefficients& law) {
 }  // namespace
 
 void drop_residual_motion(ExactIsland& island, const ExactTask& task) {
-    if (island.loads.empty() || island.elapsed > 0 || island.pushed >= 0) return;
+    const bool is_hung = !island.rigging.links.empty();
+    if ((!is_hung && (island.loads.empty() || island.elapsed > 0)) || island.pushed >= 0) return;
     const double residual = std::min(error_leverage * island.worst_error, fastest_residual);
     const std::span members(island.bodies.data(), island.member_count);
     if (std::ranges::any_of(members, [&](const IslandBody& body) {
             return surface_speed(body, body.state()) > residual ||
-                   surface_speed(body, task.states[body.id]) > fastest_residual;
+                   (body.id != no_body && surface_speed(body, task.states[body.id]) > fastest_residual);
         }))
         return;
     for (IslandBody& body : members) body.now.velocity = body.now.angular_velocity = Vec3(0);
 }
 
 bool stays_at_rest(ExactIsland& island, const ExactTask& task) {
-    if (island.loads.empty() || island.loads.size() != task.previous_contacts.size() || island.pushed >= 0)
+    Rigging& rigging = island.rigging;
+    if ((island.loads.empty() && rigging.links.empty()) || island.loads.size() != task.previous_contacts.size() ||
+        island.pushed >= 0)
         return false;
+    if (rigging.any && (island.has_drives || rigging.jolted || rigging.time_to_event(island) < infinity)) return false;
     const std::span members(island.bodies.data(), island.member_count);
     if (std::ranges::any_of(members, [](const IslandBody& body) { return surface_speed(body, body.state()) > 0; }))
         return false;
@@ -56,14 +62,26 @@ bool stays_at_rest(ExactIsland& island, const ExactTask& task) {
         add_to(island.motions[pair.b], row.momentum_of_b(load.force));
     }
     island.result.work += static_cast<std::int64_t>(island.loads.size() / 4);
-    const Vec3& gravity = island.settings->gravity;
+    double heaviest = 0;
+    for (const Link& link : rigging.links) {
+        const IslandJoint& joint = rigging.joint_of(link);
+        if (link.force != 0 && !joint.is_spring() && link.row.kind == RowKind::limit && !rigging.is_tight(link))
+            return false;
+        const double force = joint.is_spring() ? spring_force(joint.model(), link.gap, 0) : link.force;
+        add_momenta(link.row, force * link.row.normal, island.motions);
+        if (!link.row.jacobian.angular) heaviest = std::max(heaviest, std::abs(force));
+    }
     for (int i = 0; i < island.member_count; ++i) {
         const IslandBody& body = island.bodies[i];
         const Motion& sum = island.motions[i];
-        const double unbalanced = glm::length(sum.linear + body.mass * gravity) +
-                                  (body.turns ? glm::length(sum.angular) / body.outer_radius : 0);
-        if (!(unbalanced <= balance_share * body.mass * glm::length(gravity))) return false;
+        const double unbalanced = glm::length(sum.linear + body.mass * body.outside_acceleration) +
+                                  (body.turns ? glm::length(sum.angular + body.outside_torque) / body.outer_radius : 0);
+        if (!(unbalanced <=
+              balance_share * body.mass * glm::length(body.outside_acceleration) + link_rounding * heaviest))
+            return false;
     }
+    for (IslandJoint& joint : rigging.joints)
+        joint.state.impulse += joint.state.load.force_a * island.settings->time_step;
     return true;
 }
 

@@ -24,7 +24,9 @@ inline Vec3 spring_impulse(const ConstraintRow& row, const Vec3& missed, double 
     const Vec3 raw = row.impulse + stiffness * missed;
     const double pushing = glm::dot(raw, row.normal);
     const Vec3 pull = raw - pushing * row.normal;
-    if (row.is_joint()) return (row.kind == RowKind::limit ? std::max(pushing, 0.0) : pushing) * row.normal;
+    if (row.is_joint())
+        return (row.kind == RowKind::limit ? std::max(pushing, 0.0) : pushing) / (1 + stiffness / row.drag) *
+               row.normal;
     if (row.kind == RowKind::rolling) {
         const double limit = row.mu * load;
         return std::clamp(pushing, -limit, limit) * row.normal + shortened(pull, limit);
@@ -70,6 +72,7 @@ inline double impulse_error(const ConstraintRow& row, const Vec3& missing, doubl
 inline Vec3 lone_impulse(const ConstraintRow& row, const Mat3& response, const Vec3& wanted_change) {
     const double closing = glm::dot(wanted_change, row.normal);
     if (closing <= 0 && row.kind != RowKind::equality) return Vec3(0);
+    if (row.is_joint()) return closing / (glm::dot(row.normal, response * row.normal) + 1 / row.drag) * row.normal;
     if (row.mu == 0) return closing / glm::dot(row.normal, response * row.normal) * row.normal;
     const Vec3 grip = inverse_of_positive(response) * wanted_change;
     return inside_cone(grip, row.normal, row.mu) ? grip : sliding_impulse(response, row.normal, wanted_change, row.mu);

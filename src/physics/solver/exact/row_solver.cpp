@@ -53,6 +53,13 @@ std::int64_t RowSolver::solve(std::span<const Mobility> bodies, std::span<Motion
     list_rows_by_body(bodies, rows);
     place_.assign(bodies.size(), not_gathered);
     auto work = static_cast<std::int64_t>(1 + bodies.size() / 16);
+
+    // A cluster's static body stands still, so the motion of a driven body or a belt goes into the row's target.
+    const auto is_driven = [&](const ConstraintRow& row) {
+        const Motion& motion = motions[row.b];
+        return bodies[row.b].inverse_mass == 0 && (motion.linear != Vec3(0) || motion.angular != Vec3(0));
+    };
+    const auto drive_of = [&](const ConstraintRow& row) { return row.relative_velocity({}, motions[row.b]); };
     for (const ConstraintRow& first : rows) {
         CAROM_ASSERT(bodies[first.a].inverse_mass > 0);
         if (place_[first.a] != not_gathered) continue;
@@ -75,6 +82,7 @@ std::int64_t RowSolver::solve(std::span<const Mobility> bodies, std::span<Motion
                 CAROM_ASSERT(row.parent < i && rows[row.parent].a == row.a);
                 row.parent = row_place_[row.parent];
             }
+            if (is_driven(row)) row.target -= drive_of(row);
             row.a = place_of(row.a);
             row.b = place_of(row.b);
         }
@@ -84,8 +92,10 @@ std::int64_t RowSolver::solve(std::span<const Mobility> bodies, std::span<Motion
                     verdict_.rough || cluster_.verdict.rough};
         for (const int body : cluster_bodies_) motions[body] = cluster_.motions[place_of(body)];
         for (std::size_t i = 0; i < cluster_rows_.size(); ++i) {
-            rows[cluster_rows_[i]].impulse = cluster_.rows[i].impulse;
-            rows[cluster_rows_[i]].target = cluster_.rows[i].target;
+            ConstraintRow& row = rows[cluster_rows_[i]];
+            row.impulse = cluster_.rows[i].impulse;
+            row.target = cluster_.rows[i].target;
+            if (is_driven(row)) row.target += drive_of(row);
         }
     }
     return work;

@@ -1,0 +1,55 @@
+// Which joints, forces and bursts act in a step, and which bodies they tie into one island.
+#pragma once
+
+#include "solver/common/active_set.hpp"
+#include "solver/exact/exact_solver.hpp"
+#include "world/world_state.hpp"
+
+namespace carom {
+
+class PartsInPlay {
+public:
+    // Wakes the bodies to which something happens in this step. A joint between bodies that cannot move only keeps
+    // time.
+    void begin_step(WorldState& world);
+
+    // Lists the parts of the bodies that are awake. Returns the sleepers that they are tied to: if there are any, wake
+    // them and find again.
+    std::span<BodyId> find(WorldState& world, const ActiveSet& active);
+
+    // Once the bodies have moved, and before any falls asleep. A joint between sleepers goes on giving its impulse.
+    static void end_step(WorldState& world);
+
+    // The bulk solver does not hold joints, so those of the bodies in `members` are marked as strained.
+    void note_unheld(WorldState& world, const SlotSet& members) const;
+
+    // For Islands::find. A body that has any part, or is driven, has a link at least to itself.
+    std::span<const SlotPair> links() const { return links_; }
+    bool empty() const { return links_.empty(); }
+    bool is_rigged(std::uint32_t slot) const { return !empty() && rigged_[slot] != 0; }
+
+    // The indices of the parts of some bodies. It is scratch memory for the spans that gather() returns.
+    using Lists = std::array<std::vector<std::uint32_t>, 3>;
+    ExactParts gather(const WorldState& world, std::span<const BodyId> members, Lists& lists) const;
+
+private:
+    enum Sort : std::uint8_t { joint, force, burst };
+
+    struct Owned {
+        BodyId owner = no_body;  // a body of it that moves
+        Sort sort = joint;
+        std::uint32_t index = 0;
+
+        friend auto operator<=>(const Owned&, const Owned&) = default;
+    };
+
+    void add(const WorldState& world, BodyId a, BodyId b, Sort sort, std::size_t index);
+
+    std::vector<Owned> owned_;
+    std::vector<SlotPair> links_;
+    std::vector<std::uint8_t> rigged_;  // by slot
+    std::vector<std::uint32_t> slots_;  // by id
+    std::vector<BodyId> sleepers_;
+};
+
+}  // namespace carom
