@@ -51,6 +51,11 @@ def turn(axis: Vec, angle: float) -> Vec:
     return [math.cos(angle / 2), *scale(math.sin(angle / 2) / norm(axis), axis)]
 
 
+def compose(p: Vec, q: Vec) -> Vec:
+    """The turn q, and then p."""
+    return [p[0] * q[0] - dot(p[1:], q[1:]), *add(add(scale(p[0], q[1:]), scale(q[0], p[1:])), cross(p[1:], q[1:]))]
+
+
 def facing(q: Vec) -> dict:
     return dict(zip("wxyz", q))
 
@@ -101,6 +106,11 @@ def corners(s: State, size: Vec) -> list[Vec]:
     return [add(s.x, rotate(s.q, [k * a / 2 for k, a in zip(signs, size)])) for signs in itertools.product((-1, 1), repeat=3)]
 
 
+def on_floor(q: Vec, size: Vec) -> float:
+    """The height of the centre of a box, turned by q, that touches the floor."""
+    return -min(c[1] for c in corners(State(0, [0, 0, 0], q, [], []), size))
+
+
 def plane(name: str, normal: Vec, position: Vec, **rest: Any) -> dict:
     return {"name": name, "shape": "plane", "normal": normal, "position": position, **rest}
 
@@ -126,7 +136,7 @@ def step_count(description: dict, seconds: float) -> int:
 
 
 def output(program: str, description: dict, seconds: float, flag: str, keep: Path | None = None) -> str:
-    """What `run` writes for --csv or --json."""
+    """What `run` writes for --csv, --impacts or --json."""
     with tempfile.TemporaryDirectory() as folder:
         path, out = keep or Path(folder, "scene.json"), Path(folder, "out")
         path.write_text(json.dumps(description))
@@ -163,6 +173,9 @@ class Run:
 
     def __call__(self, description: dict, seconds: float) -> Tracks:
         return simulate(self.program, description, seconds, self.keep)
+
+    def impacts(self, description: dict, seconds: float) -> list[dict]:
+        return [json.loads(line) for line in output(self.program, description, seconds, "--impacts", self.keep).splitlines()]
 
     def report(self, description: dict, seconds: float) -> dict:
         return json.loads(output(self.program, description, seconds, "--json", self.keep))

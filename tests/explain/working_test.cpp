@@ -1,6 +1,7 @@
 #include "explain/working.hpp"
 
 #include "explain/boards.hpp"
+#include "explain/law_comparison.hpp"
 #include "explain/record_json.hpp"
 #include "support/dice.hpp"
 #include "text/json.hpp"
@@ -21,7 +22,7 @@ ImpactRecord solved(ImpactRecord impact) {
         return body.is_static ? ImpactSide()
                               : impact_side(body.mass, body.inertia, body.before, impact.point, impact.rotation);
     };
-    impact.solution = solve_impact(side(impact.a), side(impact.b), impact.normal, impact.law);
+    impact.solution = solve_impact(side(impact.a), side(impact.b), impact.normal, impact.law, impact.law_used);
     for (ImpactBody* body : {&impact.a, &impact.b}) {
         const ImpactSide after = after_impulse(side(*body), (body == &impact.a ? -1.0 : 1.0) * impact.solution.impulse);
         body->velocity_after = after.velocity;
@@ -81,6 +82,53 @@ std::vector<Working> workings_of(const Settings& settings, const std::vector<Bod
         }
     }
     return all;
+}
+
+TEST(Working, StagesOfAPathAddUpToTheAppliedImpulse) {
+    Dice dice(2);
+    std::map<std::string, int> stages;
+    for (int i = 0; i < 200 && !HasFailure(); ++i) {
+        ImpactRecord impact = random_impact(dice);
+        impact.law_used = impact.law_chosen = i % 2 == 0 ? LawKind::poisson : LawKind::stronge;
+        if (i % 3 == 0) {
+            // With little slip and little friction, the slip can turn.
+            impact.a.before.velocity -= 0.9 * across(impact.solution.relative_velocity, impact.normal);
+            impact.law.mu = 0.1;
+        }
+        impact = solved(impact);
+        const Working working = work_out(impact, two_names);
+        expect_to_add_up(working);
+        expect_the_applied_impulse(working, impact.solution.impulse);
+        for (const BoardSection& section : working.sections) ++stages[section.title];
+    }
+    for (const char* title : {"Stage 1: until the slip stops", "Stage 1: until the slip turns"})
+        EXPECT_GT(stages[title], 0) << title;
+}
+
+TEST(Working, OfElasticImpactsAddsUp) {
+    std::vector<BodyDef> bodies{level_floor, body_def("crate", Shape::box(Vec3(1)), {0, 0.5, 0}),
+                                body_def("ball", Shape::sphere(0.2), {0.3, 1.5, 0}, {0.5, -3, 0}),
+                                body_def("brick", Shape::box(Vec3(0.3)), {3, 0.5, 0}, {1, -2, 0})};
+    bodies[3].state.orientation = turn_by({0.3, 0.2, 0.5});
+    const std::vector<Working> workings = workings_of({.law = LawKind::elastic}, bodies, 40);
+    EXPECT_TRUE(std::ranges::any_of(
+        workings, [](const Working& working) { return all_notices(working).find("stands in") != std::string::npos; }));
+}
+
+// Two equal balls meet head-on, or five in a row: every law but the elastic one passes the whole speed along.
+TEST(Comparison, ReplaysAnImpactUnderEachLaw) {
+    for (const int count : {2, 5}) {
+        std::vector<BodyDef> bodies;
+        for (int i = 0; i < count; ++i)
+            bodies.push_back(body_def("ball", Shape::sphere(0.5), {i, 0, 0}, {i == 0 ? 2 : 0, 0, 0}));
+        World world({.gravity = Vec3(0), .contact = {.e = 1}, .law = LawKind::elastic}, bodies);
+        world.step();
+        for (const LawOutcome& outcome : compare_laws(world.impacts()[0], world.settings(), world.models()).outcomes) {
+            EXPECT_NEAR(outcome.energy_after, 2, 1e-9);
+            EXPECT_NEAR(outcome.velocity_a.x, outcome.ran && count == 5 ? -2 * 0.0711 : 0, 1e-3);
+            EXPECT_EQ(outcome.note, "");
+        }
+    }
 }
 
 TEST(Working, PrintedTermsGiveTheAppliedImpulse) {

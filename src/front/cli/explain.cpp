@@ -2,6 +2,9 @@
 #include "cli/commands.hpp"
 #include "cli/scene_arguments.hpp"
 #include "core/assert.hpp"
+#include "explain/inside_impact.hpp"
+#include "explain/law_comparison.hpp"
+#include "explain/law_words.hpp"
 #include "explain/record_json.hpp"
 #include "explain/school_working.hpp"
 #include "study/scene_run.hpp"
@@ -28,6 +31,8 @@ struct ExplainArguments {
     bool json = false;
     bool latex = false;
     bool as_case = false;
+    bool curves = false;
+    bool compare = false;
 };
 
 bool all_asleep(const World& world) {
@@ -44,6 +49,19 @@ std::string impact_heading(std::uint64_t number, const ImpactRecord& impact) {
 std::string explained_impact(const ExplainArguments& arguments, const Scene& scene, const World& world,
                              std::uint64_t number, const ImpactRecord& impact) {
     const std::string heading = impact_heading(number, impact);
+    if (arguments.compare) {
+        const LawComparison comparison = compare_laws(impact, world.settings(), world.models());
+        if (arguments.json) return comparison_json(comparison);
+        return heading + ": " + printable(impact_title(impact, world.labels())) + ", under each law\n\n" +
+               comparison_text(comparison, impact, world.labels());
+    }
+    if (arguments.curves) {
+        if (has_inside(impact)) return curves_csv(look_inside(impact), world.labels());
+        const std::string fallback = fallback_notice(impact);
+        throw InputError({arguments.scene.path, 0, ""},
+                         "Newton's law gives an impact no curves" +
+                             (fallback.empty() ? "; try --set law=elastic, poisson or stronge" : ". " + fallback));
+    }
     if (arguments.json) return impact_line(impact, world.labels());
     if (arguments.as_case) return case_line(impact, world.labels(), "impact-" + std::to_string(number), heading);
     const Secrets secrets(scene);
@@ -123,8 +141,12 @@ int explain_scene(const ExplainArguments& arguments) {
     if (arguments.impact.value_or(1) < 1) throw InputError("--impact counts from 1");
     if (arguments.level && arguments.level != "school" && arguments.level != "full")
         throw InputError("--level is school or full, not " + in_quotes(*arguments.level));
-    if (arguments.json + arguments.latex + arguments.as_case > 1)
-        throw InputError("choose one of --json, --latex and --case");
+    if (arguments.json + arguments.latex + arguments.as_case + arguments.curves > 1)
+        throw InputError("choose one of --json, --latex, --case and --curves");
+    if ((arguments.curves || arguments.compare) && (arguments.list || arguments.contacts))
+        throw InputError("--curves and --compare are for one impact, which --impact chooses");
+    if (arguments.compare && (arguments.latex || arguments.as_case || arguments.curves))
+        throw InputError("--compare prints text or JSON only");
     if (arguments.impact.has_value() + arguments.list + arguments.contacts > 1)
         throw InputError("choose one of --impact, --list and --contacts");
     if (arguments.contacts && (arguments.json || arguments.as_case))
@@ -132,8 +154,8 @@ int explain_scene(const ExplainArguments& arguments) {
     if (arguments.list && (arguments.latex || arguments.as_case)) throw InputError("--list prints text or JSON only");
     const int threads = thread_count(arguments.scene);
     const Scene scene = load_scene(arguments.scene);
-    if (Secrets(scene).hides(Derived::working) &&
-        (arguments.json || arguments.as_case || arguments.contacts || arguments.level == "full"))
+    if (Secrets(scene).hides(Derived::working) && (arguments.json || arguments.as_case || arguments.contacts ||
+                                                   arguments.curves || arguments.compare || arguments.level == "full"))
         throw InputError({arguments.scene.path, 0, ""},
                          "this lab hides values, so only an impact's school level of working can be shown");
     DurationArguments duration = arguments.duration;
@@ -158,7 +180,8 @@ CliCommand explain_command() {
         .name = "explain",
         .summary = "Work out one of a scene's impacts, line by line",
         .examples = {"carom explain scenes/playground.json --impact 2",
-                     "carom explain scenes/playground.json --set contact.e=0.8 --latex"},
+                     "carom explain scenes/playground.json --set contact.e=0.8 --latex",
+                     "carom explain head-on --set law=elastic --curves > force.csv"},
         .options = {{"--impact", "K", "Which impact, counted from 1 (default 1); it is looked for in the first 60 s",
                      &arguments->impact},
                     {"--level", "school|full", "The level of working (default: school wherever that is enough)",
@@ -169,6 +192,9 @@ CliCommand explain_command() {
                     {"--json", "", "Print the impact's record", &arguments->json},
                     {"--case", "", "Print the record with its intermediate values, as carom cases does",
                      &arguments->as_case},
+                    {"--curves", "", "Print what happened within the impact as CSV; not under Newton's law",
+                     &arguments->curves},
+                    {"--compare", "", "Print what each impact law would have made of it", &arguments->compare},
                     {"--latex", "", "Print the working as LaTeX", &arguments->latex}},
         .run = [arguments] { return explain_scene(*arguments); }};
     add_options(command, arguments->duration);

@@ -79,7 +79,8 @@ int run_and_report(const RunArguments& arguments) {
                            outcome.longest_step.count(),
                            labelled,
                            outcome.values,
-                           secrets};
+                           secrets,
+                           outcome.fallback_count};
     const auto is_standard_output = [](const std::string& name) { return name == "-" || name == "/dev/stdout"; };
     if (arguments.json) {
         print_out(report_as_json(report));

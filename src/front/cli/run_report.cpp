@@ -1,5 +1,6 @@
 #include "cli/run_report.hpp"
 
+#include "explain/law_words.hpp"
 #include "text/json_writer.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -98,6 +99,14 @@ std::string readout_table(const RunReport& report) {
     return aligned_table(rows);
 }
 
+std::string law_note(const RunReport& report) {
+    const Settings& settings = report.world.settings();
+    if (settings.law == LawKind::newton || report.secrets.hides("law")) return "";
+    std::string note = fmt::format("Impacts followed {}", law_words(settings.law).phrase);
+    if (report.fallback_count > 0) note += fmt::format(", but for {} that it left to Newton's", report.fallback_count);
+    return note + ".\nUnder this law f has no effect on an impact, except that f = 1 means no friction.\n";
+}
+
 void write_readouts(JsonWriter& json, const RunReport& report) {
     json.key("readouts").begin_array(JsonLayout::line_each);
     for (std::size_t i = 0; i < report.values.size(); ++i) {
@@ -133,6 +142,10 @@ std::string report_as_json(const RunReport& report) {
     json.key("impact_count").whole_number(static_cast<std::int64_t>(world.impact_count()));
     json.key("approximate_impact_count").whole_number(static_cast<std::int64_t>(world.approximate_impact_count()));
     json.key("bulk_step_count").whole_number(static_cast<std::int64_t>(world.bulk_step_count()));
+    if (!report.secrets.hides("law")) {
+        json.key("law").text(law_name(world.settings().law));
+        json.key("fallback_impact_count").whole_number(static_cast<std::int64_t>(report.fallback_count));
+    }
     json.key("bodies").begin_array(JsonLayout::line_each);
     for (BodyId id = 0; id < world.body_count(); ++id) {
         if (!world.models()[id].moves()) continue;
@@ -154,7 +167,7 @@ std::string report_for_people(const RunReport& report) {
     std::string text = fmt::format("{}: {} s in {} of {} ms, with {}\n", printable(report.title),
                                    rounded_text(world.time()), counted(world.step_count(), "step", "steps"),
                                    rounded_text(report.step_ms, 3), counted(world.impact_count(), "impact", "impacts"));
-    text += approximation_note(world);
+    text += law_note(report) + approximation_note(world);
     TableRows energy{{"Energy", "J"}};
     for (const LedgerLine& line : ledger_lines(world)) {
         const bool is_rare = line.key == "elastic" || line.key == "lost_to_damping" || line.key == "added_by_forces";

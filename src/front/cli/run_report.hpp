@@ -17,6 +17,7 @@ struct RunReport {
     std::span<const Readout> readouts;
     std::vector<ReadoutValue> values;  // one for each readout
     Secrets secrets;
+    std::uint64_t fallback_count = 0;
 };
 
 // A line that says what was approximate in the run, or nothing if all of it was exact.

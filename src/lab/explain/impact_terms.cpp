@@ -90,8 +90,12 @@ private:
         terms_.n = named("n", "The unit normal, from a to b", impact_.normal, Term::normal);
         point_ = named("p", "The contact point", impact_.point, Term::point);
         board_.section("What is given");
-        board_.give("The surfaces. f is the share of slip kept, so a larger f means less friction.",
-                    {{terms_.e}, {terms_.f}, {terms_.mu}});
+        if (impact_.law_used == LawKind::newton || impact_.law.f >= 1) {
+            board_.give("The surfaces. f is the share of slip kept, so a larger f means less friction.",
+                        {{terms_.e}, {terms_.f}, {terms_.mu}});
+        } else {
+            board_.give("The surfaces. This law has no use for f.", {{terms_.e}, {terms_.mu}});
+        }
         board_.give("The normal, from a to b, and the contact point", {{terms_.n}, {point_, "m"}});
         board_.place(Term::point, impact_.point, Vec3(0));
         board_.place(Term::normal, impact_.point, axes_[0]);

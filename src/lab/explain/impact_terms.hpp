@@ -58,6 +58,15 @@ Expression write_shared_impulse(BoardWriter& board, const ImpactRecord& impact, 
 // The impulse of a lone point, by the simplest form of the law that applies.
 Expression write_lone_impulse(BoardWriter& board, const ImpactRecord& impact, const ImpactTerms& terms);
 
+// The same under Poisson's or Stronge's law.
+Expression write_path_impulse(BoardWriter& board, const ImpactRecord& impact, const ImpactTerms& terms);
+
+// The impulse under the elastic law, of any number of points.
+Expression write_elastic_impulse(BoardWriter& board, const ImpactRecord& impact, const ImpactTerms& terms,
+                                 std::span<const BodyLabel> labels);
+void write_force_and_time(BoardWriter& board, const ImpactRecord& impact, const Expression& j_n);
+std::vector<std::string> elastic_notices(const ImpactRecord& impact);  // where Hertz's theory is stretched
+
 inline bool joins(const ImpactPoint& point, const ImpactRecord& impact) {
     return (point.a == impact.a.id && point.b == impact.b.id) || (point.a == impact.b.id && point.b == impact.a.id);
 }

@@ -93,6 +93,10 @@ void write_outcome(BoardWriter& board, const ImpactRecord& impact, const ImpactT
         board.derive({"v_ab′", "How a moves against b now", "m/s", Term::relative_velocity_after}, at_a - at_b);
     const Expression v_n = board.derive({"v_n′", "Closing speed now: below 0, they part", "m/s"}, dot(v_ab, terms.n));
     board.place(Term::relative_velocity_after, impact.point, v_ab.vector());
+    if (impact.law_used != LawKind::newton && found_e(impact))
+        board.derive({"e_found", "The parting speed over the closing speed"}, -v_n / terms.v_n);
+    if (impact.law_used != LawKind::newton && found_f(impact) && terms.v_t.scalar() > 0)
+        board.derive({"f_found", "The slip afterwards along t, over the slip before"}, dot(v_ab, terms.t) / terms.v_t);
     if (impact.round) return;
 
     board.section("Energy");

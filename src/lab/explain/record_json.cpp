@@ -1,5 +1,7 @@
 #include "explain/record_json.hpp"
 
+#include "dynamics/laws/elastic.hpp"
+
 namespace carom {
 namespace {
 
@@ -46,7 +48,27 @@ void write_impact_point(JsonWriter& json, const ImpactPoint& point, std::span<co
     json.key("support").boolean(point.is_support).end();
 }
 
+Vec3 relative_velocity_after(const ImpactRecord& impact) {
+    const auto velocity = [&](const ImpactBody& body) {
+        const Vec3 spin = impact.rotation ? body.angular_velocity_after : Vec3(0);
+        return body.velocity_after + glm::cross(spin, impact.point - body.before.position);
+    };
+    return velocity(impact.a) - velocity(impact.b);
+}
+
 }  // namespace
+
+std::optional<double> found_e(const ImpactRecord& impact) {
+    constexpr double least_closing_share = 1e-8;  // of the change of velocity; less is the solver's error
+    const Vec3 after = relative_velocity_after(impact);
+    const double closing = glm::dot(impact.solution.relative_velocity, impact.normal);
+    if (closing <= least_closing_share * glm::distance(after, impact.solution.relative_velocity)) return std::nullopt;
+    return -glm::dot(after, impact.normal) / closing;
+}
+
+std::optional<double> found_f(const ImpactRecord& impact) {
+    return found_f(impact.solution.relative_velocity, relative_velocity_after(impact), impact.normal);
+}
 
 std::string_view state_name(FrictionState state) {
     if (state == FrictionState::frictionless) return "frictionless";
@@ -64,7 +86,14 @@ void write_impact_members(JsonWriter& json, const ImpactRecord& impact, std::spa
     write_impact_body(json.key("a"), impact.a, labels);
     write_impact_body(json.key("b"), impact.b, labels);
     write_impulse(json, impact.solution.impulse, impact.normal, impact.solution.state);
-    json.key("exact").boolean(impact.exact).key("law").text(impact_law(impact.law_used).name);
+    json.key("exact").boolean(impact.exact).key("law").text(law_name(impact.law_used));
+    if (impact.law_chosen != impact.law_used) json.key("law_chosen").text(law_name(impact.law_chosen));
+    json.key("f_found").number(found_f(impact).value_or(std::numeric_limits<double>::quiet_NaN()));
+    if (impact.squeeze) {
+        const SqueezedPair& pair = impact.squeeze->pair_of(impact.a.id, impact.b.id);
+        json.key("duration").number(pair.duration).key("peak_force").number(pair.peak_force);
+        json.key("squeeze").number(pair.depth);
+    }
     if (impact.solution.e_used != impact.law.e) json.key("e_used").number(impact.solution.e_used);
     if (impact.ended_chain) json.key("ended_chain").boolean(true);
     if (!impact.round) return;

@@ -1,6 +1,7 @@
 #include "explain/school_working.hpp"
 
-#include "explain/board_writer.hpp"
+#include "explain/impact_terms.hpp"
+#include "explain/law_words.hpp"
 #include "explain/line_of_impact.hpp"
 #include "explain/record_json.hpp"
 
@@ -19,6 +20,7 @@ struct Withheld {
     bool energy = false;
     bool impulse = false;
     bool e = false;
+    bool inside = false;  // which law ran, and what it found within the hit
 };
 
 Withheld withheld_by(const Secrets& secrets, const ImpactRecord& impact) {
@@ -29,7 +31,8 @@ Withheld withheld_by(const Secrets& secrets, const ImpactRecord& impact) {
             .momentum = of_either(Derived::momentum),
             .energy = of_either(Derived::energy),
             .impulse = of_either(Derived::impulse),
-            .e = secrets.hides("e") || of_either(std::string_view("e"))};
+            .e = secrets.hides("e") || of_either(std::string_view("e")),
+            .inside = secrets.hides(Derived::working)};
 }
 
 struct SchoolSymbols {
@@ -69,6 +72,11 @@ public:
         if (line_.centres_follow_e) write_restitution();
         if (line_.keeps_momentum && line_.centres_follow_e && !withheld_.momentum && !withheld_.e) write_solution();
         if (!withheld_.impulse) write_impulse();
+        if (impact_.squeeze && !withheld_.inside) {
+            write_force_and_time(board_, impact_,
+                                 named(line_.has_friction ? "j_n" : "J", "The impulse along the line of the hit",
+                                       glm::dot(impact_.solution.impulse, impact_.normal)));
+        }
         if (!withheld_.energy) write_energy();
         return std::move(working_);
     }
@@ -97,6 +105,8 @@ private:
 
     void write_notices() {
         std::vector<std::string>& notices = working_.notices;
+        if (impact_.squeeze && !withheld_.inside) notices = elastic_notices(impact_);
+        if (impact_.law_used != impact_.law_chosen && !withheld_.inside) notices.push_back(fallback_notice(impact_));
         if (!impact_.exact)
             notices.emplace_back("Approximate: so many bodies touch here that the rules hold only roughly.");
         if (impact_.solution.e_used < impact_.law.e && impact_.exact && !withheld_.e) {
@@ -116,7 +126,9 @@ private:
         }
         if (!line_.centres_follow_e) {
             notices.emplace_back(
-                "Here the restitution rule is for the two points that touch, and not for the centres.");
+                impact_.law_used == LawKind::newton
+                    ? "Here the restitution rule is for the two points that touch, and not for the centres."
+                    : "Under this law, the restitution rule holds only where two bodies alone meet centrally.");
         }
     }
 

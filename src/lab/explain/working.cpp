@@ -2,6 +2,7 @@
 
 #include "core/tolerances.hpp"
 #include "explain/impact_terms.hpp"
+#include "explain/law_words.hpp"
 #include "explain/record_json.hpp"
 
 #include <fmt/format.h>
@@ -15,6 +16,9 @@ constexpr double same_impulse_share = 1e-7;  // a round's solver and the law at 
 
 std::string form_used(const ImpactRecord& impact, const ImpactTerms& terms) {
     if (!impact.exact) return "Solved in bulk, among its neighbours.";
+    if (const LawWords words = law_words(impact.law_used); impact.law_used != LawKind::newton)
+        return fmt::format("{} law. {}", impact.squeeze ? "The elastic" : std::string(words.title) + "'s",
+                           words.summary);
     if (impact.round) return "Several contacts at one instant, solved together.";
     if (!impact.rotation) return "Rotation is off, so only the masses matter.";
     switch (terms.coupling) {
@@ -29,7 +33,9 @@ std::string form_used(const ImpactRecord& impact, const ImpactTerms& terms) {
 }
 
 std::vector<std::string> notices_of(const ImpactRecord& impact) {
+    if (impact.squeeze) return elastic_notices(impact);
     std::vector<std::string> notices;
+    if (impact.law_used != impact.law_chosen) notices.push_back(fallback_notice(impact));
     if (!impact.exact) {
         notices.emplace_back(
             "Approximate: this impact is in a group too large to solve exactly, so its numbers follow the law only "
@@ -109,7 +115,7 @@ ImpactRecord without_residues(ImpactRecord impact) {
 
 // A round in which only one point came to push is the law at that point, and can be shown as such.
 ImpactRecord alone_if_it_was(ImpactRecord impact) {
-    if (!impact.round || impact.round->points.size() != 1) return impact;
+    if (!impact.round || impact.round->points.size() != 1 || impact.squeeze) return impact;
     Coefficients law = impact.law;
     law.e = impact.solution.e_used;
     const ImpactSolution alone =
@@ -171,10 +177,11 @@ Working work_out(const ImpactRecord& record, std::span<const BodyLabel> labels) 
                     .cone = {.mu = frictionless ? 0 : impact.law.mu,
                              .applied = cone_point(solution.impulse, impact.normal),
                              .state = solution.state}};
-    if (alone && !frictionless) working.cone.wanted = cone_point(solution.grip_impulse, impact.normal);
+    if (alone && !frictionless && impact.law_used == LawKind::newton)
+        working.cone.wanted = cone_point(solution.grip_impulse, impact.normal);
 
     BoardWriter board(working);
-    const ImpactTerms terms = write_impact_terms(board, impact, labels, !alone || frictionless);
+    const ImpactTerms terms = write_impact_terms(board, impact, labels, !alone || frictionless || impact.squeeze);
     for (BoardSection& section : working.sections) section.is_groundwork = true;
     working.form = form_used(impact, terms);
     place_impulses(board, impact, terms);
@@ -183,8 +190,10 @@ Working work_out(const ImpactRecord& record, std::span<const BodyLabel> labels) 
         board.say("The bodies are not closing, and a contact never pulls.");
         return working;
     }
-    const Expression impulse =
-        alone ? write_lone_impulse(board, impact, terms) : write_shared_impulse(board, impact, terms, labels);
+    const Expression impulse = impact.squeeze ? write_elastic_impulse(board, impact, terms, labels)
+                               : !alone       ? write_shared_impulse(board, impact, terms, labels)
+                               : impact.law_used == LawKind::newton ? write_lone_impulse(board, impact, terms)
+                                                                    : write_path_impulse(board, impact, terms);
     if (impact.exact) write_outcome(board, impact, terms, impulse);
     return working;
 }

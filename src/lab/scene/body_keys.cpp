@@ -228,6 +228,15 @@ BodyKey surface_key(std::string_view name, std::optional<double> BodySurface::*m
     return plain_key(info, &BodyDef::model, &BodyModel::surface, member);
 }
 
+// It is left out of a file while the body's surface implies it, so a material alone needs no newer file.
+BodyKey elasticity_key(const KeyInfo& info, double Elasticity::*member) {
+    BodyKey key = plain_key(info, &BodyDef::model, &BodyModel::elasticity, member);
+    key.is_saved = [member](const BodyDef& body) {
+        return body.model.elasticity.*member != implied_elasticity(body.model.surface).*member;
+    };
+    return key;
+}
+
 KeyTable<BodyDef> make_body_keys() {
     KeyTable<BodyDef> shape_keys = key_table({name_key(), shape_key(), points_key()});
     for (const ShapeKind kind : all_shape_kinds) {
@@ -248,7 +257,8 @@ KeyTable<BodyDef> make_body_keys() {
                        .version = 2},
                       &BodyDef::model, &BodyModel::driven),
             shorthand_key(
-                {.name = "material", .help = "Sets the mass, the surface and the colour, before those keys are read."},
+                {.name = "material",
+                 .help = "Sets the mass, the surface, the stiffness and the colour, before those keys are read."},
                 materials(), +apply_material),
             mass_key(),
             inertia_key(),
@@ -281,6 +291,18 @@ KeyTable<BodyDef> make_body_keys() {
             surface_key("mu", &BodySurface::mu),
             surface_key("mu_static", &BodySurface::mu_static),
             surface_key("rolling", &BodySurface::rolling),
+            elasticity_key({.name = "young",
+                            .range = limits::young,
+                            .label = "Young's modulus",
+                            .help = "How stiff the material is, for the elastic law: steel 2.1e11, hard plastic 3e9, "
+                                    "rubber 5e6."},
+                           &Elasticity::young),
+            elasticity_key({.name = "poisson_ratio",
+                            .range = limits::poisson_ratio,
+                            .label = "Poisson's ratio",
+                            .help = "How much the material bulges sideways when it is squeezed, for the elastic law: "
+                                    "cork 0, steel 0.3, rubber nearly 0.5."},
+                           &Elasticity::poisson_ratio),
             plain_key({.name = "color", .help = "Taken from a palette unless given."}, &BodyDef::label,
                       &BodyLabel::color),
             {.info = {.name = "repeat",

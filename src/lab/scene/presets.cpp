@@ -29,12 +29,12 @@ constexpr BodySurface material_surface(double e, double f, double mu, double mu_
 }
 
 constexpr std::array<Material, 6> material_table{{
-    {"rubber", "Rubber", 1100, material_surface(0.8, 0, 0.9, 1.0, 0.015), 0xc8453c},
-    {"steel", "Steel", 7850, material_surface(0.9, 0, 0.4, 0.6, 0.001), 0x9aa5b1},
-    {"wood", "Wood", 600, material_surface(0.5, 0, 0.35, 0.45, 0.005), 0xc49a5e},
-    {"ice", "Ice", 917, material_surface(0.3, 0, 0.03, 0.1, 0.001), 0xbfe3f2},
-    {"clay", "Clay", 1800, material_surface(0, 0, 0.8, 0.9, 0.1), 0x9c6b52},
-    {"superball", "Superball", 1000, material_surface(0.92, -0.8, 1.2, 1.2, 0.005), 0xd957b4},
+    {"rubber", "Rubber", 1100, material_surface(0.8, 0, 0.9, 1.0, 0.015), {5e6, 0.49}, 0xc8453c},
+    {"steel", "Steel", 7850, material_surface(0.9, 0, 0.4, 0.6, 0.001), {210e9, 0.3}, 0x9aa5b1},
+    {"wood", "Wood", 600, material_surface(0.5, 0, 0.35, 0.45, 0.005), {10e9, 0.35}, 0xc49a5e},
+    {"ice", "Ice", 917, material_surface(0.3, 0, 0.03, 0.1, 0.001), {9e9, 0.33}, 0xbfe3f2},
+    {"clay", "Clay", 1800, material_surface(0, 0, 0.8, 0.9, 0.1), {3e6, 0.4}, 0x9c6b52},
+    {"superball", "Superball", 1000, material_surface(0.92, -0.8, 1.2, 1.2, 0.005), {8e6, 0.49}, 0xd957b4},
 }};
 
 }  // namespace
@@ -80,6 +80,7 @@ std::span<const Material> materials() { return material_table; }
 BodyDef with_material(BodyDef body, const Material& material, bool set_mass) {
     BodyModel& model = body.model;
     model.surface = material.surface;
+    model.elasticity = material.elasticity;
     body.label.color = material.color;
     if (!set_mass || model.shape.is_plane()) return body;
     const double mass = std::clamp(material.density * model.shape.volume(), limits::mass.least, limits::mass.most);
@@ -93,6 +94,11 @@ const Material* material_of(const BodySurface& surface) {
         if (material.surface == surface) return &material;
     }
     return nullptr;
+}
+
+Elasticity implied_elasticity(const BodySurface& surface) {
+    const Material* material = material_of(surface);
+    return material != nullptr ? material->elasticity : Elasticity();
 }
 
 }  // namespace carom

@@ -35,15 +35,19 @@ struct Material {
     std::string_view title;  // "Rubber"
     double density;          // kg/m³
     BodySurface surface;
+    Elasticity elasticity;
     std::uint32_t color;
 };
 
 std::span<const Material> materials();
 
-// Sets the surface and the colour; with `set_mass`, also the mass that the density gives.
+// Sets the surface, the stiffness and the colour; with `set_mass`, also the mass that the density gives.
 BodyDef with_material(BodyDef body, const Material& material, bool set_mass);
 
 // The material whose surface this is, or null.
 const Material* material_of(const BodySurface& surface);
+
+// The stiffness of a body whose file gives none: that of the material whose surface it has, or else the default.
+Elasticity implied_elasticity(const BodySurface& surface);
 
 }  // namespace carom

@@ -1,6 +1,7 @@
 #include "scene/members.hpp"
 #include "scene/names.hpp"
 #include "scene/parts.hpp"
+#include "scene/presets.hpp"
 #include "scene/scene_file.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
@@ -75,6 +76,10 @@ private:
                 repetition = repetition_from(value);
             } else {
                 read_member(body, key, value);
+            }
+            // The stiffness's own keys come after the surface's.
+            if (key.info.section == KeySection::surface && body.model.elasticity == Elasticity()) {
+                body.model.elasticity = implied_elasticity(body.model.surface);
             }
         }
         if (!has_shape) {

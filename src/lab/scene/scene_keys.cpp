@@ -1,5 +1,6 @@
 // The keys of a scene, but for those of its bodies and its lesson. To add one, add its member to the struct and a row
 // here.
+#include "dynamics/impact_law.hpp"
 #include "scene/key_rows.hpp"
 #include "scene/mechanism_keys.hpp"
 #include "scene/presets.hpp"
@@ -66,6 +67,22 @@ KeyTable<SceneSurface> contact_keys() {
     });
 }
 
+SceneKey<Settings> law_key() {
+    SceneKey<Settings> key{.info = {.name = "law",
+                                    .label = "Impact law",
+                                    .help = "How an impact is worked out. Lasting contact is the same under all.",
+                                    .type = KeyType::word,
+                                    .default_value = law_name(Settings().law)}};
+    for (const LawKind law : all_laws) key.info.choices.push_back(law_name(law));
+    key.get = [](const Settings& settings) { return law_name(settings.law); };
+    key.set = [](Settings& settings, const KeyValue& name) {
+        for (const LawKind law : all_laws) {
+            if (law_name(law) == std::get<std::string_view>(name)) settings.law = law;
+        }
+    };
+    return key;
+}
+
 KeyTable<Settings> make_setting_keys() {
     const auto apply_preset = [](Settings& settings, const PresetInfo& info) {
         settings = with_preset(settings, info.preset);
@@ -86,6 +103,7 @@ KeyTable<Settings> make_setting_keys() {
              .help = "Whether bodies can spin. When it is off, they only slide, like the particles of a textbook.",
              .always_saved = true},
             &Settings::rotation),
+        law_key(),
         group_key({.name = "contact", .help = "The numbers of the contact law."},
                   keys_inside(&Settings::contact, contact_keys())),
         plain_key({.name = "time_step",

@@ -64,8 +64,9 @@ bool Secrets::hides(std::string_view key, BodyId body) const {
     if (key == "inertia") return hides("mass", body) || hides("size", body) || hides("radius", body);
     if (key == "preset") return hides("f") || hides("mu") || hides("rotation");
     if (key != "material") return false;
-    return hides("mass", body) || std::ranges::any_of(setting_key("contact").members.names,
-                                                      [&](std::string_view name) { return hides(name, body); });
+    return hides("mass", body) || hides("young", body) || hides("poisson_ratio", body) ||
+           std::ranges::any_of(setting_key("contact").members.names,
+                               [&](std::string_view name) { return hides(name, body); });
 }
 
 bool Secrets::locks(std::string_view key, BodyId body) const {
@@ -73,7 +74,8 @@ bool Secrets::locks(std::string_view key, BodyId body) const {
     key = without_group(key);
     if (key == "name" || hides(key, body) || is_listed(locked_, key, body)) return true;
     if (key == "preset") return locks("f") || locks("mu") || locks("rotation");
-    if (key == "material") return locks("e", body) || locks("f", body) || locks("mu", body);
+    if (key == "material")
+        return locks("e", body) || locks("f", body) || locks("mu", body) || is_listed(locked_, "young", body);
     // Each of these would get round the lock on another key.
     if (key == "mu_static" && is_listed(locked_, "mu", body)) return true;
     if (key == "shape" && (locks("size", body) || locks("radius", body))) return true;

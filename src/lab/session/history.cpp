@@ -1,5 +1,7 @@
 #include "session/history.hpp"
 
+#include "dynamics/laws/elastic.hpp"
+
 #include "core/assert.hpp"
 
 #include <algorithm>
@@ -22,10 +24,16 @@ std::size_t bytes_of(const Keyframe& keyframe) { return sizeof(Keyframe) + snaps
 
 std::size_t bytes_of(const Sample& sample) { return sizeof(Sample) + sample.bodies.capacity() * sizeof(BodyMotion); }
 
+std::size_t bytes_of(const Squeeze& squeeze) {
+    return sizeof(Squeeze) + squeeze.bodies.capacity() * sizeof(SqueezeBody) +
+           squeeze.points.capacity() * sizeof(SqueezePoint) + squeeze.pairs.capacity() * sizeof(SqueezedPair);
+}
+
 std::size_t bytes_of(const NumberedImpact& impact) {
+    const std::size_t own = sizeof(NumberedImpact) + (impact.record.squeeze ? bytes_of(*impact.record.squeeze) : 0);
     const ImpactRound* round = impact.record.round.get();
-    if (!round) return sizeof(NumberedImpact);
-    return sizeof(NumberedImpact) + sizeof(ImpactRound) + round->points.capacity() * sizeof(ImpactPoint) +
+    if (!round) return own;
+    return own + sizeof(ImpactRound) + round->points.capacity() * sizeof(ImpactPoint) +
            round->bodies.capacity() * sizeof(ImpactBody);
 }
 

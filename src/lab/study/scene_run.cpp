@@ -27,7 +27,10 @@ RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, cons
     bodies = std::vector<BodyDef>();
     World& world = outcome.world;
     Measurer measurer(options.readouts, world);
-    const Recording recording{.impacts = options.record_impacts || measurer.needs_impacts()};
+    Recording recording{.impacts = options.record_impacts || measurer.needs_impacts()};
+    const bool may_fall_back = settings.law != LawKind::newton;
+    if (may_fall_back && !recording.impacts) recording = {.impacts = true, .most_approximate_impacts = 0};
+    std::uint64_t followed = 0;
     for (const RunObserver& observe : options.observers) observe(world);
 
     for (std::int64_t step = 0; step < options.steps; ++step) {
@@ -42,6 +45,10 @@ RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, cons
         outcome.stepping_time += taken;
         outcome.longest_step = std::max(outcome.longest_step, taken);
         throw_if_broken_down(world);
+        if (may_fall_back) {
+            followed += std::ranges::count(world.impacts(), settings.law, &ImpactRecord::law_used);
+            outcome.fallback_count = world.impact_count() - followed;
+        }
         measurer.observe(world);
         for (const RunObserver& observe : options.observers) observe(world);
     }

@@ -32,6 +32,7 @@ struct RunOutcome {
     World world;                       // as the last step left it
     std::vector<ReadoutValue> values;  // one for each readout
     bool stopped_early = false;
+    std::uint64_t fallback_count = 0;                            // of impacts that the scene's law left to Newton's
     std::chrono::duration<double, std::milli> stepping_time{0};  // on the wall clock, without the observers' share
     std::chrono::duration<double, std::milli> longest_step{0};
 };

@@ -19,6 +19,14 @@ struct BodyState {
     friend bool operator==(const BodyState&, const BodyState&) = default;
 };
 
+// How stiff a body's material is, for the elastic law. The default is a hard plastic, such as acrylic.
+struct Elasticity {
+    double young = 3e9;  // Pa
+    double poisson_ratio = 0.35;
+
+    friend bool operator==(const Elasticity&, const Elasticity&) = default;
+};
+
 struct BodyModel {
     Shape shape;
     bool is_static = false;
@@ -27,6 +35,7 @@ struct BodyModel {
     BodySurface surface;
     bool driven = false;       // it keeps its velocity and spin whatever touches it
     Vec3 surface_velocity{0};  // of a static body: a belt
+    Elasticity elasticity;
 
     bool moves() const { return !is_static && !shape.is_plane(); }
     InertiaTensor inertia() const;

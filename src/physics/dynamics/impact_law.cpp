@@ -6,12 +6,18 @@
 namespace carom {
 
 extern const ImpactLaw newton_law;
+extern const ImpactLaw poisson_law;
+extern const ImpactLaw stronge_law;
+extern const ImpactLaw elastic_law;
 
 namespace {
 
 const ImpactLaw& law_of_kind(LawKind kind) {
     switch (kind) {
         case LawKind::newton: return newton_law;
+        case LawKind::poisson: return poisson_law;
+        case LawKind::stronge: return stronge_law;
+        case LawKind::elastic: return elastic_law;
     }
     assertion_failed("every kind has a law", __FILE__, __LINE__);
 }
@@ -30,6 +36,16 @@ const ImpactLaw& impact_law(LawKind chosen, LawForm form) {
     return law;
 }
 
+std::string_view law_name(LawKind kind) { return law_of_kind(kind).name; }
+
+std::optional<double> found_f(const Vec3& before, const Vec3& after, const Vec3& normal) {
+    constexpr double least_slip_share = 1e-8;  // of the speed; less is the solver's error
+    const Vec3 slip = across(before, normal);
+    if (length_squared(slip) <= square(least_slip_share) * length_squared(before - after)) return std::nullopt;
+    const double share = glm::dot(after, slip) / length_squared(slip);
+    return std::abs(share) > least_slip_share ? share : 0;
+}
+
 ImpactSolution impact_geometry(const ImpactSide& a, const ImpactSide& b, const Vec3& normal) {
     const Vec3 velocity = a.point_velocity() - b.point_velocity();
     return {
@@ -41,7 +57,7 @@ ImpactSolution solve_impact(const ImpactSide& a, const ImpactSide& b, const Vec3
     ImpactSolution impact = impact_geometry(a, b, normal);
     impact.e_used = pair.e;
     if (glm::dot(impact.relative_velocity, normal) <= 0 || a.inverse_mass + b.inverse_mass == 0) return impact;
-    law_of_kind(law).solve_point(impact, normal, pair);
+    impact_law(law).solve_point(impact, normal, pair);
     return impact;
 }
 

@@ -1,13 +1,15 @@
 // The one interface to the impact laws. Each law is defined in laws/, and docs/law.md derives Newton's.
 //
-// Every law can solve one point. It may also have a form for several points at once, and one for the bulk solver.
-// Where it lacks the form that is needed its fallback runs, and the impact's record names the law that did.
+// A rigid law can solve one point. It may also have a form for several points at once, and one for the bulk solver.
+// The elastic law needs the bodies' shapes and materials, so it has an entry of its own, in laws/elastic.hpp.
+// Where a law lacks the form that is needed its fallback runs, and the impact's record names the law that did.
 #pragma once
 
 #include "dynamics/response.hpp"
 #include "dynamics/settings.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace carom {
@@ -26,6 +28,7 @@ struct ImpactSolution {
     Vec3 impulse{0};       // J, which acts on b
     double e_used = 0;     // below e where e would have added energy
     FrictionState state = FrictionState::frictionless;
+    std::uint16_t work = 0;  // of following the slip, in the exact solver's units
 };
 
 struct ImpactLaw {
@@ -50,10 +53,15 @@ enum class LawForm : std::uint8_t { one_point, many_points, bulk };
 // The law that runs when `chosen` is wanted in this form: that law itself, or else its fallback.
 const ImpactLaw& impact_law(LawKind chosen, LawForm form = LawForm::one_point);
 
+std::string_view law_name(LawKind kind);
+
 // The terms that do not depend on the law: v_ab, K and t. `normal` is the unit vector from a to b.
 ImpactSolution impact_geometry(const ImpactSide& a, const ImpactSide& b, const Vec3& normal);
 
-// One impact at one point, as a pure function. Bodies that are not closing get no impulse.
+// f_found: the slip afterwards along t, over the slip before. There is none without a slip before.
+std::optional<double> found_f(const Vec3& before, const Vec3& after, const Vec3& normal);
+
+// One rigid impact at one point, as a pure function. Bodies that are not closing get no impulse.
 ImpactSolution solve_impact(const ImpactSide& a, const ImpactSide& b, const Vec3& normal, const Coefficients& pair,
                             LawKind law = LawKind::newton);
 

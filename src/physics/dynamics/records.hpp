@@ -10,6 +10,8 @@
 
 namespace carom {
 
+struct Squeeze;
+
 struct ImpactBody {
     BodyId id = no_body;
     bool is_static = false;
@@ -64,6 +66,7 @@ struct ImpactRecord {
     // pair's points, its other terms are taken at `point`, and grip_impulse repeats the impulse.
     ImpactSolution solution;
     LawKind law_used = LawKind::newton;  // the law that really ran: the chosen one, or its fallback
+    LawKind law_chosen = LawKind::newton;
 
     bool exact = true;         // false: its island was too large, and went in bulk
     bool ended_chain = false;  // e was set to 0 to end an endless chain
@@ -78,6 +81,9 @@ struct ImpactRecord {
     // Null for a lone point. Records of one round share it and stand next to each other; their states before and
     // after are those of the whole round.
     std::shared_ptr<const ImpactRound> round;
+
+    // Set if the elastic law ran, and shared by the records of one cluster. See laws/elastic.hpp.
+    std::shared_ptr<const Squeeze> squeeze;
 };
 
 // A point of lasting contact at the end of a step.

@@ -12,6 +12,7 @@ struct RoundPoint {
     const Coefficients* pair = nullptr;
     bool strikes = false;  // false for a support: a lasting contact, which takes part with e = 0
     double e = 0;          // the law leaves here the value that it used
+    double f = 0;          // see impact_f
     Vec3 before{0};        // v_ab
     Vec3 slip_aimed_at{0};
     int point = 0;    // for the solver's own use: its place among the island's points,

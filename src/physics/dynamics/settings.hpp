@@ -2,12 +2,17 @@
 
 #include "dynamics/surface.hpp"
 
+#include <array>
 #include <cstdint>
 
 namespace carom {
 
 // The impact laws. impact_law.hpp gives the law of each kind.
-enum class LawKind : std::uint8_t { newton };
+enum class LawKind : std::uint8_t { newton, poisson, stronge, elastic };
+inline constexpr std::array all_laws{LawKind::newton, LawKind::poisson, LawKind::stronge, LawKind::elastic};
+
+// The f of an impact. Only Newton's law has a use for one other than 0 and 1, so its fallback does not bring it back.
+inline double impact_f(LawKind chosen, double f) { return chosen == LawKind::newton || f >= 1 ? f : 0; }
 
 struct Settings {
     Vec3 gravity{0, -9.81, 0};  // m/s²

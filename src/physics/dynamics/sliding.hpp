@@ -5,6 +5,9 @@
 
 namespace carom {
 
+// A law that follows friction through an impact takes any larger μ as this, which changes no digit that is shown.
+inline constexpr double largest_followed_mu = 1e9;
+
 // Whether `velocity` has more than rounding across the normal.
 bool has_slip(const Vec3& velocity, const Vec3& normal);
 

@@ -26,6 +26,8 @@ inline constexpr Range f{"f", -1, 1, ""};
 inline constexpr Range mu{"mu", 0, unlimited, ""};
 inline constexpr Range mu_static{"mu_static", 0, unlimited, ""};
 inline constexpr Range rolling{"rolling", 0, 100, ""};
+inline constexpr Range young{"young", 1, 1e15, "Pa"};
+inline constexpr Range poisson_ratio{"poisson_ratio", 0, 0.5, ""};
 inline constexpr Range gravity{"gravity", -1e6, 1e6, "m/s²"};
 inline constexpr Range time_step{"time_step", 1e-7, 10, "s"};
 inline constexpr Range rest_speed{"rest_speed", 0, 1e6, "m/s"};

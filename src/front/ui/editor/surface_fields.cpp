@@ -75,6 +75,7 @@ void draw_material_fields(Workspace& workspace, BodyId id, const BodyDef& body) 
             const Material* old = material_of(each.model.surface);
             if (old != nullptr && each.label.color == old->color) each.label.color.reset();
             each.model.surface = {};
+            each.model.elasticity = {};
             if (material != nullptr) each = with_material(each, *material, false);
         });
     }

@@ -34,12 +34,12 @@ void aim_and_solve(RoundProblem& round, double share, bool with_friction) {
 double try_restitution(RoundProblem& round, double share) {
     // As at one point, a positive f keeps a share of the slip that the round would leave without friction.
     const bool keeps_slip = std::ranges::any_of(
-        round.points, [](const RoundPoint& point) { return point.pair->f > 0 && !point.pair->frictionless(); });
+        round.points, [](const RoundPoint& point) { return point.f > 0 && !point.pair->frictionless(); });
     if (keeps_slip) aim_and_solve(round, share, false);
     for (std::size_t i = 0; i < round.points.size(); ++i) {
         RoundPoint& point = round.points[i];
-        const Vec3 before = point.pair->f > 0 && keeps_slip ? round.velocity_after(round.rows[i]) : point.before;
-        point.slip_aimed_at = point.pair->f * across(before, round.rows[i].normal);
+        const Vec3 before = point.f > 0 && keeps_slip ? round.velocity_after(round.rows[i]) : point.before;
+        point.slip_aimed_at = point.f * across(before, round.rows[i].normal);
     }
     aim_and_solve(round, share, true);
 

@@ -39,7 +39,7 @@ bool set_own_law(const BulkTask& task, std::span<const BodyId> ids, const Batch&
         const BodyId b = batch.against_static ? batch.b[lane] : ids[batch.b[lane]];
         if (!task.traits[a].has_own_surface && !task.traits[b].has_own_surface) continue;
         set_lane(law, lane, pair_coefficients(task.settings->contact, task.models[a].surface, task.models[b].surface),
-                 step);
+                 task.settings->law, step);
         differs = true;
     }
     return differs;
@@ -47,7 +47,8 @@ bool set_own_law(const BulkTask& task, std::span<const BodyId> ids, const Batch&
 
 void give_laws(const BulkTask& task, std::span<const BodyId> ids, BulkBlock& block) {
     const Coefficients scene = pair_coefficients(task.settings->contact, {}, {});
-    for (std::uint32_t lane = 0; lane < pack_size; ++lane) set_lane(block.scene_law, lane, scene, block.step);
+    for (std::uint32_t lane = 0; lane < pack_size; ++lane)
+        set_lane(block.scene_law, lane, scene, task.settings->law, block.step);
     block.greatest_e = block.scene_law.e.lane[0];
 
     const std::span<Batch> batches = block.schedule.batches();

@@ -43,6 +43,8 @@ ImpactRecord describe_impact(const BulkTask& task, std::span<const BodyId> ids, 
                         .b = b.body,
                         .exact = false};
     record.law_used = impact_law(task.settings->law, LawForm::bulk).kind;
+    record.law_chosen = task.settings->law;
+    record.law.f = impact_f(record.law_chosen, record.law.f);
     ImpactSolution& solution = record.solution;
     solution = impact_geometry(a.side, b.side, record.normal);
     solution.slip_aimed_at = record.law.f * across(solution.relative_velocity, record.normal);

@@ -190,12 +190,13 @@ SubStep first_sub_step(const Settings& settings, std::uint32_t count) {
             .gravity_speed = static_cast<float>(gravity_speed)};
 }
 
-void set_lane(BatchLaw& law, std::uint32_t lane, const Coefficients& coefficients, const SubStep& step) {
+void set_lane(BatchLaw& law, std::uint32_t lane, const Coefficients& coefficients, LawKind chosen,
+              const SubStep& step) {
     const auto limit = [&](double mu) {
         return coefficients.f >= 1 ? 0 : static_cast<float>(std::min<double>(mu, unlimited_in_bulk));
     };
     law.e.lane[lane] = static_cast<float>(coefficients.e);
-    law.f.lane[lane] = static_cast<float>(coefficients.f);
+    law.f.lane[lane] = static_cast<float>(impact_f(chosen, coefficients.f));
     law.mu.lane[lane] = limit(coefficients.mu);
     law.mu_static.lane[lane] = limit(coefficients.mu_static);
     law.rolling.lane[lane] = static_cast<float>(coefficients.rolling);

@@ -22,6 +22,6 @@ std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& isl
 
 SubStep first_sub_step(const Settings& settings, std::uint32_t count);
 
-void set_lane(BatchLaw& law, std::uint32_t lane, const Coefficients& coefficients, const SubStep& step);
+void set_lane(BatchLaw& law, std::uint32_t lane, const Coefficients& coefficients, LawKind chosen, const SubStep& step);
 
 }  // namespace carom

@@ -168,9 +168,10 @@ private:
 
         // A slow touch is only stopped. Its friction is left to the next step's lasting contact.
         const bool is_impact = closing > std::max(settings.rest_speed, least_impact_speed);
-        const Coefficients pair =
+        Coefficients pair =
             is_impact ? pair_coefficients(settings.contact, task_.models[id_].surface, task_.models[wall].surface)
                       : Coefficients{.e = 0, .f = 1};
+        pair.f = impact_f(settings.law, pair.f);
         const LawKind law = impact_law(settings.law, LawForm::bulk).kind;
         const ImpactSolution solution = solve_impact(side, {}, normal, pair, law);
         if (!std::isfinite(length_squared(solution.impulse))) return false;
@@ -188,6 +189,7 @@ private:
                  .b = {.id = wall, .is_static = true, .before = task_.states[wall]},
                  .solution = solution,
                  .law_used = law,
+                 .law_chosen = settings.law,
                  .exact = false});
         }
         state_.velocity = after.velocity;

@@ -39,6 +39,7 @@ public:
     }
 
     void write(LawKind law, bool end_chain) {
+        const bool rough = law != LawKind::elastic && island_.solver.verdict().rough;
         std::shared_ptr<const ImpactRound> round;
         for (std::size_t first = 0, last = 0; first < solved_.size(); first = last) {
             bool struck = false;
@@ -47,12 +48,13 @@ public:
             }
             if (!struck) continue;
             ++island_.result.impact_count;
-            if (island_.solver.verdict().rough) ++island_.result.rough_impact_count;
+            if (rough) ++island_.result.rough_impact_count;
             if (!island_.record_impacts) continue;
             if (!round) round = describe_round();
             ImpactRecord& record = island_.result.impacts.emplace_back(describe_pair(first, last));
             record.ended_chain = (end_chain || pair_at(first).rattle.collapsed) && record.law.e > 0;
-            record.exact = !island_.solver.verdict().rough;
+            record.exact = !rough;
+            record.law.f = solved_[first].f;
             record.law_used = law;
             record.round = round;
             order_by_id(record);
@@ -152,6 +154,7 @@ private:
             ImpactPoint& point = round->points.emplace_back(
                 ImpactPoint{island_.bodies[row.a].id, island_.bodies[row.b].id, point_at(i), row.normal, row.impulse,
                             pair_at(i).law, solved_[i].e, state_at(i), !solved_[i].strikes});
+            point.law.f = solved_[i].f;
             const bool swaps = island_.bodies[row.b].moves && point.b < point.a;
             if (swaps) {
                 std::swap(point.a, point.b);
@@ -211,7 +214,8 @@ ImpactRecord start_record(const ExactIsland& island, const IslandPair& pair, con
             .law = pair.law,
             .rotation = island.settings->rotation,
             .a = impact_body(island.bodies[pair.a], a_after),
-            .b = impact_body(island.bodies[pair.b], b_after)};
+            .b = impact_body(island.bodies[pair.b], b_after),
+            .law_chosen = island.settings->law};
 }
 
 void record_round(ExactIsland& island, std::span<const RoundPoint> solved, LawKind law, bool end_chain) {

@@ -4,6 +4,7 @@
 #include "core/tolerances.hpp"
 #include "dynamics/losses.hpp"
 #include "solver/exact/collapse.hpp"
+#include "solver/exact/elastic_round.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -35,6 +36,14 @@ bool rebounds_in_place(const ExactIsland& island, int a, int b, const Vec3& norm
     const double pressing = std::max(std::abs(glm::dot(island.bodies[a].outside_acceleration, normal)),
                                      std::abs(glm::dot(island.bodies[b].outside_acceleration, normal)));
     return square(glm::dot(velocity, normal)) < 2 * pressing * touching_distance;
+}
+
+// Splits the first cluster off a round's points.
+std::span<RoundPoint> take_cluster(std::span<RoundPoint>& points) {
+    const auto last = std::ranges::upper_bound(points, points.front().cluster, {}, &RoundPoint::cluster);
+    const std::span<RoundPoint> cluster(points.begin(), last);
+    points = points.subspan(cluster.size());
+    return cluster;
 }
 
 // Lends the island's solver to a law, for the rows that the island now holds.
@@ -108,6 +117,7 @@ RoundPoint ImpactRounds::round_point(std::size_t place) {
         .strikes = roles_[place] == Role::strikes, .point = static_cast<int>(place), .cluster = cluster_of(a)};
     if (const Link* link = island.link_at(place)) {
         entry.pair = &frictionless_link;
+        entry.f = frictionless_link.f;
         entry.e = entry.strikes ? island.rigging.joint_of(*link).model().e : 0;
         entry.before = closing_of(island, *link) * link->row.normal;
         return entry;
@@ -115,6 +125,7 @@ RoundPoint ImpactRounds::round_point(std::size_t place) {
     const IslandPair& pair = island.pairs[island.points[place].pair];
     const Vec3& where = island.points[place].contact.point;
     entry.pair = &pair.law;
+    entry.f = impact_f(island.settings->law, pair.law.f);
     entry.e = entry.strikes && !pair.rattle.collapsed && pair.dead_at != island.elapsed ? pair.law.e : 0;
     entry.before = island.bodies[a].now.velocity_at(where) - island.bodies[b].now.velocity_at(where);
     return entry;
@@ -137,11 +148,13 @@ bool ImpactRounds::resolve(ExactIsland& island) {
     island_ = &island;
     // Half of the work that is left may go on rounds. The other half is kept for the rest of the step.
     const std::int64_t work_limit = island.result.work + (island.work_budget - island.result.work) / 2;
+    bool squeezes = island.settings->law == LawKind::elastic && island.outside_law == nullptr;
     int round = 0;
     for (; gather(Role::strikes, false); ++round) {
         if (is_raised(island.abandon)) return true;
         if (round < most_rounds && island.result.work < work_limit) {
-            solve_clusters(false);
+            squeezes = squeezes && squeeze_clusters(work_limit);
+            if (!squeezes) solve_clusters(false);
             continue;
         }
         // Running short of work within a few rounds means that the island is too large, not that the chain is endless.
@@ -180,7 +193,7 @@ void ImpactRounds::follow_chains() {
     }
 }
 
-// Lists the points that are joined through moving bodies to one whose role is `cause`, cluster by cluster.
+// Gives each point its role. If any has the role `cause`, lists the points of a round.
 bool ImpactRounds::gather(Role cause, bool take_all) {
     ExactIsland& island = *island_;
     roles_.clear();
@@ -189,7 +202,13 @@ bool ImpactRounds::gather(Role cause, bool take_all) {
     island.result.work += static_cast<std::int64_t>(roles_.size() / 6);
     if (std::ranges::find(roles_, cause) == roles_.end()) return false;
     if (cause == Role::strikes) follow_chains();
+    list_points(cause, take_all);
+    return true;
+}
 
+// Lists the points that are joined through moving bodies to one whose role is `cause`, cluster by cluster.
+void ImpactRounds::list_points(Role cause, bool take_all) {
+    const ExactIsland& island = *island_;
     const auto takes_part = [&](Role role) { return role != Role::none && (take_all || role != Role::touches); };
     parent_.resize(island.member_count);
     std::iota(parent_.begin(), parent_.end(), 0);
@@ -208,27 +227,44 @@ bool ImpactRounds::gather(Role cause, bool take_all) {
         round_.push_back(round_point(i));
     }
     std::ranges::sort(round_, {}, [](const RoundPoint& entry) { return std::pair(entry.cluster, entry.point); });
-    return true;
+}
+
+bool ImpactRounds::ends_chain(std::span<const RoundPoint> cluster) const {
+    const ExactIsland& island = *island_;
+    return std::ranges::all_of(cluster, [&](const RoundPoint& entry) {
+        if (!entry.strikes) return true;
+        const auto [a, b] = bodies_at(entry.point);
+        if (const Link* link = island.link_at(entry.point))
+            return rebounds_in_place(island, a, b, link->row.normal, entry.before);
+        const IslandPoint& point = island.points[entry.point];
+        return island.pairs[point.pair].rattle.collapsed ||
+               rebounds_in_place(island, a, b, point.contact.normal, entry.before);
+    });
+}
+
+// Under the elastic law, bodies that merely touch take part at once. If it can follow no cluster, the round is listed
+// again for its fallback. It leaves half of the work for that.
+bool ImpactRounds::squeeze_clusters(std::int64_t work_limit) {
+    ExactIsland& island = *island_;
+    list_points(Role::strikes, true);
+    bool followed = false;
+    for (std::span<RoundPoint> rest(round_); !rest.empty();) {
+        const std::span<RoundPoint> cluster = take_cluster(rest);
+        if (ends_chain(cluster) || !solve_elastic_round(island, cluster, (work_limit - island.result.work) / 2))
+            continue;
+        apply(cluster.first(island.rows.size()));
+        followed = true;
+    }
+    if (!followed) list_points(Role::strikes, false);
+    return followed;
 }
 
 void ImpactRounds::solve_clusters(bool end_chain) {
-    const ExactIsland& island = *island_;
-    for (auto first = round_.begin(); first != round_.end();) {
-        const auto last =
-            std::find_if(first, round_.end(), [&](const RoundPoint& entry) { return entry.cluster != first->cluster; });
-        const std::span<RoundPoint> cluster(first, last);
-        const bool ends = end_chain || std::ranges::all_of(cluster, [&](const RoundPoint& entry) {
-                              if (!entry.strikes) return true;
-                              const auto [a, b] = bodies_at(entry.point);
-                              if (const Link* link = island.link_at(entry.point))
-                                  return rebounds_in_place(island, a, b, link->row.normal, entry.before);
-                              const IslandPoint& point = island.points[entry.point];
-                              return island.pairs[point.pair].rattle.collapsed ||
-                                     rebounds_in_place(island, a, b, point.contact.normal, entry.before);
-                          });
+    for (std::span<RoundPoint> rest(round_); !rest.empty();) {
+        const std::span<RoundPoint> cluster = take_cluster(rest);
+        const bool ends = end_chain || ends_chain(cluster);
         for (RoundPoint& entry : cluster) entry.e = ends ? 0 : entry.e;
         if (!solve_alone(cluster, ends)) solve_together(cluster, ends);
-        first = last;
     }
 }
 
@@ -245,8 +281,9 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     const ImpactSide b = island.side_of(pair.b, contact.point);
     Coefficients law = pair.law;
     law.e = struck.e;
+    law.f = struck.f;
     ImpactSolution solution = solve_impact(a, b, contact.normal, law, island.settings->law);
-    island.result.work += solution.e_used < law.e ? lowered_e_work : point_law_work;
+    island.result.work += solution.work + (solution.e_used < law.e ? lowered_e_work : point_law_work);
 
     const auto set_motion = [&](int index, const ImpactSide& side) {
         island.bodies[index].now.velocity = side.velocity;
@@ -277,7 +314,8 @@ bool ImpactRounds::solve_alone(std::span<const RoundPoint> cluster, bool end_cha
     record.point = contact.point;
     record.normal = contact.normal;
     record.solution = solution;
-    record.law_used = island.settings->law;
+    record.law_used = impact_law(island.settings->law).kind;
+    if (record.law_used != record.law_chosen) record.law.f = law.f;
     record.ended_chain = end_chain && pair.law.e > 0;
     const bool swapped = order_by_id(record);
     if (island.outside_law != nullptr) island.outside_law->decide(record, island.abandon);

@@ -39,8 +39,11 @@ private:
     void make_rows(std::span<const RoundPoint> cluster);
     void give_way(const RoundPoint& entry, const ConstraintRow& row);
     bool gather(Role cause, bool take_all);
+    void list_points(Role cause, bool take_all);
     void follow_chains();
     int cluster_of(int body);
+    bool ends_chain(std::span<const RoundPoint> cluster) const;
+    bool squeeze_clusters(std::int64_t work_limit);
     void solve_clusters(bool end_chain);
     bool solve_alone(std::span<const RoundPoint> cluster, bool end_chain);
     void solve_together(std::span<RoundPoint> cluster, bool end_chain);

@@ -1,0 +1,55 @@
+#include "explain/law_words.hpp"
+
+#include "text/numbers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace carom {
+
+LawWords law_words(LawKind law) {
+    switch (law) {
+        case LawKind::newton:
+            return {"Newton", "Newton's law",
+                    "The textbook's rule: the bodies part at e times the speed at which they met, and keep the share f "
+                    "of their slip."};
+        case LawKind::poisson:
+            return {"Poisson", "Poisson's law",
+                    "Follows the slip through the hit. The impulse while the bodies part is e times that while they "
+                    "close."};
+        case LawKind::stronge:
+            return {"Stronge", "Stronge's law",
+                    "Follows the slip through the hit. The normal force gives back e² of the work that it absorbed."};
+        case LawKind::elastic:
+            return {"Elastic", "the elastic law",
+                    "Follows the squeeze itself, from the materials' stiffness. It gives the force against time, and f "
+                    "comes out as a result."};
+    }
+    return {};
+}
+
+std::string fallback_notice(const ImpactRecord& impact) {
+    if (impact.law_used == impact.law_chosen) return "";
+    const std::string_view reason = !impact.exact                           ? "this group is too large to follow"
+                                    : impact.ended_chain                    ? "this impulse ends an endless chain"
+                                    : impact.law_chosen == LawKind::elastic ? "this squeeze could not be followed"
+                                                                            : "several points act at once";
+    return fmt::format("{} ran in place of {}, because {}.", law_words(impact.law_used).phrase,
+                       law_words(impact.law_chosen).phrase, reason);
+}
+
+std::string prefixed_text(double value, std::string_view unit, int digits) {
+    constexpr auto prefixes = std::to_array<std::string_view>({"p", "n", "µ", "m", "", "k", "M", "G", "T"});
+    constexpr int plain = 4;
+    // Rounded first, so that 999.9 µs becomes 1 ms.
+    const double shown = parse_number(rounded_text(value, digits)).value_or(value);
+    const bool has_size = shown != 0 && std::isfinite(shown);
+    const int thousands =
+        has_size ? std::clamp(static_cast<int>(std::floor(std::log10(std::abs(shown)) / 3)), -plain, plain) : 0;
+    return fmt::format("{} {}{}", rounded_text(shown / std::pow(1000, thousands) + 0.0, digits),
+                       prefixes[plain + thousands], unit);
+}
+
+}  // namespace carom
