@@ -50,8 +50,9 @@ PointHit any_point_hit(Dice& dice) {
 }
 
 Vec3 impulse_under(LawKind law, const PointHit& hit) {
-    if (law != LawKind::elastic) return solve_impact(hit.a, hit.b, hit.normal, hit.pair, law).impulse;
-    return elastic_impulse(hit.a, hit.b, hit.normal, hit.pair, {1e9, 2e8, 0.05}).value_or(Vec3(0));
+    const LoneImpact impact = solve_lone_impact(hit.a, hit.b, hit.normal, hit.pair, law, {1e9, 2e8, 0.05});
+    EXPECT_EQ(impact.law_used, law);
+    return impact.solution.impulse;
 }
 
 class EveryLaw : public testing::TestWithParam<LawKind> {};

@@ -54,6 +54,31 @@ TEST(Library, ADiscWithA2dInertiaKeepsTwoThirdsOfItsSpeed) {
     EXPECT_EQ(refusal([&] { collide(disc, plane(), {}, {0, -1, 0}); }).find("carom: inertia"), 0U);
 }
 
+TEST(Library, OffersEachLaw) {
+    Body ball = sphere(0.01, 0.03, {0, 0.01, 0});
+    ball.state.velocity = {7, -3, 0};
+    ball.young = 1e9;
+    ball.poisson_ratio = 0;
+    Body floor = plane();
+    floor.young = 1e15;
+    const Contact contact{.e = 1, .mu = 0.1};
+    for (const Law law : {Law::newton, Law::poisson, Law::stronge, Law::elastic}) {
+        World world({.gravity = {}, .contact = contact, .law = law});
+        world.add(ball);
+        world.add(floor);
+        for (const Outcome& hit :
+             {collide(ball, floor, {}, {0, -1, 0}, contact, true, law), world.step().at(0).outcome}) {
+            EXPECT_EQ(hit.law, law);
+            EXPECT_NEAR(hit.a_after.velocity.x, 7 - 0.1 * 6, 1e-9);
+            EXPECT_NEAR(hit.f_found.value_or(0), 1 - 3.5 * 0.6 / 7, 1e-9);
+            const double hertz = std::pow(1.25 * 0.03 * 9 / (4.0 / 3 * 1e9 * 0.1), 0.4);
+            EXPECT_NEAR(hit.squeeze, law == Law::elastic ? hertz : 0, 1e-3 * hertz);
+        }
+    }
+    ball.young = 0;
+    EXPECT_EQ(refusal([&] { World().add(ball); }).find("carom: young"), 0U);
+}
+
 TEST(Library, ABodysOwnValueWins) {
     Body a = sphere(0.5, 1, {-0.5, 0, 0});
     a.state.velocity = {2, 0, 0};

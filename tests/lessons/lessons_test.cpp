@@ -87,6 +87,11 @@ std::map<std::string, std::vector<StatedResult>> stated_results() {
             {"counting-pi", {{0, 314}}},
             {"flipping-box", {{0, time_between_flips()}}},
             {"kanes-paradox", {{1, kanes_lowered_e()}, {2, 0}}},
+            {"steel-and-rubber",
+             {{0, 2 * 0.26 * std::sqrt(2 * earth_g * 0.2)}, {1, 2 * 0.26 * std::sqrt(2 * earth_g * 0.2)}}},
+            {"real-cradle", {{0, 0.09888}, {1, -0.00711}, {2, 0.064 * 0.1}}},
+            {"f-against-angle", {{0, 1 - 3.5 * 0.207}, {3, 1 - 3.5 * 0.403}}},
+            {"four-laws", {}},
             {"dominoes", {{0, 12}, {1, glm::degrees(std::acos(0.25))}}},
             {"brick-wall", {{0, (4.5 - 0.38 - 0.15) / 6.5}}},
             {"ball-pit", {{0, 15 * 14 * 15}, {1, 3150 * 4 * std::numbers::pi / 3 * std::pow(0.12, 3) / (0.55 * 25)}}}};
@@ -284,6 +289,14 @@ TEST(Lessons, WhatTheySuggestComesOutAsTheySay) {
         {"counting-pi", {"heavy.mass=1e6"}, "impact_count", 3141},
         {"flipping-box", {"box.angular_velocity=5,0,0.1"}, "lowest(box.own_wx) > 4.9", 1},
         {"flipping-box", {"box.angular_velocity=0.1,5,0"}, "lowest(box.own_wy) > 4.9", 1},
+        {"steel-and-rubber", {}, "floor(after(steel, 1, peak_force) / after(rubber, 1, peak_force) / 10 + 0.5)", 4},
+        {"real-cradle", {"law=newton"}, "red.speed + blue.vx", 0.1},
+        {"real-cradle",
+         {"ball1.position.x=-0.0253", "ball2.position.x=-0.0002", "ball3.position.x=0.0249"},
+         "red.speed + blue.vx",
+         0.1},
+        {"four-laws", {"mu=0.3"}, "after(1, grips)", 0},
+        {"four-laws", {"law=poisson"}, "after(1, rod.kinetic) < 0.92 * before(1, rod.kinetic)", 1},
         {"kanes-paradox", {"e=0.8"}, "after(1, e_used)", 0.8},
         {"kanes-paradox", {"mu=0"}, "after(1, e_used)", 1}};
     for (const Suggestion& suggestion : suggestions) {

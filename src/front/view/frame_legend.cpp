@@ -28,7 +28,7 @@ void add_legend(FrameInProgress& work) {
     const bool has_impact = std::ranges::any_of(work.out.sources, [](const ArrowSource& source) {
         return source.kind == ArrowSource::Kind::impact || source.kind == ArrowSource::Kind::selected_impact;
     });
-    const bool impacts = has_impact || sight.free_body == nullptr;
+    const bool impacts = has_impact || (sight.free_body == nullptr && sight.squeeze == nullptr);
     const bool impulses = impacts && !sight.secrets.hides(Derived::impulse);
     const bool forces = !sight.secrets.hides(Derived::force);
     if (shown.contact_points)
@@ -40,6 +40,8 @@ void add_legend(FrameInProgress& work) {
     row(impulses && shown.normal_impulse, Quantity::normal_impulse);
     row(impulses && shown.tangential_impulse, Quantity::tangential_impulse);
     row(impulses && shown.total_impulse, Quantity::total_impulse);
+    row(sight.squeeze != nullptr, Quantity::normal_force);
+    row(sight.squeeze != nullptr, Quantity::friction);
     row(forces && shown.forces, Quantity::force);
     row(velocity, Quantity::velocity);
     row(shown.momentum, Quantity::momentum);

@@ -47,6 +47,7 @@ void add_measures(FrameInProgress& work);
 void add_forces(FrameInProgress& work);
 void add_motion(FrameInProgress& work);
 void add_impacts(FrameInProgress& work);
+void add_squeeze(FrameInProgress& work);
 void keep_arrows_apart(FrameInProgress& work);
 void add_lit_terms(FrameInProgress& work);
 void add_body_labels(FrameInProgress& work);

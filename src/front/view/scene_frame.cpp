@@ -113,7 +113,7 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
     add_measures(work);
     add_forces(work);
     add_motion(work);
-    add_impacts(work);
+    (sight.squeeze != nullptr ? add_squeeze : add_impacts)(work);
     keep_arrows_apart(work);
     add_lit_terms(work);
     add_body_labels(work);

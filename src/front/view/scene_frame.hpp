@@ -14,6 +14,7 @@
 namespace carom {
 
 struct Plot;
+struct SqueezeSight;
 
 // How many of each are worth handing in. Of more, the strongest are drawn.
 inline constexpr std::size_t most_contacts_drawn = 48;
@@ -80,7 +81,8 @@ struct Sight {
     const FreeBody* free_body = nullptr;
     ComparedImpact compared;
     Secrets secrets;
-    const Plot* plot = nullptr;  // drawn over the scene
+    const Plot* plot = nullptr;             // drawn over the scene
+    const SqueezeSight* squeeze = nullptr;  // a moment within an impact, drawn in place of the impacts
 };
 
 // How to show it.

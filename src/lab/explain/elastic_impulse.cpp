@@ -32,7 +32,7 @@ void write_stiffness(BoardWriter& board, const ImpactRecord& impact, const Insid
     if (inside.point.mu > 0)
         board.derive({"G*", "The same for a sideways pull", "Pa", Term::none, spring.shear_modulus}, 1 / sideways);
     const Expression radius = named("R", "The radius of curvature, with 1/R = 1/R_a + 1/R_b", spring.radius);
-    board.give("The two surfaces curve apart like a plane and a ball of radius", {{radius, "m"}});
+    board.give("The two surfaces meet as a plane would meet a ball of radius", {{radius, "m"}});
     board.derive({"k", "Hertz: squeezed by δ, they push with k δ √δ", "N/(m √m)", Term::none, spring.stiffness()},
                  4 * modulus * root_of(radius) / 3);
     board.give("That force is multiplied by 1 + c times the closing speed. c is such that a head-on hit returns e.",

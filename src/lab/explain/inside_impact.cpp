@@ -67,8 +67,8 @@ void list_pairs(InsideImpact& inside, const Squeeze& squeeze, const SqueezeTrace
 }
 
 void follow_squeeze_again(InsideImpact& inside, const ImpactRecord& impact) {
-    Squeeze squeeze = *impact.squeeze;
-    SqueezeTrace trace;
+    Squeeze& squeeze = inside.squeeze = *impact.squeeze;
+    SqueezeTrace& trace = inside.trace;
     std::int64_t work = 0;
     [[maybe_unused]] const bool followed = follow_squeeze(squeeze, most_squeeze_work, work, &trace);
     CAROM_ASSERT(followed);
@@ -101,6 +101,34 @@ void follow_squeeze_again(InsideImpact& inside, const ImpactRecord& impact) {
 }
 
 }  // namespace
+
+std::size_t InsideImpact::index_at(double reached) const {
+    const auto after =
+        std::ranges::upper_bound(moments, reached, {}, [&](const ImpactMoment& at) { return progress(at); });
+    return after == moments.begin() ? 0 : after - moments.begin() - 1;
+}
+
+ImpactMoment InsideImpact::at(double reached) const {
+    const std::size_t index = index_at(reached);
+    ImpactMoment now = moments[index];
+    if (index + 1 == moments.size() || reached <= progress(now)) return now;
+    const ImpactMoment& next = moments[index + 1];
+    const double share = (reached - progress(now)) / (progress(next) - progress(now));
+    for (const auto part : {&ImpactMoment::impulse, &ImpactMoment::velocity, &ImpactMoment::force})
+        now.*part += share * (next.*part - now.*part);
+    for (const auto part :
+         {&ImpactMoment::time, &ImpactMoment::depth, &ImpactMoment::patch_radius, &ImpactMoment::stuck_radius})
+        now.*part += share * (next.*part - now.*part);
+    now.event = PathEvent::none;
+    return now;
+}
+
+std::vector<Motion> InsideImpact::motions_at(std::size_t index) const {
+    Squeeze so_far = squeeze;
+    for (std::size_t i = 0; i < so_far.points.size(); ++i)
+        so_far.points[i].impulse = trace.samples[index * so_far.points.size() + i].impulse;
+    return so_far.motions_after();
+}
 
 InsideImpact look_inside(const ImpactRecord& impact) {
     CAROM_ASSERT(has_inside(impact));

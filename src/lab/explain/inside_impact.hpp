@@ -52,6 +52,17 @@ struct InsideImpact {
     std::size_t own_pair = 0;
     SqueezedPair figures;  // of its own pair
     SqueezePoint point;    // the one of that pair's points that takes the most
+    Squeeze squeeze;
+    SqueezeTrace trace;
+
+    // How far into the impact a moment is: its time under the elastic law, and otherwise its normal impulse.
+    double progress(const ImpactMoment& moment) const {
+        return law == LawKind::elastic ? moment.time : moment.impulse.x;
+    }
+    std::size_t index_at(double reached) const;  // of the last moment up to there
+    ImpactMoment at(double reached) const;       // between the two moments around it
+
+    std::vector<Motion> motions_at(std::size_t index) const;  // of the squeeze's bodies
 };
 
 // Newton's law goes straight from before to after, so it has no inside.

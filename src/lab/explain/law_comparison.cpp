@@ -1,5 +1,7 @@
 #include "explain/law_comparison.hpp"
 
+#include "core/assert.hpp"
+#include "dynamics/found_values.hpp"
 #include "dynamics/laws/elastic.hpp"
 #include "explain/impact_terms.hpp"
 #include "explain/law_words.hpp"
@@ -49,19 +51,13 @@ struct Replay {
 Replay replay_alone(const ImpactRecord& impact, LawKind law, std::span<const BodyModel> models) {
     const std::array sides{side_of(impact.a, impact.point, impact.rotation),
                            side_of(impact.b, impact.point, impact.rotation)};
-    Coefficients pair = impact.law;
-    pair.f = impact_f(law, pair.f);
-    const ImpactSolution rigid = solve_impact(sides[0], sides[1], impact.normal, pair, law);
-    Replay replay{{impact.a, impact.b}, rigid.impulse, rigid.e_used, impact_law(law).kind};
-    if (law == LawKind::elastic) {
-        const BodyModel& a = models[impact.a.id];
-        const BodyModel& b = models[impact.b.id];
-        const ContactSpring spring =
-            contact_spring(place(a.shape, impact.a.before), a.elasticity, place(b.shape, impact.b.before), b.elasticity,
-                           impact.point, impact.normal);
-        if (const std::optional<Vec3> impulse = elastic_impulse(sides[0], sides[1], impact.normal, pair, spring))
-            replay = {replay.bodies, *impulse, pair.e, law};
-    }
+    const BodyModel& a = models[impact.a.id];
+    const BodyModel& b = models[impact.b.id];
+    const ContactSpring spring =
+        contact_spring(place(a.shape, impact.a.before), a.elasticity, place(b.shape, impact.b.before), b.elasticity,
+                       impact.point, impact.normal);
+    const LoneImpact lone = solve_lone_impact(sides[0], sides[1], impact.normal, impact.law, law, spring);
+    Replay replay{{impact.a, impact.b}, lone.solution.impulse, lone.solution.e_used, lone.law_used};
     for (const int i : {0, 1}) {
         const ImpactSide after = after_impulse(sides[i], i == 0 ? -replay.impulse : replay.impulse);
         replay.bodies[i].velocity_after = after.velocity;
@@ -116,13 +112,16 @@ LawOutcome outcome_of(const Replay& replay, ImpactRecord impact, LawKind law) {
 
 LawComparison compare_laws(const ImpactRecord& impact, const Settings& settings, std::span<const BodyModel> models) {
     LawComparison comparison{energy_in(bodies_in(impact), impact.rotation, false)};
+    CAROM_ASSERT(std::ranges::max(bodies_in(impact), {}, &ImpactBody::id).id < models.size());
+    // Only Newton's law takes in joints.
+    const bool has_joints = impact.joint != no_joint || (impact.round && !impact.round->joints.empty());
     Settings other = settings;
     for (std::size_t i = 0; i < all_laws.size(); ++i) {
         const LawKind law = other.law = all_laws[i];
-        const Replay replay = law == impact.law_used
-                                  ? Replay{bodies_in(impact), impact.solution.impulse, impact.solution.e_used, law}
-                              : impact.round ? replay_together(impact, other, models)
-                                             : replay_alone(impact, law, models);
+        const Replay replay = law == impact.law_used || has_joints ? Replay{bodies_in(impact), impact.solution.impulse,
+                                                                            impact.solution.e_used, impact.law_used}
+                              : impact.round                       ? replay_together(impact, other, models)
+                                                                   : replay_alone(impact, law, models);
         comparison.outcomes[i] = outcome_of(replay, impact, law);
     }
     return comparison;

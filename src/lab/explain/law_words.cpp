@@ -32,7 +32,9 @@ LawWords law_words(LawKind law) {
 
 std::string fallback_notice(const ImpactRecord& impact) {
     if (impact.law_used == impact.law_chosen) return "";
-    const std::string_view reason = !impact.exact                           ? "this group is too large to follow"
+    const bool has_joints = impact.joint != no_joint || (impact.round && !impact.round->joints.empty());
+    const std::string_view reason = has_joints                              ? "a joint takes part"
+                                    : !impact.exact                         ? "this group is too large to follow"
                                     : impact.ended_chain                    ? "this impulse ends an endless chain"
                                     : impact.law_chosen == LawKind::elastic ? "this squeeze could not be followed"
                                                                             : "several points act at once";
@@ -40,16 +42,18 @@ std::string fallback_notice(const ImpactRecord& impact) {
                        law_words(impact.law_chosen).phrase, reason);
 }
 
-std::string prefixed_text(double value, std::string_view unit, int digits) {
+PrefixedUnit unit_for(double value, std::string_view unit) {
     constexpr auto prefixes = std::to_array<std::string_view>({"p", "n", "µ", "m", "", "k", "M", "G", "T"});
     constexpr int plain = 4;
+    const double power = std::isnormal(value) ? std::floor(std::log10(std::abs(value)) / 3) : 0;
+    const int thousands = std::clamp(static_cast<int>(power), -plain, plain);
+    return {std::pow(1000, thousands), fmt::format("{}{}", prefixes[plain + thousands], unit)};
+}
+
+std::string prefixed_text(double value, std::string_view unit, int digits) {
     // Rounded first, so that 999.9 µs becomes 1 ms.
-    const double shown = parse_number(rounded_text(value, digits)).value_or(value);
-    const bool has_size = shown != 0 && std::isfinite(shown);
-    const int thousands =
-        has_size ? std::clamp(static_cast<int>(std::floor(std::log10(std::abs(shown)) / 3)), -plain, plain) : 0;
-    return fmt::format("{} {}{}", rounded_text(shown / std::pow(1000, thousands) + 0.0, digits),
-                       prefixes[plain + thousands], unit);
+    const PrefixedUnit shown = unit_for(parse_number(rounded_text(value, digits)).value_or(value), unit);
+    return rounded_text(value / shown.size + 0.0, digits) + " " + shown.name;
 }
 
 }  // namespace carom

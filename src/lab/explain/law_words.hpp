@@ -19,7 +19,15 @@ LawWords law_words(LawKind law);
 // Why the chosen law did not run on this impact. Empty if it did.
 std::string fallback_notice(const ImpactRecord& impact);
 
-// With the prefix that suits its size: "53.2 µs", "1.4 kN".
+// The multiple of a unit that suits a value: 1e-6 and "µs".
+struct PrefixedUnit {
+    double size = 1;
+    std::string name;
+};
+
+PrefixedUnit unit_for(double value, std::string_view unit);
+
+// In that multiple: "53.2 µs", "1.4 kN".
 std::string prefixed_text(double value, std::string_view unit, int digits = 3);
 
 }  // namespace carom

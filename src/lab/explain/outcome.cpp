@@ -1,4 +1,5 @@
 // The second half of an impact's board: what the impulse does to the bodies, and where the energy goes.
+#include "dynamics/found_values.hpp"
 #include "explain/impact_terms.hpp"
 #include "explain/record_json.hpp"
 

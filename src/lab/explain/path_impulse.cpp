@@ -137,7 +137,7 @@ private:
         const Expression owed = board_.derive({"W_r", "Stronge's law: the work that is still to be given back", "J"},
                                               squared(k_.e) * work_absorbed_ + work_parting_);
         const Expression speed =
-            board_.derive({"v_n" + index.substr(1), "The closing speed at which it has been", "m/s"},
+            board_.derive({"v_n" + index.substr(1), "The closing speed once it has been given back", "m/s"},
                           -root_of(squared(v_n_) + 2 * closing_rate_ * owed));
         last.caption = "The normal impulse that leads there";
         return board_.derive(last, (v_n_ - speed) / closing_rate_);

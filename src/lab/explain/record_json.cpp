@@ -1,5 +1,6 @@
 #include "explain/record_json.hpp"
 
+#include "dynamics/found_values.hpp"
 #include "dynamics/laws/elastic.hpp"
 
 namespace carom {
@@ -48,27 +49,7 @@ void write_impact_point(JsonWriter& json, const ImpactPoint& point, std::span<co
     json.key("support").boolean(point.is_support).end();
 }
 
-Vec3 relative_velocity_after(const ImpactRecord& impact) {
-    const auto velocity = [&](const ImpactBody& body) {
-        const Vec3 spin = impact.rotation ? body.angular_velocity_after : Vec3(0);
-        return body.velocity_after + glm::cross(spin, impact.point - body.before.position);
-    };
-    return velocity(impact.a) - velocity(impact.b);
-}
-
 }  // namespace
-
-std::optional<double> found_e(const ImpactRecord& impact) {
-    constexpr double least_closing_share = 1e-8;  // of the change of velocity; less is the solver's error
-    const Vec3 after = relative_velocity_after(impact);
-    const double closing = glm::dot(impact.solution.relative_velocity, impact.normal);
-    if (closing <= least_closing_share * glm::distance(after, impact.solution.relative_velocity)) return std::nullopt;
-    return -glm::dot(after, impact.normal) / closing;
-}
-
-std::optional<double> found_f(const ImpactRecord& impact) {
-    return found_f(impact.solution.relative_velocity, relative_velocity_after(impact), impact.normal);
-}
 
 std::string_view state_name(FrictionState state) {
     if (state == FrictionState::frictionless) return "frictionless";

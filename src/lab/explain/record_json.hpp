@@ -5,7 +5,6 @@
 #include "text/json_writer.hpp"
 #include "world/body_def.hpp"
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,10 +16,6 @@ std::string impact_line(const ImpactRecord& impact, std::span<const BodyLabel> l
 
 // The same members, into an object that is already open.
 void write_impact_members(JsonWriter& json, const ImpactRecord& impact, std::span<const BodyLabel> labels);
-
-// The e and the f that the velocities at the record's point show. There is none without a closing speed, or a slip.
-std::optional<double> found_e(const ImpactRecord& impact);
-std::optional<double> found_f(const ImpactRecord& impact);
 
 std::string_view state_name(FrictionState state);
 

@@ -231,6 +231,7 @@ BodyKey surface_key(std::string_view name, std::optional<double> BodySurface::*m
 // It is left out of a file while the body's surface implies it, so a material alone needs no newer file.
 BodyKey elasticity_key(const KeyInfo& info, double Elasticity::*member) {
     BodyKey key = plain_key(info, &BodyDef::model, &BodyModel::elasticity, member);
+    key.info.version = 2;
     key.is_saved = [member](const BodyDef& body) {
         return body.model.elasticity.*member != implied_elasticity(body.model.surface).*member;
     };

@@ -72,6 +72,7 @@ SceneKey<Settings> law_key() {
                                     .label = "Impact law",
                                     .help = "How an impact is worked out. Lasting contact is the same under all.",
                                     .type = KeyType::word,
+                                    .version = 2,
                                     .default_value = law_name(Settings().law)}};
     for (const LawKind law : all_laws) key.info.choices.push_back(law_name(law));
     key.get = [](const Settings& settings) { return law_name(settings.law); };

@@ -1,5 +1,7 @@
 #include "api/convert.hpp"
 
+#include "dynamics/found_values.hpp"
+#include "dynamics/laws/elastic.hpp"
 #include "world/ranges.hpp"
 
 #include <sstream>
@@ -83,13 +85,20 @@ SceneSurface contact_in(const physics::Contact& contact) {
             checked(contact.mu_static, limits::mu_static), checked(contact.rolling, limits::rolling)};
 }
 
+// The two lists of laws are in the same order.
+LawKind law_in(physics::Law law) {
+    if (static_cast<std::size_t>(law) >= all_laws.size()) refuse("law must be newton, poisson, stronge or elastic");
+    return static_cast<LawKind>(law);
+}
+
 Settings settings_in(const physics::Settings& settings) {
     return {.gravity = checked(settings.gravity, limits::gravity),
             .rotation = settings.rotation,
             .contact = contact_in(settings.contact),
             .time_step = checked(settings.time_step, limits::time_step),
             .rest_speed = checked(settings.rest_speed, limits::rest_speed),
-            .sleep = settings.sleep};
+            .sleep = settings.sleep,
+            .law = law_in(settings.law)};
 }
 
 BodyModel model_in(const physics::Body& body) {
@@ -97,6 +106,7 @@ BodyModel model_in(const physics::Body& body) {
     BodyModel model{.shape = shape_in(body), .is_static = body.is_static || body.shape == physics::Shape::plane};
     model.surface = {checked(own.e, limits::e), checked(own.f, limits::f), checked(own.mu, limits::mu),
                      checked(own.mu_static, limits::mu_static), checked(own.rolling, limits::rolling)};
+    model.elasticity = {checked(body.young, limits::young), checked(body.poisson_ratio, limits::poisson_ratio)};
     if (model.moves()) model.mass = checked(body.mass, limits::mass);
     if (model.moves() && body.inertia) model.own_inertia = checked(*body.inertia, limits::inertia);
     return model;
@@ -125,8 +135,10 @@ physics::State state_out(const BodyState& state) {
             vector_out(state.angular_velocity)};
 }
 
-physics::Outcome outcome_out(const ImpactSolution& solution, const Vec3& normal, const BodyState& a,
-                             const BodyState& b) {
+physics::Outcome outcome_out(const ImpactRecord& record) {
+    const ImpactSolution& solution = record.solution;
+    const Vec3& normal = record.normal;
+    const SqueezedPair squeezed = record.squeeze ? record.squeeze->pair_of(record.a.id, record.b.id) : SqueezedPair();
     return {.impulse = vector_out(solution.impulse),
             .tangent = vector_out(solution.tangent),
             .j_n = glm::dot(solution.impulse, normal),
@@ -135,8 +147,13 @@ physics::Outcome outcome_out(const ImpactSolution& solution, const Vec3& normal,
             .friction = solution.state == FrictionState::grip    ? physics::Friction::grip
                         : solution.state == FrictionState::slide ? physics::Friction::slide
                                                                  : physics::Friction::frictionless,
-            .a_after = state_out(a),
-            .b_after = state_out(b)};
+            .a_after = state_out(state_after(record.a)),
+            .b_after = state_out(state_after(record.b)),
+            .law = static_cast<physics::Law>(record.law_used),
+            .f_found = found_f(record),
+            .duration = squeezed.duration,
+            .peak_force = squeezed.peak_force,
+            .squeeze = squeezed.depth};
 }
 
 physics::Impact impact_out(const ImpactRecord& record) {
@@ -147,7 +164,7 @@ physics::Impact impact_out(const ImpactRecord& record) {
             .normal = vector_out(record.normal),
             .a_before = state_out(record.a.before),
             .b_before = state_out(record.b.before),
-            .outcome = outcome_out(record.solution, record.normal, state_after(record.a), state_after(record.b)),
+            .outcome = outcome_out(record),
             .exact = record.exact};
 }
 

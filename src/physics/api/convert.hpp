@@ -15,14 +15,14 @@ namespace carom::api {
 Vec3 position_in(const physics::Vector& point);
 Vec3 direction_in(const physics::Vector& direction);
 SceneSurface contact_in(const physics::Contact& contact);
+LawKind law_in(physics::Law law);
 Settings settings_in(const physics::Settings& settings);
 BodyModel model_in(const physics::Body& body);
 BodyState state_in(const physics::State& state, const BodyModel& model);
 
 physics::Vector vector_out(const Vec3& v);
 physics::State state_out(const BodyState& state);
-physics::Outcome outcome_out(const ImpactSolution& solution, const Vec3& normal, const BodyState& a,
-                             const BodyState& b);
+physics::Outcome outcome_out(const ImpactRecord& record);
 physics::Impact impact_out(const ImpactRecord& record);
 
 }  // namespace carom::api

@@ -1,4 +1,5 @@
 #include "api/convert.hpp"
+#include "dynamics/laws/elastic.hpp"
 #include "world/world.hpp"
 
 #include <algorithm>
@@ -32,11 +33,10 @@ bool points_from_b_to_a(const ImpactSide& a, const ImpactSide& b, const Vec3& no
            glm::dot(a.point_velocity() - b.point_velocity(), normal) < 0;
 }
 
-BodyState struck(BodyState state, const ImpactSide& side, const Vec3& impulse) {
+ImpactBody struck(BodyId id, const BodyState& before, const ImpactSide& side, const Vec3& impulse) {
     const ImpactSide after = after_impulse(side, impulse);
-    state.velocity = after.velocity;
-    state.angular_velocity = after.angular_velocity;
-    return state;
+    return {
+        .id = id, .before = before, .velocity_after = after.velocity, .angular_velocity_after = after.angular_velocity};
 }
 
 }  // namespace
@@ -71,18 +71,35 @@ Body plane(const Vector& normal, const Vector& point) {
 
 Outcome collide(const Body& a, const Body& b, const Vector& point, const Vector& normal, const Contact& contact,
                 bool rotation) {
+    return collide(a, b, point, normal, contact, rotation, Law::newton);
+}
+
+Outcome collide(const Body& a, const Body& b, const Vector& point, const Vector& normal, const Contact& contact,
+                bool rotation, Law law) {
     const BodyModel model_a = model_to_collide(a);
     const BodyModel model_b = model_to_collide(b);
     const BodyState state_a = api::state_in(a.state, model_a);
     const BodyState state_b = api::state_in(b.state, model_b);
-    const ImpactSide side_a = side_at(a, model_a, state_a, api::position_in(point), rotation);
-    const ImpactSide side_b = side_at(b, model_b, state_b, api::position_in(point), rotation);
+    const Vec3 at = api::position_in(point);
+    const ImpactSide side_a = side_at(a, model_a, state_a, at, rotation);
+    const ImpactSide side_b = side_at(b, model_b, state_b, at, rotation);
     const Vec3 given = api::direction_in(normal);
     const Vec3 n = points_from_b_to_a(side_a, side_b, given) ? -given : given;
-    const ImpactSolution solution =
-        solve_impact(side_a, side_b, n, pair_coefficients(api::contact_in(contact), model_a.surface, model_b.surface));
-    return api::outcome_out(solution, n, struck(state_a, side_a, -solution.impulse),
-                            struck(state_b, side_b, solution.impulse));
+    const ContactSpring spring = law != Law::elastic
+                                     ? ContactSpring()
+                                     : contact_spring(place(model_a.shape, state_a), model_a.elasticity,
+                                                      place(model_b.shape, state_b), model_b.elasticity, at, n);
+    const LoneImpact lone = solve_lone_impact(
+        side_a, side_b, n, pair_coefficients(api::contact_in(contact), model_a.surface, model_b.surface),
+        api::law_in(law), spring);
+    return api::outcome_out({.point = at,
+                             .normal = n,
+                             .rotation = rotation,
+                             .a = struck(0, state_a, side_a, -lone.solution.impulse),
+                             .b = struck(1, state_b, side_b, lone.solution.impulse),
+                             .solution = lone.solution,
+                             .law_used = lone.law_used,
+                             .squeeze = lone.squeeze});
 }
 
 // Until the first step, bodies are only listed. What they have then is the ledger's initial energy, not the user's.

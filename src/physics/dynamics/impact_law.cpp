@@ -38,14 +38,6 @@ const ImpactLaw& impact_law(LawKind chosen, LawForm form) {
 
 std::string_view law_name(LawKind kind) { return law_of_kind(kind).name; }
 
-std::optional<double> found_f(const Vec3& before, const Vec3& after, const Vec3& normal) {
-    constexpr double least_slip_share = 1e-8;  // of the speed; less is the solver's error
-    const Vec3 slip = across(before, normal);
-    if (length_squared(slip) <= square(least_slip_share) * length_squared(before - after)) return std::nullopt;
-    const double share = glm::dot(after, slip) / length_squared(slip);
-    return std::abs(share) > least_slip_share ? share : 0;
-}
-
 ImpactSolution impact_geometry(const ImpactSide& a, const ImpactSide& b, const Vec3& normal) {
     const Vec3 velocity = a.point_velocity() - b.point_velocity();
     return {

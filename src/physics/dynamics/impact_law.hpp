@@ -9,7 +9,6 @@
 #include "dynamics/settings.hpp"
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 namespace carom {
@@ -57,9 +56,6 @@ std::string_view law_name(LawKind kind);
 
 // The terms that do not depend on the law: v_ab, K and t. `normal` is the unit vector from a to b.
 ImpactSolution impact_geometry(const ImpactSide& a, const ImpactSide& b, const Vec3& normal);
-
-// f_found: the slip afterwards along t, over the slip before. There is none without a slip before.
-std::optional<double> found_f(const Vec3& before, const Vec3& after, const Vec3& normal);
 
 // One rigid impact at one point, as a pure function. Bodies that are not closing get no impulse.
 ImpactSolution solve_impact(const ImpactSide& a, const ImpactSide& b, const Vec3& normal, const Coefficients& pair,

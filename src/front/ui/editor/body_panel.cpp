@@ -62,6 +62,10 @@ private:
             draw_surface_fields(workspace_, body);
             ImGui::PopID();
         }
+        if (workspace_.session.settings().law == LawKind::elastic && section("Stiffness")) {
+            for (const std::string_view name : {"young", "poisson_ratio"})
+                draw_body_key(workspace_, body, body_key(name));
+        }
         if (body.model.moves() && section("Inertia", false)) {
             draw_guarded(workspace_, "inertia", "Moments", [&] { draw_inertia_fields(workspace_, body); });
             draw_body_key(workspace_, body, body_key("shape_offset"));

@@ -47,7 +47,6 @@ ConeTerms terms_of(const FrictionCone& cone) {
 
 // Both axes have one scale, so that the cone has its true angle.
 void draw_cone_picture(ImDrawList& list, const FrictionCone& cone, ImVec2 from, ImVec2 to, Term lit) {
-    const UiColors& colors = ui_colors();
     const ImVec2 tip(std::round(from.x + (to.x - from.x) * 0.36F), std::round(to.y - px(14)));
     const double up = tip.y - from.y - px(22);
     const double right = to.x - tip.x - px(12);
@@ -60,15 +59,8 @@ void draw_cone_picture(ImDrawList& list, const FrictionCone& cone, ImVec2 from, 
         return ImVec2(tip.x + static_cast<float>(tangential * scale), tip.y - static_cast<float>(normal * scale));
     };
 
-    const double angle = std::atan(cone.mu);
-    const float far = 2 * (to.x - from.x + to.y - from.y);
-    const ImVec2 edge(far * static_cast<float>(std::sin(angle)), far * static_cast<float>(std::cos(angle)));
-    const std::array<ImVec2, 4> wedge{
-        {tip, {tip.x - edge.x, tip.y - edge.y}, {tip.x, tip.y - far}, {tip.x + edge.x, tip.y - edge.y}}};
     list.PushClipRect(from, to, true);
-    if (cone.mu > 0) list.AddConvexPolyFilled(wedge.data(), 4, with_opacity(colors.muted, 0.17F));
-    for (const ImVec2 end : {wedge[1], wedge[3]}) list.AddLine(tip, end, with_opacity(colors.muted, 0.8F), px(1));
-    list.AddLine({from.x, tip.y}, {to.x, tip.y}, colors.line, px(1));
+    draw_cone_wedge(list, cone.mu, tip, from, to);
 
     const ConeTerms terms = terms_of(cone);
     const auto width = [&](Term term, float points) { return px(lit == term ? points + 1.5F : points); };
@@ -131,6 +123,18 @@ void draw_grip_meter(ImDrawList& list, const FrictionCone& cone, float left, flo
 }
 
 }  // namespace
+
+void draw_cone_wedge(ImDrawList& list, double mu, ImVec2 tip, ImVec2 from, ImVec2 to) {
+    const UiColors& colors = ui_colors();
+    const double angle = std::atan(mu);
+    const float far = 2 * (to.x - from.x + to.y - from.y);
+    const ImVec2 edge(far * static_cast<float>(std::sin(angle)), far * static_cast<float>(std::cos(angle)));
+    const std::array<ImVec2, 4> wedge{
+        {tip, {tip.x - edge.x, tip.y - edge.y}, {tip.x, tip.y - far}, {tip.x + edge.x, tip.y - edge.y}}};
+    if (mu > 0) list.AddConvexPolyFilled(wedge.data(), 4, with_opacity(colors.muted, 0.17F));
+    for (const ImVec2 end : {wedge[1], wedge[3]}) list.AddLine(tip, end, with_opacity(colors.muted, 0.8F), px(1));
+    list.AddLine({from.x, tip.y}, {to.x, tip.y}, colors.line, px(1));
+}
 
 Term draw_friction_cone(const FrictionCone& cone, Term lit) {
     const UiColors& colors = ui_colors();

@@ -10,6 +10,8 @@
 #include "text/files.hpp"
 #include "ui/files/file_browser.hpp"
 #include "ui/imgui_compat.hpp"
+#include "ui/inspector/comparison_view.hpp"
+#include "ui/inspector/inside_view.hpp"
 #include "ui/inspector/log_view.hpp"
 #include "ui/inspector/seen_impact.hpp"
 #include "ui/status.hpp"
@@ -19,6 +21,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -34,9 +37,13 @@ ImU32 verdict_color(FrictionState state) {
                                            : ui_colors().muted;
 }
 
+// What is shown of an impact.
+enum class ImpactPage : std::uint8_t { inside, working, laws };
+
 class Inspector final : public Feature {
 public:
-    explicit Inspector(Workspace& workspace) : workspace_(workspace), session_(workspace.session), log_(workspace) {}
+    explicit Inspector(Workspace& workspace)
+        : workspace_(workspace), session_(workspace.session), log_(workspace), inside_(workspace) {}
 
     std::vector<Panel> panels() override {
         return {{"Impacts", Place::right, 20, [this] { draw(); }}};
@@ -51,9 +58,15 @@ public:
     void scene_opened() override {
         log_.scene_opened();
         wants_school_level_ = false;
+        wanted_page_ = ImpactPage::inside;
         worked_line_.clear();
     }
-    void add_to_sight(Sight& sight) override { log_.add_to_sight(sight); }
+    void add_to_sight(Sight& sight) override {
+        log_.add_to_sight(sight);
+        const std::optional<std::uint64_t> seen = std::exchange(seen_from_inside_, std::nullopt);
+        if (seen && seen == session_.record().impact_at_cursor() && !session_.transport().playing())
+            inside_.add_to_sight(sight);
+    }
 
     bool open_other_file(const std::filesystem::path& file) override {
         try {
@@ -75,6 +88,7 @@ public:
         status.number("inspector.normal", board_.working().cone.applied.normal);
         status.number("inspector.overflow", board_.overflow());
         status.text("inspector.lit", lit_label_);
+        if (page_ == ImpactPage::inside) inside_.report(status);
     }
 
 private:
@@ -95,6 +109,7 @@ private:
         const NumberedImpact* impact =
             workspace_.selected_impact ? session_.record().impact(*workspace_.selected_impact) : nullptr;
         heading_.clear();
+        page_ = ImpactPage::working;
         if (impact != nullptr) {
             draw_impact({impact->number, by_the_law(impact->record)});
         } else if (workspace_.selected_contact) {
@@ -223,6 +238,30 @@ private:
                                      }});
     }
 
+    void export_curves(const NumberedImpact& impact) {
+        browse_for_file(
+            workspace_,
+            {.title = "Export the impact's curves",
+             .writing = true,
+             .extensions = {".csv"},
+             .name = fmt::format("impact-{}.csv", impact.number),
+             .chosen = [this, csv = curves_csv(inside_.inside(), labels())](const std::filesystem::path& file) {
+                 save_atomically(file, csv);
+                 tell(workspace_, "Exported " + path_text(file.filename()));
+             }});
+    }
+
+    void draw_way_out_of_page(const NumberedImpact& impact) {
+        ImGui::SameLine();
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, ImGui::GetContentRegionAvail().x - px(50)));
+        if (page_ == ImpactPage::inside) {
+            if (button("CSV", "Export these curves for a spreadsheet", px(50))) export_curves(impact);
+        } else if (button("Copy", "Copy the table as text", px(50))) {
+            ImGui::SetClipboardText(comparison_text(*comparison_, impact.record, labels()).c_str());
+            tell(workspace_, "Copied as text");
+        }
+    }
+
     // At the right of the toolbar. In a narrow panel they take a line of their own.
     void draw_ways_out(const NumberedImpact* impact) {
         const float width = px(impact != nullptr ? 160 : 108);
@@ -244,11 +283,33 @@ private:
                (!workspace_.shown.full_working && school_level_suffices(impact));
     }
 
+    ImpactPage page_for(const ImpactRecord& impact) const {
+        // Before a body was added to the run, the scene has no shape or material for it.
+        const auto is_in_scene = [&](const ImpactBody& body) { return body.id < session_.world().body_count(); };
+        const bool can_compare = is_in_scene(impact.a) && is_in_scene(impact.b) &&
+                                 (!impact.round || std::ranges::all_of(impact.round->bodies, is_in_scene));
+        const bool is_missing = wanted_page_ == ImpactPage::inside ? !has_inside(impact) : !can_compare;
+        return is_missing || secrets_.hides(Derived::working) ? ImpactPage::working : wanted_page_;
+    }
+
     // The choice holds for later impacts too, and the choice of the full level is saved with the scene.
-    void draw_level_choice(const ImpactRecord& impact) {
+    void draw_page_choice(const ImpactRecord& impact) {
         if (secrets_.hides(Derived::working)) return;
-        int level = is_school_level(impact) ? 0 : 1;
-        if (!segments("Level of working", level, {"School level", "Full working"})) return;
+        std::vector<std::string_view> pages{"School level", "Full working", "All laws"};
+        const int first = has_inside(impact) ? 1 : 0;
+        if (has_inside(impact)) pages.insert(pages.begin(), "Inside");
+        int chosen = page_ == ImpactPage::inside ? 0
+                                                 : first + (page_ == ImpactPage::laws ? 2
+                                                            : is_school_level(impact) ? 0
+                                                                                      : 1);
+        if (!segments("What to show", chosen, pages)) return;
+        const int level = chosen - first;
+        request_frame(workspace_);
+        // Under Newton's law there was no inside to turn down.
+        wanted_page_ = level == 2                ? ImpactPage::laws
+                       : level < 0 || first == 0 ? ImpactPage::inside
+                                                 : ImpactPage::working;
+        if (level < 0 || level == 2) return;
         const bool suffices = school_level_suffices(impact);
         wants_school_level_ = level == 0 && !suffices;
         workspace_.shown.full_working = level == 1 && suffices;
@@ -260,11 +321,14 @@ private:
         if (!seen.frame.empty()) heading_ += " · " + seen.frame;
         std::string line = impact_line(seen.record, labels());
         if (line == worked_line_ && is_school == board_.working().is_school_level) return;
+        if (line != worked_line_) comparison_.reset();
+        if (line != worked_line_ && has_inside(impact.record) && !secrets_.hides(Derived::working))
+            inside_.show(impact.record);
         worked_line_ = std::move(line);
         board_.show(is_school ? school_working(seen.record, labels(), secrets_) : work_out(seen.record, labels()));
     }
 
-    void draw_board() {
+    void draw_title() {
         const Working& working = board_.working();
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         const float width = ImGui::GetContentRegionAvail().x;
@@ -278,7 +342,24 @@ private:
                            with_opacity(color, 0.17F), px(11));
         draw_text(list, {corner.x + width - tag + px(8), corner.y + px(16)}, color, working.verdict, Font::bold);
         ImGui::Dummy({width, px(35)});
-        if (begin_child(working.cone.of_forces ? "contact" : "impact", {0, 0}, false,
+    }
+
+    // Returns whether the scene should go to the impact's instant.
+    bool draw_inside(const NumberedImpact& impact) {
+        const bool is_moved =
+            begin_child("inside", {0, 0}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar) && inside_.draw();
+        ImGui::EndChild();
+        seen_from_inside_ = impact.number;
+        return is_moved && session_.record().impact_at_cursor() != impact.number;
+    }
+
+    void draw_laws(const ImpactRecord& impact) {
+        if (begin_child("laws", {0, 0})) draw_comparison(*comparison_, compared_rows(*comparison_, impact, labels()));
+        ImGui::EndChild();
+    }
+
+    void draw_board() {
+        if (begin_child(board_.working().cone.of_forces ? "contact" : "impact", {0, 0}, false,
                         ImGuiWindowFlags_AlwaysVerticalScrollbar))
             board_.draw(workspace_);
         ImGui::EndChild();
@@ -305,11 +386,21 @@ private:
         if (icon_button(Icon::frame, "Go to its instant", "Stop the scene at the instant of this impact"))
             next = impact.number;
         ImGui::EndDisabled();
-        draw_ways_out(secrets_.hides_anything() ? nullptr : &impact);
-        if (impact.record.overruled) note("Your function gave another answer. This is how Carom's law works it out.");
-        draw_level_choice(impact.record);
+        page_ = page_for(impact.record);
         show_working(impact);
-        draw_board();
+        if (page_ == ImpactPage::laws && !comparison_)
+            comparison_ = compare_laws(impact.record, session_.world().settings(), session_.world().models());
+        if (page_ == ImpactPage::working) {
+            draw_ways_out(secrets_.hides_anything() ? nullptr : &impact);
+        } else {
+            draw_way_out_of_page(impact);
+        }
+        if (impact.record.overruled) note("Your function gave another answer. This is how Carom's law works it out.");
+        draw_page_choice(impact.record);
+        draw_title();
+        if (page_ == ImpactPage::working) draw_board();
+        if (page_ == ImpactPage::laws) draw_laws(impact.record);
+        if (page_ == ImpactPage::inside && draw_inside(impact)) next = impact.number;
         if (next) go_to_impact(*next);
     }
 
@@ -322,13 +413,19 @@ private:
         worked_line_.clear();
         board_.show(work_out(points, labels()));
         draw_ways_out(nullptr);
+        draw_title();
         draw_board();
     }
 
     Workspace& workspace_;
     Session& session_;
     LogView log_;
+    InsideView inside_;
     BoardView board_;
+    std::optional<LawComparison> comparison_;  // worked out when it is first shown
+    ImpactPage wanted_page_ = ImpactPage::inside;
+    ImpactPage page_ = ImpactPage::working;          // as it was last drawn
+    std::optional<std::uint64_t> seen_from_inside_;  // the impact whose inside was drawn in this frame
     Secrets secrets_;
     std::string worked_line_;  // the record that the board was made from
     std::string heading_;

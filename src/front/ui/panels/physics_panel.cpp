@@ -1,3 +1,4 @@
+#include "explain/law_words.hpp"
 #include "scene/limits.hpp"
 #include "scene/presets.hpp"
 #include "scene/secrets.hpp"
@@ -45,6 +46,7 @@ private:
         secrets_ = Secrets(workspace_.session.scene());
         count_own_values();
         draw_presets();
+        draw_impact_law();
         draw_law();
         draw_gravity();
         if (section("Show")) draw_switches(workspace_);
@@ -134,6 +136,25 @@ private:
         draw_key(rotation, rotation.info);
     }
 
+    void draw_impact_law() {
+        const KeyInfo& key = setting_key("law").info;
+        if (secrets_.hides(key.name)) return hidden_field({}, key.label);
+        std::vector<std::string_view> titles;
+        for (const LawKind law : all_laws) titles.push_back(law_words(law).title);
+        int chosen = static_cast<int>(settings_.law);
+        ImGui::AlignTextToFramePadding();
+        label(key.label, settings_.law == LawKind::newton ? ui_colors().muted : 0);
+        ImGui::SameLine();
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, ImGui::GetContentRegionAvail().x - px(104)));
+        ImGui::BeginDisabled(secrets_.locks(key.name));
+        if (dropdown(key.label, chosen, titles)) {
+            settings_.law = all_laws[chosen];
+            apply(true, "Choose an impact law");
+        }
+        ImGui::EndDisabled();
+        tooltip(law_words(settings_.law).summary);
+    }
+
     void draw_law() {
         for (const SceneKey<Settings>* key : setting_keys().leaves()) {
             if (key->info.section != KeySection::law) continue;
@@ -141,6 +162,10 @@ private:
             if (shown_as.name == "mu" && settings_.contact.f >= 1 && !secrets_.hides("f")) {
                 shown_as.slider->left_caption = "No friction acts while f is 1";
                 shown_as.slider->right_caption = {};
+            }
+            if (shown_as.name == "f" && settings_.law != LawKind::newton && !secrets_.hides("law")) {
+                shown_as.slider->left_caption = "Below 1, no effect on a hit";
+                shown_as.slider->middle_caption = {};
             }
             const std::string help =
                 std::string(shown_as.help) + (shown_as.range.most == unlimited ? " The far right is unlimited." : "");

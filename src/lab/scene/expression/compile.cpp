@@ -86,7 +86,8 @@ private:
     }
 
     static TermIndex free_standing(const Operand& operand) {
-        if (operand.needs_impact) throw InputError("j_n, j_t, e_used and grips belong inside before() or after()");
+        if (operand.needs_impact)
+            throw InputError("an impact's values, such as j_n and e_used, belong inside before() or after()");
         if (operand.needs_each) throw InputError("each belongs inside sum()");
         return operand.term;
     }

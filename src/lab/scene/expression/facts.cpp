@@ -16,6 +16,7 @@ bool hides_world_word(const WorldWord& word, const Secrets& secrets) {
     };
     if (is({"pi", "none", "t", "impact_count", "approximate_impact_count", "grips"})) return false;
     if (word.key != nullptr || is({"mu_static"})) return secrets.hides(word.name);
+    if (word.name.starts_with("law_")) return secrets.hides("law");
     if (is({"g"})) return secrets.hides("gravity");
     if (is({"px", "py", "pz"})) return secrets.hides(Derived::momentum);
     if (is({"lx", "ly", "lz"})) return secrets.hides(Derived::angular_momentum);

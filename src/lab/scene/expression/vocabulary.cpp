@@ -1,6 +1,8 @@
 #include "scene/expression/vocabulary.hpp"
 
 #include "core/assert.hpp"
+#include "dynamics/found_values.hpp"
+#include "dynamics/laws/elastic.hpp"
 #include "world/world.hpp"
 
 #include <algorithm>
@@ -49,6 +51,16 @@ std::optional<BodyState> state_at_impact(BodyId id, const ImpactRecord& impact, 
                      body->angular_velocity_after};
 }
 
+template <LawKind Kind>
+double is_law(const Instant& at) {
+    return as_number(at.world->settings().law == Kind);
+}
+
+template <double SqueezedPair::*Figure>
+double elastic_figure(const Instant& at) {
+    return at.impact->squeeze ? at.impact->squeeze->pair_of(at.impact->a.id, at.impact->b.id).*Figure : no_value;
+}
+
 using At = const Instant&;
 constexpr KnownAt known_always = KnownAt::any_instant;
 
@@ -82,6 +94,14 @@ constexpr auto world_word_table = std::to_array<WorldWord>({
     {"j_t", KnownAt::impact, [](At at) { return glm::length(across(at.impact->solution.impulse, at.impact->normal)); }},
     {"e_used", KnownAt::impact, [](At at) { return at.impact->solution.e_used; }},
     {"grips", KnownAt::impact, [](At at) { return as_number(at.impact->solution.state == FrictionState::grip); }},
+    {"f_found", KnownAt::impact, [](At at) { return found_f(*at.impact).value_or(no_value); }},
+    {"duration", KnownAt::impact, elastic_figure<&SqueezedPair::duration>},
+    {"peak_force", KnownAt::impact, elastic_figure<&SqueezedPair::peak_force>},
+    {"squeeze", KnownAt::impact, elastic_figure<&SqueezedPair::depth>},
+    {"law_newton", known_always, is_law<LawKind::newton>},
+    {"law_poisson", known_always, is_law<LawKind::poisson>},
+    {"law_stronge", known_always, is_law<LawKind::stronge>},
+    {"law_elastic", known_always, is_law<LawKind::elastic>},
 });
 
 constexpr auto body_word_table = std::to_array<BodyWord>({

@@ -364,16 +364,25 @@ bool follow_squeeze(Squeeze& squeeze, std::int64_t most_work, std::int64_t& work
     return followed;
 }
 
-std::optional<Vec3> elastic_impulse(const ImpactSide& a, const ImpactSide& b, const Vec3& normal,
-                                    const Coefficients& pair, const ContactSpring& spring) {
+LoneImpact solve_lone_impact(const ImpactSide& a, const ImpactSide& b, const Vec3& normal, Coefficients pair,
+                             LawKind law, const ContactSpring& spring) {
     const auto body = [](BodyId id, const ImpactSide& side) {
         return SqueezeBody{id, {side.inverse_mass, side.inverse_inertia}, {side.velocity, side.angular_velocity}};
     };
-    Squeeze squeeze{.bodies = {body(0, a), body(1, b)},
-                    .points = {{0, 1, a.arm, b.arm, normal, pair.e, pair.frictionless() ? 0 : pair.mu, spring}}};
-    std::int64_t work = 0;
-    if (!follow_squeeze(squeeze, most_squeeze_work, work)) return std::nullopt;
-    return squeeze.points[0].impulse;
+    pair.f = impact_f(law, pair.f);
+    if (law == LawKind::elastic) {
+        Squeeze squeeze{.bodies = {body(0, a), body(1, b)},
+                        .points = {{0, 1, a.arm, b.arm, normal, pair.e, pair.frictionless() ? 0 : pair.mu, spring}}};
+        if (std::int64_t work = 0; follow_squeeze(squeeze, most_squeeze_work, work)) {
+            ImpactSolution solution = impact_geometry(a, b, normal);
+            solution.impulse = solution.grip_impulse = squeeze.points[0].impulse;
+            solution.e_used = pair.e;
+            if (!pair.frictionless())
+                solution.state = squeeze.points[0].grips ? FrictionState::grip : FrictionState::slide;
+            return {solution, law, std::make_shared<const Squeeze>(std::move(squeeze))};
+        }
+    }
+    return {solve_impact(a, b, normal, pair, law), impact_law(law).kind};
 }
 
 // It has none of the rigid forms: the exact solver calls follow_squeeze, and falls back where that fails.

@@ -10,7 +10,7 @@
 #include "dynamics/impact_law.hpp"
 #include "dynamics/laws/contact_spring.hpp"
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 namespace carom {
@@ -85,8 +85,14 @@ bool follow_squeeze(Squeeze& squeeze, std::int64_t most_work, std::int64_t& work
 // The most that one impact may cost, in the exact solver's units. It is several times what ten bodies need.
 inline constexpr std::int64_t most_squeeze_work = 60'000;
 
-// The impulse on b, of two bodies that touch at one point. There is none if the impact could not be followed.
-std::optional<Vec3> elastic_impulse(const ImpactSide& a, const ImpactSide& b, const Vec3& normal,
-                                    const Coefficients& pair, const ContactSpring& spring);
+struct LoneImpact {
+    ImpactSolution solution;
+    LawKind law_used = LawKind::newton;
+    std::shared_ptr<const Squeeze> squeeze;  // if the elastic law ran; a and b have the ids 0 and 1
+};
+
+// As solve_impact, but under any law.
+LoneImpact solve_lone_impact(const ImpactSide& a, const ImpactSide& b, const Vec3& normal, Coefficients pair,
+                             LawKind law, const ContactSpring& spring);
 
 }  // namespace carom

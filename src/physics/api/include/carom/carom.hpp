@@ -47,6 +47,14 @@ struct Surface {
     std::optional<double> rolling;
 };
 
+// How an impact is worked out. Under the last three, f = 1 still means no friction, and any other f has no effect.
+enum class Law {
+    newton,   // they part at e times the speed at which they met
+    poisson,  // follows the slip; the impulse while parting is e times that while closing
+    stronge,  // follows the slip; the normal force gives back e² of the work that it absorbed
+    elastic,  // follows the squeeze itself, from the bodies' stiffness
+};
+
 struct Settings {
     Vector gravity{0, -9.81, 0};
     bool rotation = true;  // off treats every inverse inertia and angular velocity as zero
@@ -54,6 +62,7 @@ struct Settings {
     double time_step = 1.0 / 60;
     double rest_speed = 0.1;  // closing more slowly is lasting contact, not an impact
     bool sleep = true;        // whether bodies at rest may be skipped
+    Law law = Law::newton;
 };
 
 struct State {
@@ -79,6 +88,8 @@ struct Body {
     double inner_radius = 0;     // makes a cylinder a tube, for its inertia only
     std::vector<Vector> points;  // of a hull: 4 to 256, which are moved so that its centre of mass is at its position
     Vector shape_offset;         // of the shape's own centre from the centre of mass, in the body's axes
+    double young = 3e9;          // Pa; these two are for the elastic law
+    double poisson_ratio = 0.35;
 };
 
 Body sphere(double radius, double mass = 1, const Vector& position = {});
@@ -104,6 +115,11 @@ struct Outcome {
     Friction friction = Friction::frictionless;
     State a_after;
     State b_after;
+    Law law = Law::newton;          // the one that ran: Newton's stands in where the chosen one cannot be applied
+    std::optional<double> f_found;  // the slip afterwards over the slip before, if there was any
+    double duration = 0;            // s; these three are 0 unless the elastic law ran
+    double peak_force = 0;          // N
+    double squeeze = 0;             // m
 };
 
 struct Impact {
@@ -134,6 +150,10 @@ struct Ledger {
 // is turned round, if the bodies close and the centre of each that moves lies on the side that shows it.
 Outcome collide(const Body& a, const Body& b, const Vector& point, const Vector& normal, const Contact& contact = {},
                 bool rotation = true);
+
+// The same under any law. The elastic one also takes the bodies' stiffness, and their curvature at the point.
+Outcome collide(const Body& a, const Body& b, const Vector& point, const Vector& normal, const Contact& contact,
+                bool rotation, Law law);
 
 // The same calls give the same bits, on any number of threads. Use one world from one thread at a time.
 class World {
