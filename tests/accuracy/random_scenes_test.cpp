@@ -183,10 +183,15 @@ Rig extreme_room(Dice& dice, double room) {
 class ExtremeScenes : public testing::TestWithParam<int> {};
 
 TEST_P(ExtremeScenes, StayFiniteAndInsideTheirWalls) {
-    for (int seed = 250 * GetParam(); seed < 250 * (GetParam() + 1); ++seed) {
+    const int batch = GetParam();
+    for (int seed = 250 * batch; seed < 250 * batch + (batch < 4 ? 250 : 100); ++seed) {
         Dice dice(seed);
         const double room = dice.spread(0.02, 1000);
-        const Rig rig = extreme_room(dice, room);
+        Rig rig = extreme_room(dice, room);
+        if (batch >= 4) {
+            rig.settings.law = all_laws.at(batch - 3);
+            for (BodyDef& body : rig.bodies) body.model.elasticity = {dice.spread(1, 1e15), dice.between(0, 0.5)};
+        }
         const Outcome out = simulate(rig, 20 * rig.settings.time_step);
         for (std::size_t i = 0; i + 6 < rig.bodies.size(); ++i) {
             EXPECT_LT(worst_along(out.tracks[i],
@@ -203,6 +208,7 @@ TEST_P(ExtremeScenes, StayFiniteAndInsideTheirWalls) {
 }
 
 INSTANTIATE_TEST_SUITE_P(AThousand, ExtremeScenes, testing::Range(0, 4));
+INSTANTIATE_TEST_SUITE_P(UnderOtherLaws, ExtremeScenes, testing::Range(4, 7));
 
 }  // namespace
 }  // namespace carom

@@ -37,6 +37,13 @@ Cage build_cage(std::size_t most_bodies) {
     add("empty.json", R"({"bodies": []})");
     add("names.json", R"({"name": "%n##x", "bodies": [{"name": "%s##x", "shape": "plane"},
         {"name": "=a,\"球\"", "shape": "box", "position": [0, 2, 0], "angular_velocity": [30, 1, 2]}]})");
+    // Each starts with impacts, so that the views of their inside are reached.
+    for (const std::string law : {"poisson", "stronge", "elastic"}) {
+        add((law + ".json").c_str(), R"({"law": ")" + law + R"(", "bodies": [{"shape": "plane"},
+            {"shape": "box", "position": [0, 0.9, 0], "velocity": [2, -3, 1], "angular_velocity": [3, 1, 2]},
+            {"shape": "sphere", "position": [2, 0.5, 0], "repeat": {"count": 3, "step": [1, 0, 0]}},
+            {"shape": "sphere", "material": "clay", "position": [5.01, 0.5, 0], "velocity": [-2, 0, 0]}]})");
+    }
     add("engine log.jsonl",
         R"({"point": [0, 0, 0], "normal": [0, -1, 0], "e": 0.5, "f": 0, "mu": 0.5, "a": {"mass": 1, )"
         R"("inertia": [0.1, 0.1, 0.1], "position": [0, 0.5, 0], "velocity": [2, -3, 0], "angular_velocity": [0, 0, 0], )"

@@ -65,6 +65,21 @@ protected:
     }
 };
 
+// The squeeze and its duration follow from the masses.
+TEST_F(CommandLine, ShowsNothingInsideAnImpactOfALab) {
+    std::vector<std::string> outputs;
+    for (const double factor : {1, 4}) {
+        Scene scene = with_masses_hidden(factor);
+        scene.settings.law = LawKind::elastic;
+        put("lab.json", scene_text(scene));
+        for (const char* option : {"--curves", "--compare"})
+            EXPECT_NE(shell(std::string("carom explain lab.json ") + option).err.find("hides"), std::string::npos);
+        outputs.push_back(shell("carom explain lab.json").out);
+    }
+    EXPECT_NE(outputs[0].find("Velocity"), std::string::npos);
+    EXPECT_EQ(outputs[0], outputs[1]);
+}
+
 TEST_P(EveryCommand, GivesNoHiddenValueAway) {
     const auto heavier = outputs_for(with_masses_hidden(4));
     for (const auto& [line, output] : outputs_for(with_masses_hidden(1))) {

@@ -64,6 +64,41 @@ TEST(Window, OpensTwoCartsAtTheSchoolLevel) {
     EXPECT_NEAR(window.number("inspector.normal"), 1.5 * 3 / (1 / 2.0 + 1), 1e-6);
 }
 
+TEST(Window, LooksInsideAnImpactUnderTheChosenLaw) {
+    WindowDriver window;
+    window.start({window.write_file("ball.json", R"({"contact": {"e": 1, "mu": 0.5}, "gravity": [0, 0, 0], "bodies": [
+        {"shape": "plane"}, {"name": "ball", "shape": "sphere", "mass": 2, "position": [0, 1, 0], "velocity": [3.5, -4, 0]}]})"),
+                  "--paused"});
+    window.click("Impact law");
+    window.click("Elastic");
+    window.key("n");
+
+    // It opens at the peak of the force, which is half way through an impact that loses nothing.
+    window.find("contact patch");
+    EXPECT_NEAR(window.number("inside.impulse"), 2 * 4, 0.2);
+    const double peak = window.number("inside.force");
+    const Vec2 chart = window.find("Force chart");
+    window.drag(chart, chart + Vec2(160, 0));
+    EXPECT_NEAR(window.number("inside.impulse"), 2 * 2 * 4, 1e-6);
+    EXPECT_LT(window.number("inside.force"), 0.01 * peak);
+    window.click("CSV");
+    window.key("ctrl+a");
+    window.type(path_text(window.folder() / "force.csv"));
+    window.key("Return");
+    window.wait_until("the curves", [&] { return std::filesystem::exists(window.folder() / "force.csv"); });
+    EXPECT_TRUE(read_text_file(window.folder() / "force.csv").starts_with("t,force_n,force_t"));
+
+    // The slip stops once friction has given 2/7 m u, at a normal impulse of that over μ.
+    window.key("r");
+    window.click("Impact law");
+    window.click("Stronge");
+    window.key("n");
+    window.click("slip stops");
+    EXPECT_NEAR(window.number("inside.impulse"), 2.0 / 7 * 2 * 3.5 / 0.5, 1e-9);
+    window.click("All laws");
+    window.find("energy under each law");
+}
+
 TEST(Window, ShowsAnEnginesLogWithItsOutcomeAsAGhost) {
     // The ball should leave at (5, 2, 0) and spin at −10. The second record forgets the spin.
     const std::string start =

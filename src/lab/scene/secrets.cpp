@@ -79,6 +79,7 @@ bool Secrets::locks(std::string_view key, BodyId body) const {
     // Each of these would get round the lock on another key.
     if (key == "mu_static" && is_listed(locked_, "mu", body)) return true;
     if (key == "shape" && (locks("size", body) || locks("radius", body))) return true;
+    if (key == "law" && locks("f")) return true;
     if (key == "static" && locks("mass", body)) return true;
     return locks_all_ && std::ranges::find(free_, KeyPlace{body, key}) == free_.end();
 }
