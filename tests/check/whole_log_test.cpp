@@ -44,6 +44,48 @@ TEST(WholeLog, TakesThreeOrFourSignificantDigitsAsRounded) {
     }
 }
 
+// An engine that follows Routh's rule in this many equal steps of the normal impulse, or with none by Carom's own law.
+Outcome following_the_slip(const Trial& trial, LawKind law, int steps) {
+    std::array<ImpactSide, 2> sides;
+    for (const std::size_t i : {0U, 1U}) {
+        const TrialBody& body = trial.bodies[i];
+        if (body.mass == 0) continue;
+        sides[i] = impact_side(body.mass, body.inertia, {body.position, body.orientation, body.velocity, body.spin},
+                               trial.point, true);
+    }
+    const ImpactSolution exact = solve_impact(sides[0], sides[1], trial.normal, {trial.e, 0, trial.mu}, law);
+    const double dp = glm::dot(exact.impulse, trial.normal) / std::max(steps, 1);
+    const bool counts_work = law == LawKind::stronge;
+    Vec3 j = steps == 0 ? exact.impulse : Vec3(0);
+    for (double owed = 0; steps > 0;) {
+        const Vec3 v = exact.relative_velocity - exact.response * j;
+        const double closing = glm::dot(v, trial.normal);
+        if (closing <= 0 && owed <= 0) break;
+        owed += (counts_work ? std::abs(closing) : 1) * dp *
+                (closing <= 0  ? -1
+                 : counts_work ? square(trial.e)
+                               : trial.e);
+        j += dp * (trial.normal + trial.mu * glm::normalize(across(v, trial.normal)));
+    }
+    const ImpactSide a = after_impulse(sides[0], -j);
+    const ImpactSide b = after_impulse(sides[1], j);
+    return {a.velocity, a.angular_velocity, b.velocity, b.angular_velocity};
+}
+
+TEST(WholeLog, RecognisesPoissonsAndStrongesLaws) {
+    Dice dice(4);
+    for (const LawKind law : {LawKind::poisson, LawKind::stronge}) {
+        for (const auto& [flat, steps] : {std::pair(true, 0), {false, 0}, {false, 2000}}) {
+            std::string log;
+            for (int i = 0; i < 16; ++i) {
+                const Trial trial = random_trial(dice, flat);
+                log += trial_line(trial, following_the_slip(trial, law, steps), {Printing::six_digits, false, flat});
+            }
+            expect_summary(summary_of(log), LogOutcome::right, {}, {std::string(law_name(law))});
+        }
+    }
+}
+
 struct Drawn {
     EngineStyle engine;
     LogStyle log;

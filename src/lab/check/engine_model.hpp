@@ -10,7 +10,9 @@ namespace carom {
 
 enum class Scheme : std::uint8_t {
     law,
-    law_unlowered,   // the same, but e stays even where it adds energy
+    poisson,  // these two follow the slip through the impact
+    stronge,
+    law_unlowered,   // the law, but e stays even where it adds energy
     grip_direction,  // the gripping impulse, or else a slide along its tangential part (Millington)
     grip_cut,        // the gripping impulse, with its tangential part cut down to the limit
     slip_direction,  // the gripping impulse, or else a slide along the first slip
@@ -38,6 +40,7 @@ struct Method {
     bool friction_first = false;
     Order order = Order::by_point;  // of several points
 
+    bool follows_slip() const { return scheme == Scheme::poisson || scheme == Scheme::stronge; }
     bool is_direct() const { return scheme < Scheme::once; }
     bool is_iterated() const { return scheme > Scheme::once; }
 };
@@ -92,7 +95,8 @@ struct Habits {
     bool takes_larger_of_bias_and_bounce = false;
     bool closes_gaps = false;  // bodies that are apart may go on closing, by the gap in one step
     bool shares_impulse = false;
-    bool has_own_axes = false;  // its two tangents are none of the usual ones
+    bool takes_finite_steps = false;  // in following the slip, so it comes only within `slack`
+    bool has_own_axes = false;        // its two tangents are none of the usual ones
 
     std::optional<Vec3> kick;  // gravity times the step, in place of the logged
     enum class Kick : std::uint8_t { first, unseen_by_bounce, last } kick_order = Kick::first;

@@ -236,6 +236,13 @@ private:
         const double share = mu_ * (faults_.mu_share == Faults::Share::plain ? 1 : 1 + e_);
         const double f = is_share ? 1 - share : given_.f;
         const double mu = is_share ? unlimited : mu_;
+        if (method_.follows_slip()) {
+            if (!(v.x > 0 && change >= v.x && change <= 2 * v.x)) return Vec3(std::nan(""));
+            ImpactSolution solution{.relative_velocity = v, .response = k};
+            impact_law(method_.scheme == Scheme::poisson ? LawKind::poisson : LawKind::stronge)
+                .solve_point(solution, own_normal, {change / v.x - 1, f, mu});
+            return solution.impulse;
+        }
         if (method_.scheme == Scheme::law && v.x > 0 && change <= 2 * v.x && std::abs(f) <= 1 && mu_static_ == mu_) {
             const bool is_scaled = faults_.rebound >= Faults::Rebound::normal_scaled;
             const double e = is_scaled ? e_ : change / v.x - 1;

@@ -22,11 +22,13 @@ constexpr double shortest_step = 1e-3;   // s
 constexpr double slight_share = 0.05;  // of the change; damping and the like stay below it
 constexpr double gross_share = 0.5;    // from both the coupled answer and a single pass, which no method is
 
-constexpr std::array<Method, 5> plain_methods{{{Scheme::law},
+constexpr std::array<Method, 7> plain_methods{{{Scheme::law},
                                                {Scheme::once, Tangent::first, true},
                                                {Scheme::once},
                                                {Scheme::once, Tangent::first},
-                                               {Scheme::law_unlowered}}};
+                                               {Scheme::law_unlowered},
+                                               {Scheme::poisson},
+                                               {Scheme::stronge}}};
 
 bool has_same_bodies(const LoggedImpact& a, const LoggedImpact& b) {
     const auto same = [&](std::size_t i) {

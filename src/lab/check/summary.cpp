@@ -145,6 +145,8 @@ private:
     void say_method() {
         const Method& method = account_.engine.method;
         if (method.scheme == Scheme::once) out_.notes.push_back(Note::normal_then_friction);
+        if (method.scheme == Scheme::poisson) out_.notes.push_back(Note::poisson);
+        if (method.scheme == Scheme::stronge) out_.notes.push_back(Note::stronge);
         if (method.is_iterated()) out_.notes.push_back(Note::iterated);
         if (method.scheme == Scheme::grip_direction || method.scheme == Scheme::grip_cut)
             out_.notes.push_back(Note::grip_direction);
@@ -231,7 +233,7 @@ private:
         if (const std::size_t spoilt = tally_.of(Finding::spoilt))
             say(fmt::format("Spoilt by an earlier NaN: {}.", spoilt));
         if (const std::size_t skipped = tally_.of(Finding::approximate))
-            say(fmt::format("Marked as approximate, and not judged: {}.", skipped));
+            say(fmt::format("Marked as approximate or elastic, and not judged: {}.", skipped));
         if (out_.other_lines > 0)
             say(fmt::format("Passed over {} line{} of other output.", out_.other_lines,
                             out_.other_lines == 1 ? "" : "s"));

@@ -21,6 +21,8 @@ constexpr std::size_t fewest_to_fit = 3;  // records; a number can be fitted to 
 constexpr double usual_threshold = 1;     // m/s, as in Box2D and the engines made after it
 constexpr double split_depth = 0.04;      // m; Bullet removes deeper overlap by a split impulse
 constexpr double step_slack = 0.02;       // damping and the like change a step's velocities by about a hundredth
+constexpr double path_slack = 0.005;      // about what a thousand plain steps along the slip's path leave
+constexpr double telling_slacks = 4;
 
 using Records = std::span<const Comparison>;
 using Traits = std::vector<Trait>;
@@ -209,6 +211,25 @@ void add_habits(Traits& all, Records records) {
                    "It fits only to 2%, which is put down to damping or the like in the step.", "", false});
 }
 
+// An engine that follows the slip in small steps comes only near its law. That is allowed for once a record is near
+// that law and far from the coupled answer, so that the allowance cannot excuse any other engine.
+void add_finite_steps(Traits& all, Records records) {
+    const auto tells = [](const Comparison& record) {
+        if (record.given().has_several_points() || record.distance_from(record.right()) < telling_slacks * path_slack)
+            return false;
+        return std::min(record.distance_from(run_engine({{Scheme::poisson}}, record.given())),
+                        record.distance_from(run_engine({{Scheme::stronge}}, record.given()))) <= path_slack;
+    };
+    if (records.size() < fewest_to_fit || std::none_of(records.begin(), records.end(), tells)) return;
+    all.push_back({"slack",
+                   [](Engine& e) {
+                       e.habits.takes_finite_steps = true;
+                       e.habits.slack = path_slack;
+                   },
+                   fitted_cost, std::nullopt, std::nullopt,
+                   "It fits only to 0.5%, which is put down to the size of its steps."});
+}
+
 void add_terms(Traits& all, Records records) {
     const auto add = [&](std::string_view group, bool LogTerms::*member, std::optional<Note> note, const char* words,
                          const char* instead) {
@@ -250,7 +271,7 @@ void add_terms(Traits& all, Records records) {
 }  // namespace
 
 std::string_view note_name(Note note) {
-    constexpr std::array<std::string_view, 13> names{"normal-then-friction",
+    constexpr std::array<std::string_view, 15> names{"normal-then-friction",
                                                      "iterated",
                                                      "one-tangent",
                                                      "grip-direction",
@@ -262,7 +283,9 @@ std::string_view note_name(Note note) {
                                                      "one-manifold",
                                                      "gravity-included",
                                                      "degrees",
-                                                     "spin-sign"};
+                                                     "spin-sign",
+                                                     "poisson",
+                                                     "stronge"};
     return names[static_cast<std::size_t>(note)];
 }
 
@@ -295,6 +318,7 @@ bool go_together(const Trait& a, const Trait& b) {
 std::vector<Trait> traits_for(Records records) {
     Traits all;
     add_habits(all, records);
+    add_finite_steps(all, records);
     add_terms(all, records);
     const bool is_3d = any_record(records, [](const LoggedImpact& r) { return !r.is_flat; });
     for (const MistakeVariant& variant : mistake_variants()) {
@@ -339,12 +363,15 @@ std::vector<Method> methods_for(Records records) {
                                .order = order});
         }
     }
-    all.insert(all.end(), {{Scheme::repeated}, {Scheme::repeated, Tangent::slip, true}});
+    all.insert(all.end(),
+               {{Scheme::repeated}, {Scheme::repeated, Tangent::slip, true}, {Scheme::poisson}, {Scheme::stronge}});
     return all;
 }
 
 bool suits(const Method& method, const Engine& engine) {
     const Faults& faults = engine.faults;
+    if (engine.habits.takes_finite_steps && !method.follows_slip()) return false;
+    if (method.follows_slip() && (engine.habits.has_bias || engine.habits.static_below > 0)) return false;
     if (engine.habits.has_own_axes && !faults.square && method.tangent < Tangent::axes) return false;
     if (faults.rebound >= Faults::Rebound::normal_scaled && method.scheme != Scheme::law) return false;
     if (method.is_iterated() && faults.square && method.tangent == Tangent::slip) return false;

@@ -21,6 +21,8 @@ enum class Note : std::uint8_t {
     gravity_included,
     degrees,
     spin_sign,
+    poisson,
+    stronge,
 };
 
 std::string_view note_name(Note note);

@@ -106,6 +106,8 @@ std::string method_words(const Method& method, bool is_flat, int passes) {
     const std::string times = passes > 0 ? fmt::format("about {} passes", passes) : "passes until it settles";
     switch (method.scheme) {
         case Scheme::law: return "the coupled law";
+        case Scheme::poisson: return "Poisson's law, which follows the slip and applies e to the impulse";
+        case Scheme::stronge: return "Stronge's law, which follows the slip and applies e² to the work";
         case Scheme::law_unlowered: return "the coupled law, with e kept even where it adds energy";
         case Scheme::grip_direction: return "the gripping impulse, or else a slide along its tangential part";
         case Scheme::grip_cut: return "the gripping impulse, with its tangential part cut to the limit";
@@ -151,7 +153,7 @@ void describe(Verdict& verdict, const Comparison& comparison, const Account& acc
             verdict.message = "Right: the rules hold at each of the points that were solved together.";
             break;
         case Finding::approximate:
-            verdict.message = R"(Not judged: it is marked as approximate ("exact": false).)";
+            verdict.message = R"(Not judged: it is marked as approximate ("exact": false), or as elastic.)";
             break;
         case Finding::spoilt: verdict.message = "Its inputs already hold the NaN that an earlier record made."; break;
         case Finding::other_terms:
