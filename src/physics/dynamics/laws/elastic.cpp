@@ -24,6 +24,10 @@ constexpr double idle_impulse_share = 1e-9;      // of the largest; a point with
 constexpr double gripping_impulse_share = 0.02;  // of a point's normal impulse, taken while its centre stuck
 constexpr double largest_correction = 0.03;      // an impulse that is further out than this was not followed properly
 
+// A stack rings for a long time after the blow. Each time that this much work has gone, the steps grow and the speed
+// that counts as finished rises, so that the faint remainder costs little. A lone point never gets so far.
+constexpr double patient_work = 2000;
+
 // Work is counted in springs. A point costs this many, and this many make one of the solver's units.
 constexpr std::int64_t springs_per_point = 12;
 constexpr std::int64_t springs_per_work = 30;
@@ -94,6 +98,8 @@ private:
         double gripping_impulse = 0;
     };
 
+    double haste() const { return std::max(1.0, static_cast<double>(work()) / patient_work); }
+
     void describe(const SqueezePoint& point, Contact& contact) const {
         const SqueezeBody& a = squeeze_.bodies[point.a];
         const SqueezeBody& b = squeeze_.bodies[point.b];
@@ -152,6 +158,7 @@ private:
     // grows at least as the square of the step.
     void size_step() {
         const double h = step_ * step_growth;
+        const double allowed = swing_per_step * haste();
         double worst = 1;
         loads_.assign(squeeze_.bodies.size(), {});
         for (std::size_t i = 0; i < contacts_.size(); ++i) {
@@ -170,7 +177,7 @@ private:
             const double first = swing * damped * std::abs(closing) + drag * std::abs(speeding) * h;
             const double second = swing * std::abs(speeding) * h;
             const double sideways = shear * glm::length(across(contact.acceleration, point.normal)) * h / 8;
-            worst = std::max(worst, (first + (second + sideways) / swing_per_step) / (square(swing_per_step) * speed_));
+            worst = std::max(worst, (first + (second + sideways) / allowed) / (square(allowed) * speed_));
             for (const int body : {point.a, point.b}) {
                 if (squeeze_.bodies[body].mobility.inverse_mass == 0) continue;
                 loads_[body].swing += swing * std::max(damped, 1.0) + shear;
@@ -251,12 +258,13 @@ private:
 
     // Points that are apart and closing do not hold it up: they meet in the scene's next round.
     bool has_finished() const {
+        const double faint = finished_speed_share * speed_ * square(haste());
         for (std::size_t i = 0; i < contacts_.size(); ++i) {
             const Contact& contact = contacts_[i];
             if (contact.depth <= 0) continue;
             const double closing = std::max(0.0, glm::dot(contact.velocity, squeeze_.points[i].normal));
             const double stored = 0.4 * contact.stiffness * square(contact.depth) * std::sqrt(contact.depth);
-            if (square(closing) + 2 * contact.k_n * stored > square(finished_speed_share * speed_)) return false;
+            if (square(closing) + 2 * contact.k_n * stored > square(faint)) return false;
         }
         return true;
     }
