@@ -185,11 +185,9 @@ TEST(SlipPath, AgreesWithVerySmallSteps) {
         PointHit hit = any_point_hit(dice);
         hit.pair.mu = dice.between(0.1, 1);
         if (i % 3 == 0) {
-            // A slow slip, which the push itself stops.
-            const Vec3 push = response_matrix(hit.a, hit.b) * hit.normal;
-            hit.a.velocity += glm::normalize(push + 3.0 * glm::dot(push, hit.normal) * hit.normal) -
-                              (hit.a.point_velocity() - hit.b.point_velocity());
-            hit.pair.mu /= 4;
+            // Only in a plane does a slip that cannot be held pass exactly through zero, as this leaning rod's does.
+            const BodyState rod{.position = {0.35, 0.35, 0}, .velocity = {dice.between(0.1, 0.6), -1, 0}};
+            hit = {impact_side(1, {Vec3(1.0 / 12)}, rod, Vec3(0), true), {}, {0, -1, 0}, {.e = hit.pair.e, .mu = 0.4}};
         }
         const LawKind law = i % 2 == 0 ? LawKind::poisson : LawKind::stronge;
         const ImpactSolution solved = solve_impact(hit.a, hit.b, hit.normal, hit.pair, law);
@@ -265,6 +263,29 @@ TEST(Elastic, RecordsEachPairOfACradleAsTheWaveReachesIt) {
     ASSERT_EQ(impacts.size(), 4);
     for (BodyId i = 0; i < 4; ++i) EXPECT_EQ(impacts[i].a.id, 3 - i);
     EXPECT_NEAR(simulate(rig, 0.1).ledger.kinetic, 0.5, 1e-12);
+}
+
+// The strings of a hanging cradle take none of the blow, but a rod along it would take it all.
+TEST(Elastic, FollowsABlowUnlessAJointTakesPartOfIt) {
+    const Rig rig =
+        under(LawKind::elastic, in_space({.e = 1}, {ball(0.25, {-0.5, 0, 0}).moving({1, 0, 0}), ball(0.25, Vec3(0))}));
+    for (const Vec3& hook : {Vec3(0, 2, 0), Vec3(2, 0, 0)}) {
+        World world(rig.settings, rig.bodies, {.joints = {{.model = {.kind = JointKind::rod, .a = 1}, .at_b = hook}}});
+        world.step();
+        EXPECT_EQ(world.impacts()[0].law_used, hook.y > 0 ? LawKind::elastic : LawKind::newton);
+        EXPECT_NEAR(world.impacts()[0].a.velocity_after.x, hook.y > 0 ? 0 : -1, 1e-9);
+    }
+}
+
+TEST(Elastic, FindsTheCurvatureOfACapsule) {
+    const PlacedShape capsule{Shape::capsule(0.1, 1)};
+    const PlacedShape floor{Shape::plane({0, 1, 0})};
+    const ContactSpring at_cap = contact_spring(capsule, steel, floor, steel, {0, -0.6, 0}, {0, -1, 0});
+    EXPECT_NEAR(at_cap.radius, 0.1, 1e-6);
+    EXPECT_FALSE(at_cap.is_stand_in);
+    const ContactSpring at_side = contact_spring(capsule, steel, floor, steel, {0.1, 0.2, 0}, {1, 0, 0});
+    EXPECT_NEAR(at_side.radius, 0.2, 0.2 * 0.01);  // it is probed from a hundredth of the radius away
+    EXPECT_TRUE(at_side.is_stand_in);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "view/frame_parts.hpp"
 
 #include "view/label_text.hpp"
+#include "view/squeeze_sight.hpp"
 
 namespace carom {
 
@@ -41,7 +42,7 @@ void add_legend(FrameInProgress& work) {
     row(impulses && shown.tangential_impulse, Quantity::tangential_impulse);
     row(impulses && shown.total_impulse, Quantity::total_impulse);
     row(sight.squeeze != nullptr, Quantity::normal_force);
-    row(sight.squeeze != nullptr, Quantity::friction);
+    row(sight.squeeze != nullptr && sight.squeeze->has_friction, Quantity::friction);
     row(forces && shown.forces, Quantity::force);
     row(velocity, Quantity::velocity);
     row(shown.momentum, Quantity::momentum);

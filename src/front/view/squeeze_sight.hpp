@@ -22,6 +22,7 @@ struct SqueezeSight {
     std::vector<SqueezedContact> contacts;
     double greatest_force = 0;  // in the whole impact; it sets the arrows' scale
     double magnification = 1;
+    bool has_friction = false;
     std::string notice;
 };
 

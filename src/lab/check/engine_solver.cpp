@@ -237,7 +237,8 @@ private:
         const double f = is_share ? 1 - share : given_.f;
         const double mu = is_share ? unlimited : mu_;
         if (method_.follows_slip()) {
-            if (!(v.x > 0 && change >= v.x && change <= 2 * v.x)) return Vec3(std::nan(""));
+            // These laws have no use for f, so they must not excuse an engine that was given one and ignored it.
+            if (!(v.x > 0 && change >= v.x && change <= 2 * v.x) || (f != 0 && f != 1)) return Vec3(std::nan(""));
             ImpactSolution solution{.relative_velocity = v, .response = k};
             impact_law(method_.scheme == Scheme::poisson ? LawKind::poisson : LawKind::stronge)
                 .solve_point(solution, own_normal, {change / v.x - 1, f, mu});

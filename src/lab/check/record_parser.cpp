@@ -116,7 +116,7 @@ void RecordParser::flatten(Json value, const std::string& path, int point, LogRo
 std::optional<LoggedImpact> RecordParser::from_json(std::string_view text, int line) {
     LogRow row(file_, line);
     std::vector<LoggedPoint> solved_points;
-    bool is_elastic = false;
+    LawKind law = LawKind::newton;
     try {
         if (!is_utf8(text)) row.fail("this record is not UTF-8; save the log as UTF-8");
         const JsonDocument document = JsonDocument::parse(with_nans_quoted(text), file_, line);
@@ -125,8 +125,9 @@ std::optional<LoggedImpact> RecordParser::from_json(std::string_view text, int l
             bodies && bodies->is_array() && !value.find("normal") && !value.find("points") && !value.find("contacts"))
             row.fail("this is a scene, not a log of impacts; `carom run SCENE --impacts FILE` writes one");
         flatten(value, "", -1, row);
-        const std::optional<Json> law = value.find("law");
-        is_elastic = law && law->kind() == JsonKind::string && law->text() == law_name(LawKind::elastic);
+        if (const std::optional<Json> name = value.find("law"); name && name->kind() == JsonKind::string) {
+            for (const LawKind kind : all_laws) law = law_name(kind) == name->text() ? kind : law;
+        }
         for (const std::string_view name : {"points", "contacts"}) {
             const std::optional<Json> points = value.find(name);
             if (!points || !points->is_array()) continue;
@@ -151,7 +152,8 @@ std::optional<LoggedImpact> RecordParser::from_json(std::string_view text, int l
     if (!has_result && !(has_body && row.has(whole_record, LogField::normal))) return std::nullopt;
     LoggedImpact record = record_of(row);
     record.points = std::move(solved_points);
-    record.is_approximate = record.is_approximate || is_elastic;  // a record does not hold the materials
+    record.given.f = impact_f(law, record.given.f);
+    if (law == LawKind::elastic) record.is_approximate = true;  // a record does not hold the materials
     return record;
 }
 

@@ -9,7 +9,22 @@
 namespace carom {
 namespace {
 
-constexpr double least_drawn_force_share = 1e-3;  // of the greatest force; a pair with less is left out
+constexpr double least_drawn_share = 1e-3;  // a smaller force, beside the greatest, or slip, beside v_ab, is left out
+
+// In 3D a slip seldom passes exactly through zero. It swings round instead, and turns back where it is across t.
+void mark_swing(std::vector<ImpactMoment>& moments) {
+    const double least = least_drawn_share * glm::length(moments.front().velocity);
+    const auto last = std::ranges::adjacent_find(moments, [&](const ImpactMoment& now, const ImpactMoment& next) {
+        return now.velocity.y > 0 && next.velocity.y < 0;
+    });
+    const auto is_at_zero = [](const ImpactMoment& at) {
+        return at.event == PathEvent::slip_stops || at.event == PathEvent::slip_turns;
+    };
+    if (last == moments.end() || moments.front().velocity.y < least || std::ranges::any_of(moments, is_at_zero)) return;
+    const double share = last->velocity.y / (last->velocity.y - last[1].velocity.y);
+    moments.insert(last + 1, {glm::mix(last->impulse, last[1].impulse, share),
+                              glm::mix(last->velocity, last[1].velocity, share), PathEvent::slip_turns});
+}
 
 void follow_slip(InsideImpact& inside, const ImpactRecord& impact) {
     const ImpactSolution& terms = impact.solution;
@@ -25,6 +40,7 @@ void follow_slip(InsideImpact& inside, const ImpactRecord& impact) {
                                   (terms.relative_velocity - terms.response * point.impulse) * inside.axes,
                                   point.event});
     }
+    if (!law.frictionless()) mark_swing(inside.moments);
 }
 
 PairCurves pair_curves(const Squeeze& squeeze, const SqueezedPair& pair, const SqueezeTrace& trace) {
@@ -59,7 +75,7 @@ void list_pairs(InsideImpact& inside, const Squeeze& squeeze, const SqueezeTrace
     const double greatest = std::ranges::max(pairs, {}, &SqueezedPair::peak_force).peak_force;
     for (const SqueezedPair& pair : pairs) {
         const bool is_own = pair.first_point == inside.figures.first_point;
-        if (!is_own && pair.peak_force < least_drawn_force_share * greatest) continue;
+        if (!is_own && pair.peak_force < least_drawn_share * greatest) continue;
         if (is_own) inside.own_pair = inside.pairs.size();
         order_by_id(inside.pairs.emplace_back(pair_curves(squeeze, pair, trace)),
                     squeeze.bodies[squeeze.points[pair.first_point].b].mobility.inverse_mass > 0);

@@ -13,18 +13,22 @@ LawWords law_words(LawKind law) {
     switch (law) {
         case LawKind::newton:
             return {"Newton", "Newton's law",
-                    "The textbook's rule: the bodies part at e times the speed at which they met, and keep the share f "
+                    "Newton's law is the textbook's: the bodies part at e times the speed at which they met, and keep "
+                    "the share f "
                     "of their slip."};
         case LawKind::poisson:
             return {"Poisson", "Poisson's law",
-                    "Follows the slip through the hit. The impulse while the bodies part is e times that while they "
+                    "Poisson's law follows the slip through the hit. The impulse while the bodies part is e times that "
+                    "while they "
                     "close."};
         case LawKind::stronge:
             return {"Stronge", "Stronge's law",
-                    "Follows the slip through the hit. The normal force gives back e² of the work that it absorbed."};
+                    "Stronge's law follows the slip through the hit. The normal force gives back e² of the work that "
+                    "it absorbed."};
         case LawKind::elastic:
             return {"Elastic", "the elastic law",
-                    "Follows the squeeze itself, from the materials' stiffness. It gives the force against time, and f "
+                    "The elastic law follows the squeeze itself, from the materials' stiffness. It gives the force "
+                    "against time, and f "
                     "comes out as a result."};
     }
     return {};
@@ -36,7 +40,7 @@ std::string fallback_notice(const ImpactRecord& impact) {
     const std::string_view reason = has_joints                              ? "a joint takes part"
                                     : !impact.exact                         ? "this group is too large to follow"
                                     : impact.ended_chain                    ? "this impulse ends an endless chain"
-                                    : impact.law_chosen == LawKind::elastic ? "this squeeze could not be followed"
+                                    : impact.law_chosen == LawKind::elastic ? "this squeeze was too much work to follow"
                                                                             : "several points act at once";
     return fmt::format("{} ran in place of {}, because {}.", law_words(impact.law_used).phrase,
                        law_words(impact.law_chosen).phrase, reason);

@@ -16,9 +16,7 @@ constexpr double same_impulse_share = 1e-7;  // a round's solver and the law at 
 
 std::string form_used(const ImpactRecord& impact, const ImpactTerms& terms) {
     if (!impact.exact) return "Solved in bulk, among its neighbours.";
-    if (const LawWords words = law_words(impact.law_used); impact.law_used != LawKind::newton)
-        return fmt::format("{} law. {}", impact.squeeze ? "The elastic" : std::string(words.title) + "'s",
-                           words.summary);
+    if (impact.law_used != LawKind::newton) return std::string(law_words(impact.law_used).summary);
     if (impact.round) return "Several contacts at one instant, solved together.";
     if (!impact.rotation) return "Rotation is off, so only the masses matter.";
     switch (terms.coupling) {

@@ -103,7 +103,7 @@ void draw_path_from_above(const InsideImpact& inside, double mu, const ImpactMom
     }
     list.AddLine({area.from.x, centre.y}, {area.to.x, centre.y}, colors.line);
     list.AddLine({centre.x, area.from.y}, {centre.x, area.to.y}, colors.line);
-    draw_text(list, {area.from.x + px(3), area.from.y + px(1)}, colors.muted, "along n", Font::small);
+    draw_text(list, {area.from.x + px(3), area.from.y + px(1)}, colors.muted, "seen along n", Font::small);
     draw_path_so_far(inside, now, [&](const Vec3& j) {
         return ImVec2(centre.x + static_cast<float>(j.y * scale), centre.y - static_cast<float>(j.z * scale));
     });

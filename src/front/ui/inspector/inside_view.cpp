@@ -41,7 +41,7 @@ void drop_flat_lines(std::vector<ChartLine>& lines) {
 std::string sentence_for(PathEvent event) {
     switch (event) {
         case PathEvent::slip_stops: return "The slip stops, and it grips";
-        case PathEvent::slip_turns: return "The slip stops, and turns";
+        case PathEvent::slip_turns: return "The slip turns back";
         default: return fmt::format("The {}", event_name(event));
     }
 }
@@ -200,7 +200,7 @@ void InsideView::show_squeeze(Sight& sight) {
     const std::size_t index = inside_.index_at(cursor_);
     double deepest = 0;
     double smallest = infinity;
-    squeeze_ = {};
+    squeeze_ = {.has_friction = inside_.point.mu > 0};
     for (const PairCurves& pair : inside_.pairs) {
         squeeze_.contacts.push_back({pair.bodies, pair.point, pair.normal, pair.forces[index], pair.depths[index]});
         for (const Vec3& force : pair.forces)

@@ -25,7 +25,7 @@ constexpr double gripping_impulse_share = 0.02;  // of a point's normal impulse,
 constexpr double largest_correction = 0.03;      // an impulse that is further out than this was not followed properly
 
 // A stack rings for a long time after the blow. Each time that this much work has gone, the steps grow and the speed
-// that counts as finished rises, so that the faint remainder costs little. A lone point never gets so far.
+// that counts as finished rises, so that the faint remainder costs little.
 constexpr double patient_work = 2000;
 
 // Work is counted in springs. A point costs this many, and this many make one of the solver's units.

@@ -82,8 +82,8 @@ struct SqueezeTrace {
 // within `most_work`. The same squeeze always gives the same bits, with or without a trace.
 bool follow_squeeze(Squeeze& squeeze, std::int64_t most_work, std::int64_t& work, SqueezeTrace* trace = nullptr);
 
-// The most that one impact may cost, in the exact solver's units. It is several times what ten bodies need.
-inline constexpr std::int64_t most_squeeze_work = 60'000;
+// The most that one impact may cost, in the exact solver's units. It is enough for a blow on a stack of ten boxes.
+inline constexpr std::int64_t most_squeeze_work = 40'000;
 
 struct LoneImpact {
     ImpactSolution solution;

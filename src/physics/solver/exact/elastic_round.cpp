@@ -8,6 +8,10 @@
 namespace carom {
 namespace {
 
+// The law has an account of its own in each step, so that it never sends an island to bulk. That holds this many
+// times the island's budget, up to what one impact may cost, since a lone ball's budget is sized for a rigid law.
+constexpr std::int64_t squeeze_budgets = 16;
+
 // Of the fastest closing speed. A blow that tugs a joint by less, as in a hanging cradle, is followed without the
 // joint, and the next round takes up the rest.
 constexpr double slight_tug_share = 0.01;
@@ -61,7 +65,10 @@ bool is_still_driven_in(const ExactIsland& island) {
 
 }  // namespace
 
-bool solve_elastic_round(ExactIsland& island, std::span<RoundPoint> cluster, std::int64_t most_work) {
+bool solve_elastic_round(ExactIsland& island, std::span<RoundPoint> cluster) {
+    const std::int64_t work_left =
+        std::min(most_squeeze_work, squeeze_budgets * island.work_budget) - island.squeeze_work;
+    if (work_left <= 0) return false;
     const auto is_point = [&](const RoundPoint& entry) { return island.link_at(entry.point) == nullptr; };
     const std::span<const RoundPoint> links(std::ranges::partition_point(cluster, is_point), cluster.end());
     cluster = cluster.first(cluster.size() - links.size());
@@ -72,7 +79,7 @@ bool solve_elastic_round(ExactIsland& island, std::span<RoundPoint> cluster, std
 
     std::vector<int> places;
     Squeeze squeeze = squeeze_of(island, cluster, places);
-    if (!follow_squeeze(squeeze, std::min(most_work, most_squeeze_work), island.result.work)) return false;
+    if (!follow_squeeze(squeeze, work_left, island.squeeze_work)) return false;
 
     const std::vector<Motion> after = squeeze.motions_after();
     for (std::size_t i = 0; i < places.size(); ++i) island.motions[places[i]] = after[i];

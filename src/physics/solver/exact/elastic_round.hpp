@@ -7,8 +7,8 @@
 namespace carom {
 
 // Leaves the points' impulses in the island's rows and the velocities after in its motions, and records the impacts.
-// Returns false, having only spent work, if the law could not follow the cluster within `most_work`, or if a joint
-// would have had to take part of the blow.
-bool solve_elastic_round(ExactIsland& island, std::span<RoundPoint> cluster, std::int64_t most_work);
+// Returns false, having only spent work, if the law could not follow the cluster with the work that it has left, or if
+// a joint would have had to take part of the blow.
+bool solve_elastic_round(ExactIsland& island, std::span<RoundPoint> cluster);
 
 }  // namespace carom

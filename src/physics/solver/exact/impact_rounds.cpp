@@ -153,7 +153,7 @@ bool ImpactRounds::resolve(ExactIsland& island) {
     for (; gather(Role::strikes, false); ++round) {
         if (is_raised(island.abandon)) return true;
         if (round < most_rounds && island.result.work < work_limit) {
-            squeezes = squeezes && squeeze_clusters(work_limit);
+            squeezes = squeezes && squeeze_clusters();
             if (!squeezes) solve_clusters(false);
             continue;
         }
@@ -243,15 +243,14 @@ bool ImpactRounds::ends_chain(std::span<const RoundPoint> cluster) const {
 }
 
 // Under the elastic law, bodies that merely touch take part at once. If it can follow no cluster, the round is listed
-// again for its fallback. It leaves half of the work for that.
-bool ImpactRounds::squeeze_clusters(std::int64_t work_limit) {
+// again for its fallback.
+bool ImpactRounds::squeeze_clusters() {
     ExactIsland& island = *island_;
     list_points(Role::strikes, true);
     bool followed = false;
     for (std::span<RoundPoint> rest(round_); !rest.empty();) {
         const std::span<RoundPoint> cluster = take_cluster(rest);
-        if (ends_chain(cluster) || !solve_elastic_round(island, cluster, (work_limit - island.result.work) / 2))
-            continue;
+        if (ends_chain(cluster) || !solve_elastic_round(island, cluster)) continue;
         apply(cluster.first(island.rows.size()));
         followed = true;
     }

@@ -43,7 +43,7 @@ private:
     void follow_chains();
     int cluster_of(int body);
     bool ends_chain(std::span<const RoundPoint> cluster) const;
-    bool squeeze_clusters(std::int64_t work_limit);
+    bool squeeze_clusters();
     void solve_clusters(bool end_chain);
     bool solve_alone(std::span<const RoundPoint> cluster, bool end_chain);
     void solve_together(std::span<RoundPoint> cluster, bool end_chain);

@@ -182,6 +182,7 @@ void ExactIsland::begin(const ExactTask& task) {
     elapsed = 0;
     record_impacts = task.record_impacts;
     work_budget = task.work_budget;
+    squeeze_work = 0;
     abandon = task.abandon;
     outside_law = task.outside_law;
     pushed = -1;

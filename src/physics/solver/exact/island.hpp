@@ -96,6 +96,7 @@ struct ExactIsland {
     double elapsed = 0;
     bool record_impacts = true;
     std::int64_t work_budget = 0;
+    std::int64_t squeeze_work = 0;  // what the elastic law has spent in this step, beside the budget
     const AbandonFlag* abandon = nullptr;
     OutsideLaw* outside_law = nullptr;
     int pushed = -1;           // the body that the hand holds
