@@ -3,3 +3,8 @@ add_executable(carom_race race.cpp race_scenes.cpp race_quality.cpp timed_run.cp
 target_link_libraries(carom_race PRIVATE carom_scene nlohmann_json::nlohmann_json)
 carom_compile_options(carom_race)
 target_include_directories(carom_race PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+
+add_executable(carom_fit_cost fit_cost.cpp)
+target_link_libraries(carom_fit_cost PRIVATE carom_fit)
+carom_compile_options(carom_fit_cost)
+target_include_directories(carom_fit_cost PRIVATE ${PROJECT_SOURCE_DIR}/tests)

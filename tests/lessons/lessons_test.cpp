@@ -82,6 +82,7 @@ std::map<std::string, std::vector<StatedResult>> stated_results() {
             {"solid-and-hollow",
              {{0, earth_g * std::sin(gentle_slope) * 5 / 7}, {1, earth_g * std::sin(gentle_slope) * 3 / 5}}},
             {"newtons-cradle", {{0, 1.5}}},
+            {"measure-a-bounce", {{0, 0.25 * 1.2}}},
             {"stacked-balls", {{1, 0.6 * square(1.9 * 1.9 / 1.1 - 1)}}},
             {"billiard-break", {{0, std::sqrt(49 - 2 * 0.2 * earth_g * (1.36 - 0.0572))}}},
             {"counting-pi", {{0, 314}}},

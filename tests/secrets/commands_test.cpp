@@ -19,6 +19,7 @@ std::vector<std::string> values_for(const CliOption& option) {
     if (option.name == "--result")
         return {"blue.mass", "e", "px", "kinetic", "'after(1,j_n)'", "'sum(each.mass)'", "'start(red.speed)'", "g"};
     if (option.name == "--vary") return {"red.mass=1,2"};
+    if (option.name == "--free") return {"red.mass", "blue.mass,e"};
     if (option.name == "--level") return {"school", "full"};
     if (option.name == "--frame") return {"centre_of_mass", "red"};
     if (option.name == "--free-body") return {"crate"};
@@ -34,6 +35,7 @@ std::vector<std::string> lines_for(const CliCommand& command) {
     };
     if (takes("SCENE") || takes("FILE")) start += " lab.json";
     if (takes("--vary")) start += " --vary sleep=true,false";
+    if (takes("--track")) start += " --track made-up-bounce.txt --map 2=red.x --map 3=none --to 0.3";
     if (takes("--size")) start += " --size 480x270 --seconds 0.2 --out made.png";
     std::vector<std::string> lines{start};
     for (const CliOption& option : command.options) {

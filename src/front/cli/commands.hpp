@@ -8,6 +8,7 @@ namespace carom {
 
 CliCommand run_command();
 CliCommand sweep_command();
+CliCommand fit_command();
 CliCommand render_command();
 CliCommand explain_command();
 CliCommand check_command();
@@ -18,8 +19,8 @@ CliCommand answers_command();
 // In the order of --help.
 inline std::vector<CliCommand> all_commands() {
     return {
-        run_command(),   sweep_command(), render_command(), explain_command(),
-        check_command(), cases_command(), seal_command(),   answers_command(),
+        run_command(),   sweep_command(), fit_command(),  render_command(),  explain_command(),
+        check_command(), cases_command(), seal_command(), answers_command(),
     };
 }
 

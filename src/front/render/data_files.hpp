@@ -14,6 +14,7 @@ inline std::filesystem::path shaders_folder() { return data_folder() / "shaders"
 inline std::filesystem::path assets_folder() { return data_folder() / "assets"; }
 inline std::filesystem::path scenes_folder() { return data_folder() / "scenes"; }
 inline std::filesystem::path labs_folder() { return scenes_folder() / "labs"; }
+inline std::filesystem::path tracks_folder() { return scenes_folder() / "tracks"; }
 
 enum class FontStyle : std::uint8_t { regular, medium, bold, italic };
 

@@ -84,6 +84,9 @@ const KeyTable<Lesson>& lesson_keys() {
                   &Lesson::things_to_try, JsonLayout::line_each),
         list_key({.name = "readouts", .help = "Formulas beside measurements.", .most_items = limits::readouts},
                  &Lesson::readouts, readout_keys(), JsonLayout::line_each),
+        plain_key(
+            {.name = "track", .help = "A measured track, beside the scene's file, that the window opens with it."},
+            &Lesson::track),
     });
     return table;
 }

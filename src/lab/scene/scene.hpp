@@ -112,6 +112,7 @@ struct Lesson {
     std::optional<double> picture_seconds;  // the moment that makes the best thumbnail
     std::vector<Readout> readouts;
     std::vector<LessonQuestion> questions;
+    std::string track;  // the name of a file that the window opens with it
 
     friend bool operator==(const Lesson&, const Lesson&) = default;
 };

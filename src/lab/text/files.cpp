@@ -35,7 +35,7 @@ fs::path final_target(fs::path path) {
 
 }  // namespace
 
-std::string read_text_file(const fs::path& path) {
+std::string read_text_file(const fs::path& path, NotUtf8 other) {
     const std::string name = path == "-" ? "standard input" : path_text(path);
     const auto fail = [&](const std::string& cause) { throw InputError({name}, cause); };
     const auto fail_with_errno = [&] { fail("cannot read it: " + std::generic_category().message(errno)); };
@@ -57,7 +57,7 @@ std::string read_text_file(const fs::path& path) {
         bytes.append(block.data(), count);
     }
     if (std::ferror(stream.get()) != 0) fail_with_errno();
-    return decode_text(std::move(bytes), name);
+    return decode_text(std::move(bytes), name, other);
 }
 
 void save_atomically(const fs::path& path, std::string_view bytes) {

@@ -3,6 +3,7 @@
 
 #include "platform/file_system.hpp"
 #include "text/errors.hpp"
+#include "text/words.hpp"
 
 #include <cstddef>
 #include <cstdio>
@@ -15,7 +16,7 @@ namespace carom {
 inline constexpr std::size_t most_file_bytes = std::size_t{256} << 20;
 
 // As UTF-8, whatever it was saved in. "-" is standard input. Throws InputError.
-std::string read_text_file(const std::filesystem::path& path);
+std::string read_text_file(const std::filesystem::path& path, NotUtf8 other = NotUtf8::is_refused);
 
 // Whatever happens, the file holds either all of its old bytes or all of the new. Throws OutputError.
 void save_atomically(const std::filesystem::path& path, std::string_view bytes);

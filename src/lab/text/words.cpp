@@ -116,11 +116,16 @@ double unlikeness(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string decode_text(std::string bytes, const std::string& file) {
+std::string decode_text(std::string bytes, const std::string& file, NotUtf8 other) {
     if (const Encoding encoding = encoding_of(bytes); encoding.unit_bytes > 1)
         bytes = from_wide_units(bytes, encoding, file);
     if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
     if (const std::size_t valid = valid_utf8_bytes(bytes); valid < bytes.size()) {
+        if (other == NotUtf8::is_latin1) {
+            std::string text;
+            for (const char byte : bytes) append_utf8(text, static_cast<unsigned char>(byte));
+            return text;
+        }
         throw InputError({file, line_after(std::string_view(bytes).substr(0, valid))},
                          fmt::format("the byte 0x{:02x} is not UTF-8; if this is a text file, save it as UTF-8",
                                      static_cast<unsigned char>(bytes[valid])));

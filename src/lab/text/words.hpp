@@ -1,6 +1,7 @@
 // Text in UTF-8: decoding it, comparing words, and quoting them in messages.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,8 +9,11 @@
 
 namespace carom {
 
+// What to make of bytes that are not Unicode. Older programs write Latin-1, which will do where only the numbers count.
+enum class NotUtf8 : std::uint8_t { is_refused, is_latin1 };
+
 // From UTF-8, UTF-16 or UTF-32, with or without a byte-order mark. Throws InputError, which names `file`.
-std::string decode_text(std::string bytes, const std::string& file);
+std::string decode_text(std::string bytes, const std::string& file, NotUtf8 other = NotUtf8::is_refused);
 
 // The same for all words that same_word counts as one.
 std::string word_key(std::string_view word);

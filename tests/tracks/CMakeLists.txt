@@ -1,0 +1,1 @@
+carom_tests(tracks USES carom_fit)
