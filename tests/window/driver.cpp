@@ -1,6 +1,7 @@
 #include "window/driver.hpp"
 
 #include "app/test_clock.hpp"
+#include "window/file_drag.hpp"
 
 #include <chrono>
 #include <csignal>
@@ -183,6 +184,11 @@ void WindowDriver::run_until(const std::string& what, const std::function<bool()
         if (frame == most_frames) fail("ran in vain for " + what);
         pass_time(most_beats_in_a_frame * test_beat_seconds);
     }
+}
+
+void WindowDriver::drop(const std::filesystem::path& file) {
+    drop_file_on(display_, file);
+    send({});
 }
 
 Vec2 WindowDriver::find(const std::string& name) {

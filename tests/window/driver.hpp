@@ -65,6 +65,7 @@ public:
     void key(const std::string& chord);                            // xdotool's names: "ctrl+s", "space", "Return"
     void hold_key(const std::string& name, bool down);
     void type(const std::string& words);
+    void drop(const std::filesystem::path& file);
 
     void choose(const std::string& menu, const std::string& item);  // "Scene", "Open…"
     void set_field(const std::string& name, const std::string& words);

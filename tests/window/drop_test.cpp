@@ -1,4 +1,4 @@
-// Dropping files. No tool can drag a file onto a window, so this runs the application here and hands it SDL's event.
+// Dropping scenes. This runs the application here and hands it SDL's event, so that it can look at the workspace.
 #include "app/application.hpp"
 #include "session/session.hpp"
 #include "support/scratch_folder.hpp"

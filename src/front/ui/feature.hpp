@@ -67,6 +67,7 @@ public:
 
     virtual void add_to_sight(Sight& /*sight*/) {}  // ghosts, paths; spans must last until the next frame
     virtual void add_to_frame(Frame& /*frame*/) {}  // arrows, lines and dots in the world
+    virtual void add_to_plot(Plot& /*plot*/) {}     // measured points, in the timeline's plot and its picture
     virtual void draw_over() {}                     // inside the view's ImGui window; see Workspace::view
 
     // Return false to take the request over, and later call open_scene_file or set is_quitting yourself.

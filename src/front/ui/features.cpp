@@ -8,12 +8,14 @@
 #include "ui/program/your_function.hpp"
 #include "ui/timeline/stalls.hpp"
 #include "ui/timeline/timeline.hpp"
+#include "ui/tracks/track_panel.hpp"
 
 namespace carom {
 
 void add_features(Workspace& workspace) {
     // Earlier features are asked first about the mouse and about a file.
     workspace.features.push_back(make_timeline(workspace));
+    workspace.features.push_back(make_track_panel(workspace));
     for (const auto make :
          {make_handle_tools, make_body_list, make_body_panel, make_edit_menu, make_picture_dialog, make_gallery,
           make_lesson_panel, make_lesson_editor, make_scene_keeper, make_file_browser}) {

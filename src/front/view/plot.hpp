@@ -39,6 +39,10 @@ struct PlotSeries {
     int part = 0;
     double resolution = 0;  // anything smaller is rounding, and counts as 0
 
+    // Points of a measured track, drawn as dots.
+    std::span<const double> measured_times;
+    std::span<const double> measured;
+
     Color color(Theme theme) const { return theme == Theme::dark ? on_dark : on_light; }
 };
 

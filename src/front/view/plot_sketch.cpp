@@ -65,6 +65,12 @@ PlotAxis axis_around(const Plot& plot, const Curves& own, const Curves& ghost, d
             }
         }
     }
+    for (const PlotSeries& series : plot.series) {
+        for (const double value : series.measured) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
     const bool is_energy = plot.kind == PlotKind::energy || plot.kind == PlotKind::kinetic_energy;
     if (low == high) {
         low = is_energy ? 0 : -1;
@@ -100,6 +106,7 @@ private:
     void draw_line(const Curves& of, const Curve& curve, Color color, double width, bool is_dashed);
     void draw_grid();
     void draw_ghost();
+    void draw_measured(const PlotSeries& series);
     void draw_legend();
 
     const Plot& plot_;
@@ -207,6 +214,18 @@ void PlotPen::draw_ghost() {
     }
 }
 
+void PlotPen::draw_measured(const PlotSeries& series) {
+    constexpr double radius = 1.8;
+    double last_x = -infinity;
+    for (std::size_t i = 0; i < series.measured.size(); ++i) {
+        const double time = series.measured_times[i];
+        if (time < time_.low || time > time_.high || time_.pixel(time) < last_x + radius) continue;
+        last_x = time_.pixel(time);
+        sketch_.disc({last_x, values_.pixel(series.measured[i])}, radius,
+                     faded(mixed(series.color(theme_), ink_, 0.5), 0.8));
+    }
+}
+
 void PlotPen::draw_legend() {
     constexpr double digit_width = 7.2;  // a little more than any of the font's, as the sketch cannot measure text
     const double left = time_.high_pixel + plot_legend_gap;
@@ -255,6 +274,7 @@ Sketch PlotPen::draw() && {
         const bool is_dashed = series.style == SeriesStyle::dashed;
         if (series.style != SeriesStyle::band)
             draw_line(own_, curve, series.color(theme_), is_dashed ? 1.2 : 1.8, is_dashed);
+        draw_measured(series);
         const bool is_missing = std::ranges::none_of(curve.heights, &std::optional<double>::has_value);
         if (is_missing && note.empty() && own_.times.size() > 1)
             note = "In a large scene, a body is recorded only while it is selected";

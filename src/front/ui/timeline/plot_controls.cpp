@@ -3,6 +3,7 @@
 #include "render/renderer.hpp"
 #include "scene/staging_keys.hpp"
 #include "text/files.hpp"
+#include "ui/feature.hpp"
 #include "ui/files/file_browser.hpp"
 #include "ui/widgets.hpp"
 #include "view/plot_sketch.hpp"
@@ -93,6 +94,7 @@ void export_plot_picture(Workspace& workspace, std::optional<TimeRange> zoomed) 
         constexpr int height = 960;
         constexpr double pixels_per_point = 3;
         Plot plot = make_plot(workspace.session, workspace.shown, workspace.selection);
+        for (const auto& feature : workspace.features) feature->add_to_plot(plot);
         // A picture needs no room for the run to grow.
         const double recorded = workspace.session.transport().end_time() - plot.range.begin;
         if (recorded > 0) plot.range.length = recorded;
