@@ -2,6 +2,7 @@
 
 #include "fit/residuals.hpp"
 #include "scene/scene_file.hpp"
+#include "text/errors.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>

@@ -7,6 +7,7 @@
 #include "scene/tunable.hpp"
 #include "session/session.hpp"
 #include "study/scene_run.hpp"
+#include "text/errors.hpp"
 
 #include <algorithm>
 

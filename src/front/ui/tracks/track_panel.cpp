@@ -7,7 +7,6 @@
 #include "scene/tunable.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
-#include "text/numbers.hpp"
 #include "ui/files/file_browser.hpp"
 #include "ui/status.hpp"
 #include "ui/tracks/track_views.hpp"
@@ -17,6 +16,7 @@
 #include <cmath>
 #include <fstream>
 #include <set>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -196,15 +196,17 @@ private:
         if (!desk_->problem().empty()) callout(desk_->problem(), ui_colors().error);
         if (question && !lacks_scene) callout(question->text, ui_colors().warning);
         if (lacks_scene) {
-            paragraph("The open scene has other bodies than this track. What did you film?");
+            paragraph("This track does not match the open scene. What did you film?");
             draw_offers();
-            note("Or say below which body of this scene each column is of.");
+            note("Or keep this scene, and choose a body for each column.");
         }
         const bool is_ready = desk_->is_matched() && !question;
-        if (!is_ready || section("Columns and units")) {
+        if (!is_ready || section("Columns and units", false)) {
             draw_track_preview(workspace_, *desk_);
-            for (const std::string& text : desk_->reading().notes) note(text);
+        } else {
+            note(track_summary(workspace_, *desk_));
         }
+        for (const std::string& text : desk_->reading().notes) note(text);
         if (is_ready && desk_->is_matched()) {
             draw_comparison();
             draw_fit();
@@ -229,7 +231,6 @@ private:
     }
 
     void draw_comparison() {
-        heading("Compare");
         draw_track_plots(workspace_, *desk_, shown_);
         if (desk_->shows_result()) return;
         const std::optional<double> miss = typical_miss();

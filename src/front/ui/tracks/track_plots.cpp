@@ -132,7 +132,14 @@ void draw_track_plots(Workspace& workspace, const TrackDesk& desk, std::optional
     }
     if (!shown || std::ranges::find(tracked, *shown) == tracked.end()) shown = liveliest_coordinate(track);
     int chosen = static_cast<int>(std::ranges::find(tracked, *shown) - tracked.begin());
-    if (tracked.size() > 1 && segments("Compared", chosen, names)) shown = tracked[chosen];
+    const float width = px(44) * static_cast<float>(names.size());
+    const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+    ImGui::AlignTextToFramePadding();
+    label("Compare", 0, Font::bold);
+    if (tracked.size() > 1) {
+        ImGui::SameLine(end - width);
+        if (segments("Compared", chosen, names, width)) shown = tracked[chosen];
+    }
 
     const bool is_angle = shown == Coordinate::angle;
     const Numbers& residuals = desk.residuals();
@@ -182,8 +189,19 @@ void add_track_to_frame(const Workspace& workspace, const Track& track, Frame& f
         };
         const Color color = track_color(workspace, series.body);
         const Numbers& times = series.times;
-        for (std::size_t i = 0; i < times.size(); i += times.size() / most_track_dots + 1)
-            frame.dots.push_back({place_at(times[i]), faded(color, times[i] <= session.time() ? 0.9 : 0.35), 2});
+        // Dots have a rim and lie on top, so a crowd of them would blot out one another and the body.
+        const double spacing = workspace.camera.distance / 250;
+        const BodyId id = series.body;
+        Vec3 last(infinity);
+        for (std::size_t i = 0; i < times.size(); i += times.size() / most_track_dots + 1) {
+            const Vec3 at = place_at(times[i]);
+            if (glm::length(at - last) < spacing) continue;
+            last = at;
+            if (session.exists(id) &&
+                distance_from(place(session.world().models()[id].shape, session.states()[id]), at).distance < 0)
+                continue;
+            frame.dots.push_back({at, faded(color, times[i] <= session.time() ? 1 : 0.5), 2.5});
+        }
         // The ring marks the point that is nearest to the cursor's time.
         auto now = std::ranges::lower_bound(times, session.time());
         if (now == times.end() || (now != times.begin() && session.time() - now[-1] < *now - session.time())) --now;

@@ -211,6 +211,24 @@ private:
 
 }  // namespace
 
+std::string track_summary(const Workspace& workspace, const TrackDesk& desk) {
+    constexpr std::size_t most_listed = 6;
+    const TrackReading& reading = desk.reading();
+    std::string text;
+    for (std::size_t i = 0, listed = 0; i < reading.uses.size(); ++i) {
+        const ColumnUse& use = reading.uses[i];
+        if (use.role == ColumnRole::none || listed++ > most_listed) continue;
+        const UnitKind kind = is_clock(use.role)              ? UnitKind::time
+                              : use.role == ColumnRole::angle ? UnitKind::angle
+                                                              : UnitKind::length;
+        const TrackUnit* unit = reading.units[static_cast<std::size_t>(kind)];
+        text += text.empty() ? "Read as " : ", ";
+        text += listed > most_listed ? "…" : use_text(use, workspace.session.scene());
+        if (listed <= most_listed && unit != nullptr) text.append(" in ").append(unit->name);
+    }
+    return text + '.';
+}
+
 void draw_track_preview(const Workspace& workspace, TrackDesk& desk) { TrackPreview(workspace, desk).draw(); }
 
 }  // namespace carom

@@ -6,8 +6,10 @@
 
 namespace carom {
 
-// The open question, if it is not about the scene, and how the columns and units were understood.
+// How the columns and units were understood, with controls to correct them and to answer the open question.
 void draw_track_preview(const Workspace& workspace, TrackDesk& desk);
+
+std::string track_summary(const Workspace& workspace, const TrackDesk& desk);  // the same in a sentence
 
 // The track beside the run, and the residuals under it. A click goes to that time.
 void draw_track_plots(Workspace& workspace, const TrackDesk& desk, std::optional<Coordinate>& shown);
