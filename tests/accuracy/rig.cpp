@@ -1,5 +1,7 @@
 #include "accuracy/rig.hpp"
 
+#include "dynamics/joint_rows.hpp"
+
 #include <algorithm>
 #include <numeric>
 
@@ -16,6 +18,45 @@ Piece piece_of(const Shape& shape, const Vec3& position) {
 BodyState carried(const BodyState& state, const Quat& turn, const Vec3& before, const Vec3& after) {
     return {turn * (state.position - before) + after, turn * state.orientation, turn * state.velocity,
             turn * state.angular_velocity};
+}
+
+MechanismDef carried(MechanismDef parts, const Quat& turn, const Vec3& shift, std::span<const std::size_t> order) {
+    const auto renumber = [&](BodyId& id) {
+        if (id != no_body) id = static_cast<BodyId>(std::ranges::find(order, id) - order.begin());
+    };
+    const auto carry = [&](std::optional<Vec3>& point) {
+        if (point) point = turn * *point + shift;
+    };
+    for (JointDef& joint : parts.joints) {
+        for (BodyId* id : {&joint.model.a, &joint.model.b}) renumber(*id);
+        for (std::optional<Vec3>* point : {&joint.at_a, &joint.at_b, &joint.at}) carry(*point);
+        for (Vec3* point : {&joint.model.over_a, &joint.model.over_b}) *point = turn * *point + shift;
+        joint.axis = turn * joint.axis;
+    }
+    for (ForceDef& force : parts.forces) {
+        renumber(force.body);
+        carry(force.at);
+        force.force = turn * force.force;
+        force.torque = turn * force.torque;
+    }
+    for (Burst& burst : parts.bursts) {
+        for (BodyId* id : {&burst.a, &burst.b}) renumber(*id);
+    }
+    return parts;
+}
+
+double widest_gap(const World& world) {
+    double widest = 0;
+    for (JointId id = 0; id < world.joint_states().size(); ++id) {
+        const JointModel& model = world.mechanism().joints[id].model;
+        const JointState& state = world.joint_states()[id];
+        if (!state.holds() || model.kind == JointKind::spring) continue;
+        for (const JointRow& row : joint_rows(model, state.anchors, joined_states(model, world.states()), {})) {
+            if (!row.jacobian.angular)
+                widest = std::max(widest, row.kind == RowKind::limit ? -row.gap : std::abs(row.gap));
+        }
+    }
+    return widest;
 }
 
 }  // namespace
@@ -47,12 +88,13 @@ Outcome simulate(const Rig& rig, double seconds, int disguise) {
     for (const std::size_t index : order) {
         BodyDef& body = bodies.emplace_back(rig.bodies[index]);
         body.state = carried(body.state, turn, Vec3(0), shift);
+        body.model.surface_velocity = turn * body.model.surface_velocity;
         if (!body.model.shape.is_plane()) continue;
         body.model.shape.normal = turn * body.model.shape.normal;
         body.state.orientation = Quat(1, 0, 0, 0);
     }
 
-    World world(settings, bodies);
+    World world(settings, bodies, carried(rig.parts, turn, shift, order));
     Outcome outcome;
     outcome.tracks.resize(bodies.size());
     const double first_potential = world.totals().energy.potential;
@@ -65,11 +107,15 @@ Outcome simulate(const Rig& rig, double seconds, int disguise) {
                 {carried(world.states()[i], glm::conjugate(turn), shift, Vec3(0)), world.time()});
         }
         outcome.ledger = world.totals().energy;
-        in_play = std::max({in_play, outcome.ledger.kinetic, std::abs(outcome.ledger.potential - first_potential)});
+        in_play = std::max({in_play, outcome.ledger.kinetic, outcome.ledger.elastic,
+                            std::abs(outcome.ledger.potential - first_potential)});
         worst = std::max(worst, std::abs(outcome.ledger.numerical_error()));
+        outcome.worst_joint_gap = std::max(outcome.worst_joint_gap, widest_gap(world));
         outcome.exact = outcome.exact && world.profile().bulk_bodies == 0;
     }
     outcome.worst_ledger_error = worst / std::max(in_play, 1e-3);
+    outcome.joints.assign(world.joint_states().begin(), world.joint_states().end());
+    outcome.sleepers = world.profile().sleeping_bodies;
     outcome.impacts = world.impact_count();
     return outcome;
 }

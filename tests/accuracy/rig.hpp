@@ -23,6 +23,7 @@ struct Piece : BodyDef {
         return state.orientation = turn_by(glm::normalize(axis) * radians), *this;
     }
     Piece& fixed() { return model.is_static = true, *this; }
+    Piece& driven() { return model.driven = true, *this; }
     Piece& with_inertia(const Vec3& moments) { return model.own_inertia = moments, *this; }
     Piece& with_surface(const BodySurface& surface) { return model.surface = surface, *this; }
 };
@@ -35,7 +36,10 @@ inline Piece ground() { return wall({0, 1, 0}); }
 struct Rig {
     Settings settings;
     std::vector<BodyDef> bodies;
+    MechanismDef parts;
 
+    Rig& joined(const JointDef& joint) { return parts.joints.push_back(joint), *this; }
+    Rig& forced(const ForceDef& force) { return parts.forces.push_back(force), *this; }
     Rig& stepping(double seconds) { return settings.time_step = seconds, *this; }
     Rig& resting_below(double speed) { return settings.rest_speed = speed, *this; }
     Rig& without_rotation() { return settings.rotation = false, *this; }
@@ -57,6 +61,9 @@ struct Outcome {
     double worst_ledger_error = 0;  // as a share of the energy in play
     std::uint64_t impacts = 0;
     bool exact = true;
+    std::vector<JointState> joints;  // at the end, in the axes of the disguise
+    double worst_joint_gap = 0;      // m by which a rigid joint was out at the end of any step
+    std::size_t sleepers = 0;
 
     const Moment& last(std::size_t body) const { return tracks[body].back(); }
 };

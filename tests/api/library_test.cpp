@@ -139,5 +139,30 @@ TEST(Library, BadInputIsNamedAndChangesNothing) {
     EXPECT_EQ(refusal([] { const World none({}, 0); }).find("carom: threads"), 0U);
 }
 
+TEST(Library, HangsAWeightOnARopeAndDropsItWhenTheRopeGoes) {
+    World world;
+    const BodyId bob = world.add(sphere(0.1, 2, {0, -0.5, 0}));
+    Joint rope{.kind = JointKind::rope, .a = bob, .length = 1};
+    EXPECT_THROW(world.add_joint(rope), std::invalid_argument);
+    rope.at_b = Vector{0, 0, 0};
+    world.remove_joint(world.add_joint({.kind = JointKind::spring, .a = bob, .at_b = rope.at_b, .length = 3}));
+    const JointId id = world.add_joint(rope);
+    world.add_force({.body = bob, .force = {0, -4, 0}, .from = 0.5});
+    std::vector<Impact> jerks;
+    while (world.time() < 1) {
+        for (const Impact& impact : world.step()) jerks.push_back(impact);
+    }
+    ASSERT_EQ(jerks.size(), 1U);
+    EXPECT_EQ(jerks[0].joint, id);
+    EXPECT_NEAR(jerks[0].time, std::sqrt(1 / 9.81), 1e-9);
+    EXPECT_NEAR(world.joint_state(id).tension, 2 * 9.81 + 4, 1e-6);
+    EXPECT_EQ(world.ledger().added_by_user, 0);
+    EXPECT_NEAR(world.ledger().numerical_error, 0, 1e-9);
+    world.remove_joint(id);
+    world.step();
+    EXPECT_NEAR(world.state(bob).velocity.y, -(9.81 + 2) / 60, 1e-9);
+    EXPECT_THROW(world.joint_state(id), std::invalid_argument);
+}
+
 }  // namespace
 }  // namespace carom::physics

@@ -19,8 +19,8 @@ std::string fault_in_scene(Scene scene) {
     } catch (const InputError& error) {
         return std::string("it does not load once saved: ") + error.what();
     }
-    if (scene.lesson.readouts.empty() || scene.bodies.empty()) return {};
-    const World world(scene.settings, scene.bodies);
+    if ((scene.lesson.readouts.empty() && scene.mechanism.empty()) || scene.bodies.empty()) return {};
+    const World world(scene.settings, scene.bodies, scene.mechanism);
     rename_in_lesson(scene, scene.bodies.back().label.name, "it's new");
     const bool complete = Measurer(scene.lesson.readouts, world).values(world).size() == scene.lesson.readouts.size();
     return complete ? "" : "a readout is missing";
@@ -40,7 +40,10 @@ std::string fault_on_reading(std::string_view bytes) {
         const std::string message = error.what();
         return !error.cause().empty() && printable(message) == message ? "" : "an unfit message: " + message;
     }
-    if (scene.bodies.size() > most_bodies_saved) scene.bodies.resize(most_bodies_saved);
+    if (scene.bodies.size() > most_bodies_saved) {
+        scene.bodies.resize(most_bodies_saved);
+        scene.mechanism = {};
+    }
     return fault_in_scene(scene);
 }
 

@@ -1,7 +1,9 @@
 // Joints, forces and bursts in scene files, --set and expressions.
+#include "scene/any_bytes.hpp"
 #include "scene/mechanism_keys.hpp"
 #include "scene/scene_file.hpp"
 #include "study/scene_run.hpp"
+#include "support/dice.hpp"
 #include "text/files.hpp"
 
 #include <gtest/gtest.h>
@@ -27,6 +29,21 @@ TEST(Parts, TheSampleOpensWholeAndIsSavedAgain) {
     EXPECT_EQ(scene.mechanism.bursts.at(0).energy, 6);
     EXPECT_TRUE(scene.bodies[1].model.driven);
     EXPECT_TRUE(parse_scene(scene_text(scene), "") == scene);
+}
+
+TEST(Parts, ADamagedSampleIsReadOrRefused) {
+    const std::string whole = read_text_file(parts_sample);
+    constexpr std::string_view likely = "0123456789-.e\",]} a";
+    Dice dice(3);
+    for (int trial = 0; trial < 400; ++trial) {
+        std::string changed = whole;
+        changed[dice.below(static_cast<int>(whole.size()))] = likely[dice.below(likely.size())];
+        ASSERT_EQ(fault_on_reading(changed), "") << changed;
+    }
+    for (const char* assignment :
+         {"rod.kind=pulley", "hinge.kind=rope", "wire.axis=1e-200,0,0", "wire.axis=1e300,1e300,0", "pulley.b=null",
+          "bob.position=0,0,0", "joints=[{kind: weld, a: bob}]", "burst.name=null"})
+        EXPECT_EQ(fault_on_reading(whole + "\n%%\n" + assignment), "") << assignment;
 }
 
 TEST(Parts, OnlyNewKeysMakeAFileVersionTwo) {

@@ -69,6 +69,11 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
     return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
+std::string_view phase_name(const JointState& state) {
+    if (state.holds()) return state.strained ? "strained" : "holds";
+    return state.phase == JointPhase::cut ? "cut" : "waiting";
+}
+
 std::string body_table(const World& world, const Secrets& secrets) {
     constexpr std::size_t most_listed = 12;
     TableRows rows{{"Body", "position (m)", "velocity (m/s)", "spin (rad/s)"}};
@@ -82,6 +87,50 @@ std::string body_table(const World& world, const Secrets& secrets) {
     if (moving == 0) return "\nNo body can move.\n";
     if (moving <= most_listed) return aligned_table(rows);
     return aligned_table(rows) + fmt::format("and {} more, which --json lists\n", moving - most_listed);
+}
+
+// A hidden mass could be worked out from any force.
+bool hides_loads(const Secrets& secrets) { return secrets.hides_anything(); }
+
+std::string joint_table(const World& world, const Secrets& secrets) {
+    constexpr std::size_t most_listed = 12;
+    const std::vector<Joint>& joints = world.mechanism().joints;
+    if (joints.empty() || hides_loads(secrets)) return "";
+    TableRows rows{{"Joint", "", "tension (N)", "force on a (N)", "torque on a (N·m)"}};
+    for (std::size_t id = 0; id < std::min(joints.size(), most_listed); ++id) {
+        const JointState& state = world.joint_states()[id];
+        const bool has_tension = has_ends(joints[id].model.kind);
+        rows.push_back({printable(joints[id].name), std::string(phase_name(state)),
+                        has_tension ? short_number(state.load.tension) : "-", short_vector(state.load.force_a),
+                        has_tension ? "-" : short_vector(state.load.torque_a)});
+    }
+    if (joints.size() <= most_listed) return aligned_table(rows);
+    return aligned_table(rows) + fmt::format("and {} more, which --json lists\n", joints.size() - most_listed);
+}
+
+void write_joints(JsonWriter& json, const World& world, const Secrets& secrets) {
+    json.key("joints").begin_array(JsonLayout::line_each);
+    for (JointId id = 0; id < world.joint_states().size(); ++id) {
+        const JointReport joint = joint_report(world, id, secrets);
+        json.begin_object().key("name").text(joint.name).key("kind").text(joint.kind).key("state").text(joint.state);
+        json.key("distance").number(joint.distance).key("tension").number(joint.tension);
+        json.key("force").vec3(joint.force).key("torque").vec3(joint.torque).key("impulse").vec3(joint.impulse);
+        json.key("strained_steps").whole_number(world.joint_states()[id].strained_steps).end();
+    }
+    json.end();
+}
+
+std::string strain_note(const World& world) {
+    const std::span<const JointState> states = world.joint_states();
+    const auto count = std::ranges::count_if(states, [](const JointState& state) { return state.strained_steps > 0; });
+    if (count == 0) return "";
+    const auto worst = std::ranges::max_element(states, {}, &JointState::strained_steps);
+    return fmt::format(
+        "The joint {} could not hold in {}{}. Look for joints that contradict each other, a contact or a driven "
+        "body.\n",
+        in_quotes(world.mechanism().joints[worst - states.begin()].name),
+        counted(worst->strained_steps, "step", "steps"),
+        count == 1 ? "" : ", nor at times could " + counted(count - 1, "other", "others"));
 }
 
 std::string readout_table(const RunReport& report) {
@@ -120,9 +169,7 @@ void write_readouts(JsonWriter& json, const RunReport& report) {
     json.end();
 }
 
-}  // namespace
-
-std::string approximation_note(const World& world) {
+std::string solver_note(const World& world) {
     const std::string impacts = counted(world.approximate_impact_count(), "impact was", "impacts were");
     if (world.bulk_step_count() == 0) {
         return world.approximate_impact_count() == 0 ? "" : impacts + " approximate, as the solver did not converge.\n";
@@ -131,6 +178,23 @@ std::string approximation_note(const World& world) {
         "In {}, some bodies were too much work to treat exactly and went in bulk, which is approximate.{}\n",
         counted(world.bulk_step_count(), "step", "steps"),
         world.approximate_impact_count() == 0 ? "" : " " + impacts + " approximate.");
+}
+
+}  // namespace
+
+std::string approximation_note(const World& world) { return solver_note(world) + strain_note(world); }
+
+JointReport joint_report(const World& world, JointId id, const Secrets& secrets) {
+    const Joint& joint = world.mechanism().joints[id];
+    const JointState& state = world.joint_states()[id];
+    JointReport report{joint.name, name_of(joint.model.kind), phase_name(state)};
+    if (hides_loads(secrets)) return report;
+    report.distance = place_of(joint.model, state.anchors, joined_states(joint.model, world.states())).distance;
+    report.tension = state.load.tension;
+    report.force = state.load.force_a;
+    report.torque = state.load.torque_a;
+    report.impulse = state.impulse;
+    return report;
 }
 
 std::string report_as_json(const RunReport& report) {
@@ -154,7 +218,9 @@ std::string report_as_json(const RunReport& report) {
         json.key("position").vec3(state.position).key("orientation").orientation(state.orientation);
         json.key("velocity").vec3(state.velocity).key("angular_velocity").vec3(state.angular_velocity).end();
     }
-    json.end().key("energy").begin_object();
+    json.end();
+    if (!world.joint_states().empty()) write_joints(json, world, report.secrets);
+    json.key("energy").begin_object();
     for (const LedgerLine& line : ledger_lines(world))
         json.key(line.key).number(report.secrets.hides(Derived::energy) ? NAN : line.joules);
     json.end();
@@ -174,7 +240,7 @@ std::string report_for_people(const RunReport& report) {
         if (line.key != "added_by_user" && (!is_rare || line.joules != 0))
             energy.push_back({std::string(line.title), rounded_text(line.joules)});
     }
-    return text + body_table(world, report.secrets) +
+    return text + body_table(world, report.secrets) + joint_table(world, report.secrets) +
            (report.secrets.hides(Derived::energy) ? "\nThis lab hides the energy.\n" : aligned_table(energy)) +
            (report.values.empty() ? "" : readout_table(report));
 }

@@ -162,7 +162,7 @@ void Judge::look_at(Entry& entry) const {
     const Comparison& comparison = entry.comparison;
     const LoggedImpact& record = comparison.record();
     Verdict& verdict = entry.verdict;
-    if (record.is_spoilt || record.is_approximate) {
+    if (record.is_spoilt || record.is_approximate || record.has_joints) {
         verdict.finding = record.is_spoilt ? Finding::spoilt : Finding::approximate;
     } else if (!record.points.empty()) {
         verdict.broken = broken_rules_of_round(comparison, verdict.right);

@@ -97,7 +97,8 @@ struct LoggedImpact {
     double arithmetic = 0;            // the relative error to allow the engine's own sums
     bool is_flat = false;             // from a 2D engine
     bool is_approximate = false;
-    bool is_spoilt = false;  // its inputs hold the NaN that an earlier record made
+    bool has_joints = false;  // which took part of the impulse
+    bool is_spoilt = false;   // its inputs hold the NaN that an earlier record made
     std::vector<LoggedPoint> points;
 };
 

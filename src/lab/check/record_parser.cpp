@@ -88,7 +88,7 @@ void RecordParser::flatten(Json value, const std::string& path, int point, LogRo
         int index = 0;
         for (const Json member : value) {
             if (path.empty() && (member.key() == "points" || (member.key() == "contacts" && member.is_array()) ||
-                                 member.key() == "terms"))
+                                 member.key() == "terms" || member.key() == "joints"))
                 continue;
             if (index > 9) value.fail("has too many numbers");
             const std::string name = value.is_array() ? std::to_string(index) : std::string(member.key());
@@ -117,6 +117,7 @@ std::optional<LoggedImpact> RecordParser::from_json(std::string_view text, int l
     LogRow row(file_, line);
     std::vector<LoggedPoint> solved_points;
     LawKind law = LawKind::newton;
+    bool has_joints = false;
     try {
         if (!is_utf8(text)) row.fail("this record is not UTF-8; save the log as UTF-8");
         const JsonDocument document = JsonDocument::parse(with_nans_quoted(text), file_, line);
@@ -128,6 +129,8 @@ std::optional<LoggedImpact> RecordParser::from_json(std::string_view text, int l
         if (const std::optional<Json> name = value.find("law"); name && name->kind() == JsonKind::string) {
             for (const LawKind kind : all_laws) law = law_name(kind) == name->text() ? kind : law;
         }
+        const std::optional<Json> joints = value.find("joints");
+        has_joints = joints && joints->is_array() && joints->size() > 0;
         for (const std::string_view name : {"points", "contacts"}) {
             const std::optional<Json> points = value.find(name);
             if (!points || !points->is_array()) continue;
@@ -154,6 +157,7 @@ std::optional<LoggedImpact> RecordParser::from_json(std::string_view text, int l
     record.points = std::move(solved_points);
     record.given.f = impact_f(law, record.given.f);
     if (law == LawKind::elastic) record.is_approximate = true;  // a record does not hold the materials
+    record.has_joints = has_joints;
     return record;
 }
 

@@ -233,7 +233,7 @@ private:
         if (const std::size_t spoilt = tally_.of(Finding::spoilt))
             say(fmt::format("Spoilt by an earlier NaN: {}.", spoilt));
         if (const std::size_t skipped = tally_.of(Finding::approximate))
-            say(fmt::format("Marked as approximate or elastic, and not judged: {}.", skipped));
+            say(fmt::format("Marked as approximate, elastic or jointed, and not judged: {}.", skipped));
         if (out_.other_lines > 0)
             say(fmt::format("Passed over {} line{} of other output.", out_.other_lines,
                             out_.other_lines == 1 ? "" : "s"));

@@ -153,7 +153,9 @@ void describe(Verdict& verdict, const Comparison& comparison, const Account& acc
             verdict.message = "Right: the rules hold at each of the points that were solved together.";
             break;
         case Finding::approximate:
-            verdict.message = R"(Not judged: it is marked as approximate ("exact": false), or as elastic.)";
+            verdict.message = comparison.record().has_joints
+                                  ? "Not judged: joints took part in it."
+                                  : R"(Not judged: it is marked as approximate ("exact": false), or as elastic.)";
             break;
         case Finding::spoilt: verdict.message = "Its inputs already hold the NaN that an earlier record made."; break;
         case Finding::other_terms:

@@ -77,9 +77,30 @@ void write_impact_members(JsonWriter& json, const ImpactRecord& impact, std::spa
     }
     if (impact.solution.e_used != impact.law.e) json.key("e_used").number(impact.solution.e_used);
     if (impact.ended_chain) json.key("ended_chain").boolean(true);
+    if (impact.joint != no_joint) json.key("joint").whole_number(impact.joint);
     if (!impact.round) return;
     json.key("points").begin_array();
     for (const ImpactPoint& point : impact.round->points) write_impact_point(json, point, labels);
+    json.end();
+    if (impact.round->joints.empty()) return;
+    json.key("joints").begin_array();
+    for (const JointImpulse& given : impact.round->joints) {
+        json.begin_object().key("joint").whole_number(given.joint).key("a").text(body_name(labels, given.a));
+        if (given.b != no_body) json.key("b").text(body_name(labels, given.b));
+        json.key("point_a")
+            .vec3(given.point_a)
+            .key("impulse_a")
+            .vec3(given.impulse.force_a)
+            .key("twist_a")
+            .vec3(given.impulse.torque_a);
+        json.key("point_b")
+            .vec3(given.point_b)
+            .key("impulse_b")
+            .vec3(given.impulse.force_b)
+            .key("twist_b")
+            .vec3(given.impulse.torque_b)
+            .end();
+    }
     json.end();
 }
 

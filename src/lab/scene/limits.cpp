@@ -15,8 +15,8 @@
 namespace carom {
 namespace {
 
-Problem problem_with_direction(double squared_length, std::string_view name) {
-    if (std::isfinite(squared_length) && squared_length > 0) return std::nullopt;
+Problem problem_with_direction(double size, std::string_view name) {
+    if (std::isfinite(size) && size > 0) return std::nullopt;
     return fmt::format("the {} must be finite and not zero", name);
 }
 
@@ -58,7 +58,9 @@ Problem problem_with_value(const KeyInfo& key, const KeyValue& value) {
     if (const auto* turn = std::get_if<Quat>(&value)) return problem_with_direction(glm::dot(*turn, *turn), key.name);
     const auto* vector = std::get_if<Vec3>(&value);
     if (vector == nullptr) return std::nullopt;
-    if (key.type == KeyType::direction) return problem_with_direction(length_squared(*vector), key.name);
+    if (key.type == KeyType::direction)
+        return problem_with_direction(std::abs(vector->x) / 3 + std::abs(vector->y) / 3 + std::abs(vector->z) / 3,
+                                      key.name);
     return problem_with(*vector, key.range);
 }
 
@@ -105,14 +107,7 @@ Problem problem_with_crowding(std::span<const BodyDef> bodies) {
     return std::nullopt;
 }
 
-Problem problem_with(const Scene& scene) {
-    if (Problem problem = problem_with(scene.settings)) return problem;
-    UniqueNames names;
-    for (const BodyDef& body : scene.bodies) {
-        const std::string& name = body.label.name;
-        if (const Problem problem = problem_with(body)) return fmt::format("{}: {}", in_quotes(name), *problem);
-        if (!name.empty() && !names.claim(name)) return fmt::format("two bodies are called {}", in_quotes(name));
-    }
+Problem problem_with_parts(const Scene& scene) {
     Problem problem;
     const auto check = [&](const auto& parts) {
         for (const auto& part : parts) {
@@ -123,6 +118,18 @@ Problem problem_with(const Scene& scene) {
     check(scene.mechanism.joints);
     check(scene.mechanism.forces);
     check(scene.mechanism.bursts);
+    return problem;
+}
+
+Problem problem_with(const Scene& scene) {
+    if (Problem problem = problem_with(scene.settings)) return problem;
+    UniqueNames names;
+    for (const BodyDef& body : scene.bodies) {
+        const std::string& name = body.label.name;
+        if (const Problem problem = problem_with(body)) return fmt::format("{}: {}", in_quotes(name), *problem);
+        if (!name.empty() && !names.claim(name)) return fmt::format("two bodies are called {}", in_quotes(name));
+    }
+    const Problem problem = problem_with_parts(scene);
     return problem ? problem : problem_with_crowding(scene.bodies);
 }
 

@@ -41,6 +41,7 @@ Problem problem_with(const Settings& settings);
 Problem problem_with(const BodyDef& body);
 Problem problem_with_name(std::string_view name);
 Problem problem_with_crowding(std::span<const BodyDef> bodies);  // too many in all, or in one spot
+Problem problem_with_parts(const Scene& scene);                  // its joints, forces and bursts
 Problem problem_with(const Scene& scene);                        // all of the above, and repeated names
 
 }  // namespace carom

@@ -107,6 +107,7 @@ void set_in_body(Scene& scene, std::size_t index, const std::string& text, const
     const std::vector<BodyDef> before = scene.mechanism.empty() ? std::vector<BodyDef>() : scene.bodies;
     scene.bodies[index] = body;
     carry_parts(scene.mechanism, before, scene.bodies);
+    if (const Problem problem = problem_with_parts(scene)) throw InputError(*problem);
 }
 
 void set_by_key(Scene& scene, std::string_view key, const std::string& value) {

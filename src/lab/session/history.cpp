@@ -34,7 +34,7 @@ std::size_t bytes_of(const NumberedImpact& impact) {
     const ImpactRound* round = impact.record.round.get();
     if (!round) return own;
     return own + sizeof(ImpactRound) + round->points.capacity() * sizeof(ImpactPoint) +
-           round->bodies.capacity() * sizeof(ImpactBody);
+           round->bodies.capacity() * sizeof(ImpactBody) + round->joints.capacity() * sizeof(JointImpulse);
 }
 
 template <typename Item>

@@ -10,6 +10,8 @@
 namespace carom::api {
 namespace {
 
+constexpr Range moment_of_run{"a time", 0, 1e9, "s"};
+
 double checked(double value, const Range& range) {
     if (value >= range.least && value <= range.most) return value;
     std::ostringstream cause;
@@ -24,6 +26,10 @@ std::optional<double> checked(const std::optional<double>& value, const Range& r
 
 Vec3 checked(const physics::Vector& v, const Range& range) {
     return {checked(v.x, range), checked(v.y, range), checked(v.z, range)};
+}
+
+std::optional<Vec3> checked_point(const std::optional<physics::Vector>& point) {
+    return point ? std::optional(checked(*point, limits::position)) : std::nullopt;
 }
 
 // What has unit length already is left alone, so that a state that was read can be set again to the same bits.
@@ -109,6 +115,8 @@ BodyModel model_in(const physics::Body& body) {
     model.elasticity = {checked(body.young, limits::young), checked(body.poisson_ratio, limits::poisson_ratio)};
     if (model.moves()) model.mass = checked(body.mass, limits::mass);
     if (model.moves() && body.inertia) model.own_inertia = checked(*body.inertia, limits::inertia);
+    model.driven = body.driven;
+    model.surface_velocity = checked(body.surface_velocity, limits::velocity);
     return model;
 }
 
@@ -123,6 +131,69 @@ BodyState state_in(const physics::State& state, const BodyModel& model) {
     if (model.shape.is_plane() && in.orientation != Quat(1, 0, 0, 0))
         refuse("a plane has a normal, and no orientation");
     return in;
+}
+
+JointDef joint_in(const physics::Joint& joint) {
+    if (static_cast<std::size_t>(joint.kind) >= joint_kind_names.size()) refuse("there is no such kind of joint");
+    const auto kind = static_cast<JointKind>(joint.kind);
+    JointDef def{.model = {.kind = kind, .a = joint.a, .b = joint.b.value_or(no_body)}};
+    JointModel& model = def.model;
+    model.on_touch = joint.on_touch;
+    if (!joint.on_touch) model.from = checked(joint.from, moment_of_run);
+    model.until = checked(joint.until, moment_of_run);
+    model.collide = joint.collide;
+    if (has_ends(kind)) {
+        def.at_a = checked_point(joint.at_a);
+        def.at_b = checked_point(joint.at_b);
+        model.length = checked(joint.length, limits::joint_length);
+    }
+    if (kind == JointKind::rope || kind == JointKind::pulley) model.e = checked(joint.e, limits::e);
+    model.wound = kind == JointKind::rope && joint.wound;
+    if (kind == JointKind::spring) {
+        model.stiffness = checked(joint.stiffness, limits::stiffness);
+        model.damping = checked(joint.damping, limits::damping);
+        model.push_only = joint.push_only;
+    }
+    if (kind == JointKind::pulley) {
+        model.over_a = position_in(joint.over_a);
+        model.over_b = position_in(joint.over_b);
+        model.wheel_mass = checked(joint.wheel_mass, limits::wheel_mass);
+    }
+    if (kind == JointKind::ball || kind == JointKind::hinge) def.at = checked_point(joint.at);
+    if (kind == JointKind::hinge || kind == JointKind::slider)
+        def.axis = made_unit(Vec3(joint.axis.x, joint.axis.y, joint.axis.z), "axis");
+    return def;
+}
+
+ForceDef force_in(const physics::Force& force) {
+    if (force.until && *force.until <= force.from) refuse("until must be later than from");
+    return {.body = force.body,
+            .force = checked(force.force, limits::force),
+            .torque = checked(force.torque, limits::torque),
+            .at = checked_point(force.at),
+            .turns = force.turns,
+            .from = checked(force.from, moment_of_run),
+            .until = checked(force.until, moment_of_run)};
+}
+
+Burst burst_in(const physics::Burst& burst) {
+    if (burst.a == burst.b) refuse("a burst needs two different bodies");
+    return {.a = burst.a,
+            .b = burst.b,
+            .time = checked(burst.time, moment_of_run),
+            .energy = checked(burst.energy, limits::burst_energy)};
+}
+
+physics::JointState joint_state_out(const Joint& joint, const JointState& state, const JoinedStates& bodies) {
+    const JointPlace place = place_of(joint.model, state.anchors, bodies);
+    return {.holds = state.holds(),
+            .strained = state.strained,
+            .point_a = vector_out(place.point_a),
+            .point_b = vector_out(place.point_b),
+            .force = vector_out(state.load.force_a),
+            .torque = vector_out(state.load.torque_a),
+            .tension = state.load.tension,
+            .impulse = vector_out(state.impulse)};
 }
 
 physics::Vector vector_out(const Vec3& v) { return {v.x, v.y, v.z}; }
@@ -165,7 +236,8 @@ physics::Impact impact_out(const ImpactRecord& record) {
             .a_before = state_out(record.a.before),
             .b_before = state_out(record.b.before),
             .outcome = outcome_out(record),
-            .exact = record.exact};
+            .exact = record.exact,
+            .joint = record.joint == no_joint ? std::nullopt : std::optional(record.joint)};
 }
 
 }  // namespace carom::api

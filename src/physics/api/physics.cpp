@@ -108,15 +108,59 @@ struct World::Parts {
     int threads = 1;
     std::vector<BodyDef> waiting;
     std::vector<BodyId> removed_while_waiting;
+    Mechanism waiting_parts;
     std::optional<carom::World> world;
     std::vector<Impact> impacts;
 
     carom::World start() const {
-        carom::World started(api::settings_in(settings), waiting, threads);
+        MechanismDef given{.bursts = waiting_parts.bursts};
+        for (carom::Joint joint : waiting_parts.joints) {
+            // One that is gone keeps its number, and must have no energy to take away.
+            if (!joint.exists) joint.model.stiffness = joint.model.wheel_mass = 0;
+            const JoinedStates bodies = joined(joint.model);
+            given.joints.push_back(as_it_stands(joint, first_state(joint, bodies, 0), bodies));
+        }
+        for (const AppliedForce& force : waiting_parts.forces)
+            given.forces.push_back(as_it_stands(force, state(force.own.body)));
+        carom::World started(api::settings_in(settings), waiting, given, threads);
+        const auto remove_gone = [&](const auto& parts) {
+            for (std::size_t id = 0; id < parts.size(); ++id) {
+                if (!parts[id].exists) started.set_part(id, parts[id]);
+            }
+        };
+        remove_gone(waiting_parts.joints);
+        remove_gone(waiting_parts.forces);
         for (const BodyId id : removed_while_waiting) started.remove_body(id);
         return started;
     }
     Totals totals() const { return world ? world->totals() : start().totals(); }
+
+    BodyState state(BodyId id) const {
+        return id == no_body ? BodyState() : world ? world->states()[id] : waiting[id].state;
+    }
+    JoinedStates joined(const JointModel& model) const { return {state(model.a), state(model.b)}; }
+
+    template <class Item>
+    std::uint32_t add(std::vector<Item> Mechanism::*list, const Item& part) {
+        if (world) return static_cast<std::uint32_t>(world->add_part(part));
+        (waiting_parts.*list).push_back(part);
+        return static_cast<std::uint32_t>((waiting_parts.*list).size() - 1);
+    }
+
+    template <class Item>
+    const Item& existing(std::vector<Item> Mechanism::*list, std::uint32_t id, const std::string& sort) const {
+        const std::vector<Item>& parts = (world ? world->mechanism() : waiting_parts).*list;
+        if (id >= parts.size() || !parts[id].exists) api::refuse("there is no " + sort + " " + std::to_string(id));
+        return parts[id];
+    }
+
+    template <class Item>
+    void remove(std::vector<Item> Mechanism::*list, std::uint32_t id, const std::string& sort) {
+        Item gone = existing(list, id, sort);
+        gone.exists = false;
+        if (world) return world->set_part(id, gone);
+        (waiting_parts.*list)[id] = gone;
+    }
 };
 
 World::World(const Settings& settings, int threads) : parts_(std::make_unique<Parts>()) {
@@ -159,12 +203,47 @@ void World::remove(BodyId id) {
     // It keeps its number as a static body, which has no energy to take away.
     parts_->waiting[id] = {.model = {.is_static = true}, .state = {api::position_in(position)}};
     parts_->removed_while_waiting.push_back(id);
+    for (carom::Joint& joint : parts_->waiting_parts.joints)
+        joint.exists = joint.exists && joint.model.a != id && joint.model.b != id;
+    for (AppliedForce& force : parts_->waiting_parts.forces) force.exists = force.exists && force.own.body != id;
 }
 
 void World::set_state(BodyId id, const State& state) {
     if (!contains(id)) api::refuse("there is no body " + std::to_string(id));
     if (parts_->world) return parts_->world->set_state(id, api::state_in(state, parts_->world->models()[id]));
     parts_->waiting[id].state = api::state_in(state, parts_->waiting[id].model);
+}
+
+JointId World::add_joint(const Joint& joint) {
+    state(joint.a);
+    if (joint.b) state(*joint.b);
+    const JointDef def = api::joint_in(joint);
+    const JoinedStates bodies = parts_->joined(def.model);
+    if (const std::string_view fault = fault_in(def, bodies); !fault.empty()) api::refuse(std::string(fault));
+    return parts_->add(&Mechanism::joints, fixed_to_bodies(def, bodies));
+}
+
+void World::remove_joint(JointId id) { parts_->remove(&Mechanism::joints, id, "joint"); }
+
+JointState World::joint_state(JointId id) const {
+    const carom::Joint& joint = parts_->existing(&Mechanism::joints, id, "joint");
+    const JoinedStates bodies = parts_->joined(joint.model);
+    return api::joint_state_out(
+        joint, parts_->world ? parts_->world->joint_states()[id] : first_state(joint, bodies, 0), bodies);
+}
+
+ForceId World::add_force(const Force& force) {
+    state(force.body);
+    return parts_->add(&Mechanism::forces, fixed_to_body(api::force_in(force), parts_->state(force.body)));
+}
+
+void World::remove_force(ForceId id) { parts_->remove(&Mechanism::forces, id, "force"); }
+
+void World::add_burst(const Burst& burst) {
+    state(burst.a);
+    state(burst.b);
+    if (burst.time < time()) api::refuse("the time of the burst has passed");
+    parts_->add(&Mechanism::bursts, api::burst_in(burst));
 }
 
 Settings World::settings() const { return parts_->settings; }
@@ -194,8 +273,9 @@ double World::time() const { return parts_->world ? parts_->world->time() : 0; }
 
 Ledger World::ledger() const {
     const EnergyLedger energy = parts_->totals().energy;
-    return {energy.initial,          energy.kinetic,       energy.potential,        energy.lost_to_restitution,
-            energy.lost_to_friction, energy.added_by_user, energy.numerical_error()};
+    return {energy.initial,          energy.kinetic,        energy.potential,         energy.lost_to_restitution,
+            energy.lost_to_friction, energy.added_by_user,  energy.numerical_error(), energy.elastic,
+            energy.lost_to_damping,  energy.added_by_forces};
 }
 
 Vector World::momentum() const { return api::vector_out(parts_->totals().momentum); }

@@ -64,7 +64,7 @@ std::string_view fault_in(const JointDef& def, const JoinedStates& bodies) {
     if (model.a == model.b) return "a joint cannot join a body to itself";
     if (model.b == no_body && model.on_touch) return "a joint that is made on touch needs a body b to touch";
     if (model.until && !model.on_touch && *model.until <= model.from) return "until must be later than from";
-    if (!(length_squared(def.axis) > 0)) return "the axis must not be zero";
+    if (def.axis == Vec3(0)) return "the axis must not be zero";
     if (!has_ends(model.kind)) return {};
     if (model.b == no_body && !def.at_b) return "a joint without a body b needs at_b, its point in the world";
     if (model.kind == JointKind::spring) return {};

@@ -30,7 +30,7 @@ constexpr double wary_quick_stiffening = 10;
 constexpr int most_proximal_steps = 60;
 
 // Without friction the problem is almost linear, and Newton's method copes with stiff springs at once.
-constexpr double first_joint_stiffness = 1e6;
+constexpr double first_joint_stiffness = 1e7;
 constexpr int patient_joint_steps =
     3;  // before which large impulses may only be redundant rows that pull on each other
 

@@ -11,6 +11,7 @@
 namespace carom {
 namespace {
 
+constexpr int most_new_plans = 12;
 constexpr double calming = 4;  // each instant with no impact or landing divides the allowed error by this
 
 }  // namespace
@@ -35,9 +36,8 @@ public:
             const bool any_closed = rounds_.resolve(island_);
             island_.allowed_error = any_closed ? island_.crash_error() : island_.allowed_error / calming;
             rigging.jolted = rigging.jolted || any_closed;
-            double horizon = lasting_.plan(island_);
-            if (rigging.any) horizon = time_to_next_link(island_, std::min(horizon, rigging.time_to_event(island_)));
-            const double seconds = time_to_next_contact(island_, horizon);
+            const double seconds =
+                rigging.any ? plan_with_rigging() : time_to_next_contact(island_, lasting_.plan(island_));
             CAROM_ASSERT(!(seconds < 0));
             lasting_.advance(island_, seconds);
             if (island_.ends_step(seconds)) break;
@@ -53,6 +53,18 @@ public:
     }
 
 private:
+    // A spring that is too stiff for its interval has the right force only over the whole of it. So if anything cuts
+    // the interval short, it is planned again.
+    double plan_with_rigging() {
+        double longest = island_.rigging.time_to_event(island_);
+        for (int again = 0;; ++again) {
+            const double horizon = std::min(lasting_.plan(island_, longest), longest);
+            const double seconds = time_to_next_contact(island_, time_to_next_link(island_, horizon));
+            if (again == most_new_plans || lasting_.may_end_after(seconds)) return seconds;
+            longest = again < most_new_plans / 2 ? seconds : seconds / 2;
+        }
+    }
+
     const ExactResult& finish(std::size_t members) {
         ExactResult& result = island_.result;
         result.finished = !island_.out_of_work();

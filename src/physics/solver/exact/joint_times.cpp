@@ -74,8 +74,9 @@ public:
         const double shared_mass = 1 / (island_.mobility[row.a].inverse_mass + island_.mobility[row.b].inverse_mass);
         const double held_mass = source.span < infinity ? 0 : shared_mass / 2;
         const bool arms_turn = is_loaded && !joint.model().wound;
-        add_arm(row.a, row.jacobian.arm_a, std::abs(link.force), held_mass, arms_turn);
-        add_arm(row.b, row.jacobian.arm_b, std::abs(link.force), held_mass, arms_turn);
+        const bool turn_as_one = joint.model().kind == JointKind::weld || joint.model().kind == JointKind::slider;
+        add_arm(row.a, turn_as_one ? row.b : row.a, row.jacobian.arm_a, std::abs(link.force), held_mass, arms_turn);
+        add_arm(row.b, turn_as_one ? row.a : row.b, row.jacobian.arm_b, std::abs(link.force), held_mass, arms_turn);
         if (source.span == infinity) return;
 
         const Vec3 of_a = a.linear + glm::cross(a.angular, joint.model().wound ? Vec3(0) : row.jacobian.arm_a);
@@ -131,13 +132,14 @@ private:
         if (square(rate) > square(still_angle) * stiffness) swing_ = std::max(swing_, stiffness);
     }
 
-    // A body that turns about a point joint must move `held_mass` at the end of the arm too.
-    void add_arm(int index, const Vec3& arm, double force, double held_mass, bool turns_row) {
+    // A body that turns about a point joint must move `held_mass` at the end of the arm too, and turn `partner`.
+    void add_arm(int index, int partner, const Vec3& arm, double force, double held_mass, bool turns_row) {
         const IslandBody& body = island_.bodies[index];
         if (!body.turns || arm == Vec3(0)) return;
         const Vec3& spin = island_.motions[index].angular;
         const double length = glm::length(arm);
-        const double ease = ease_across(island_.mobility[index].inverse_inertia, arm);
+        const double ease = std::min(ease_across(island_.mobility[index].inverse_inertia, arm),
+                                     ease_across(island_.mobility[partner].inverse_inertia, arm));
         const double held_ease = ease / (1 + ease * held_mass * square(length));
         spin_ = std::max(spin_, glm::length(spin));
         if (turns_row) add_swing(turn_rate(spin, arm), held_mass > 0 ? pull_ * held_mass * length * held_ease : 0);

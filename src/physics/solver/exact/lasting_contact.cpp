@@ -98,8 +98,9 @@ const Load* nearest_load(const ExactIsland& island, const IslandPoint& point) {
 
 }  // namespace
 
-double LastingContact::plan(ExactIsland& island) {
+double LastingContact::plan(ExactIsland& island, double longest) {
     island_ = &island;
+    longest_ = longest;
     choose_points(true);
     if (entries_.empty() && !island.rigging.any) {
         adopt_forces();
@@ -286,7 +287,9 @@ double LastingContact::time_to_land() {
 // Shortens an interval so that a whole number of them fills the rest of the step. Forces found over a very short time
 // would be mostly rounding, so the last interval is planned to run past the end of the step if need be.
 double LastingContact::fit_to_step(double seconds) const {
-    const double remaining = std::max(island_->remaining(), shortest_);
+    double remaining = std::max(std::min(island_->remaining(), longest_), shortest_);
+    if (island_->rigging.any && joints_.has_stiff_spring(shortest_))
+        remaining = std::min(island_->remaining(), longest_);
     return remaining / std::max(1.0, std::ceil(remaining / std::max(seconds, shortest_)));
 }
 

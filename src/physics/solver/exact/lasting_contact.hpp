@@ -32,7 +32,8 @@ public:
     }
 
     // Sets the bodies' accelerations and torques, and returns for how long they hold.
-    double plan(ExactIsland& island);
+    double plan(ExactIsland& island, double longest = infinity);
+    bool may_end_after(double seconds) const { return joints_.may_end_after(seconds); }
 
     // Finds only which pairs bear weight, as the supports of an impact at the very start of a step.
     void weigh(ExactIsland& island);
@@ -87,6 +88,7 @@ private:
     int landings_timed_ = 0;
     int cuts_ = 0;  // intervals of this step that a new contact cut short
     double planned_ = 0;
+    double longest_ = infinity;  // that the present plan may be
     double horizon_ = infinity;  // s; in a busy step, no interval is planned for longer
     double shortest_ = 0;        // nor, in any step, for less
     bool any_hops_ = false;

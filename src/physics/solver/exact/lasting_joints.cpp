@@ -27,6 +27,7 @@ void LastingJoints::choose(ExactIsland& island, bool closing_ones_too) {
     island_ = &island;
     first_row_ = island.rows.size();
     entries_.clear();
+    fastest_spring_ = 0;
     Rigging& rigging = island.rigging;
     if (std::exchange(rigging.jolted, false)) guess_.clear();
     strained_ = std::ranges::any_of(rigging.joints, [](const IslandJoint& joint) { return joint.state.strained; });
@@ -48,6 +49,8 @@ void LastingJoints::choose(ExactIsland& island, bool closing_ones_too) {
         const Mat3 response = row_response(link.row, island.mobility[link.row.a], island.mobility[link.row.b]);
         entries_.push_back({index, closing, glm::dot(link.row.normal, response * link.row.normal)});
         island.rows.push_back(link.row);
+        if (const IslandJoint& joint = rigging.joint_of(link); joint.is_spring())
+            fastest_spring_ = std::max(fastest_spring_, std::sqrt(joint.model().stiffness * entries_.back().ease));
     }
 }
 
@@ -141,8 +144,8 @@ void LastingJoints::add_forces_to_bodies() const {
     for (const Entry& entry : entries_) island_->add_force(row_of(entry), link_of(entry).force * row_of(entry).normal);
 }
 
-// If the interval was cut short, F was the mean over a longer one, and F′ makes up for that. For a spring that is too
-// stiff for the interval this would be unstable, and is left out.
+// If the interval was cut short, F was the mean over a longer one, and F′ makes up for that. That fades out for
+// a stiff spring or damper, for which it would be unstable.
 void LastingJoints::close_spring(const Entry& entry, double gap_before, double seconds) {
     ExactIsland& island = *island_;
     const Link& link = link_of(entry);

@@ -38,6 +38,12 @@ public:
     // Mends the targets by where the bodies' accelerations really take them. Returns the worst error over that allowed.
     double correct(double seconds);
 
+    // Whether a spring turns through much of its swing in this time, and whether the plan holds if it is cut short.
+    bool has_stiff_spring(double seconds) const { return fastest_spring_ * seconds > resolved_phase; }
+    bool may_end_after(double seconds) const {
+        return !has_stiff_spring(planned_) || fastest_spring_ * std::min(seconds, planned_ - seconds) < harmless_phase;
+    }
+
     void warm_start(double seconds);
     void take_forces(double seconds);
     void add_forces_to_bodies() const;
@@ -49,6 +55,9 @@ public:
     void record_loads() const;
 
 private:
+    static constexpr double resolved_phase = 0.05;  // rad
+    static constexpr double harmless_phase = 1e-3;
+
     struct Entry {
         int link = 0;
         double closing = 0;  // at the start
@@ -67,6 +76,7 @@ private:
     std::size_t first_row_ = 0;
     int intervals_ = 0;
     double planned_ = 0;
+    double fastest_spring_ = 0;  // rad/s
     bool strained_ = false;
     std::vector<Entry> entries_;
     std::vector<Motion> guess_;             // by body: its acceleration and torque in the last interval

@@ -90,6 +90,8 @@ struct Body {
     Vector shape_offset;         // of the shape's own centre from the centre of mass, in the body's axes
     double young = 3e9;          // Pa; these two are for the elastic law
     double poisson_ratio = 0.35;
+    bool driven = false;      // it keeps its velocity and spin whatever touches it
+    Vector surface_velocity;  // of a static body: a belt
 };
 
 Body sphere(double radius, double mass = 1, const Vector& position = {});
@@ -102,6 +104,66 @@ Body plane(const Vector& normal = {0, 1, 0}, const Vector& point = {});
 
 // Bodies are numbered from 0 in the order that they are added. A number is never used twice.
 using BodyId = std::uint32_t;
+
+// Joints, forces and bursts are each numbered in the same way.
+using JointId = std::uint32_t;
+using ForceId = std::uint32_t;
+
+enum class JointKind { rod, rope, spring, pulley, ball, hinge, slider, weld };
+
+// Points and axes are in world axes, as the bodies stand when it is added. A kind ignores the fields that it has not.
+struct Joint {
+    JointKind kind = JointKind::rod;
+    BodyId a = 0;
+    std::optional<BodyId> b;     // the world unless set
+    std::optional<Vector> at_a;  // the ends of a rod, rope, spring or pulley: the centres unless set
+    std::optional<Vector> at_b;
+    std::optional<double> length;  // as the bodies stand unless set
+    double e = 0;                  // of a rope's jerk
+    bool wound = false;            // the rope unwinds from a, about its own y axis
+    double stiffness = 100;
+    double damping = 0;
+    bool push_only = false;
+    Vector over_a;  // a pulley's two fixed points
+    Vector over_b;
+    double wheel_mass = 0;
+    std::optional<Vector> at;  // of a ball or a hinge
+    Vector axis{0, 0, 1};      // of a hinge or a slider
+    double from = 0;
+    bool on_touch = false;  // it begins when a and b first touch, in place of their bounce
+    std::optional<double> until;
+    std::optional<bool> collide;  // true for the first four kinds unless set
+};
+
+// What a joint does to its body a at the end of a step.
+struct JointState {
+    bool holds = false;     // it has begun, and has not been cut
+    bool strained = false;  // it could not hold in the last step, as something contradicts it
+    Vector point_a;
+    Vector point_b;
+    Vector force;
+    Vector torque;       // about point_a
+    double tension = 0;  // negative where a rod or a spring pushes
+    Vector impulse;      // all that it has given so far
+};
+
+struct Force {
+    BodyId body = 0;
+    Vector force;
+    Vector torque;
+    std::optional<Vector> at;  // a point of the body: its centre unless set
+    bool turns = false;        // with the body, as a rocket's does
+    double from = 0;
+    std::optional<double> until;
+};
+
+// Equal and opposite impulses along the line of the centres, which add this many joules.
+struct Burst {
+    BodyId a = 0;
+    BodyId b = 0;
+    double time = 0;
+    double energy = 0;
+};
 
 enum class Friction { frictionless, grip, slide };
 
@@ -131,10 +193,11 @@ struct Impact {
     State a_before;
     State b_before;
     Outcome outcome;
-    bool exact = true;  // false in a group too large to be treated exactly
+    bool exact = true;             // false in a group too large to be treated exactly
+    std::optional<JointId> joint;  // whose rope went taut, or which made the two stick; b is a if it ends in the world
 };
 
-// Joules. kinetic + potential + both losses = initial + added_by_user + numerical_error.
+// Joules. kinetic + potential + elastic + the three losses = initial + all that was added + numerical_error.
 struct Ledger {
     double initial = 0;
     double kinetic = 0;
@@ -143,6 +206,9 @@ struct Ledger {
     double lost_to_friction = 0;
     double added_by_user = 0;  // by changes made after the first step
     double numerical_error = 0;
+    double elastic = 0;  // stored in springs
+    double lost_to_damping = 0;
+    double added_by_forces = 0;  // and by bursts, driven bodies and belts
 };
 
 // The contact law alone: two bodies meet at `point`, with the normal from a to b. Their shapes only give their
@@ -164,11 +230,18 @@ public:
     ~World();
 
     BodyId add(const Body& body);
-    void remove(BodyId id);
+    void remove(BodyId id);  // with its joints, forces and bursts
     bool contains(BodyId id) const;
 
     State state(BodyId id) const;
     void set_state(BodyId id, const State& state);
+
+    JointId add_joint(const Joint& joint);
+    void remove_joint(JointId id);
+    JointState joint_state(JointId id) const;
+    ForceId add_force(const Force& force);
+    void remove_force(ForceId id);
+    void add_burst(const Burst& burst);  // its time must not have passed
 
     Settings settings() const;
     void set_settings(const Settings& settings);
