@@ -60,6 +60,11 @@ def facing(q: Vec) -> dict:
     return dict(zip("wxyz", q))
 
 
+def tilted_gravity(angle: float) -> Vec:
+    """Makes a level floor act as a slope that falls along x."""
+    return [G * math.sin(angle), -G * math.cos(angle), 0]
+
+
 def apply_tensor(q: Vec, moments: Vec, v: Vec) -> Vec:
     """Multiplies v by the tensor that is diagonal in the axes of a body turned by q."""
     local = rotate([q[0], -q[1], -q[2], -q[3]], v)

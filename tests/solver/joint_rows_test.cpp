@@ -1,4 +1,4 @@
-// Equality and limit rows, put together as joints would be, against closed forms.
+// The rows of joints in one solve, against closed forms.
 #include "rows.hpp"
 
 namespace carom {
@@ -11,7 +11,7 @@ TEST(JointRows, APendulumsRodTakesOnlyTheVelocityAlongIt) {
     for (const double stretching : {-2.0, 2.0}) {
         RowProblem problem;
         const int bob = problem.add_body(5, Vec3(1), 2.0 * outward, {stretching * outward + z_axis});
-        problem.add_link(RowKind::equality, bob, world, 2.0 * outward, Vec3(0));
+        problem.add_link(JointKind::rod, bob, world, 2.0 * outward, Vec3(0));
         problem.solve();
         EXPECT_TRUE(close_to(problem.motions[bob].linear, z_axis));
         EXPECT_TRUE(close_to(problem.rows[0].impulse, 5 * stretching * outward));
@@ -26,8 +26,8 @@ TEST(JointRows, TheRodsOfADoublePendulumBearWeightAndCentripetalForce) {
     RowProblem problem;
     const int upper = problem.add_body(2, Vec3(1), {0, -1.5, 0}, {{v, -g * h, 0}});
     const int lower = problem.add_body(700, Vec3(1), {0, -2, 0}, {{v, -g * h, 0}});
-    problem.add_link(RowKind::equality, upper, world, {0, -1.5, 0}, Vec3(0)).target = v * v * h / 1.5 * y_axis;
-    problem.add_link(RowKind::equality, lower, upper, {0, -2, 0}, {0, -1.5, 0});
+    problem.add_link(JointKind::rod, upper, world, {0, -1.5, 0}, Vec3(0)).target = v * v * h / 1.5 * y_axis;
+    problem.add_link(JointKind::rod, lower, upper, {0, -2, 0}, {0, -1.5, 0});
     problem.solve();
     EXPECT_NEAR(-problem.rows[0].impulse.y / h, 702 * (g + v * v / 1.5), 1e-4);
     EXPECT_NEAR(-problem.rows[1].impulse.y / h, 700 * (g + v * v / 1.5), 1e-4);
@@ -56,8 +56,8 @@ TEST(JointRows, ARopeGoingTautIsAnImpactAndASlackOneDoesNothing) {
             RowProblem problem;
             const int a = problem.add_body(1, Vec3(1), x_axis, {4.0 * x_axis});
             const int b = problem.add_body(3, Vec3(1), -x_axis);
-            problem.add_link(RowKind::limit, a, b, x_axis, -x_axis).target = -e * 4 * x_axis;
-            if (with_slack_rope) problem.add_link(RowKind::limit, b, world, -x_axis, 9.0 * x_axis);
+            problem.add_link(JointKind::rope, a, b, x_axis, -x_axis).target = -e * 4 * x_axis;
+            if (with_slack_rope) problem.add_link(JointKind::rope, b, world, -x_axis, 9.0 * x_axis);
             problem.solve();
             EXPECT_TRUE(close_to(problem.motions[a].linear, (1 - 3 * e) * x_axis));
             EXPECT_TRUE(close_to(problem.motions[b].linear, (1 + e) * x_axis));
@@ -69,7 +69,7 @@ TEST(JointRows, ARopeNeverPushesEvenFromABadWarmStart) {
     RowProblem problem;
     const int bob = problem.add_body(1, Vec3(1), -y_axis, {y_axis});
     for (const double x : {-1.0, 1.0}) {
-        ConstraintRow& rope = problem.add_link(RowKind::limit, bob, world, -y_axis, x * x_axis);
+        ConstraintRow& rope = problem.add_link(JointKind::rope, bob, world, -y_axis, x * x_axis);
         rope.impulse = x * rope.normal;
     }
     problem.solve();
@@ -98,17 +98,6 @@ TEST(JointRows, AHingeLeavesOnlyTheTurnAboutItsAxis) {
     }
 }
 
-TEST(JointRows, AnAngularLimitStopsADoorOneWayOnly) {
-    for (const double spin : {-2.0, 2.0}) {
-        RowProblem problem;
-        const int door = problem.add_body(4, Vec3(1), x_axis, {-spin * z_axis, spin * y_axis});
-        problem.add_hinge(door, world, Vec3(0), y_axis);
-        problem.rows.push_back(angular_row(RowKind::limit, door, world, y_axis));
-        problem.solve();
-        EXPECT_TRUE(close_to(problem.motions[door].angular, std::min(spin, 0.0) * y_axis));
-    }
-}
-
 // Struck at a distance d from its hinge, a door acts as a mass of I / d², with I about the hinge.
 TEST(JointRows, ABallReboundsFromADoorByItsInertiaAboutTheHinge) {
     constexpr double e = 0.8;
@@ -128,8 +117,8 @@ TEST(JointRows, ATurnedNormalMakesAtwoodsMachineWithOrWithoutRotation) {
         RowProblem problem;
         const int heavy = problem.add_body(3, Vec3(inertia), -x_axis, {-y_axis});
         const int light = problem.add_body(1, Vec3(inertia), x_axis, {-y_axis});
-        problem.rows.assign(2, linear_row(RowKind::limit, heavy, light, Vec3(0), Vec3(0), -y_axis));
-        for (ConstraintRow& rope : problem.rows) rope.jacobian.normal_b = y_axis;
+        const JointDef pulley{.model = {.kind = JointKind::pulley, .over_a = {-1, 1, 0}, .over_b = {1, 1, 0}}};
+        for (int twice = 0; twice < 2; ++twice) problem.add_joint(heavy, light, pulley);
         problem.solve();
         EXPECT_TRUE(close_to(problem.motions[heavy].linear, -0.5 * y_axis));
         EXPECT_TRUE(close_to(problem.motions[light].linear, 0.5 * y_axis));
@@ -167,7 +156,7 @@ TEST(JointRows, RandomLoopsOfJointsHoldAndKeepMomentum) {
 }
 
 TEST(JointRows, EachLinkOfALongChainBearsAllThatHangsBelowIt) {
-    for (const RowKind kind : {RowKind::equality, RowKind::limit}) {
+    for (const JointKind kind : {JointKind::rod, JointKind::rope}) {
         for (const double load : {1e-3, 1.0, 1e4}) {
             constexpr int links = 100;
             RowProblem problem;
@@ -190,7 +179,7 @@ TEST(JointRows, ANearlyStraightTightropeCarriesManyTimesTheWeight) {
         RowProblem problem;
         const int walker = problem.add_body(1, Vec3(1), Vec3(0), {-y_axis});
         for (const double side : {-1.0, 1.0}) {
-            problem.add_link(RowKind::limit, walker, world, Vec3(0), {side * std::cos(angle), std::sin(angle), 0});
+            problem.add_link(JointKind::rope, walker, world, Vec3(0), {side * std::cos(angle), std::sin(angle), 0});
         }
         problem.solve();
         EXPECT_TRUE(close_to(problem.motions[walker].linear, Vec3(0), 1e-6)) << angle;
@@ -202,7 +191,7 @@ TEST(JointRows, RodsThatContradictEachOtherJamAndComeToRest) {
     RowProblem problem;
     const int bob = problem.add_body(1, Vec3(1), x_axis, {{1, 2, 0}});
     for (const double speed : {-1.0, 3.0})
-        problem.add_link(RowKind::equality, bob, world, x_axis, Vec3(0)).target = speed * x_axis;
+        problem.add_link(JointKind::rod, bob, world, x_axis, Vec3(0)).target = speed * x_axis;
     problem.solve();
     EXPECT_TRUE(problem.verdict.jammed);
     EXPECT_TRUE(close_to(problem.motions[bob].linear, 2.0 * y_axis));

@@ -1,6 +1,7 @@
 // A set of bodies and rows, handed straight to the solver.
 #pragma once
 
+#include "dynamics/joint_rows.hpp"
 #include "solver/exact/row_solver.hpp"
 #include "support/dice.hpp"
 
@@ -52,23 +53,27 @@ struct RowProblem {
         return rows.back();
     }
 
-    // A rod or a rope. Its row's velocity is the rate at which it lengthens.
-    ConstraintRow& add_link(RowKind kind, int a, int b, const Vec3& at_a, const Vec3& at_b) {
-        return rows.emplace_back(
-            linear_row(kind, a, b, at_a - centres[a], at_b - centres[b], glm::normalize(at_a - at_b)));
-    }
-
-    void add_ball_joint(int a, int b, const Vec3& at) {
-        for (const Vec3& axis : {x_axis, y_axis, z_axis}) {
-            rows.push_back(linear_row(RowKind::equality, a, b, at - centres[a], at - centres[b], axis));
+    // The rows of a real joint, whose points and axis are in world axes.
+    void add_joint(int a, int b, const JointDef& def) {
+        const JoinedStates states{{centres[a]}, {centres[b]}};
+        for (const JointRow& row : joint_rows(def.model, fixed_to_bodies(def, states).anchors, states, {})) {
+            if (!row.is_stop)
+                rows.push_back({.kind = row.kind, .a = a, .b = b, .jacobian = row.jacobian, .normal = row.normal});
         }
     }
 
+    // A rod or a rope. Its row's velocity is the rate at which it lengthens.
+    ConstraintRow& add_link(JointKind kind, int a, int b, const Vec3& at_a, const Vec3& at_b) {
+        add_joint(a, b, {.model = {.kind = kind}, .at_a = at_a, .at_b = at_b});
+        return rows.back();
+    }
+
+    void add_ball_joint(int a, int b, const Vec3& at) {
+        add_joint(a, b, {.model = {.kind = JointKind::ball}, .at = at});
+    }
+
     void add_hinge(int a, int b, const Vec3& at, const Vec3& axis) {
-        add_ball_joint(a, b, at);
-        const Vec3 side = any_perpendicular(axis);
-        rows.push_back(angular_row(RowKind::equality, a, b, side));
-        rows.push_back(angular_row(RowKind::equality, a, b, glm::cross(axis, side)));
+        add_joint(a, b, {.model = {.kind = JointKind::hinge}, .at = at, .axis = axis});
     }
 
     void solve() {

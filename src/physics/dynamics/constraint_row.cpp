@@ -1,7 +1,5 @@
 #include "dynamics/constraint_row.hpp"
 
-#include "core/assert.hpp"
-
 namespace carom {
 namespace {
 
@@ -11,18 +9,6 @@ Mat3 spin_to_velocity(const Jacobian& jacobian, const Vec3& r) {
 }
 
 }  // namespace
-
-ConstraintRow linear_row(RowKind kind, int a, int b, const Vec3& arm_a, const Vec3& arm_b, const Vec3& direction) {
-    const ConstraintRow row{.kind = kind, .a = a, .b = b, .jacobian = {arm_a, arm_b, direction}, .normal = direction};
-    CAROM_ASSERT(row.is_joint());
-    return row;
-}
-
-ConstraintRow angular_row(RowKind kind, int a, int b, const Vec3& axis) {
-    ConstraintRow row = linear_row(kind, a, b, Vec3(0), Vec3(0), axis);
-    row.jacobian.angular = true;
-    return row;
-}
 
 ConstraintRow rolling_row(const ConstraintRow& contact, int parent, double lever) {
     ConstraintRow row{.kind = RowKind::rolling,

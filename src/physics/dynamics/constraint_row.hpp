@@ -52,10 +52,12 @@ struct ConstraintRow {
     int a = 0;               // body a always moves
     int b = 0;
     Jacobian jacobian;
-    Vec3 normal{0};          // a unit vector; a contact's points from a to b
-    Vec3 target{0};          // the velocity wanted; a joint's lies along its normal
-    double mu = 0;           // a cone's friction limit; for a rolling row, a length
-    double drag = infinity;  // a cone's tangential impulse for each m/s that it misses the target by; infinite grips
+    Vec3 normal{0};  // a unit vector; a contact's points from a to b
+    Vec3 target{0};  // the velocity wanted; a joint's lies along its normal
+    double mu = 0;   // a cone's friction limit; for a rolling row, a length
+
+    // The impulse for each m/s that it misses the target by: a cone's across its normal, or a spring's. Infinite holds.
+    double drag = infinity;
 
     Vec3 impulse{0};  // on b: a first guess (the warm start), and then the answer
 
@@ -68,11 +70,6 @@ struct ConstraintRow {
     Motion momentum_of_a(const Vec3& amount) const;
     Motion momentum_of_b(const Vec3& amount) const;
 };
-
-// A joint's row that acts along `direction` between two points, or about `axis`. At least one of the bodies must be
-// able to move in that way, so with rotation off a joint makes no angular rows.
-ConstraintRow linear_row(RowKind kind, int a, int b, const Vec3& arm_a, const Vec3& arm_b, const Vec3& direction);
-ConstraintRow angular_row(RowKind kind, int a, int b, const Vec3& axis);
 
 // The row that resists rolling at a contact whose own row has the index `parent`.
 ConstraintRow rolling_row(const ConstraintRow& contact, int parent, double lever);

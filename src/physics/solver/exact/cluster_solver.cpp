@@ -5,6 +5,7 @@
 #include "solver/exact/row_law.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -35,10 +36,14 @@ constexpr int patient_joint_steps =
     3;  // before which large impulses may only be redundant rows that pull on each other
 
 // Joints contradict one another if a step this stiff changes the velocities by less than this share of the error.
-// Redundant joints do so by a hair, up to this share of the speeds, since their targets are taken along tangents.
+// Redundant joints do so a little, up to this share of the speeds, since their targets are taken along tangents.
 constexpr double telling_stiffness = 1e7;
 constexpr double stopped_change_share = 1e-3;
-constexpr double slight_contradiction = 1e-2;
+constexpr double slight_contradiction = 0.25;
+
+// In a loop, rows that are redundant but for rounding could be met by vast forces that cancel. So the springs get no
+// stiffer there, and a step that leaves this share of the error has already found all that is to be had.
+constexpr double redundant_error_share = 0.7;
 
 constexpr double greatest_leverage = 100;  // an impulse this many times all the momentum in play means a jam
 constexpr double first_stage_mu = 0.5;     // an everyday value, which Newton's method nearly always copes with
@@ -98,7 +103,6 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
 // What the rows still miss is what no motion can give them. So it is taken off their targets, and they are solved again
 // from the start, without the impulses with which they had begun to pull on each other.
 ClusterSolver::Ending ClusterSolver::meet_halfway(Unknowns unknowns) {
-    may_contradict_ = false;
     if (unknowns != Unknowns::displacements && measure() > slight_contradiction * speed_) return Ending::ran_away;
     for (std::size_t i = 0; i < states_.size(); ++i) {
         ConstraintRow& row = cluster_->rows[i];
@@ -108,10 +112,12 @@ ClusterSolver::Ending ClusterSolver::meet_halfway(Unknowns unknowns) {
         row.impulse = states_[i].given;
     }
     newton_steps_ = 0;
-    return iterate(measure());
+    const Ending ending = iterate(measure());
+    return ending == Ending::contradictory ? Ending::solved : ending;
 }
 
-bool ClusterSolver::has_stopped_changing(double error) const {
+bool ClusterSolver::has_stopped_changing(double error, double error_before) const {
+    if (cluster_->may_be_redundant) return error > redundant_error_share * error_before;
     return std::ranges::all_of(states_, [&](const RowState& state) {
         return state.lever * glm::length(state.missed - state.missed_before) < stopped_change_share * error;
     });
@@ -148,7 +154,7 @@ ClusterSolver::Ending ClusterSolver::raise_friction_by_stages() {
 }
 
 bool ClusterSolver::is_well_formed() const {
-    const auto& [bodies, motions, rows, verdict] = *cluster_;
+    const auto& [bodies, motions, rows, may_be_redundant, verdict] = *cluster_;
     if (rows.empty() || motions.size() != bodies.size() || bodies.back().inverse_mass != 0) return false;
     for (int i = 0; i < std::ssize(rows); ++i) {
         const ConstraintRow& row = rows[i];
@@ -275,6 +281,8 @@ bool ClusterSolver::runs_away() const {
 ClusterSolver::Ending ClusterSolver::iterate(double error) {
     Cluster& cluster = *cluster_;
     bool wary = false;
+    int stiff_steps = 0;
+    const double stiffest = may_contradict_ && cluster.may_be_redundant ? telling_stiffness : greatest_stiffness;
     double least_error = infinity;
     double stiffness = only_joints_ ? first_joint_stiffness : first_stiffness;
     for (int step = 0;; ++step) {
@@ -282,7 +290,9 @@ ClusterSolver::Ending ClusterSolver::iterate(double error) {
             least_error = error;
             for (std::size_t i = 0; i < states_.size(); ++i) states_[i].best = cluster.rows[i].impulse;
         }
-        if (!(only_joints_ && may_contradict_ && step < patient_joint_steps) && runs_away()) return Ending::ran_away;
+        const bool is_early =
+            only_joints_ ? step < patient_joint_steps : cluster.may_be_redundant && stiff_steps < patient_joint_steps;
+        if (!(may_contradict_ && is_early) && runs_away()) return Ending::ran_away;
         if (error <= good_enough()) return Ending::solved;
         if (step == most_proximal_steps || work_ > budget_) break;
         const bool from_nothing =
@@ -300,9 +310,10 @@ ClusterSolver::Ending ClusterSolver::iterate(double error) {
             stiffness /= softening_after_failure;
             wary = true;
         }
-        stiffness = std::clamp(stiffness, least_stiffness, greatest_stiffness);
-        error = measure();
-        if (tells && error > good_enough() && has_stopped_changing(error)) return Ending::contradictory;
+        stiffness = std::clamp(stiffness, least_stiffness, stiffest);
+        const double error_before = std::exchange(error, measure());
+        stiff_steps += tells ? 1 : 0;
+        if (tells && error > good_enough() && has_stopped_changing(error, error_before)) return Ending::contradictory;
     }
     for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].best;
     return Ending::stalled;

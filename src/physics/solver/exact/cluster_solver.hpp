@@ -43,6 +43,7 @@ struct Cluster {
     std::vector<Mobility> bodies;
     std::vector<Motion> motions;
     std::vector<ConstraintRow> rows;
+    bool may_be_redundant = false;  // its joints may close a loop
 
     SolveVerdict verdict;
 };
@@ -81,7 +82,7 @@ private:
     Ending iterate(double error);
     Ending raise_friction_by_stages();
     Ending meet_halfway(Unknowns unknowns);
-    bool has_stopped_changing(double error) const;
+    bool has_stopped_changing(double error, double error_before) const;
     bool runs_away() const;
     bool proximal_step(double stiffness, double error, bool from_nothing);
     void model_springs(double stiffness, bool first, bool all_grip);

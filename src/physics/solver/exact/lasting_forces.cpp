@@ -14,9 +14,6 @@ constexpr double least_bearing = 1e-6;  // m/s² that a force must give to count
 // most.
 constexpr int most_force_repeats = 3;
 constexpr int most_joint_passes = 6;
-
-// Of a weight. Joints alone need no finer forces, since their gaps are mended as they go.
-constexpr double joint_force_share = 1e-7;
 constexpr double drag_share_tolerance = 1e-6;              // a share that changes by less is not worth a solve
 constexpr double break_away_speed = 1e-3 * holding_speed;  // well above the solver's error, well below a real slip
 
@@ -146,8 +143,7 @@ void LastingContact::solve_from_free_motion(double seconds, Unknowns unknowns) {
     }
     for (std::size_t i = 0; i < entries_.size(); ++i) island.rows[i].impulse = entries_[i].force * seconds;
     if (island.rigging.any) joints_.warm_start(seconds);
-    const double enough = entries_.empty() ? joint_force_share * glm::length(island.settings->gravity) * seconds : 0;
-    island.solve_rows(unknowns, std::max(allowed_error(), enough));
+    island.solve_rows(unknowns, allowed_error());
     if (island.rigging.any) joints_.take_forces(seconds);
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const ConstraintRow& row = island.rows[i];

@@ -17,6 +17,9 @@ constexpr double path_share = 1e-4;
 constexpr double greatest_miss_share = 1e-7;
 constexpr double position_rounding = 1e-15;
 
+// Joints that have cost this much in one step are close to locking. They count as strained, which ends the step soon.
+constexpr std::int64_t hopeless_work = 800'000;
+
 constexpr double least_link_bearing = 1e-6;  // m/s² that a rope's force must give to count as a load
 
 double amount_of(const ConstraintRow& row) { return glm::dot(row.impulse, row.normal); }
@@ -30,6 +33,10 @@ void LastingJoints::choose(ExactIsland& island, bool closing_ones_too) {
     fastest_spring_ = 0;
     Rigging& rigging = island.rigging;
     if (std::exchange(rigging.jolted, false)) guess_.clear();
+    for (IslandJoint& joint : rigging.joints) {
+        if (island.result.work > hopeless_work && joint.state.holds() && !joint.is_spring())
+            joint.state.strained = true;
+    }
     strained_ = std::ranges::any_of(rigging.joints, [](const IslandJoint& joint) { return joint.state.strained; });
     const double still = island.still_speed();
     for (int index = 0; index < std::ssize(rigging.links); ++index) {

@@ -5,6 +5,7 @@
 #include "solver/exact/island.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 namespace carom {
@@ -71,6 +72,7 @@ void Rigging::begin(ExactIsland& island, const ExactTask& task) {
     forces_.clear();
     acting_.clear();
     bursts_.clear();
+    island.solver.expect_redundant_joints(false);
     any = !parts.empty() || island.has_drives;
     if (!any) return;
     push_ = task.push;
@@ -113,7 +115,27 @@ void Rigging::make_links(ExactIsland& island) {
             links.push_back({index, i, row, source.gap, joint.state.row_forces[i]});
         }
     }
+    island.solver.expect_redundant_joints(closes_loop(island));
     island.result.work += std::ssize(links);
+}
+
+// All that cannot be pushed counts as one body.
+bool Rigging::closes_loop(const ExactIsland& island) {
+    groups_.resize(island.member_count + 1);
+    std::iota(groups_.begin(), groups_.end(), 0);
+    const auto group_of = [&](int body) {
+        body = std::min(body, island.member_count);
+        while (groups_[body] != body) body = groups_[body] = groups_[groups_[body]];
+        return body;
+    };
+    for (const IslandJoint& joint : joints) {
+        if (!joint.state.holds() || joint.is_spring()) continue;
+        const int a = group_of(joint.body(JointSide::a));
+        const int b = group_of(joint.body(JointSide::b));
+        if (a == b) return true;
+        groups_[a] = b;
+    }
+    return false;
 }
 
 void Rigging::follow_bodies(ExactIsland& island) {

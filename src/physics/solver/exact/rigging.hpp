@@ -96,10 +96,12 @@ public:
 private:
     void add_joint(ExactIsland& island, const ExactTask& task, std::size_t place);
     void make_links(ExactIsland& island);
+    bool closes_loop(const ExactIsland& island);
     bool take_joint_events(ExactIsland& island, IslandJoint& joint, double now);
     void set_off(ExactIsland& island, const Burst& burst);
 
     Push push_;
+    std::vector<int> groups_;  // by body: a union-find forest
     std::vector<const AppliedForce*> forces_;
     std::vector<const AppliedForce*> acting_;
     std::vector<const Burst*> bursts_;  // those to come, the last first

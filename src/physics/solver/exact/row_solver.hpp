@@ -18,6 +18,8 @@ public:
     std::int64_t solve(std::span<const Mobility> bodies, std::span<Motion> motions, std::span<ConstraintRow> rows,
                        Unknowns unknowns, std::int64_t budget, double allowed_error = 0);
 
+    void expect_redundant_joints(bool expected) { cluster_.may_be_redundant = expected; }
+
     const SolveVerdict& verdict() const { return verdict_; }  // on the worst cluster of the last solve
 
 private:
