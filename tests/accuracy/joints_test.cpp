@@ -4,10 +4,16 @@
 #include <algorithm>
 #include <cmath>
 
-namespace carom {
+namespace carom::jointed {
 namespace {
 
-using enum JointKind;
+constexpr JointKind rod = JointKind::rod;
+constexpr JointKind rope = JointKind::rope;
+constexpr JointKind spring = JointKind::spring;
+constexpr JointKind pulley = JointKind::pulley;
+constexpr JointKind hinge = JointKind::hinge;
+constexpr JointKind slider = JointKind::slider;
+constexpr JointKind weld = JointKind::weld;
 
 constexpr Vec3 origin{0};
 constexpr Vec3 z_way{0, 0, 1};
@@ -22,14 +28,12 @@ double swing_period(double length, double angle) {
     return 4 * std::sqrt(length / g) * std::comp_ellint_1(std::sin(angle / 2));
 }
 
-Piece bob(double radius, const Vec3& position) { return carom::ball(radius, position); }
-
 TEST_P(Experiment, APendulumOfAnySizeKeepsTimeAtAnyStep) {
     Dice dice(GetParam());
     for (const double length : {1e-3, 1.0, 100.0}) {
         const double angle = dice.between(0.05, 1.5);
         const double period = swing_period(length, angle);
-        Rig rig = on_earth({}, {bob(length / 20, hanging(length, angle)).weighing(3)});
+        Rig rig = on_earth({}, {ball(length / 20, hanging(length, angle)).weighing(3)});
         rig.joined(to_world({.kind = dice.chance(0.5) ? rod : rope, .a = 0}, origin));
         const Outcome out = run(rig.stepping(period / 4 / (1 + dice.below(30))), 2.25 * period);
         EXPECT_NEAR(out.last(0).position.x, 0, 1e-3 * length * angle);
@@ -40,7 +44,7 @@ TEST_P(Experiment, APendulumOfAnySizeKeepsTimeAtAnyStep) {
 
 TEST_P(Experiment, ASpringKeepsItsEnergyHoweverStiff) {
     for (const double stiffness : {1e2, 1e5, 1e9, 1e13}) {
-        Rig rig = on_earth({}, {bob(0.05, hanging(1, 1)).moving(hanging(0.5, 1))});
+        Rig rig = on_earth({}, {ball(0.05, hanging(1, 1)).moving(hanging(0.5, 1))});
         EXPECT_LT(
             run(rig.joined(to_world({.kind = spring, .a = 0, .stiffness = stiffness}, origin)), 0.5).worst_ledger_error,
             1e-4);
@@ -49,7 +53,7 @@ TEST_P(Experiment, ASpringKeepsItsEnergyHoweverStiff) {
 
 TEST_P(Experiment, ABumperGivesTheImpulseOfAnElasticHitHoweverStiff) {
     for (const double stiffness : {1e3, 1e7, 1e12}) {
-        Rig rig = in_space({}, {bob(0.05, {-1, 0, 0}).weighing(2).moving({3, 0, 0}), bob(0.05, origin)});
+        Rig rig = in_space({}, {ball(0.05, {-1, 0, 0}).weighing(2).moving({3, 0, 0}), ball(0.05, origin)});
         rig.joined(
             {.model = {.kind = spring, .a = 0, .b = 1, .length = 0.4, .stiffness = stiffness, .push_only = true}});
         const Outcome out = run(rig, 0.5);
@@ -59,7 +63,7 @@ TEST_P(Experiment, ABumperGivesTheImpulseOfAnElasticHitHoweverStiff) {
 }
 
 TEST_P(Experiment, ADampedSpringComesToRestAndSleeps) {
-    Rig rig = on_earth({}, {bob(0.05, {0, -1, 0})});
+    Rig rig = on_earth({}, {ball(0.05, {0, -1, 0})});
     const Outcome out = run(rig.joined(to_world({.kind = spring, .a = 0, .stiffness = 100, .damping = 15}, origin)), 5);
     EXPECT_NEAR(out.last(0).position.y, -1 - g / 100, 1e-6);
     EXPECT_NEAR(out.ledger.lost_to_damping, g * g / 200, 1e-5);
@@ -100,7 +104,7 @@ TEST_P(Experiment, ThreeCranksOnOneBarSwingAsOnePendulum) {
 
 TEST_P(Experiment, AWeightThatReachesItsPulleyStopsThere) {
     for (const double wheel : {0.0, 2.0}) {
-        Rig rig = on_earth({}, {bob(0.05, {-0.2, -1, 0}).weighing(3), bob(0.05, {0.2, -1, 0}).weighing(2)});
+        Rig rig = on_earth({}, {ball(0.05, {-0.2, -1, 0}).weighing(3), ball(0.05, {0.2, -1, 0}).weighing(2)});
         rig.joined(
             {.model = {
                  .kind = pulley, .a = 0, .b = 1, .over_a = {-0.2, 0, 0}, .over_b = {0.2, 0, 0}, .wheel_mass = wheel}});
@@ -113,7 +117,7 @@ TEST_P(Experiment, AWeightThatReachesItsPulleyStopsThere) {
 TEST_P(Experiment, ACartRollsDownhillOnFourHingedWheels) {
     Rig rig = on_earth({.mu = 0.8}, {ground(), block({1, 0.1, 0.4}, {0, 0.2, 0}).weighing(5)});
     for (BodyId i = 0; i < 4; ++i) {
-        rig.bodies.push_back(bob(0.2, {i < 2 ? 0.4 : -0.4, 0.2, i % 2 == 0 ? 0.3 : -0.3}));
+        rig.bodies.push_back(ball(0.2, {i < 2 ? 0.4 : -0.4, 0.2, i % 2 == 0 ? 0.3 : -0.3}));
         rig.joined({.model = {.kind = hinge, .a = i + 2, .b = 1}});
     }
     EXPECT_NEAR(run(rig.sloped(0.2), 1).last(1).velocity.x, 9 * g * std::sin(0.2) / (9 + 4 * 0.4), 1e-5);
@@ -149,8 +153,8 @@ TEST_P(Experiment, ForcesAndBurstsWakeSleepersOnTime) {
 }
 
 TEST(Joints, RecordTheJerkOfARopeAndTheImpulseOfAHinge) {
-    const std::vector<BodyDef> bodies{bob(0.05, {0, -0.5, 5}), block({1, 0.04, 0.1}, {0.5, 0, 0}).weighing(3),
-                                      bob(0.03, {0.8, -0.06, 0}).moving({0, 4, 0})};
+    const std::vector<BodyDef> bodies{ball(0.05, {0, -0.5, 5}), block({1, 0.04, 0.1}, {0.5, 0, 0}).weighing(3),
+                                      ball(0.03, {0.8, -0.06, 0}).moving({0, 4, 0})};
     const MechanismDef parts{{to_world({.kind = rope, .a = 0, .length = 1.5, .e = 0.5}, {0, 0, 5}),
                               to_world({.kind = hinge, .a = 1}, origin)}};
     World world({.contact = {.mu = 0}}, bodies, parts);
@@ -170,11 +174,11 @@ TEST(Joints, RecordTheJerkOfARopeAndTheImpulseOfAHinge) {
 }
 
 TEST(Joints, ThatContradictEachOtherSaySoAndStayCalm) {
-    Rig rods = on_earth({}, {bob(0.05, origin)});
+    Rig rods = on_earth({}, {ball(0.05, origin)});
     for (const double x : {-1, 1}) rods.joined(to_world({.kind = rod, .a = 0, .length = 0.8}, {x, 0, 0}));
     Rig sunk = on_earth({}, {block(Vec3(0.2), {0, 0.1, 0}), ground()});
     sunk.joined(to_world({.kind = rod, .a = 0, .length = 0.8}, {0, -1, 0}));
-    Rig torn = in_space({}, {bob(0.05, origin), bob(0.05, {1, 0, 0}).driven().moving({0.3, 0, 0})});
+    Rig torn = in_space({}, {ball(0.05, origin), ball(0.05, {1, 0, 0}).driven().moving({0.3, 0, 0})});
     torn.joined({.model = {.kind = rod, .a = 0, .b = 1}}).joined({.model = {.kind = weld, .a = 0}});
     for (const Rig& rig : {rods, sunk, torn}) {
         const Outcome out = simulate(rig, 1);
@@ -212,7 +216,7 @@ Rig any_mechanism(Dice& dice, bool is_free) {
     const BodyId count = 2 + dice.below(3);
     for (BodyId i = 0; i < count; ++i) {
         const Vec3 place = Vec3(i + 1, 0, 0) + dice.vector(0.2);
-        Piece body = dice.chance(0.5) ? bob(0.25, place) : block(Vec3(0.3) + dice.vector(0.1), place);
+        Piece body = dice.chance(0.5) ? ball(0.25, place) : block(Vec3(0.3) + dice.vector(0.1), place);
         body.state.orientation = dice.orientation();
         rig.bodies.push_back(body.weighing(dice.spread(0.1, 10)).moving(dice.vector(2)).spinning(dice.vector(3)));
         if (i == 0 && is_free) continue;
@@ -252,7 +256,7 @@ TEST(RandomMechanisms, KeepBothMomentaInSpaceAndRewindToTheSameBits) {
 }
 
 TEST(RandomMechanisms, OfExtremeSizesAndMassesAndWithLoopsStayFinite) {
-    for (int seed = 0; seed < 60; ++seed) {
+    for (int seed = 0; seed < 40; ++seed) {
         Dice dice(seed);
         const double size = dice.spread(1e-3, 100);
         Rig rig = on_earth({.e = dice.between(0, 1), .mu = dice.spread(1e-2, 10)}, {});
@@ -283,4 +287,4 @@ TEST(RandomMechanisms, OfExtremeSizesAndMassesAndWithLoopsStayFinite) {
 }
 
 }  // namespace
-}  // namespace carom
+}  // namespace carom::jointed

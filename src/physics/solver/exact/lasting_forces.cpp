@@ -213,11 +213,14 @@ void LastingContact::correct_joints(double seconds) {
     double last_error = infinity;
     for (int pass = 0; pass < most_joint_passes; ++pass) {
         const double error = joints_.correct(seconds);
-        if (error <= 1 || error > last_error / 2) return;
+        if (error <= 1 || error > last_error / 2) break;
         last_error = error;
         solve_from_free_motion(seconds, Unknowns::impulses);
         adopt_forces();
     }
+    if (!joints_.gives_up(seconds)) return;
+    solve_forces(seconds);
+    adopt_forces();
 }
 
 // Two points that hold together have the same velocity at both ends of the interval, but may still drift apart in

@@ -8,7 +8,7 @@ namespace {
 
 // A gap up to this share of the joint's size is closed by the forces, over no less than this share of a step. Closing
 // it sooner would take a force that shows. A wider gap is left to parting.hpp.
-constexpr double mended_share = 1e-3;
+constexpr double mended_share = 1e-4;
 constexpr double mending_steps = 1.0 / 16;
 
 // The forces are good enough once they miss by this share of what they move the bodies or stretch a spring, but at most
@@ -17,8 +17,13 @@ constexpr double path_share = 1e-4;
 constexpr double greatest_miss_share = 1e-7;
 constexpr double position_rounding = 1e-15;
 
-// Joints that have cost this much in one step are close to locking. They count as strained, which ends the step soon.
+// Joints that are close to locking need vast forces, whose errors could fling the bodies. So they count as strained for
+// the rest of a step that has cost this much, or has made this share of its kinetic energy from nothing, or whose
+// forces would be stable only for this share of their interval.
 constexpr std::int64_t hopeless_work = 800'000;
+constexpr double made_energy_share = 0.05;
+constexpr double energy_rounding = 1e-9;
+constexpr double locked_pace_share = 0.3;
 
 constexpr double least_link_bearing = 1e-6;  // m/s² that a rope's force must give to count as a load
 
@@ -33,11 +38,8 @@ void LastingJoints::choose(ExactIsland& island, bool closing_ones_too) {
     fastest_spring_ = 0;
     Rigging& rigging = island.rigging;
     if (std::exchange(rigging.jolted, false)) guess_.clear();
-    for (IslandJoint& joint : rigging.joints) {
-        if (island.result.work > hopeless_work && joint.state.holds() && !joint.is_spring())
-            joint.state.strained = true;
-    }
     strained_ = std::ranges::any_of(rigging.joints, [](const IslandJoint& joint) { return joint.state.strained; });
+    if (!strained_ && (island.result.work > hopeless_work || (rigging.has_loop && has_made_energy()))) give_up();
     const double still = island.still_speed();
     for (int index = 0; index < std::ssize(rigging.links); ++index) {
         Link& link = rigging.links[index];
@@ -59,6 +61,36 @@ void LastingJoints::choose(ExactIsland& island, bool closing_ones_too) {
         if (const IslandJoint& joint = rigging.joint_of(link); joint.is_spring())
             fastest_spring_ = std::max(fastest_spring_, std::sqrt(joint.model().stiffness * entries_.back().ease));
     }
+}
+
+bool LastingJoints::has_made_energy() {
+    const ExactIsland& island = *island_;
+    double kinetic = 0;
+    double falling = 0;
+    for (const IslandBody& body : std::span(island.bodies).first(island.member_count)) {
+        kinetic += kinetic_energy(body.mass, body.inertia, body.state());
+        falling += body.mass * length_squared(body.outside_acceleration * island.settings->time_step);
+    }
+    const EnergyFlow& flow = island.result.energy;
+    const double total = kinetic + stored_energy(island) + flow.lost_to_restitution + flow.lost_to_friction +
+                         flow.lost_to_damping - flow.added_by_user - flow.added_by_forces;
+    if (intervals_ == 0) first_energy_ = total;
+    return total - first_energy_ > made_energy_share * (kinetic + falling) + energy_rounding * std::abs(total);
+}
+
+// The joint that bears the most takes the blame.
+void LastingJoints::give_up() {
+    Rigging& rigging = island_->rigging;
+    const auto load = [&](const Link& link) { return rigging.is_rigid(link) ? std::abs(link.force) : -1; };
+    const auto worst = std::ranges::max_element(rigging.links, {}, load);
+    if (worst == rigging.links.end()) return;
+    strained_ = rigging.joints[worst->joint].state.strained = true;
+}
+
+bool LastingJoints::gives_up(double seconds) {
+    if (strained_ || !island_->rigging.has_loop || pace().stable > locked_pace_share * seconds) return false;
+    give_up();
+    return true;
 }
 
 void LastingJoints::aim(double seconds) {

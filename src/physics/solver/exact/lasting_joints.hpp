@@ -38,6 +38,9 @@ public:
     // Mends the targets by where the bodies' accelerations really take them. Returns the worst error over that allowed.
     double correct(double seconds);
 
+    // Whether the forces just found show that the joints are locking. They must then be found again.
+    bool gives_up(double seconds);
+
     // Whether a spring turns through much of its swing in this time, and whether the plan holds if it is cut short.
     bool has_stiff_spring(double seconds) const { return fastest_spring_ * seconds > resolved_phase; }
     bool may_end_after(double seconds) const {
@@ -69,6 +72,8 @@ private:
     ConstraintRow& row_of(const Entry& entry) const { return island_->rows[first_row_ + (&entry - entries_.data())]; }
     double follow_paths(double seconds);
     void close_spring(const Entry& entry, double gap_before, double seconds);
+    bool has_made_energy();
+    void give_up();
     JointPace pace() const;
     double coarseness() const;
 
@@ -77,6 +82,7 @@ private:
     int intervals_ = 0;
     double planned_ = 0;
     double fastest_spring_ = 0;  // rad/s
+    double first_energy_ = 0;    // of the step
     bool strained_ = false;
     std::vector<Entry> entries_;
     std::vector<Motion> guess_;             // by body: its acceleration and torque in the last interval

@@ -81,18 +81,8 @@ double all_breaches(const Rigging& rigging) {
     return std::sqrt(sum);
 }
 
-double stored_energy(const ExactIsland& island) {
-    double sum = 0;
-    for (const IslandBody& body : std::span(island.bodies).first(island.member_count)) {
-        if (body.id != no_body) sum += potential_energy(body.mass, island.settings->gravity, body.now.position);
-    }
-    for (const IslandJoint& joint : island.rigging.joints)
-        sum += elastic_energy(joint.model(), joint.state, joined_states(island, joint));
-    return sum;
-}
-
 // Joints that contradict one another would send the bodies to and fro, so a shift that helps none is halved. If little
-// comes of it, the joints that still gape are marked as strained.
+// comes of it, the joints that still gape are marked as strained, and stay so until they close.
 void close_joints(ExactIsland& island, double share, double wanted) {
     Rigging& rigging = island.rigging;
     const double before = all_breaches(rigging);
@@ -104,10 +94,11 @@ void close_joints(ExactIsland& island, double share, double wanted) {
     }
     // A joint that is far from its length hauls its bodies in, as a winch would.
     if (wanted > least_haul) island.result.energy.added_by_forces += stored_energy(island) - energy;
-    if (before - all_breaches(rigging) > least_progress * wanted) return;
+    const bool is_stuck = before - all_breaches(rigging) <= least_progress * wanted;
     for (const Link& link : rigging.links) {
         IslandJoint& joint = rigging.joints[link.joint];
-        if (breach_of(rigging, link) > strained_gap_share * joint.size) joint.state.strained = true;
+        if ((is_stuck || joint.was_strained) && breach_of(rigging, link) > strained_gap_share * joint.size)
+            joint.state.strained = true;
     }
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -33,6 +34,16 @@ JoinedStates joined_states(const ExactIsland& island, const IslandJoint& joint) 
     return {island.bodies[joint.body(JointSide::a)].state(), island.bodies[joint.body(JointSide::b)].state()};
 }
 
+double stored_energy(const ExactIsland& island) {
+    double sum = 0;
+    for (const IslandBody& body : std::span(island.bodies).first(island.member_count)) {
+        if (body.id != no_body) sum += potential_energy(body.mass, island.settings->gravity, body.now.position);
+    }
+    for (const IslandJoint& joint : island.rigging.joints)
+        sum += elastic_energy(joint.model(), joint.state, joined_states(island, joint));
+    return sum;
+}
+
 double closing_of(const ExactIsland& island, const Link& link) {
     return glm::dot(joint_velocity(link.row, island.bodies[link.row.a].motion(), island.bodies[link.row.b].motion()),
                     link.row.normal);
@@ -50,7 +61,7 @@ void Rigging::add_joint(ExactIsland& island, const ExactTask& task, std::size_t 
         has_wheel(model) ? std::ranges::find_if(island.bodies, is_own_wheel) - island.bodies.begin() : island.ground;
     joint.bodies = {a, b, static_cast<int>(wheel), island.ground};
     joint.pair = island.pair_of(a, b);
-    joint.state.strained = false;
+    joint.was_strained = std::exchange(joint.state.strained, false);
     joint.size = infinity;
     for (const int index : {a, b}) {
         IslandBody& body = island.bodies[index];
@@ -115,7 +126,8 @@ void Rigging::make_links(ExactIsland& island) {
             links.push_back({index, i, row, source.gap, joint.state.row_forces[i]});
         }
     }
-    island.solver.expect_redundant_joints(closes_loop(island));
+    has_loop = closes_loop(island);
+    island.solver.expect_redundant_joints(has_loop);
     island.result.work += std::ssize(links);
 }
 

@@ -22,6 +22,7 @@ struct IslandJoint {
     std::array<int, 4> bodies{};  // by JointSide, among the island's
     int pair = -1;                // of its two bodies, if they are near
     double size = 0;              // m; the scale of its errors
+    bool was_strained = false;
     JointStops stops;
     JointRows rows;       // as the bodies stand
     bool sticks = false;  // a touch has just made it, and its bodies have yet to take one motion
@@ -50,7 +51,8 @@ public:
 
     // Whether there is anything here at all: a joint, a force, a burst, a driven body or a belt.
     bool any = false;
-    bool jolted = false;  // since the last interval, so that its accelerations are no guide to the next
+    bool has_loop = false;  // of rigid joints, which can then be redundant, or lock
+    bool jolted = false;    // since the last interval, so that its accelerations are no guide to the next
 
     // Once the island has its bodies and pairs.
     void begin(ExactIsland& island, const ExactTask& task);
@@ -108,6 +110,9 @@ private:
 };
 
 JoinedStates joined_states(const ExactIsland& island, const IslandJoint& joint);
+
+// The members' potential energy, and that of the springs.
+double stored_energy(const ExactIsland& island);
 
 // How fast the link's gap closes.
 double closing_of(const ExactIsland& island, const Link& link);
