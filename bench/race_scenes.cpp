@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
+
 namespace carom {
 namespace {
 
@@ -54,6 +56,34 @@ Scene pile(int count, double box_share, double e) {
     return scene;
 }
 
+// The same bin, with as many cans and capsules as stones. Those are icosahedra of several proportions.
+Scene pile_of_shapes(int count) {
+    Dice dice(count);
+    std::vector<Vec3> corners;
+    for (int i = 0; i < 12; ++i) {
+        Vec3& corner = corners.emplace_back(0);
+        corner[i % 3] = i < 6 ? 1 : -1;
+        corner[(i + 1) % 3] = i % 6 < 3 ? std::numbers::phi : -std::numbers::phi;
+    }
+    std::vector<Shape> stones(8);
+    for (Shape& stone : stones) {
+        std::vector<Vec3> points = corners;
+        const Vec3 scale = Vec3(0.16) + dice.vector(0.04);
+        for (Vec3& point : points) point *= scale;
+        stone = Shape::hull_of(points);
+    }
+    Scene scene = pile(count, 1, 0);
+    for (BodyDef& body : scene.bodies) {
+        if (!body.model.moves()) continue;
+        const int kind = dice.below(3);
+        body.model.shape = kind == 0   ? Shape::cylinder(0.25, 0.5)
+                           : kind == 1 ? Shape::capsule(0.2, 0.4)
+                                       : stones[dice.below(8)];
+        body.model.own_inertia = body.model.inertia().moments;  // for the adapters
+    }
+    return scene;
+}
+
 Scene gas(int side) {
     Scene scene = empty_scene(1, 0);
     scene.settings.gravity = Vec3(0);
@@ -82,6 +112,7 @@ std::vector<RaceScene> race_scenes() {
             {"ball_pit", RaceKind::pile, [] { return pile(10'000, 0, 0); }},
             {"bouncy_mix", RaceKind::pile, [] { return pile(10'000, 0.5, 0.5); }},
             {"small_mix", RaceKind::pile, [] { return pile(900, 0.5, 0.5); }},
+            {"shape_pile", RaceKind::pile, [] { return pile_of_shapes(5000); }},
             {"gas", RaceKind::gas, [] { return gas(20); }}};
 }
 

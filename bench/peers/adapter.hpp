@@ -43,12 +43,13 @@ struct State {
     Vec angular_velocity{};
 };
 
-enum class Shape { sphere, box, plane };
+enum class Shape { sphere, box, plane, cylinder, capsule, hull };
 
 struct Body {
     std::string name;
     Shape shape = Shape::sphere;
-    Vec half{};  // half the edge lengths of a box, or a sphere's radius three times
+    Vec half{};               // of the box around it, in its own axes
+    std::vector<Vec> points;  // of a hull
     Vec normal{0, 1, 0};
     bool moves = true;
     double mass = 1;
@@ -125,6 +126,24 @@ inline Surface read_surface(const Json& in, Surface surface, double scene_f) {
     return surface;
 }
 
+// Not every peer can weigh these, so the scene must give their inertia. A hull must be centred already.
+inline void read_other_solid(const Json& in, const std::string& shape, Body& body) {
+    require(in.contains("inertia"), body.name + ": this adapter needs the inertia of a " + shape);
+    if (shape != "hull") {
+        const double radius = in.at("radius");
+        body.shape = shape == "cylinder" ? Shape::cylinder : Shape::capsule;
+        body.half = {radius, in.at("length").get<double>() / 2 + (shape == "capsule" ? radius : 0), radius};
+        return;
+    }
+    body.shape = Shape::hull;
+    body.points = in.at("points").get<std::vector<Vec>>();
+    for (const Vec& point : body.points) {
+        require(std::ranges::count(body.points, Vec{-point[0], -point[1], -point[2]}) > 0,
+                body.name + ": this adapter needs each point of a hull to have its opposite");
+        for (int axis = 0; axis < 3; ++axis) body.half[axis] = std::max(body.half[axis], point[axis]);
+    }
+}
+
 inline Body read_body(const Json& in, std::size_t index, double scene_f) {
     Body body;
     const std::string shape = in.at("shape");
@@ -140,6 +159,8 @@ inline Body read_body(const Json& in, std::size_t index, double scene_f) {
         body.shape = Shape::box;
         body.half = {x / 2, y / 2, z / 2};
         body.inertia = {k * (y * y + z * z), k * (x * x + z * z), k * (x * x + y * y)};
+    } else if (shape == "cylinder" || shape == "capsule" || shape == "hull") {
+        read_other_solid(in, shape, body);
     } else {
         require(shape == "plane", "unknown shape " + shape);
         body.shape = Shape::plane;

@@ -6,6 +6,7 @@
 
 #include <map>
 #include <memory>
+#include <tuple>
 
 namespace {
 
@@ -15,6 +16,9 @@ btVector3 to_peer(const Vec& v) { return {btScalar(v[0]), btScalar(v[1]), btScal
 btQuaternion to_peer(const Quat& q) { return {btScalar(q[1]), btScalar(q[2]), btScalar(q[3]), btScalar(q[0])}; }
 Vec from_peer(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
 Quat from_peer(const btQuaternion& q) { return {q.w(), q.x(), q.y(), q.z()}; }
+
+// m. A hull's margin lies outside its points, and the default of 4 cm would make it a larger body.
+constexpr btScalar hull_margin = 0.002f;
 
 class World {
 public:
@@ -47,12 +51,23 @@ public:
 
 private:
     btCollisionShape* shape_of(const Body& body) {
-        auto& shape = shapes_[{body.shape, body.shape == Shape::plane ? body.normal : body.half}];
+        auto& shape = shapes_[{body.shape, body.shape == Shape::plane ? body.normal : body.half, body.points}];
         if (shape) return shape.get();
         switch (body.shape) {
             case Shape::sphere: shape = std::make_unique<btSphereShape>(btScalar(body.inner_radius())); break;
             case Shape::box: shape = std::make_unique<btBoxShape>(to_peer(body.half)); break;
             case Shape::plane: shape = std::make_unique<btStaticPlaneShape>(to_peer(body.normal), 0); break;
+            case Shape::cylinder: shape = std::make_unique<btCylinderShape>(to_peer(body.half)); break;
+            case Shape::capsule:
+                shape = std::make_unique<btCapsuleShape>(btScalar(body.half[0]),
+                                                         btScalar(2 * (body.half[1] - body.half[0])));
+                break;
+            case Shape::hull: {
+                auto hull = std::make_unique<btConvexHullShape>();
+                hull->setMargin(hull_margin);
+                for (const Vec& point : body.points) hull->addPoint(to_peer(point));
+                shape = std::move(hull);
+            }
         }
         return shape.get();
     }
@@ -82,7 +97,7 @@ private:
     }
 
     bool careful_;
-    std::map<std::pair<Shape, Vec>, std::unique_ptr<btCollisionShape>> shapes_;
+    std::map<std::tuple<Shape, Vec, std::vector<Vec>>, std::unique_ptr<btCollisionShape>> shapes_;
     std::vector<std::unique_ptr<btRigidBody>> bodies_;  // these outlive the world, which reads them as it ends
     std::vector<const btRigidBody*> moving_;
     btDefaultCollisionConfiguration configuration_;

@@ -9,12 +9,16 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <map>
+#include <tuple>
 
 namespace {
 
@@ -85,10 +89,17 @@ private:
 
     JPH::ShapeRefC shape_of(const Body& body) {
         if (body.shape == Shape::plane) return new JPH::PlaneShape(JPH::Plane(to_peer(body.normal), 0));
-        JPH::ShapeRefC& shape = shapes_[{body.shape, body.half}];
+        JPH::ShapeRefC& shape = shapes_[{body.shape, body.half, body.points}];
         if (shape) return shape;
         if (body.shape == Shape::sphere) return shape = new JPH::SphereShape(float(body.inner_radius()));
-        return shape = new JPH::BoxShape(to_peer(body.half), careful_ ? 0 : JPH::cDefaultConvexRadius);
+        const float radius = float(body.half[0]), height = float(body.half[1]);
+        const float rounding = careful_ ? 0 : JPH::cDefaultConvexRadius;
+        if (body.shape == Shape::capsule) return shape = new JPH::CapsuleShape(height - radius, radius);
+        if (body.shape == Shape::cylinder) return shape = new JPH::CylinderShape(height, radius, rounding);
+        if (body.shape == Shape::box) return shape = new JPH::BoxShape(to_peer(body.half), rounding);
+        JPH::Array<JPH::Vec3> points;
+        for (const Vec& point : body.points) points.push_back(to_peer(point));
+        return shape = JPH::ConvexHullShapeSettings(points, rounding).Create().Get();
     }
 
     void add(const Body& body, const Scene& scene) {
@@ -125,7 +136,7 @@ private:
     JPH::TempAllocatorImpl scratch_;
     JPH::JobSystemThreadPool jobs_;
     JPH::PhysicsSystem system_;
-    std::map<std::pair<Shape, Vec>, JPH::ShapeRefC> shapes_;
+    std::map<std::tuple<Shape, Vec, std::vector<Vec>>, JPH::ShapeRefC> shapes_;
     std::vector<const JPH::Body*> moving_;
 };
 

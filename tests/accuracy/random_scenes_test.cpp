@@ -1,5 +1,6 @@
 // What must hold in any scene.
 #include "accuracy/rig.hpp"
+#include "support/some_shapes.hpp"
 
 #include <algorithm>
 
@@ -151,7 +152,7 @@ TEST(RandomScenes, EveryPointOfARoundReboundsInsideItsCone) {
 }
 
 // A closed room whose size, speeds, masses and coefficients are each drawn from many orders of magnitude.
-Rig extreme_room(Dice& dice, double room) {
+Rig extreme_room(Dice& dice, double room, bool has_any_shape) {
     Rig rig = in_space({.e = dice.chance(0.3) ? dice.below(2) : dice.between(0, 1),
                         .f = dice.chance(0.6) ? dice.below(3) - 1 : dice.between(-1, 1),
                         .mu = dice.chance(0.2) ? unlimited : dice.spread(1e-3, 100),
@@ -167,6 +168,12 @@ Rig extreme_room(Dice& dice, double room) {
         Piece body = any_body(dice, size, dice.vector(0.5 * room));
         if (body.model.shape.kind == ShapeKind::box && dice.chance(0.3))
             body.model.shape.half.x *= dice.spread(0.01, 1);
+        if (has_any_shape) {
+            Shape& shape = body.model.shape;
+            shape = some_shape(solid_kinds[dice.below(solid_kinds.size())], dice);
+            if (dice.chance(0.3)) shape = shape.stretched(dice.below(3), dice.spread(0.01, 1));
+            shape = shape.scaled(0.8 * size / shape.outer_radius());
+        }
         rig.bodies.push_back(body.weighing(dice.spread(1e-4, 1e5))
                                  .moving(dice.vector(speed))
                                  .spinning(dice.vector(dice.spread(0.1, 300))));
@@ -187,8 +194,8 @@ TEST_P(ExtremeScenes, StayFiniteAndInsideTheirWalls) {
     for (int seed = 250 * batch; seed < 250 * batch + (batch < 4 ? 250 : 100); ++seed) {
         Dice dice(seed);
         const double room = dice.spread(0.02, 1000);
-        Rig rig = extreme_room(dice, room);
-        if (batch >= 4) {
+        Rig rig = extreme_room(dice, room, batch == 7);
+        if (batch >= 4 && batch < 7) {
             rig.settings.law = all_laws.at(batch - 3);
             for (BodyDef& body : rig.bodies) body.model.elasticity = {dice.spread(1, 1e15), dice.between(0, 0.5)};
         }
@@ -209,6 +216,7 @@ TEST_P(ExtremeScenes, StayFiniteAndInsideTheirWalls) {
 
 INSTANTIATE_TEST_SUITE_P(AThousand, ExtremeScenes, testing::Range(0, 4));
 INSTANTIATE_TEST_SUITE_P(UnderOtherLaws, ExtremeScenes, testing::Range(4, 7));
+INSTANTIATE_TEST_SUITE_P(OfAnyShape, ExtremeScenes, testing::Values(7));
 
 }  // namespace
 }  // namespace carom

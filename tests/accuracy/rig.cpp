@@ -8,13 +8,6 @@
 namespace carom {
 namespace {
 
-Piece piece_of(const Shape& shape, const Vec3& position) {
-    Piece piece;
-    piece.model.shape = shape;
-    piece.state.position = position;
-    return piece;
-}
-
 BodyState carried(const BodyState& state, const Quat& turn, const Vec3& before, const Vec3& after) {
     return {turn * (state.position - before) + after, turn * state.orientation, turn * state.velocity,
             turn * state.angular_velocity};
@@ -60,6 +53,13 @@ double widest_gap(const World& world) {
 }
 
 }  // namespace
+
+Piece piece_of(const Shape& shape, const Vec3& position) {
+    Piece piece;
+    piece.model.shape = shape;
+    piece.state.position = position;
+    return piece;
+}
 
 Piece ball(double radius, const Vec3& position) { return piece_of(Shape::sphere(radius), position); }
 Piece block(const Vec3& size, const Vec3& position) { return piece_of(Shape::box(size), position); }

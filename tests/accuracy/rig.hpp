@@ -28,6 +28,7 @@ struct Piece : BodyDef {
     Piece& with_surface(const BodySurface& surface) { return model.surface = surface, *this; }
 };
 
+Piece piece_of(const Shape& shape, const Vec3& position);
 Piece ball(double radius, const Vec3& position);
 Piece block(const Vec3& size, const Vec3& position);
 Piece wall(const Vec3& normal, const Vec3& position = Vec3(0));

@@ -164,5 +164,28 @@ TEST(Library, HangsAWeightOnARopeAndDropsItWhenTheRopeGoes) {
     EXPECT_THROW(world.joint_state(id), std::invalid_argument);
 }
 
+TEST(Library, TakesEveryShape) {
+    World world;
+    world.add(plane());
+    Body hoop = cylinder(0.5, 0.2, 1, {0, 1, 0});
+    hoop.inner_radius = 0.4;
+    const BodyId standing = world.add(hoop);
+    const BodyId upright = world.add(capsule(0.1, 0.4, 1, {2, 1, 0}));
+    const BodyId ramp = world.add(wedge({1, 0.6, 1}, 1, {4, 0.2, 0}));
+    const BodyId pyramid = world.add(hull({{1, 0, 1}, {1, 0, -1}, {-1, 0, 1}, {-1, 0, -1}, {0, 1, 0}}, 1, {7, 1, 0}));
+    for (int step = 0; step < 180; ++step) world.step();
+    EXPECT_NEAR(world.state(standing).position.y, 0.1, 1e-6);
+    EXPECT_NEAR(world.state(upright).position.y, 0.3, 1e-6);
+    EXPECT_NEAR(world.state(ramp).position.y, 0.2, 1e-6);
+    EXPECT_NEAR(world.state(pyramid).position.y, 0.25, 1e-6);
+
+    hoop.inner_radius = 0.6;
+    EXPECT_THROW(world.add(hoop), std::invalid_argument);
+    EXPECT_THROW(world.add(hull({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}})), std::invalid_argument);
+    Body loaded = sphere(1);
+    loaded.shape_offset = {0, 1.5, 0};
+    EXPECT_THROW(world.add(loaded), std::invalid_argument);
+}
+
 }  // namespace
 }  // namespace carom::physics

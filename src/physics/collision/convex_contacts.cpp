@@ -50,18 +50,23 @@ void for_each_face(const Shape& shape, const Visit& visit) {
     }
 }
 
-// a is the larger.
 class SolidPair {
 public:
-    SolidPair(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points)
+    SolidPair(const MovingShape& a, const MovingShape& b, double reach, double error, ContactPoints& points)
         : a_(a),
           b_(b),
           reach_(reach),
           points_(points),
-          thinnest_(std::min(a.shape.inner_radius(), b.shape.inner_radius())),
-          one_point_(one_point_share * b.shape.outer_radius()),
-          slack_(proof_slack + warp_of(a.shape) + warp_of(b.shape)) {}
+          one_point_(one_point_share * std::min(a.shape.outer_radius(), b.shape.outer_radius())),
+          slack_(error + warp_of(a.shape) + warp_of(b.shape)),
+          is_rough_(error > proof_slack) {}
 
+    bool find_across(const Vec3& normal) {
+        normal_ = normal;
+        return gather(reach_);
+    }
+
+    // a is the larger.
     double find(const Vec3& bearing_normal) {
         // A floor is as good as a plane to what stands well inside its edges.
         const ContactPoint under = ball_on_solid(b_.position, 0, a_);
@@ -70,12 +75,15 @@ public:
                                  under.room - b_.shape.outer_radius(), points_);
         }
 
-        const double far = std::max(reach_, near_solids_share * thinnest_);
-        take_normal(rough_normal(a_, b_, usual_overlap_share * thinnest_, -under.normal));
-        if (gap_ <= far && !gather()) {
+        const double thinnest = std::min(a_.shape.inner_radius(), b_.shape.inner_radius());
+        const double far = std::max(reach_, near_solids_share * thinnest);
+        const Separation rough = rough_separation(a_, b_, usual_overlap_share * thinnest, -under.normal);
+        normal_ = rough.normal;
+        gap_ = rough.gap;
+        if (gap_ <= far && !gather(lookout_height())) {
             const Separation refined = refined_separation(a_, b_, normal_);
-            take_normal(refined.normal);
-            if (!gather()) {
+            normal_ = refined.normal;
+            if (!gather(lookout_height())) {
                 if (gap_ > reach_) return look_ahead();
                 points_.add(
                     {.point = refined.on_b, .normal = normal_, .gap = gap_, .feature = ContactFeature::corner_of_b});
@@ -87,10 +95,8 @@ public:
     }
 
 private:
-    void take_normal(const Vec3& normal) {
-        normal_ = normal;
-        gap_ = separation_along(a_, b_, normal);
-    }
+    // Points up to this gap may land before the pair is looked at again.
+    double lookout_height() const { return std::max(reach_, 0.0) + b_.shape.outer_radius(); }
 
     const ContactPoint& lowest() const { return *std::ranges::min_element(points_, {}, &ContactPoint::gap); }
 
@@ -120,7 +126,7 @@ private:
             if (next == infinity) break;
             for (const ContactPoint& contact : found) {
                 if (contact.gap != next) continue;
-                if (contact.normal != tried) {
+                if (contact.normal != tried && !(is_rough_ && is_proved(contact))) {
                     ++proofs;
                     tried = contact.normal;
                     if (const double gap = separation_along(a_, b_, tried); gap >= gap_ - slack_) {
@@ -136,9 +142,9 @@ private:
     }
 
     // Finds the points across the normal, which it may improve. Returns whether the lowest is among them.
-    bool gather() {
+    bool gather(double ceiling) {
         PatchPoints found;
-        add_patch_points(a_, b_, normal_, std::max(reach_, 0.0) + b_.shape.outer_radius(), found);
+        gap_ = add_patch_points(a_, b_, normal_, ceiling, found);
         bool has_proof = prove(found.steady);
         if (!has_proof && found.racing) {
             found.steady.add(*found.racing);
@@ -148,13 +154,16 @@ private:
         return has_proof;
     }
 
-    // A point that touches must push along the normal. One that does not is at a rim, on a face that does not bear.
+    // A sharp point that touches must push along the normal. One that does not is at a rim, on a face that does not
+    // bear.
     void keep(const ManyPoints& found) {
         ManyPoints kept;
         const double touches = std::max(gap_, 0.0) + std::min(reach_, one_point_) + slack_;
         for (const ContactPoint& contact : found) {
             const double agreement = glm::dot(contact.normal, normal_);
-            if (!is_possible(contact) || agreement <= (contact.gap <= touches ? same_normal_cosine : 0)) continue;
+            const bool is_rounded = is_smooth(contact.part_a) || is_smooth(contact.part_b);
+            if (!is_possible(contact) || agreement <= (contact.gap <= touches && !is_rounded ? same_normal_cosine : 0))
+                continue;
             ContactPoint* twin = std::ranges::find_if(kept, [&](const ContactPoint& other) {
                 return length_squared(across(other.point - contact.point, normal_)) < square(one_point_);
             });
@@ -200,7 +209,7 @@ private:
         if (is_unsure) return points_.clear();
         if (normal_ == first) return;
         PatchPoints found;
-        add_patch_points(a_, b_, normal_, std::max(reach_, 0.0) + b_.shape.outer_radius(), found);
+        add_patch_points(a_, b_, normal_, lookout_height(), found);
         keep(found.steady);
     }
 
@@ -208,9 +217,9 @@ private:
     const MovingShape& b_;
     double reach_;
     ContactPoints& points_;
-    double thinnest_;
     double one_point_;
     double slack_;
+    bool is_rough_;  // any normal that proves a point will do
     Vec3 normal_{0};
     double gap_ = 0;  // along the normal
 };
@@ -219,10 +228,16 @@ private:
 
 double solid_on_solid(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points,
                       const Vec3& bearing_normal) {
-    if (a.shape.outer_radius() >= b.shape.outer_radius()) return SolidPair(a, b, reach, points).find(bearing_normal);
-    const double gap = SolidPair(b, a, reach, points).find(-bearing_normal);
+    if (a.shape.outer_radius() >= b.shape.outer_radius())
+        return SolidPair(a, b, reach, proof_slack, points).find(bearing_normal);
+    const double gap = SolidPair(b, a, reach, proof_slack, points).find(-bearing_normal);
     for (ContactPoint& contact : points) contact = reversed(contact);
     return gap;
+}
+
+bool solid_points_across(const MovingShape& a, const MovingShape& b, const Vec3& normal, double reach, double error,
+                         ContactPoints& points) {
+    return SolidPair(a, b, reach, error, points).find_across(normal);
 }
 
 }  // namespace carom

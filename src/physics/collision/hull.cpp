@@ -197,8 +197,11 @@ void add_hull_face(Hull& hull, std::span<const std::uint16_t> outline) {
         face.normal += glm::cross(hull.corners[outline[i - 1]] - origin, hull.corners[outline[i]] - origin);
     face.normal = glm::normalize(face.normal);
     face.height = glm::dot(hull.corners[hull.leading_corner(face.normal)], face.normal);
-    for (const std::uint16_t corner : outline) {
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const std::uint16_t corner = outline[i];
+        const Vec3 edge = hull.corners[outline[(i + 1) % outline.size()]] - hull.corners[corner];
         hull.outlines.push_back(corner);
+        hull.edges.push_back({glm::normalize(edge), glm::length(edge)});
         hull.warp = std::max(hull.warp, face.height - glm::dot(hull.corners[corner], face.normal));
     }
     hull.inner_radius = std::min(hull.inner_radius, face.height);
@@ -211,7 +214,8 @@ void list_fans(Hull& hull) {
         const std::span<const std::uint16_t> outline = hull.outline(hull.faces[face]);
         for (std::size_t i = 0; i < outline.size(); ++i) {
             by_corner[outline[(i + 1) % outline.size()]].push_back(
-                {static_cast<std::uint16_t>(face), outline[i], outline[(i + 2) % outline.size()]});
+                {static_cast<std::uint16_t>(face), outline[i], outline[(i + 2) % outline.size()],
+                 static_cast<std::uint16_t>(hull.faces[face].first + (i + 1) % outline.size())});
         }
     }
     hull.first_fan.push_back(0);

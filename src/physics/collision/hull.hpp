@@ -25,11 +25,18 @@ struct Hull {
         std::uint16_t count = 0;
     };
 
+    // From a corner of a face to the next.
+    struct Edge {
+        Vec3 way{0};  // unit
+        double length = 0;
+    };
+
     // A face at one of its corners.
     struct Fan {
         std::uint16_t face = 0;
         std::uint16_t previous = 0;  // the corners before and after this one
         std::uint16_t next = 0;
+        std::uint16_t edge = 0;  // that leads to the next
     };
 
     std::vector<Vec3> given;  // the points that it was made from, for saving
@@ -38,6 +45,7 @@ struct Hull {
     std::vector<Vec3> corners;
     std::vector<Face> faces;
     std::vector<std::uint16_t> outlines;   // each face's corners, anticlockwise from outside
+    std::vector<Edge> edges;               // in the same order
     std::vector<Fan> fans;                 // in the order of the corners
     std::vector<std::uint16_t> first_fan;  // by corner, and one more for the end
 

@@ -6,7 +6,7 @@ namespace carom {
 namespace {
 
 // Newton's method doubles its digits each time, so after a step of this share of a radius it is at rounding.
-constexpr double settled_step = 1e-8;
+constexpr double settled_step = 1e-6;
 constexpr int most_newton_steps = 16;
 constexpr double longest_newton_step = 0.5;  // rad round a circle
 
@@ -14,9 +14,11 @@ constexpr double longest_newton_step = 0.5;  // rad round a circle
 // is as slight has no single least value.
 constexpr double least_determinant = 1e-12;
 
-// A crossing of sharp edges with a smaller squared sine has a normal that is mostly rounding. One of rounded lines
-// races along them, and is followed as a fixed point of one.
+// A crossing of sharp edges with a smaller squared sine has a normal that is mostly rounding.
 constexpr double least_steady_sine_squared = 1e-6;
+
+// Of the smaller body's outer radius: no contact is followed farther than this along a part.
+constexpr double longest_slide = 0.15;
 
 // A dome whose normal leans further than this towards the middle of its capsule is not where it touches.
 constexpr double dome_overrun = 1e-3;
@@ -100,13 +102,31 @@ ContactPoint follow_on_face(const SurfacePart& face, SurfacePart round) {
     return round_on_face(face, round);
 }
 
+// The crossing of two rounded lines races along them as they turn parallel. It is followed only so far, and is then a
+// fixed point of a's line.
+std::optional<ContactPoint> follow_meeting(SurfacePart& a, SurfacePart& b, const Vec3& normal, double farthest) {
+    SurfacePart met_a = a;
+    SurfacePart met_b = b;
+    const std::optional<ContactPoint> met = meet_parts(met_a, met_b, normal);
+    const double slide = glm::distance(met_a.at, a.at);
+    if (a.tangent() == Vec3(0) || b.tangent() == Vec3(0)) return met;
+    if (!a.is_line() || !b.is_line())
+        return slide <= farthest && glm::distance(met_b.at, b.at) <= farthest ? met : std::nullopt;
+    if (length_squared(glm::cross(a.along, b.along)) > least_steady_sine_squared) {
+        if (slide <= farthest) return met;
+        a.at += (met_a.at - a.at) * (farthest / slide);
+    }
+    b.slide_towards(a.at);
+    return rounded_contact(a, b, normal);
+}
+
 }  // namespace
 
 void SurfacePart::slide_towards(const Vec3& point) {
     if (is_line()) at = middle + along * glm::dot(point - middle, along);
     if (kind != ShapePart::rim) return;
-    // Twice, since the first leaves mostly rounding of a point that is near the axis.
-    const Vec3 out = across(across(point - middle, along), along);
+    Vec3 out = across(point - middle, along);
+    if (4 * length_squared(out) < square(radius)) out = across(out, along);  // near the axis, rounding tilts it
     if (const double distance = glm::length(out); distance > 0) at = middle + out * (radius / distance);
 }
 
@@ -148,7 +168,7 @@ std::optional<ContactPoint> meet_parts(SurfacePart& a, SurfacePart& b, const Vec
         if (length_squared(both) > least_steady_sine_squared)
             return contact_along(a, b, glm::normalize(glm::dot(both, towards_b) < 0 ? -both : both));
     }
-    if (!is_rounded) return std::nullopt;
+    if (!is_rounded || (are_curves && !has_settled && !(a.is_line() && b.is_line()))) return std::nullopt;
     if (!has_settled) {
         b.slide_towards(a.at);
         a.slide_towards(b.at);
@@ -159,8 +179,9 @@ std::optional<ContactPoint> meet_parts(SurfacePart& a, SurfacePart& b, const Vec
 ContactPoint follow_curved_contact(const ContactPoint& contact, const PlacedShape& a_before,
                                    const PlacedShape& b_before, const PlacedShape& a, const PlacedShape& b) {
     const Vec3& normal = contact.normal;
-    const Vec3 on_a = contact.on_a();
-    const Vec3 on_b = contact.on_b();
+    // A dome is known by its centre, as the surface of a short capsule's may reach past the middle.
+    const Vec3 on_a = contact.on_a() - normal * (contact.part_a == ShapePart::dome ? a.shape.radius() : 0);
+    const Vec3 on_b = contact.on_b() + normal * (contact.part_b == ShapePart::dome ? b.shape.radius() : 0);
     SurfacePart of_a =
         part_after(contact.part_a, on_a, contact.part_a == ShapePart::face ? normal : contact.edge_a, a_before, a);
     SurfacePart of_b =
@@ -170,12 +191,9 @@ ContactPoint follow_curved_contact(const ContactPoint& contact, const PlacedShap
         moved = follow_on_face(of_a, of_b);
     } else if (of_b.kind == ShapePart::face) {
         moved = reversed(follow_on_face(of_b, of_a));
-    } else if (of_a.is_line() && of_b.is_line() &&
-               length_squared(glm::cross(of_a.along, of_b.along)) <= least_steady_sine_squared) {
-        of_b.slide_towards(of_a.at);
-        moved = rounded_contact(of_a, of_b, normal);
     } else {
-        moved = meet_parts(of_a, of_b, normal);
+        const double farthest = longest_slide * std::min(a.shape.outer_radius(), b.shape.outer_radius());
+        moved = follow_meeting(of_a, of_b, normal, farthest);
         // A contact that slides off a dome goes on along the side.
         const auto runs_off = [&](SurfacePart& part, const Vec3& point, double way, const PlacedShape& before,
                                   const PlacedShape& after) {
@@ -184,7 +202,7 @@ ContactPoint follow_curved_contact(const ContactPoint& contact, const PlacedShap
                 end * glm::dot(moved->normal, after.axes[1]) >= 0)
                 return;
             part = part_after(ShapePart::side, point, Vec3(0), before, after);
-            moved = meet_parts(of_a, of_b, normal);
+            moved = follow_meeting(of_a, of_b, normal, farthest);
         };
         runs_off(of_a, on_a, 1, a_before, a);
         runs_off(of_b, on_b, -1, b_before, b);
@@ -193,10 +211,10 @@ ContactPoint follow_curved_contact(const ContactPoint& contact, const PlacedShap
         moved->room = contact.room;
         return *moved;
     }
-    // The parts have turned parallel. For the moment, their two points stand in for them.
+    // The parts have no such meeting any more. For the moment, their two points stand in for them.
     ContactPoint carried = contact;
     carried.point = of_a.at + of_a.rounding() * normal;
-    carried.gap = glm::dot(carry_point(on_b, b_before, b) - carry_point(on_a, a_before, a), normal);
+    carried.gap = glm::dot(of_b.at - of_a.at, normal) - of_a.rounding() - of_b.rounding();
     return carried;
 }
 

@@ -9,6 +9,8 @@
 
 namespace carom {
 
+constexpr bool is_smooth(ShapePart part) { return part == ShapePart::dome || part == ShapePart::side; }
+
 struct SurfacePart {
     ShapePart kind = ShapePart::corner;
     Vec3 at{0};              // the point, or one on the line, the circle or the plane
@@ -18,7 +20,7 @@ struct SurfacePart {
     double half_length = 0;  // of a line
 
     bool is_line() const { return kind == ShapePart::edge || kind == ShapePart::side; }
-    double rounding() const { return kind == ShapePart::dome || kind == ShapePart::side ? radius : 0; }
+    double rounding() const { return is_smooth(kind) ? radius : 0; }
 
     // Of a line or a circle, at `at`. A point has none.
     Vec3 tangent() const {

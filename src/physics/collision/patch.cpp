@@ -23,7 +23,7 @@ constexpr double racing_sine = 0.1;
 constexpr double round_looking_tilt = 0.05;
 
 // In radii: a first guess at a point of a rim is no farther than this from the true one.
-constexpr double rim_guess_error = 0.3;
+constexpr double rim_guess_error = 0.15;
 
 class FacingPatch {
 public:
@@ -37,11 +37,19 @@ public:
         } else {
             take_box();
         }
+        for (const SurfacePart& round : rounds()) front = std::max(front, front_of(round));
+        for (const Vec3& corner : corners()) front = std::max(front, glm::dot(corner, towards));
     }
 
     const PlacedShape& solid;
     const Vec3 towards;
     std::optional<SurfacePart> face;
+    double front = -infinity;  // how far it reaches towards the other
+
+    double front_of(const SurfacePart& part) const {
+        const double lead = part.is_line() ? part.half_length * std::abs(glm::dot(part.along, towards)) : 0;
+        return glm::dot(part.at, towards) + lead + part.rounding();
+    }
 
     std::span<const Vec3> corners() const { return {corners_.data(), corner_count_}; }
     std::span<const SurfacePart> rounds() const { return {rounds_.data(), round_count_}; }
@@ -80,10 +88,7 @@ private:
         const Vec3 own = towards * solid.axes;
         const std::size_t leader = hull.leading_corner(own);
         const std::span<const Hull::Fan> fans = hull.fans_at(leader);
-        const auto steepness = [&](const Hull::Fan& fan) {
-            const Vec3 edge = hull.corners[fan.next] - hull.corners[leader];
-            return square(glm::dot(edge, own)) / length_squared(edge);
-        };
+        const auto steepness = [&](const Hull::Fan& fan) { return std::abs(glm::dot(hull.edges[fan.edge].way, own)); };
         const Hull::Fan& level = *std::ranges::min_element(fans, {}, steepness);
         const Hull::Face* best = &hull.faces[level.face];
         for (const Hull::Fan& fan : fans) {
@@ -91,10 +96,11 @@ private:
             if (fan.previous == level.next && glm::dot(other.normal - best->normal, own) > 0) best = &other;
         }
         const Vec3 centre = solid.centre();
-        for (const std::uint16_t corner : hull.outline(*best))
-            corners_[corner_count_++] = centre + solid.axes * hull.corners[corner];
+        for (int i = best->first; i < best->first + best->count; ++i)
+            add_corner(centre + solid.axes * hull.corners[hull.outlines[i]], solid.axes * hull.edges[i].way,
+                       hull.edges[i].length / 2);
         const Vec3 outward = solid.axes * best->normal;
-        close_face(centre + outward * best->height, outward);
+        face = SurfacePart{ShapePart::face, centre + outward * best->height, outward};
     }
 
     void take_box() {
@@ -102,22 +108,23 @@ private:
         const Vec3 reach = glm::abs(own);
         const int axis = reach.x > std::max(reach.y, reach.z) ? 0 : reach.y >= reach.z ? 1 : 2;
         const double way = own[axis] < 0 ? -1 : 1;
-        const auto half_edge = [&](int i) { return solid.axes[i % 3] * solid.shape.half[i % 3]; };
-        const Vec3 middle = solid.centre() + way * half_edge(axis);
-        const Vec3 u = half_edge(axis + 1);
-        const Vec3 v = way * half_edge(axis + 2);
-        for (const Vec3& corner : {u + v, v - u, -u - v, u - v}) corners_[corner_count_++] = middle + corner;
-        close_face(middle, way * solid.axes[axis]);
+        const Vec3& half = solid.shape.half;
+        const Vec3 middle = solid.centre() + solid.axes[axis] * (way * half[axis]);
+        const Vec3 u = solid.axes[(axis + 1) % 3];
+        const Vec3 v = way * solid.axes[(axis + 2) % 3];
+        const double half_u = half[(axis + 1) % 3];
+        const double half_v = half[(axis + 2) % 3];
+        for (const double side : {1, -1}) {
+            add_corner(middle + side * (u * half_u + v * half_v), -side * u, half_u);
+            add_corner(middle + side * (v * half_v - u * half_u), -side * v, half_v);
+        }
+        face = SurfacePart{ShapePart::face, middle, way * solid.axes[axis]};
     }
 
-    void close_face(const Vec3& point, const Vec3& outward) {
-        face = SurfacePart{ShapePart::face, point, outward};
-        for (std::size_t i = 0; i < corner_count_; ++i) {
-            const Vec3 edge = corners_[i + 1 < corner_count_ ? i + 1 : 0] - corners_[i];
-            const double length = glm::length(edge);
-            ways_[i] = edge / length;
-            half_lengths_[i] = length / 2;
-        }
+    void add_corner(const Vec3& corner, const Vec3& way, double half_length) {
+        corners_[corner_count_] = corner;
+        ways_[corner_count_] = way;
+        half_lengths_[corner_count_++] = half_length;
     }
 
     // Only the first few of each are set, and clearing them would cost more than the rest.
@@ -144,6 +151,7 @@ public:
         if (other_.solid.shape.kind == ShapeKind::capsule) {
             for (const double end : {-1, 1}) {
                 const SurfacePart dome = dome_part(other_.solid, end);
+                if (!is_near(other_, dome)) continue;
                 ContactPoint contact = ball_on_solid(dome.at, dome.radius, own_.solid);
                 contact.feature = ContactFeature::curved;
                 if (contact.part_b != ShapePart::face || glm::dot(contact.normal, other_.towards) > 0)
@@ -159,13 +167,20 @@ public:
             }
         }
         if (own_.rounds().empty() || own_.rounds().back().kind != ShapePart::side) return;
-        for (const Vec3& corner : other_.corners()) cross(own_.rounds().back(), {ShapePart::corner, corner});
+        for (const Vec3& point : other_.corners()) {
+            const SurfacePart corner{ShapePart::corner, point};
+            if (is_near(other_, corner)) cross(own_.rounds().back(), corner);
+        }
     }
 
     // Its round parts with the other's edges.
     void add_rounds_on_edges() {
-        for (const SurfacePart& round : own_.rounds()) {
-            for (std::size_t i = 0; i < other_.corners().size(); ++i) cross_line(round, other_.edge_from(i));
+        for (std::size_t i = 0; i < other_.corners().size() && !own_.rounds().empty(); ++i) {
+            const SurfacePart edge = other_.edge_from(i);
+            if (!is_near(other_, edge)) continue;
+            for (const SurfacePart& round : own_.rounds()) {
+                if (is_near(own_, round)) cross_line(round, edge);
+            }
         }
     }
 
@@ -173,7 +188,7 @@ public:
     void add_rims_on_side() {
         if (other_.rounds().empty() || other_.rounds().back().kind != ShapePart::side) return;
         for (const SurfacePart& round : own_.rounds()) {
-            if (round.kind == ShapePart::rim) cross_line(round, other_.rounds().back());
+            if (round.kind == ShapePart::rim && is_near(own_, round)) cross_line(round, other_.rounds().back());
         }
     }
 
@@ -181,17 +196,23 @@ public:
     void add_like_parts() {
         for (std::size_t i = 0; i < own_.corners().size(); ++i) {
             const SurfacePart edge = own_.edge_from(i);
+            if (!is_near(own_, edge)) continue;
             for (std::size_t k = 0; k < other_.corners().size(); ++k) cross_line(edge, other_.edge_from(k));
         }
         for (const SurfacePart& mine : own_.rounds()) {
             for (const SurfacePart& theirs : other_.rounds()) {
-                if (mine.kind != theirs.kind) continue;
+                if (mine.kind != theirs.kind || !is_near(own_, mine) || !is_near(other_, theirs)) continue;
                 mine.kind == ShapePart::rim ? cross_rims(mine, theirs) : cross_line(mine, theirs);
             }
         }
     }
 
 private:
+    // A part is at least as far from the other patch as it is along the normal.
+    bool is_near(const FacingPatch& patch, const SurfacePart& part, double error = 0) const {
+        return -patch.front_of(part) - (&patch == &own_ ? other_ : own_).front <= std::max(ceiling_, 0.0) + error;
+    }
+
     void add(const ContactPoint& contact) {
         if (contact.gap <= ceiling_) out_.steady.add(is_reversed_ ? reversed(contact) : contact);
     }
@@ -210,8 +231,9 @@ private:
     void cross_near(const SurfacePart& rim, SurfacePart theirs) {
         theirs.slide_towards(rim.at);
         const double error = rim_guess_error * rim.radius;
-        if (is_within(theirs, error) &&
-            glm::distance(theirs.at, rim.at) <= std::max(ceiling_, 0.0) + theirs.rounding() + error)
+        const double reach = std::max(ceiling_, 0.0) + theirs.rounding() + error;
+        if (is_within(theirs, error) && length_squared(theirs.at - rim.at) <= square(reach) &&
+            is_near(own_, rim, error))
             cross(rim, theirs);
     }
 
@@ -275,8 +297,8 @@ private:
 
 }  // namespace
 
-void add_patch_points(const MovingShape& a, const MovingShape& b, const Vec3& normal, double ceiling,
-                      PatchPoints& points) {
+double add_patch_points(const MovingShape& a, const MovingShape& b, const Vec3& normal, double ceiling,
+                        PatchPoints& points) {
     const FacingPatch of_a(a, normal);
     const FacingPatch of_b(b, -normal);
     PatchMeeting forward(of_a, of_b, false, ceiling, points);
@@ -288,6 +310,7 @@ void add_patch_points(const MovingShape& a, const MovingShape& b, const Vec3& no
         meeting->add_rounds_on_edges();
     }
     forward.add_like_parts();
+    return -of_a.front - of_b.front;
 }
 
 }  // namespace carom

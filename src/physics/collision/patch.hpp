@@ -14,8 +14,9 @@ struct PatchPoints {
 };
 
 // Adds a point for each pair of parts that face each other across `normal`, from a to b, with a gap of at most
-// `ceiling`. Each is a true pair of points of the two surfaces, with a normal of its own.
-void add_patch_points(const MovingShape& a, const MovingShape& b, const Vec3& normal, double ceiling,
-                      PatchPoints& points);
+// `ceiling`. Each is a true pair of points of the two surfaces, with a normal of its own. Returns the
+// separation along `normal`.
+double add_patch_points(const MovingShape& a, const MovingShape& b, const Vec3& normal, double ceiling,
+                        PatchPoints& points);
 
 }  // namespace carom

@@ -46,37 +46,43 @@ SurfaceDistance PolyhedronGeometry::distance(const PlacedShape& placed, const Ve
     const Vec3 own = (point - placed.centre()) * placed.axes;
     const auto height_over = [&](const Hull::Face& face) { return glm::dot(own, face.normal) - face.height; };
     const auto for_each_edge = [&](const Hull::Face& face, const auto& use) {
-        const Vec3* from = &hull.corners[hull.outline(face).back()];
-        for (const std::uint16_t corner : hull.outline(face)) {
-            use(own - *from, hull.corners[corner] - *from);
-            from = &hull.corners[corner];
-        }
+        for (int i = face.first; i < face.first + face.count; ++i)
+            use(own - hull.corners[hull.outlines[i]], hull.edges[i]);
     };
 
     // If any face is nearest, it is the one that the point stands highest over.
-    const Hull::Face& highest = *std::ranges::max_element(hull.faces, {}, height_over);
+    std::size_t top = 0;
+    double height = -infinity;
+    for (std::size_t i = 0; i < hull.faces.size(); ++i) {
+        const double here = height_over(hull.faces[i]);
+        top = here > height ? i : top;
+        height = std::max(height, here);
+    }
+    const Hull::Face& highest = hull.faces[top];
     double room = infinity;
-    for_each_edge(highest, [&](const Vec3& out, const Vec3& edge) {
-        room = std::min(room, glm::dot(glm::cross(highest.normal, edge), out) / glm::length(edge));
+    for_each_edge(highest, [&](const Vec3& out, const Hull::Edge& edge) {
+        room = std::min(room, glm::dot(glm::cross(highest.normal, edge.way), out));
     });
-    SurfaceDistance nearest{height_over(highest), placed.axes * highest.normal, ShapePart::face, std::max(room, 0.0)};
+    const SurfaceDistance nearest{height, placed.axes * highest.normal, ShapePart::face, std::max(room, 0.0)};
     if (room >= 0 || nearest.distance <= 0) return nearest;
 
     double least = infinity;
+    Vec3 away(0);
+    Vec3 way(0);  // of the nearest edge, or zero at a corner
     for (const Hull::Face& face : hull.faces) {
         if (height_over(face) <= 0) continue;
-        for_each_edge(face, [&](const Vec3& out, const Vec3& edge) {
-            const double share = glm::dot(out, edge) / length_squared(edge);
-            const Vec3 away = out - edge * std::clamp(share, 0.0, 1.0);
-            if (!(length_squared(away) < least) || away == Vec3(0)) return;
-            least = length_squared(away);
-            const bool on_edge = share > 0 && share < 1;
-            nearest = {std::sqrt(least), placed.axes * glm::normalize(away),
-                       on_edge ? ShapePart::edge : ShapePart::corner, 0,
-                       on_edge ? placed.axes * glm::normalize(edge) : Vec3(0)};
+        for_each_edge(face, [&](const Vec3& out, const Hull::Edge& edge) {
+            const double along = glm::dot(out, edge.way);
+            const Vec3 aside = out - edge.way * std::clamp(along, 0.0, edge.length);
+            if (!(length_squared(aside) < least)) return;
+            least = length_squared(aside);
+            away = aside;
+            way = along > 0 && along < edge.length ? edge.way : Vec3(0);
         });
     }
-    return nearest;
+    if (!(least > 0 && least < infinity)) return nearest;
+    return {std::sqrt(least), placed.axes * (away / std::sqrt(least)),
+            way != Vec3(0) ? ShapePart::edge : ShapePart::corner, 0, placed.axes * way};
 }
 
 // The ray is inside while it is behind every face.

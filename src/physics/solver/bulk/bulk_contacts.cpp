@@ -1,7 +1,10 @@
 #include "solver/bulk/bulk_contacts.hpp"
 
 #include "core/assert.hpp"
+#include "core/prefetch.hpp"
 #include "solver/bulk/general_manifold.hpp"
+
+#include <utility>
 
 namespace carom {
 namespace {
@@ -12,6 +15,9 @@ constexpr double broad_face_cosine = 0.99;
 // In inner radii, which are half thicknesses: a gap this much wider than another has room for a body between.
 constexpr float screening_gap = 1.5F;
 
+// A body this many times the size of another may be a floor to it.
+constexpr float floor_sizes = 4;
+
 constexpr std::size_t no_face = SIZE_MAX;
 
 void keep_members(PairsByKind& pairs, const SlotSet& members) {
@@ -19,20 +25,42 @@ void keep_members(PairsByKind& pairs, const SlotSet& members) {
         std::erase_if(list, [&](const SlotPair& pair) { return !members.has(pair.a); });
 }
 
+MovingShape moving_shape(const BulkTask& task, BodyId id) {
+    const BodyState& state = task.states[id];
+    return {place(task.models[id].shape, state), state.velocity, state.angular_velocity};
+}
+
 // Writes a manifold for each pair, and may write up to pack_size more. `ids_of_b` is what SlotPair::b counts into.
-void find_manifolds(const BulkTask& task, const PairSpan& span, std::span<const BodyId> ids_of_b, Manifold* out) {
+void find_manifolds(const BulkTask& task, std::span<const MovingShape> shapes, const PairSpan& span,
+                    std::span<const BodyId> ids_of_b, Manifold* out) {
     const double seconds = task.settings->time_step;
     if (span.kind != PairKind::general)
         return widest_kernels<ContactKernels>().collide(span, static_cast<float>(seconds), out);
 
-    const auto moving_shape = [&](BodyId id) {
-        const BodyState& state = task.states[id];
-        return MovingShape{place(task.models[id].shape, state), state.velocity, state.angular_velocity};
+    // What a pair needs lies all over memory, so it is asked for a pair ahead.
+    const auto look_up = [&](std::uint32_t index) {
+        const auto [a, b] = span.pairs[std::min(index, span.count - 1)];
+        const SolvedContact* last = task.cache->find(ids_of_b[a], ids_of_b[b]);
+        prefetch(last->head);
+        for (const std::uint32_t slot : {a, b}) {
+            prefetch(shapes[slot]);
+            prefetch(span.a[slot].extent);
+        }
+        return last;
     };
-    for (const auto& [a, b] : std::span(span.pairs, span.count)) {
-        *out++ = general_manifold(moving_shape(task.active->ids[a]), moving_shape(ids_of_b[b]), seconds,
-                                  span.a[a].place.slack + span.b[b].place.slack,
-                                  std::min(span.a[a].extent.inner_radius, span.b[b].extent.inner_radius));
+    const SolvedContact* next = span.b == span.a && span.count > 0 ? look_up(0) : nullptr;
+    for (std::uint32_t index = 0; index < span.count; ++index) {
+        const auto [a, b] = span.pairs[index];
+        GeneralPair pair{seconds, span.a[a].place.slack + span.b[b].place.slack,
+                         std::min(span.a[a].extent.inner_radius, span.b[b].extent.inner_radius)};
+        if (span.b != span.a) {
+            *out++ = general_manifold(shapes[a], moving_shape(task, ids_of_b[b]), pair);
+            continue;
+        }
+        pair.is_among_equals = span.b[b].place.outer_radius < floor_sizes * span.a[a].place.outer_radius;
+        const Vec3 normal = to_doubles(std::exchange(next, look_up(index + 1))->head.normal);
+        if (normal != Vec3(0)) pair.last_normal = glm::normalize(normal);
+        *out++ = general_manifold(shapes[a], shapes[b], pair);
     }
 }
 
@@ -72,8 +100,24 @@ void BulkContacts::find(const BulkTask& task, ThreadPool& pool) {
         }
     }
     manifolds_.make_room(manifold_count);
+    place_shapes(task, pool);
     pool.run(block_count_, [&](std::size_t index, std::size_t) { find_in_block(task, sources[index], found_[index]); });
     if (std::ranges::any_of(by_block(), &FoundContacts::has_distant_faces)) drop_screened(task);
+}
+
+// Each body is in several pairs, so its shape is placed once for them all.
+void BulkContacts::place_shapes(const BulkTask& task, ThreadPool& pool) {
+    constexpr auto general = static_cast<std::size_t>(PairKind::general);
+    const std::span<ActiveBlock> blocks = task.active->blocks;
+    if (std::ranges::all_of(blocks, [](const ActiveBlock& block) {
+            return block.pairs[general].empty() && block.static_pairs[general].empty();
+        }))
+        return;
+    shapes_.resize(task.active->size());
+    pool.run(blocks.size(), [&](std::size_t index, std::size_t) {
+        for (std::uint32_t slot = blocks[index].slots.first; slot < blocks[index].slots.end; ++slot)
+            shapes_[slot] = moving_shape(task, task.active->ids[slot]);
+    });
 }
 
 void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, FoundContacts& found) {
@@ -96,7 +140,7 @@ void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, Foun
         for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
             const PairSpan span{static_cast<PairKind>(kind), colliders, others, pairs[kind].data(),
                                 static_cast<std::uint32_t>(pairs[kind].size())};
-            find_manifolds(task, span, other_ids, next);
+            find_manifolds(task, shapes_, span, other_ids, next);
             for (const SlotPair& pair : pairs[kind]) {
                 const Manifold* manifold = next++;
                 if (manifold->head.point_count > 0)

@@ -1,6 +1,7 @@
 // The contacts of one step in bulk: a manifold for each pair that may touch.
 #pragma once
 
+#include "collision/contact_points.hpp"
 #include "core/large_buffer.hpp"
 #include "solver/bulk/bulk_solver.hpp"
 #include "solver/bulk/schedule.hpp"
@@ -23,12 +24,14 @@ public:
     std::span<const FoundContacts> by_block() const { return {found_.data(), block_count_}; }
 
 private:
+    void place_shapes(const BulkTask& task, ThreadPool& pool);
     void find_in_block(const BulkTask& task, ActiveBlock& source, FoundContacts& found);
     void drop_screened(const BulkTask& task);
 
     std::vector<FoundContacts> found_;
     std::size_t block_count_ = 0;
     LargeBuffer<Manifold> manifolds_;
+    std::vector<MovingShape> shapes_;  // by slot, if any pair is general
     std::vector<float> nearest_gaps_;  // two for each slot: on either broad face
 };
 

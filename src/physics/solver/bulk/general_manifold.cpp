@@ -1,8 +1,11 @@
 #include "solver/bulk/general_manifold.hpp"
 
 #include "collision/broad_phase.hpp"
+#include "collision/convex_contacts.hpp"
+#include "collision/separation.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace carom {
 namespace {
@@ -10,36 +13,14 @@ namespace {
 // Flat faces need one and a glancing pass a few. Stopping early only gives the normal of an earlier moment.
 constexpr int most_conservative_advances = 8;
 
+// Shares of the pair's size. A pair that travels less than the first in a step meets with the normal that it has now.
+// Few pairs in a heap overlap by more than the second, and only a crash by more than the third.
+constexpr double slow_travel_share = 0.15;
+constexpr double usual_sinking_share = 0.03;
+constexpr double deep_overlap_share = 0.3;
+
 const ContactPoint& deepest_of(const ContactPoints& points) {
     return *std::ranges::min_element(points, {}, &ContactPoint::gap);
-}
-
-struct Approach {
-    double first_gap = 0;  // at the start of the step
-    double to_close = 0;   // how much nearer the rest of the travel would bring them
-};
-
-// Moves a along its travel until the shapes overlap by about the tolerance, if they ever do. That overlap lets a box
-// that slides on to the next tile find the tile's top, and not its side.
-Approach advance_to_meeting(MovingShape& a, const MovingShape& b, const Vec3& travel, double tolerance) {
-    Approach approach;
-    ContactPoints points;
-    double share_left = look_ahead;
-    for (int advance = 0;; ++advance) {
-        const double gap = find_contact_points(a, b, 0, points);
-        if (advance == 0) approach.first_gap = gap;
-        if (points.empty()) return approach;
-        const double closing = glm::dot(travel, deepest_of(points).normal);
-        approach.to_close = std::max(closing * share_left, 0.0);
-        const bool has_met = gap < -tolerance / 2;
-        // Shapes that touch already and barely close are in lasting contact, and are taken as they lie.
-        const bool is_lasting = advance == 0 && gap <= tolerance && approach.to_close <= gap + tolerance;
-        const bool stays_apart = approach.to_close <= std::max(gap, 0.0);
-        if (has_met || is_lasting || stays_apart || advance == most_conservative_advances) return approach;
-        const double share = std::min((gap + tolerance) / closing, share_left);
-        a.position += travel * share;
-        share_left -= share;
-    }
 }
 
 // The deepest point, the farthest from it, and the farthest to each side of those two: about the widest footing that
@@ -67,41 +48,160 @@ ContactPoints widest_four(const ContactPoints& points, const Vec3& normal, doubl
     return kept;
 }
 
+// One pair on its way to meeting.
+class Meeting {
+public:
+    Meeting(const MovingShape& a, const MovingShape& b, const GeneralPair& pair)
+        : start_(a),
+          a_(&a),
+          b_(b),
+          pair_(pair),
+          tolerance_(pair.size * contact_tolerance),
+          travel_((a.velocity - b.velocity) * pair.seconds) {}
+
+    // By the exact solver's routine, which knows seams and the faces of large bodies.
+    void find_carefully() {
+        advance([&]() -> std::optional<Separation> {
+            const double gap = find_contact_points(*a_, b_, 0, points_);
+            if (points_.empty()) return std::nullopt;
+            return Separation{deepest_of(points_).normal, gap};
+        });
+        find_contact_points(*a_, b_, reach(), points_);
+    }
+
+    // Most pairs in a heap have hardly moved, so their last normal leads straight to their points.
+    void find_quickly() {
+        const bool is_slow = length_squared(travel_) < square(slow_travel_share * pair_.size);
+        const double error = tolerance_ / 4;
+        Separation rough{pair_.last_normal};
+        const double enough = pair_.slack + look_ahead * glm::length(travel_);
+        if (rough.normal == Vec3(0)) {
+            rough = loose_separation(*a_, b_);
+            if (rough.gap > enough) return;
+        } else if (is_slow) {
+            close_along(rough.normal, look_ahead);
+            if (solid_points_across(*a_, b_, rough.normal, reach(), error, points_)) return;
+            points_.clear();
+        }
+        const auto measure = [&] {
+            rough = rough_separation(*a_, b_, usual_sinking_share * pair_.size, rough.normal, enough);
+            return std::optional(rough);
+        };
+        is_slow ? close_along(measure()->normal, look_ahead) : advance(measure);
+        if (rough.gap >= std::min(reach(), enough) ||
+            solid_points_across(*a_, b_, rough.normal, reach(), error, points_))
+            return;
+
+        // Two corners, say, are nearest. A rough gap is too small if anything, which matters only if it is closed.
+        if (rough.gap < tolerance_) {
+            rough = refined_separation(*a_, b_, rough.normal);
+            if (solid_points_across(*a_, b_, rough.normal, reach(), error, points_)) return;
+        }
+        points_.add({.point = rough.on_b, .normal = rough.normal, .gap = rough.gap});
+    }
+
+    // A deep overlap may have only one point, at an end, and the two would see-saw about it instead of parting.
+    void push_middle_if_deep() {
+        if (points_.empty() || deepest_of(points_).gap > -deep_overlap_share * pair_.size) return;
+        const auto nearest_in = [](const MovingShape& shape, const Vec3& point) {
+            const SurfaceDistance surface = distance_from(shape, point);
+            return point - surface.outward * std::max(surface.distance, 0.0);
+        };
+        ContactPoint middle = deepest_of(points_);
+        middle.point = (nearest_in(*a_, b_.position) + nearest_in(b_, a_->position)) / 2.0;
+        points_.clear();
+        points_.add(middle);
+    }
+
+    Manifold manifold() const {
+        if (points_.empty()) return {};
+        const Vec3 normal = deepest_of(points_).normal;
+        const auto is_near = [&](const ContactPoint& point) {
+            return point.gap <= reach() && glm::dot(point.normal, normal) > same_face_cosine;
+        };
+        if (!is_near(deepest_of(points_))) return {};
+
+        // Arms are those of the meeting, and gaps those of the step's start. On a curved surface the gap that is traced
+        // back along the normal comes out too small, and must not turn into an overlap that is not there.
+        const double closed = glm::dot(a_->position - start_.position, normal);
+        const double least_gap = moved_ ? std::min(first_gap_, 0.0) : -infinity;
+        Manifold manifold{};
+        std::uint32_t count = 0;
+        const auto write = [&](const ContactPoint& point) {
+            PointRow<float>& two = manifold.points[count / 2];
+            (count % 2 == 0 ? two.first_arm : two.second_arm) = to_floats(point.point - a_->position);
+            (count % 2 == 0 ? two.first_value : two.second_value) =
+                static_cast<float>(std::max(point.gap + closed, least_gap));
+            ++count;
+        };
+        if (points_.size() == 1) {
+            write(*points_.begin());
+        } else {
+            ContactPoints near;
+            for (const ContactPoint& point : points_) {
+                if (is_near(point)) near.add(point);
+            }
+            const double thinness = pair_.size / std::min(start_.shape.outer_radius(), b_.shape.outer_radius());
+            for (const ContactPoint& point : widest_four(near, normal, 2 * tolerance_, thinness)) write(point);
+        }
+        manifold.head = {to_floats(normal), static_cast<float>(count), to_floats(b_.position - a_->position),
+                         static_cast<float>(pair_.size)};
+        return manifold;
+    }
+
+private:
+    double reach() const { return pair_.slack + to_close_; }
+
+    void close_along(const Vec3& normal, double share) { to_close_ = std::max(glm::dot(travel_, normal) * share, 0.0); }
+
+    // Moves a along its travel until the shapes overlap by about the tolerance, if they ever do. That overlap lets a
+    // box that slides on to the next tile find the tile's top, and not its side.
+    template <class Measure>
+    void advance(const Measure& measure) {
+        double share_left = look_ahead;
+        for (int advances = 0;; ++advances) {
+            const std::optional<Separation> apart = measure();
+            if (!apart) return;
+            const double gap = apart->gap;
+            if (advances == 0) first_gap_ = gap;
+            close_along(apart->normal, share_left);
+            const bool has_met = gap < -tolerance_ / 2;
+            // Shapes that touch already and barely close are in lasting contact, and are taken as they lie.
+            const bool is_lasting = advances == 0 && gap <= tolerance_ && to_close_ <= gap + tolerance_;
+            const bool stays_apart = to_close_ <= std::max(gap, 0.0);
+            if (has_met || is_lasting || stays_apart || advances == most_conservative_advances) return;
+            const double share = std::min((gap + tolerance_) / glm::dot(travel_, apart->normal), share_left);
+            if (!moved_) a_ = &moved_.emplace(start_);
+            moved_->position += travel_ * share;
+            share_left -= share;
+        }
+    }
+
+    const MovingShape& start_;
+    const MovingShape* a_;  // the start, or where it has been moved to
+    std::optional<MovingShape> moved_;
+    const MovingShape& b_;
+    const GeneralPair& pair_;
+    double tolerance_;
+    Vec3 travel_;
+    double first_gap_ = 0;  // at the start of the step
+    double to_close_ = 0;   // how much nearer the rest of the travel would bring them
+    ContactPoints points_;
+};
+
 }  // namespace
 
-Manifold general_manifold(MovingShape a, const MovingShape& b, double seconds, double slack, double size) {
-    const double tolerance = size * contact_tolerance;
-    const Vec3 start = a.position;
-    const Approach approach = advance_to_meeting(a, b, (a.velocity - b.velocity) * seconds, tolerance);
-
-    const double reach = slack + approach.to_close;
-    ContactPoints found;
-    find_contact_points(a, b, reach, found);
-    if (found.empty()) return {};
-    const Vec3 normal = deepest_of(found).normal;
-    ContactPoints near;
-    for (const ContactPoint& point : found) {
-        if (point.gap <= reach && glm::dot(point.normal, normal) > same_face_cosine) near.add(point);
+Manifold general_manifold(const MovingShape& a, const MovingShape& b, const GeneralPair& pair) {
+    const bool has_own_routine = a.shape.kind == ShapeKind::sphere || b.shape.kind == ShapeKind::sphere ||
+                                 (a.shape.kind == ShapeKind::box && b.shape.kind == ShapeKind::box);
+    Meeting meeting(a, b, pair);
+    if (pair.is_among_equals && !has_own_routine) {
+        meeting.find_quickly();
+        meeting.push_middle_if_deep();
+    } else {
+        meeting.find_carefully();
     }
-    if (near.empty()) return {};
-
-    // Arms are those of the meeting, and gaps those of the step's start. On a curved surface the gap that is traced
-    // back along the normal comes out too small, and must not turn into an overlap that is not there.
-    const double closed = glm::dot(a.position - start, normal);
-    const double least_gap = a.position == start ? -infinity : std::min(approach.first_gap, 0.0);
-    const double thinness = size / std::min(a.shape.outer_radius(), b.shape.outer_radius());
-    Manifold manifold{};
-    std::uint32_t count = 0;
-    for (const ContactPoint& point : widest_four(near, normal, 2 * tolerance, thinness)) {
-        PointRow<float>& two = manifold.points[count / 2];
-        (count % 2 == 0 ? two.first_arm : two.second_arm) = to_floats(point.point - a.position);
-        (count % 2 == 0 ? two.first_value : two.second_value) =
-            static_cast<float>(std::max(point.gap + closed, least_gap));
-        ++count;
-    }
-    manifold.head = {to_floats(normal), static_cast<float>(count), to_floats(b.position - a.position),
-                     static_cast<float>(size)};
-    return manifold;
+    return meeting.manifold();
 }
 
 }  // namespace carom

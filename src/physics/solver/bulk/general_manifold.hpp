@@ -1,4 +1,4 @@
-// The manifold of any two shapes, from the same table of pairs that the exact solver uses. It is slower
+// The manifold of any two shapes, from the same routines that the exact solver uses. It is slower
 // than a vector kernel, and is all that a new shape needs to go in bulk.
 //
 // The contacts are speculative: a point that has yet to touch is given with its gap g, and the solver lets it close by
@@ -13,7 +13,14 @@
 
 namespace carom {
 
-// `slack` is the sum of both bodies' (see PlaceRow), and `size` is the smaller one's inner radius.
-Manifold general_manifold(MovingShape a, const MovingShape& b, double seconds, double slack, double size);
+struct GeneralPair {
+    double seconds = 0;
+    double slack = 0;              // the sum of both bodies'; see PlaceRow
+    double size = 0;               // the smaller one's inner radius
+    bool is_among_equals = false;  // both move, and neither is large enough to be a floor to the other
+    Vec3 last_normal{0};           // if they pushed on each other in the last step
+};
+
+Manifold general_manifold(const MovingShape& a, const MovingShape& b, const GeneralPair& pair);
 
 }  // namespace carom

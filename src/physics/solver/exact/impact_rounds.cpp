@@ -5,6 +5,7 @@
 #include "dynamics/losses.hpp"
 #include "solver/exact/collapse.hpp"
 #include "solver/exact/elastic_round.hpp"
+#include "solver/exact/footing.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -344,7 +345,21 @@ void ImpactRounds::solve_together(std::span<RoundPoint> cluster, bool end_chain)
     make_rows(cluster);
     const ImpactLaw& law = impact_law(island.settings->law, LawForm::many_points);
     IslandRound problem(island, cluster);
+    const std::vector<RoundPoint> given(cluster.begin(), island.has_cylinder ? cluster.end() : cluster.begin());
     law.solve_round(problem);
+    const auto support_of = [&](std::size_t i) {
+        return cluster[i].strikes || island.link_at(cluster[i].point) != nullptr ? -1 : cluster[i].point;
+    };
+    for (int shifts = 0; shifts < most_footing_shifts && shift_footings(island, support_of); ++shifts) {
+        make_rows(cluster);
+        island.read_motions();
+        for (std::size_t i = 0; i < cluster.size(); ++i) {
+            cluster[i] = given[i];
+            if (support_of(i) >= 0) cluster[i].before = island.row_velocity(island.rows[i]);
+        }
+        problem.rows = island.rows;
+        law.solve_round(problem);
+    }
     record_round(island, cluster, law.kind, end_chain);
     apply(cluster);
 }

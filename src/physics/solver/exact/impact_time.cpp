@@ -30,6 +30,7 @@ constexpr double least_edge_sine = 0.05;  // the normal of two edges swings with
 
 constexpr std::array look_work{1, 3, 9};  // by how many of the two bodies have corners
 
+constexpr int fresh_look_work = 5;
 constexpr int most_bisections = 48;  // they narrow a step to the last digits of its time
 
 // Of a step. Looking this far past its end keeps two contacts together when rounding puts one on each side of it.
@@ -44,6 +45,14 @@ double time_to_close(double gap, double closing, double pressing) {
 }
 
 bool shows_all_points(const Shape& shape) { return shape.length == 0 && !shape.hull; }
+
+// Whether two bodies in lasting contact may come to touch at parts that no point follows, as when a rim rolls on to a
+// side. A search then also measures them anew, and allows them to overlap by only as much as a loaded contact may open.
+bool may_touch_elsewhere(const IslandBody& a, const IslandBody& b) {
+    const auto is_simple = [](const Shape& shape) { return shape.is_plane() || shape.kind == ShapeKind::sphere; };
+    return !is_simple(a.now.shape) && !is_simple(b.now.shape) &&
+           !(shows_all_points(a.now.shape) && shows_all_points(b.now.shape));
+}
 
 // Advances a pair by steps within which no gap can close. A look is one measurement of the pair at a trial time.
 class ContactSearch {
@@ -99,7 +108,7 @@ private:
         return {speed, centripetal_bound * square(speed) + driven};
     }
 
-    double find_points(const MovingShape& a, const MovingShape& b) {
+    double find_points(const MovingShape& a, const MovingShape& b, double time) {
         if (followed_.empty()) return find_contact_points(a, b, touching_distance, points_);
         points_.clear();
         double gap = infinity;
@@ -109,7 +118,14 @@ private:
             points_.add(moved);
             gap = std::min(gap, moved.gap);
         }
-        return gap;
+        if (!may_touch_elsewhere(a_, b_)) return gap;
+        if (time == 0) return std::min(gap, pair_.loaded_reach());
+        ContactPoints anew;
+        island_.result.work += fresh_look_work;
+        const double first_gap =
+            std::ranges::min(followed_, {}, [](const IslandPoint& point) { return point.contact.gap; }).contact.gap;
+        return std::min(
+            gap, find_contact_points(a, b, touching_distance, anew) - std::min(first_gap, 0.0) + pair_.loaded_reach());
     }
 
     Look look_at(double time) {
@@ -124,7 +140,7 @@ private:
         const double still = island_.still_speed();
 
         Look look;
-        look.gap = find_points(a, b);
+        look.gap = find_points(a, b, time);
         look.blind = points_.empty() && look.gap < infinity;
         look.spin = spin;
         if (spin > 0) look.safe_step = longest_turn / spin;
@@ -206,7 +222,9 @@ double time_to_next_contact(ExactIsland& island, double horizon) {
         const IslandBody& a = island.bodies[pair.a];
         const IslandBody& b = island.bodies[pair.b];
         if (!pair.collides()) continue;
-        if (pair.point_count > 0 && std::ranges::all_of(island.points_of(pair), &IslandPoint::lasting)) continue;
+        if (pair.point_count > 0 && std::ranges::all_of(island.points_of(pair), &IslandPoint::lasting) &&
+            !may_touch_elsewhere(a, b))
+            continue;
         const bool free = pair.point_count == 0 && flies_freely(a) && flies_freely(b);
         if (pair.clear && free && !a.disturbed && !b.disturbed) continue;
         const double ahead = free ? rest_of_step : horizon;

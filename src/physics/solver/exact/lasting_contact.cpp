@@ -73,6 +73,20 @@ double rim_rate(const ContactPoint& contact, const MovingShape& a, const MovingS
            length_squared(tangent);
 }
 
+// The mean speed at which the meeting of two curves slides over both bodies, if they coast for so long. It is far more
+// than their own where they are nearly parallel.
+double slide_speed(const ContactPoint& contact, const MovingShape& a, const MovingShape& b, double seconds) {
+    if (contact.feature != ContactFeature::curved || contact.part_a == ShapePart::face ||
+        contact.part_b == ShapePart::face)
+        return 0;
+    const auto coasted = [&](const MovingShape& body) {
+        return PlacedShape{body.shape, body.position + body.velocity * seconds,
+                           glm::mat3_cast(turn_by(body.angular_velocity * seconds)) * body.axes};
+    };
+    const Vec3 velocity = (follow_contact_point(contact, a, b, coasted(a), coasted(b)).point - contact.point) / seconds;
+    return std::min(glm::distance(velocity, a.velocity), glm::distance(velocity, b.velocity));
+}
+
 // How far the forces should close this point's gap. Gaps that are mere rounding are left alone. If any point of the
 // pair has a real gap, all are closed: otherwise one corner of a face would take the load off the rest.
 double gap_to_close(const ExactIsland& island, const IslandPoint& point) {
@@ -225,6 +239,8 @@ double LastingContact::steady_time() const {
         const double travel = glm::length(travel_velocity(point.contact, a, b));
         seconds = std::min({seconds, (point.contact.room + steady_travel * pair.size) / travel,
                             steady_run / rim_rate(point.contact, a, b)});
+        const double slide = slide_speed(point.contact, a, b, std::min(seconds, island.settings->time_step));
+        seconds = std::min(seconds, steady_travel * pair.size / slide);
     }
     return seconds;
 }
