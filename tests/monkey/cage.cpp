@@ -37,6 +37,11 @@ Cage build_cage(std::size_t most_bodies) {
     add("empty.json", R"({"bodies": []})");
     add("names.json", R"({"name": "%n##x", "bodies": [{"name": "%s##x", "shape": "plane"},
         {"name": "=a,\"球\"", "shape": "box", "position": [0, 2, 0], "angular_velocity": [30, 1, 2]}]})");
+    add("shapes.json",
+        R"({"bodies": [{"shape": "plane"}, {"shape": "wedge", "size": [3, 1, 2], "position": [0, 0.4, 0]},
+        {"shape": "cylinder", "length": 0.2, "inner_radius": 0.4, "position": [0, 1.6, 0], "angular_velocity": [3, 1, 2]},
+        {"shape": "capsule", "shape_offset": [0, 0.2, 0], "position": [0.2, 2.8, 0]},
+        {"shape": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], "position": [0, 4.5, 0.1]}]})");
     // Each starts with impacts, so that the views of their inside are reached.
     for (const std::string law : {"poisson", "stronge", "elastic"}) {
         add((law + ".json").c_str(), R"({"law": ")" + law + R"(", "bodies": [{"shape": "plane"},

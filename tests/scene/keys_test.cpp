@@ -23,7 +23,7 @@ Scene one_of_each_shape() {
 }
 
 KeyValue another_value(const KeyInfo& key, const KeyValue& old) {
-    const double number = std::clamp(0.375, key.range.least, key.range.most);
+    const double number = std::clamp(key.name == "shape_offset" ? 0.0625 : 0.375, key.range.least, key.range.most);
     if (key.type == KeyType::boolean) return old != KeyValue(true);
     if (key.type == KeyType::number) return number;
     if (key.type == KeyType::direction) return Vec3(1, 0, 0);
@@ -84,7 +84,8 @@ TEST(EveryKey, OfTheSettingsOrABodyIsListedWhenItDiffers) {
     change_each_key([&](const std::string& path, const KeyInfo& key, const KeyValue&, const Scene& changed) {
         if (changed.settings == scene.settings && changed.bodies == scene.bodies) return;
         const std::vector<Difference> found = differences_between(scene, changed);
-        ASSERT_EQ(found.size(), 1U) << path;
+        // A capsule that becomes a sphere has another radius too.
+        ASSERT_EQ(found.size(), path == "capsule.shape" ? 2U : 1U) << path;
         std::string name(key.name);
         std::ranges::replace(name, '_', ' ');
         const auto names = [&](std::string_view word) { return found[0].name.find(word) != std::string::npos; };

@@ -146,7 +146,13 @@ TEST(Schema, AgreesWithTheReaderOnTheRangeOfEveryKey) {
             for (const std::string& value : values_to_try(key.info)) {
                 // A mass of 0 on a body that cannot move is one of the looser forms, which only the reader takes.
                 if (shape == "plane" && key.info.name == "mass" && value == "0") continue;
-                expect_agreement(fmt::format("{{bodies: [{{shape: {}, {}: {}}}]}}", shape, key.info.name, value));
+                const std::string_view points =
+                    shape == "hull" ? "points: [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], " : "";
+                const std::string text =
+                    fmt::format("{{bodies: [{{shape: {}, {}{}: {}}}]}}", shape, points, key.info.name, value);
+                // Only the reader knows that these must fit inside the shape.
+                const bool must_fit = key.info.name == "shape_offset" || key.info.name == "inner_radius";
+                if (!must_fit || !text_fits_schema(text)) expect_agreement(text);
             }
         }
     }

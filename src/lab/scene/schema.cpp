@@ -61,7 +61,8 @@ std::string shape_keywords(const std::string& line) {
             if (!key.applies_to(body)) rules += fmt::format(R"(, "{}": false)", key.info.name);
         }
         if (!body.model.moves()) rules += R"(, "static": {"const": true})";
-        choices.push_back(fmt::format(R"({}  {{"properties": {{{}}}}})", line, rules));
+        const std::string_view required = body.model.shape.kind == ShapeKind::hull ? R"("required": ["points"], )" : "";
+        choices.push_back(fmt::format(R"({}  {{{}"properties": {{{}}}}})", line, required, rules));
     }
     return fmt::format(R"("anyOf": [{}{}])", fmt::join(choices, ","), line);
 }

@@ -26,7 +26,9 @@ Shape Shape::hull_of(std::span<const Vec3> points) { return polyhedron(ShapeKind
 Shape HullGeometry::with_size(const Shape& own, const Vec3& size) {
     if (size == own.size()) return own;
     std::vector<Vec3> points = own.hull->given;
-    for (Vec3& point : points) point *= size / own.size();
+    Vec3 lowest(infinity);
+    for (const Vec3& point : points) lowest = glm::min(lowest, point);
+    for (Vec3& point : points) point = ((point - lowest) / own.size() - 0.5) * size;
     return problem_with_hull(points) ? own : Shape::hull_of(points);
 }
 
