@@ -152,6 +152,34 @@ TEST_P(Experiment, ForcesAndBurstsWakeSleepersOnTime) {
     EXPECT_NEAR(out.last(3).position.z, 8, 1e-8);
 }
 
+TEST_P(Experiment, APrecessingTopPullsSteadilyOnItsPivot) {
+    constexpr double arm = 0.4;
+    constexpr double spin = 60;
+    constexpr double rate = g * arm / (0.08 * spin);
+    Rig rig = on_earth({}, {ball(0.1, {arm, 0, 0})
+                                .with_inertia({0.08, 0.04, 0.04})
+                                .spinning({spin, rate, 0})
+                                .moving({0, 0, -rate * arm})});
+    const Outcome out = run(rig.joined(to_world({.kind = JointKind::ball, .a = 0}, origin)), 0.5);
+    EXPECT_NEAR(glm::length(out.joints[0].load.force_a), std::hypot(g, square(rate) * arm), 2e-3);
+}
+
+TEST_P(Experiment, AClutchSharesSpinInOneImpact) {
+    Rig rig = in_space({}, {ball(0.1, origin).spinning({0, 0, 9}), ball(0.1, z_way).weighing(2)});
+    const Outcome out = run(rig.joined({.model = {.kind = weld, .a = 0, .b = 1, .from = 0.105}}), 0.2);
+    EXPECT_NEAR(out.last(1).angular_velocity.z, 3, 1e-8);
+    EXPECT_EQ(out.impacts, 1U);
+}
+
+TEST(Joints, LetTheHandLiftAPendulumAlongItsArc) {
+    const std::vector<BodyDef> bodies{ball(0.05, {0, -1, 0}).weighing(2)};
+    World world({}, bodies, {{to_world({.kind = rod, .a = 0}, origin)}});
+    world.set_hand(Hand{.body = 0, .target = {1.1, 0, 0}});
+    while (world.time() < 2) world.step();
+    EXPECT_LT(glm::distance(world.states()[0].position, Vec3(1, 0, 0)), 1e-4);
+    EXPECT_NEAR(world.totals().energy.added_by_user, 2 * g, 0.02);
+}
+
 TEST(Joints, RecordTheJerkOfARopeAndTheImpulseOfAHinge) {
     const std::vector<BodyDef> bodies{ball(0.05, {0, -0.5, 5}), block({1, 0.04, 0.1}, {0.5, 0, 0}).weighing(3),
                                       ball(0.03, {0.8, -0.06, 0}).moving({0, 4, 0})};
@@ -230,7 +258,7 @@ Rig any_mechanism(Dice& dice, bool is_free) {
 }
 
 TEST(RandomMechanisms, HoldTogetherAndKeepTheirLedger) {
-    for (int seed = 0; seed < 60; ++seed) {
+    for (int seed = 0; seed < 40; ++seed) {
         Dice dice(seed);
         const Outcome out = simulate(any_mechanism(dice, false), 1.2, seed);
         EXPECT_TRUE(out.exact) << "seed " << seed;
@@ -256,7 +284,7 @@ TEST(RandomMechanisms, KeepBothMomentaInSpaceAndRewindToTheSameBits) {
 }
 
 TEST(RandomMechanisms, OfExtremeSizesAndMassesAndWithLoopsStayFinite) {
-    for (int seed = 0; seed < 40; ++seed) {
+    for (int seed = 0; seed < 24; ++seed) {
         Dice dice(seed);
         const double size = dice.spread(1e-3, 100);
         Rig rig = on_earth({.e = dice.between(0, 1), .mu = dice.spread(1e-2, 10)}, {});

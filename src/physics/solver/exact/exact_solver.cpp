@@ -49,6 +49,7 @@ public:
         drop_residual_motion(island_, task);
         lasting_.record_contacts(island_);
         order_contacts_by_id(island_);
+        if (!rigging.joints.empty()) lasting_.record_joints(island_);
         return finish(task.members.size());
     }
 

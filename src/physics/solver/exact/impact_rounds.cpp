@@ -91,7 +91,7 @@ ImpactRounds::Role ImpactRounds::role_of(const ExactIsland& island, const Link& 
     const IslandJoint& joint = rigging.joint_of(link);
     const double closing = rigging.length_of(link, closing_of(island, link));
     if (link.row.kind == RowKind::equality) {
-        if (joint.sticks) return Role::strikes;
+        if (joint.sticks && std::abs(closing) > island.settings->rest_speed) return Role::strikes;
         return std::abs(closing) > island.least_arrival_speed() ? Role::arrives : Role::supports;
     }
     if (closing > std::max(island.settings->rest_speed, least_impact_speed)) return Role::strikes;

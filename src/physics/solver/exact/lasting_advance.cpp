@@ -179,7 +179,7 @@ void LastingContact::finish_forces(double seconds) {
     if (island.ends_step(seconds)) island.allowed_error = 0;  // the next step would take any error for motion
     island.solve_rows(Unknowns::impulses, allowed_error());
     island.write_motions();
-    if (island.rigging.any) joints_.end_closing(seconds);
+    if (island.rigging.any) joints_.end_closing();
 
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const ConstraintRow& row = island.rows[i];
@@ -194,7 +194,6 @@ void LastingContact::finish_forces(double seconds) {
 }
 
 void LastingContact::record_contacts(ExactIsland& island) const {
-    if (island.rigging.any) joints_.record_loads();
     for (const LastingRow& entry : entries_) {
         if (!entry.loaded) continue;
         const IslandPair& pair = island.pairs[island.points[entry.point].pair];

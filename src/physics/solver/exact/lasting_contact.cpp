@@ -41,6 +41,9 @@ constexpr double shortest_timed_slide = 10 * touching_distance;  // m; the end o
 constexpr double stopped_slip_share = 1e-6;  // a slide that keeps less of its slip than this has ended
 constexpr double probe_share = 1.0 / 64;     // of an interval: short enough to measure a slide's first slowing
 
+constexpr double instant_share = 1.0 / 256;  // of an interval
+constexpr double shortest_instant = 3e-6;    // s, a metre from the origin; over less, rounding would show in the forces
+
 constexpr double same_point_share = 0.01;  // of a pair's size; a point this near to an earlier one takes over its load
 
 // The torque, for each newton of load, that slows a round body on level ground by rolling × g.
@@ -165,6 +168,18 @@ void LastingContact::weigh(ExactIsland& island) {
     solve_forces(shortest_);
     adopt_forces();
     keep_loads();
+}
+
+// F and F′ are each off by a share that grows with the interval. So the forces at this instant are found over a far
+// shorter one, in which no gap is to change.
+void LastingContact::record_joints(ExactIsland& island) {
+    const double farness = std::max(1.0, glm::length(island.bodies.front().now.position));
+    const double seconds = std::max(instant_share * planned_, shortest_instant * std::sqrt(farness));
+    island.find_points();
+    choose_points(false);
+    for (LastingRow& entry : entries_) entry.gap_to_close = 0;
+    if (!island.rows.empty()) solve_forces(seconds);
+    joints_.record_loads();
 }
 
 // Makes the rows for the points that are in lasting contact.

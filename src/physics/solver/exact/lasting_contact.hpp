@@ -43,6 +43,9 @@ public:
 
     void record_contacts(ExactIsland& island) const;
 
+    // Last of all, as it finds the forces anew.
+    void record_joints(ExactIsland& island);
+
 private:
     // What is known about the island's row of the same index.
     struct LastingRow {

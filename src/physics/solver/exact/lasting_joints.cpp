@@ -35,6 +35,7 @@ void LastingJoints::choose(ExactIsland& island, bool closing_ones_too) {
     island_ = &island;
     first_row_ = island.rows.size();
     entries_.clear();
+    mends_ = closing_ones_too;
     fastest_spring_ = 0;
     Rigging& rigging = island.rigging;
     if (std::exchange(rigging.jolted, false)) guess_.clear();
@@ -101,7 +102,7 @@ void LastingJoints::aim(double seconds) {
         island.bodies[i].acceleration = guess_[i].linear;
         island.bodies[i].torque = guess_[i].angular;
     }
-    const double mended = std::min(1.0, seconds / (mending_steps * island.settings->time_step));
+    const double mended = !mends_ ? 0 : std::min(1.0, seconds / (mending_steps * island.settings->time_step));
     for (Entry& entry : entries_) {
         const Link& link = link_of(entry);
         const bool is_small =
@@ -197,10 +198,9 @@ void LastingJoints::close_spring(const Entry& entry, double gap_before, double s
     if (model.push_only) second = std::max(second, 0.0);
 
     // A damped bumper lets go before it is back at its length, and what it still holds is lost too.
-    const auto stored = [&](double gap) { return model.push_only && gap > 0 ? 0 : model.stiffness * square(gap) / 2; };
     if (model.damping > 0)
         island.result.energy.lost_to_damping +=
-            (link.force + second) / 2 * closed + stored(gap_before) - stored(link.gap);
+            (link.force + second) / 2 * closed + spring_energy(model, gap_before) - spring_energy(model, link.gap);
 
     const Vec3 impulse = second * seconds / 2 * link.row.normal;
     for (const auto& [index, push] : {std::pair(link.row.a, link.row.momentum_of_a(impulse)),
@@ -240,18 +240,10 @@ void LastingJoints::begin_closing(double seconds) {
     warm_start(seconds / 2);
 }
 
-// F is the force a third of the way through the interval, and F′ two thirds. That gives the force at the end.
-void LastingJoints::end_closing(double seconds) {
-    ExactIsland& island = *island_;
-    const bool was_whole = seconds >= planned_;
-    for (Link& link : island.rigging.links) link.shown = 0;
+void LastingJoints::end_closing() {
     for (const Entry& entry : entries_) {
-        Link& link = link_of(entry);
-        const ConstraintRow& row = row_of(entry);
-        island.book_drive(row, row.impulse);
-        island.rigging.note_impulse(link, amount_of(row));
-        link.shown = was_whole && !strained_ ? 4 * amount_of(row) / seconds - link.force : link.force;
-        if (row.kind == RowKind::limit) link.shown = std::max(link.shown, 0.0);
+        island_->book_drive(row_of(entry), row_of(entry).impulse);
+        island_->rigging.note_impulse(link_of(entry), amount_of(row_of(entry)));
     }
 }
 
@@ -261,8 +253,8 @@ void LastingJoints::record_loads() const {
     for (IslandJoint& joint : rigging.joints) joint.state.load = {};
     for (const Link& link : rigging.links) {
         IslandJoint& joint = rigging.joints[link.joint];
-        const double force =
-            joint.is_spring() ? spring_force(joint.model(), link.gap, closing_of(island, link)) : link.shown;
+        const double force = joint.is_spring() ? spring_force(joint.model(), link.gap, closing_of(island, link))
+                                               : (link.lasting ? link.force : 0);
         rigging.add_load(joint.state.load, link, force);
     }
     for (IslandJoint& joint : rigging.joints) rigging.move_to_points(joint.state.load, island, joint);

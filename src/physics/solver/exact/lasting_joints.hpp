@@ -53,7 +53,7 @@ public:
 
     // Once the bodies have moved, and then once the second solve is done.
     void begin_closing(double seconds);
-    void end_closing(double seconds);
+    void end_closing();
 
     void record_loads() const;
 
@@ -83,6 +83,7 @@ private:
     double planned_ = 0;
     double fastest_spring_ = 0;  // rad/s
     double first_energy_ = 0;    // of the step
+    bool mends_ = true;          // false while the forces are only being measured
     bool strained_ = false;
     std::vector<Entry> entries_;
     std::vector<Motion> guess_;             // by body: its acceleration and torque in the last interval

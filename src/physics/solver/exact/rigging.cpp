@@ -157,7 +157,12 @@ void Rigging::follow_bodies(ExactIsland& island) {
         if (joint.model().wound) unwind(joint.state.anchors, bodies);
         if (has_wheel(joint.model()))
             joint.state.anchors.side_a = island.bodies[joint.body(JointSide::wheel)].now.position.x;
+        const double gap = joint.rows.rows[0].gap;
         joint.rows = joint_rows(joint.model(), joint.state.anchors, bodies, joint.stops, &joint.rows);
+        // A spring between bodies that it cannot push has no link, and a driven body stretches it.
+        if (joint.is_spring() && joint.size == infinity)
+            island.result.energy.added_by_forces +=
+                spring_energy(joint.model(), joint.rows.rows[0].gap) - spring_energy(joint.model(), gap);
     }
     for (Link& link : links) {
         link.row = island_row(island, joint_of(link), source_of(link));

@@ -25,7 +25,7 @@ struct IslandJoint {
     bool was_strained = false;
     JointStops stops;
     JointRows rows;       // as the bodies stand
-    bool sticks = false;  // a touch has just made it, and its bodies have yet to take one motion
+    bool sticks = false;  // it has just begun, and its bodies have yet to take one motion
     ContactPoint touch;   // with its normal from a to b
 
     const JointModel& model() const { return joint->model; }
@@ -39,7 +39,6 @@ struct Link {
     ConstraintRow row;      // between the island's bodies; its body a always moves
     double gap = 0;
     double force = 0;      // steady, in the last interval
-    double shown = 0;      // the force at its end
     bool lasting = false;  // it takes part in this interval's forces
     bool yields = false;   // a driven body has overpowered it, for the rest of the step
 };
@@ -116,6 +115,10 @@ double stored_energy(const ExactIsland& island);
 
 // How fast the link's gap closes.
 double closing_of(const ExactIsland& island, const Link& link);
+
+inline double spring_energy(const JointModel& model, double gap) {
+    return model.push_only && gap > 0 ? 0 : model.stiffness * square(gap) / 2;
+}
 
 // The pull of a spring's row at this gap and closing speed.
 inline double spring_force(const JointModel& model, double gap, double closing) {

@@ -59,13 +59,18 @@ bool Rigging::take_joint_events(ExactIsland& island, IslandJoint& joint, double 
         IslandPair& pair = island.pairs[joint.pair];
         joint.touch = pair.a == joint.body(JointSide::a) ? point->contact : reversed(point->contact);
         where = joint.touch.point = middle_of_touch(island, pair);
-        joint.sticks = !model.collides() && island.closing(*point) > island.settings->rest_speed;
         pair.dead_at = island.elapsed;
     } else if (model.from > now) {
         return false;
     }
     const JoinedStates bodies = joined_states(island, joint);
     begin_joint(*joint.joint, state, bodies, where);
+    if (!where) {
+        const Vec3 offset = bodies.b.position - bodies.a.position;
+        joint.touch = {.point = place_of(model, state.anchors, bodies).point_a,
+                       .normal = offset == Vec3(0) ? Vec3(0, 1, 0) : glm::normalize(offset)};
+    }
+    joint.sticks = !has_ends(model.kind) || (model.kind == JointKind::rod && !where);
     if (has_wheel(model)) island.bodies[joint.body(JointSide::wheel)].now.position.x = state.anchors.side_a;
     energy.added_by_forces += elastic_energy(model, state, bodies);
     return true;
