@@ -277,6 +277,16 @@ TEST(Elastic, FollowsABlowUnlessAJointTakesPartOfIt) {
     }
 }
 
+// The crate is so much stiffer than the ball that it is as good as fixed.
+TEST(Elastic, FollowsAHeavySoftBallOnALightStiffCrate) {
+    Piece soft = ball(0.3, {0, 1.3, 0}).weighing(120).moving({0, -4, 0}).with_surface({.e = 0.8});
+    soft.model.elasticity = {5e6, 0.49};
+    const Rig rig = on_earth({.e = 0.2}, {ground(), block(Vec3(1), {0, 0.5, 0}), soft});
+    const ImpactRecord impact = impacts_of(under(LawKind::elastic, rig), 1).at(0);
+    EXPECT_EQ(impact.law_used, LawKind::elastic);
+    EXPECT_NEAR(impact.b.velocity_after.y, 0.8 * 4, 0.05);
+}
+
 TEST(Elastic, FindsTheCurvatureOfACapsule) {
     const PlacedShape capsule{Shape::capsule(0.1, 1)};
     const PlacedShape floor{Shape::plane({0, 1, 0})};

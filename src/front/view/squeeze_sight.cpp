@@ -7,7 +7,7 @@
 namespace carom {
 namespace {
 
-constexpr double shown_squeeze_share = 0.3;  // of the radius, at most
+constexpr double shown_squeeze_share = 0.5;  // of the radius, at most
 constexpr double shown_gap_share = 0.3;      // of the radius: a magnified gap grows no wider
 constexpr int pressing_sweeps = 200;         // enough for a row of twenty bodies to settle to a point on the screen
 constexpr double greatest_force_points = 110;

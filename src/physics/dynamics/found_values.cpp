@@ -3,7 +3,7 @@
 namespace carom {
 namespace {
 
-constexpr double unresolved_share = 1e-8;  // of the change of velocity; less is the solver's error
+constexpr double unresolved_share = 1e-6;  // of the change of velocity; less is the solver's error
 
 // The part of v_ab afterwards that lies along `before`, which is a part of v_ab before, as a share of that.
 std::optional<double> share_left(const ImpactRecord& impact, const Vec3& before) {

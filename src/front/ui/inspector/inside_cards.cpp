@@ -72,6 +72,8 @@ void draw_path_from_side(const InsideImpact& inside, double mu, const ImpactMome
     };
     list.PushClipRect(area.from, area.to, true);
     draw_cone_wedge(list, mu, tip, area.from, area.to);
+    draw_text(list, {area.to.x - text_size("t →", Font::small).x, tip.y - px(15)}, ui_colors().muted, "t →",
+              Font::small);
     draw_path_so_far(inside, now, place);
     std::size_t number = 0;
     float free_below = area.to.y;
@@ -93,8 +95,9 @@ void draw_path_from_above(const InsideImpact& inside, double mu, const ImpactMom
     double reach = 0;
     for (const ImpactMoment& moment : inside.moments)
         reach = std::max(reach, std::hypot(moment.impulse.y, moment.impulse.z));
+    reach = std::clamp(mu * inside.moments.back().impulse.x, reach, 2 * reach);  // the whole circle, if it is not huge
     const ImVec2 centre((area.from.x + area.to.x) / 2, (area.from.y + area.to.y) / 2);
-    const double scale = (area.to.y - centre.y - px(6)) / reach;
+    const double scale = (area.to.y - centre.y - px(2)) / reach;
     const auto radius = static_cast<float>(std::min<double>(mu * now.impulse.x * scale, area.to.x - area.from.x));
     list.PushClipRect(area.from, area.to, true);
     if (radius > 0) {
@@ -103,7 +106,6 @@ void draw_path_from_above(const InsideImpact& inside, double mu, const ImpactMom
     }
     list.AddLine({area.from.x, centre.y}, {area.to.x, centre.y}, colors.line);
     list.AddLine({centre.x, area.from.y}, {centre.x, area.to.y}, colors.line);
-    draw_text(list, {area.from.x + px(3), area.from.y + px(1)}, colors.muted, "seen along n", Font::small);
     draw_path_so_far(inside, now, [&](const Vec3& j) {
         return ImVec2(centre.x + static_cast<float>(j.y * scale), centre.y - static_cast<float>(j.z * scale));
     });
@@ -129,7 +131,9 @@ void draw_impulse_path(const InsideImpact& inside, double mu, const ImpactMoment
     draw_card_figure({left, top + px(19)}, right, "friction", amount(std::hypot(now.impulse.y, now.impulse.z)),
                      ui_color(Quantity::tangential_impulse));
     draw_card_figure({left, top + px(38)}, right, "limit", std::isinf(mu) ? "none" : amount(mu * now.impulse.x), 0);
-    if (leaves_plane) draw_path_from_above(inside, mu, now, {{left, top + px(60)}, {right, card.to.y - px(8)}});
+    if (!leaves_plane) return;
+    draw_text(*ImGui::GetWindowDrawList(), {left, top + px(60)}, ui_colors().muted, "seen along n", Font::small);
+    draw_path_from_above(inside, mu, now, {{left, top + px(76)}, {right, card.to.y - px(4)}});
 }
 
 void draw_contact_patch(const InsideImpact& inside, const ImpactMoment& now) {

@@ -59,6 +59,7 @@ void InsideView::show(const ImpactRecord& impact) {
         chart_speeds();
     }
     drop_flat_lines(chart_.lines);
+    rubs_ = std::ranges::count(chart_.lines, Quantity::friction, &ChartLine::quantity) > 0;
 }
 
 void InsideView::chart_forces() {
@@ -190,7 +191,7 @@ bool InsideView::draw() {
         draw_contact_patch(inside_, inside_.at(cursor_));
         if (inside_.pairs.size() > 1) note("The grey curves are the other contacts that the blow passes through.");
         for (const std::string& notice : elastic_notices(impact_)) callout(notice, ui_colors().warning);
-        if (mu > 0) draw_impulse_path(inside_, mu, inside_.at(cursor_));
+        if (rubs_) draw_impulse_path(inside_, mu, inside_.at(cursor_));
     }
     note(law_words(inside_.law).summary);
     return is_moved;
@@ -200,7 +201,7 @@ void InsideView::show_squeeze(Sight& sight) {
     const std::size_t index = inside_.index_at(cursor_);
     double deepest = 0;
     double smallest = infinity;
-    squeeze_ = {.has_friction = inside_.point.mu > 0};
+    squeeze_ = {.has_friction = rubs_};
     for (const PairCurves& pair : inside_.pairs) {
         squeeze_.contacts.push_back({pair.bodies, pair.point, pair.normal, pair.forces[index], pair.depths[index]});
         for (const Vec3& force : pair.forces)

@@ -38,6 +38,7 @@ private:
     InsideImpact inside_;
     MomentChart chart_;
     double cursor_ = 0;  // see InsideImpact::progress
+    bool rubs_ = false;  // an elastic impact has friction enough to chart
     bool is_playing_ = false;
     bool has_moved_ = false;  // until it has, playing starts from the beginning
 

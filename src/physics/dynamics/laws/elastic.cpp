@@ -94,11 +94,21 @@ private:
         double shear_stiffness = 0;  // of the whole patch when it sticks, over √δ
         double k_n = 0;              // n·K n
         double k_t = 0;              // the rest of K's trace, which bounds the response across the normal
+        bool strikes = false;        // its pair was closing at the start
         bool is_central = false;     // friction cannot change the closing speed
         double gripping_impulse = 0;
     };
 
     double haste() const { return std::max(1.0, static_cast<double>(work()) / patient_work); }
+
+    // c. A light body that is pinned under a heavy blow is damped far beyond what stills it, and following that would
+    // take thousands of steps. So in haste, a point that the blow is passed on to is damped no faster than it swings.
+    double damping_at(std::size_t i, double depth) const {
+        const Contact& contact = contacts_[i];
+        const double own = squeeze_.points[i].damping;
+        if (contact.strikes || haste() == 1) return own;
+        return std::min(own, std::sqrt(1.5 / (contact.stiffness * contact.k_n * std::sqrt(depth))) / depth);
+    }
 
     void describe(const SqueezePoint& point, Contact& contact) const {
         const SqueezeBody& a = squeeze_.bodies[point.a];
@@ -142,7 +152,8 @@ private:
             pair.start = strikes ? 0 : infinity;
             if (own[0].e != last_e) last_damping = damping_for(std::max(last_e = own[0].e, least_elastic_e));
             for (SqueezePoint& point : own) {
-                const Contact& contact = contacts_[beds_.size()];
+                Contact& contact = contacts_[beds_.size()];
+                contact.strikes = strikes;
                 const double hertz_depth = std::pow(1.25 * square(speed) / (contact.k_n * contact.stiffness), 0.4);
                 point.damping = last_damping / speed;
                 beds_.emplace_back(point.spring, std::sqrt(point.spring.radius * hertz_depth));
@@ -169,10 +180,11 @@ private:
             const double depth = contact.depth + std::max(0.0, (closing + speeding * h / 2) * h);
             if (depth <= 0) continue;
             const double root = std::sqrt(depth);
-            const double damped = std::max(0.0, 1 + point.damping * closing);
+            const double damping = damping_at(i, depth);
+            const double damped = std::max(0.0, 1 + damping * closing);
             const double swing = 1.5 * contact.stiffness * root * contact.k_n * h * h;
             const double shear = contact.shear_stiffness * root * contact.k_t * h * h;
-            const double drag = point.damping * contact.stiffness * depth * root * contact.k_n * h;
+            const double drag = damping * contact.stiffness * depth * root * contact.k_n * h;
             // What the change of force within the step, and the change of that, do to the velocity.
             const double first = swing * damped * std::abs(closing) + drag * std::abs(speeding) * h;
             const double second = swing * std::abs(speeding) * h;
@@ -198,7 +210,7 @@ private:
         contact.depth += glm::dot(shift, point.normal);
         if (was_apart && contact.depth <= 0) return Vec3(0);
         const double depth = std::max(contact.depth, 0.0);
-        const double damped = std::max(0.0, 1 + point.damping * closing);
+        const double damped = std::max(0.0, 1 + damping_at(i, depth) * closing);
         const Vec3 push = contact.stiffness * depth * std::sqrt(depth) * damped * point.normal;
         springs_moved_ += springs_per_point;
         if (point.mu == 0) return push;

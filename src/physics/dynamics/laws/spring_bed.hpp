@@ -52,7 +52,7 @@ public:
     int springs_in_use() const { return static_cast<int>(covered_); }
 
 private:
-    // With this many on each side, twice as many change f by less than 0.001.
+    // On each side. Each spring's load is exact, so the number only sets how finely the slipping rim is found.
     static constexpr int springs = 32;
 
     void widen() {
