@@ -67,7 +67,7 @@ std::string columns_for_people(const Sheet& sheet, const Scene& scene, const Tra
                     ? "…"
                     : in_quotes(sheet.columns[i].title) + " as " + printable(use_text(reading.uses[i], scene));
     }
-    return text + ".\n\n";
+    return text + (text.ends_with("…") ? "\n\n" : ".\n\n");
 }
 
 // A file of that name; or else the track of that name that comes with Carom.

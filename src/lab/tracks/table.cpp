@@ -179,10 +179,15 @@ std::vector<SheetColumn> headed_columns(const TableHead& head) {
     return columns;
 }
 
-// Carom's own CSV gives an orientation as qw, qx, qy and qz. If it stays about z, qz becomes the angle.
-void add_angle(std::span<SheetColumn> block, const std::string& object) {
+// Carom's own CSV is in SI units, and gives an orientation as qw, qx, qy and qz. If that stays about z, qz becomes the
+// angle.
+void complete_own_csv(std::span<SheetColumn> block, const std::string& object) {
     const auto w = std::ranges::find(block, "qw", &SheetColumn::title);
     if (block.end() - w < 4 || w[3].title != "qz") return;
+    for (SheetColumn& column : block) {
+        if (column.heading.role <= ColumnRole::z && column.heading.unit.empty()) column.heading.unit = "m";
+        if (column.heading.role == ColumnRole::time && column.heading.unit.empty()) column.heading.unit = "s";
+    }
     constexpr double most_tilt = 1e-3;
     const auto is_tilted = [](double part) { return !(std::abs(part) < most_tilt); };
     if (std::ranges::any_of(w[1].values, is_tilted) || std::ranges::any_of(w[2].values, is_tilted)) return;
@@ -190,10 +195,6 @@ void add_angle(std::span<SheetColumn> block, const std::string& object) {
     for (std::size_t row = 0; row < z.values.size(); ++row)
         z.values[row] = 2 * std::atan2(z.values[row], w->values[row]);
     z.heading = {ColumnRole::angle, object, z.heading.run, "rad"};
-    for (SheetColumn& column : block) {
-        if (column.heading.role <= ColumnRole::z && column.heading.unit.empty()) column.heading.unit = "m";
-        if (column.heading.role == ColumnRole::time && column.heading.unit.empty()) column.heading.unit = "s";
-    }
 }
 
 class TableReader {
@@ -220,7 +221,7 @@ public:
         }
         forgive_last_rows();
         for (const auto& [key, block] : blocks_)
-            add_angle(std::span(sheet_.columns).subspan(block * head_.width, head_.width), key.first);
+            complete_own_csv(std::span(sheet_.columns).subspan(block * head_.width, head_.width), key.first);
         return std::move(sheet_);
     }
 

@@ -179,7 +179,7 @@ void TimelineFeature::draw() {
     const float choices = px(is_open ? 192 : 82);
     Plot plot = is_open ? make_plot(session_, workspace_.shown, workspace_.selection) : Plot();
     for (const auto& feature : workspace_.features) feature->add_to_plot(plot);
-    plot.range = visible_range(whole_range_of(session_.transport()));
+    plot.range = visible_range(is_open ? plot.range : whole_range_of(session_.transport()));
     draw_fold_button(is_open);
     if (is_open) draw_choices(plot, choices);
 

@@ -36,10 +36,12 @@ TrackDesk::~TrackDesk() {
 
 void TrackDesk::update() {
     if (revision_ != workspace_.session.editor().edit_revision()) follow_scene();
+    // The panels were drawn before this, so even a job that has just ended needs another frame.
+    if (fit_.is_pending()) request_frame(workspace_, waiting_frame);
+    if (comparison_.is_pending() || !is_compared_) request_frame(workspace_);
     if (comparison_.is_done()) residuals_ = comparison_.take();
     if (!is_compared_ && !comparison_.is_pending()) compare();
     if (fit_.is_done()) take_result();
-    if (comparison_.is_pending() || fit_.is_pending()) request_frame(workspace_, fit_.is_pending() ? waiting_frame : 0);
 }
 
 void TrackDesk::scene_opened() {
@@ -181,6 +183,7 @@ void TrackDesk::take_result() {
     } catch (const InputError& error) {
         return tell_error(workspace_, "Cannot fit", error.cause());
     }
+    request_frame(workspace_);
     result_revision_ = revision_;
     first_bodies_ = result_->scene.bodies;
     if (track_ == result_->track) return;

@@ -337,12 +337,16 @@ private:
             result.misfit && result.misfit->time > result.track.clock + 0.1 * result.track.duration();
         const bool fits_part =
             has_good_part && button("Fit only up to " + time_text(result.misfit->time) + " s", {}, -1);
-        if (std::exchange(scrolls_to_result_, false)) ImGui::SetScrollHereY(1);
+        if (std::exchange(scrolls_to_result_, false)) {
+            ImGui::SetScrollHereY(1);
+            request_frame(workspace_);
+        }
         if (!fits_part) return;
         TrackAnswers answers = desk_->answers();
         answers.to = std::floor(result.misfit->time * 1000 - 0.5) / 1000;
         desk_->answer(answers);
         if (desk_->is_matched()) desk_->start_fit();
+        scrolls_to_result_ = true;
     }
 
     Workspace& workspace_;

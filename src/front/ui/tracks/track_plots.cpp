@@ -210,6 +210,10 @@ void add_track_to_frame(const Workspace& workspace, const Track& track, Frame& f
 }
 
 void add_track_to_plot(const Track& track, Plot& plot) {
+    // A collision may be over in a fraction of the timeline's usual length.
+    const double wanted = 1.1 * track.duration();
+    const bool is_run_within = !plot.run.samples.empty() && plot.run.samples.back().time <= wanted;
+    if (wanted > 0 && is_run_within) plot.range.length = wanted;
     if (plot.kind != PlotKind::position || !plot.run.frame.is_ground()) return;
     for (PlotSeries& line : plot.series) {
         const Series* series =

@@ -212,7 +212,7 @@ private:
 }  // namespace
 
 std::string track_summary(const Workspace& workspace, const TrackDesk& desk) {
-    constexpr std::size_t most_listed = 6;
+    constexpr std::size_t most_listed = 7;
     const TrackReading& reading = desk.reading();
     std::string text;
     for (std::size_t i = 0, listed = 0; i < reading.uses.size(); ++i) {
@@ -226,7 +226,7 @@ std::string track_summary(const Workspace& workspace, const TrackDesk& desk) {
         text += listed > most_listed ? "…" : use_text(use, workspace.session.scene());
         if (listed <= most_listed && unit != nullptr) text.append(" in ").append(unit->name);
     }
-    return text + '.';
+    return text.ends_with("…") ? text : text + '.';
 }
 
 void draw_track_preview(const Workspace& workspace, TrackDesk& desk) { TrackPreview(workspace, desk).draw(); }
