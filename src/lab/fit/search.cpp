@@ -88,7 +88,8 @@ private:
             fits_ = !parting;
             is_exact_ = fits_ && !parting_of(trial, infinity, exact_share);
         }
-        if (parting && (longest_.guess.empty() || parting->clear_at > parting_.clear_at)) {
+        if (parting &&
+            (longest_.guess.empty() || parting->time + parting->clear_at > parting_.time + parting_.clear_at)) {
             longest_ = trial;
             parting_ = *parting;
         }

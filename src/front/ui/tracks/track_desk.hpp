@@ -42,6 +42,7 @@ public:
     // name offer_path() among the files that are opened.
     void choose_offer(OfferKind kind);
     std::filesystem::path offer_path() const { return file_ / "offer"; }
+    bool is_offer_waiting() const { return wanted_offer_.has_value(); }
     void open_offer();
 
     bool starts_elsewhere() const { return starts_elsewhere_; }  // the scene, than the track

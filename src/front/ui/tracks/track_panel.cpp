@@ -211,7 +211,7 @@ private:
             draw_comparison();
             draw_fit();
         }
-        if (!lacks_scene && section("Use another scene", !is_ready)) draw_offers();
+        if (!lacks_scene && !desk_->is_offer_waiting() && section("Use another scene", !is_ready)) draw_offers();
     }
 
     void draw_offers() {
@@ -300,7 +300,7 @@ private:
         } else if ((desk_->result() ? button : primary_button)(
                        "Fit", "Find the ticked values, and the start, that bring the run closest to the track", -1)) {
             desk_->start_fit();
-            scrolls_to_result_ = true;
+            frames_to_scroll_ = 3;
         }
         if (desk_->result()) draw_result(*desk_->result());
     }
@@ -337,7 +337,8 @@ private:
             result.misfit && result.misfit->time > result.track.clock + 0.1 * result.track.duration();
         const bool fits_part =
             has_good_part && button("Fit only up to " + time_text(result.misfit->time) + " s", {}, -1);
-        if (std::exchange(scrolls_to_result_, false)) {
+        if (frames_to_scroll_ > 0) {
+            --frames_to_scroll_;
             ImGui::SetScrollHereY(1);
             request_frame(workspace_);
         }
@@ -346,7 +347,7 @@ private:
         answers.to = std::floor(result.misfit->time * 1000 - 0.5) / 1000;
         desk_->answer(answers);
         if (desk_->is_matched()) desk_->start_fit();
-        scrolls_to_result_ = true;
+        frames_to_scroll_ = 3;
     }
 
     Workspace& workspace_;
@@ -358,7 +359,7 @@ private:
     bool keeps_track_ = false;
     bool was_matched_ = false;
     bool is_closing_ = false;
-    bool scrolls_to_result_ = false;
+    int frames_to_scroll_ = 0;  // down to a new result, whose text wraps anew once the scroll bar has come
 };
 
 }  // namespace

@@ -37,7 +37,7 @@ void draw_chart(Workspace& workspace, const std::string& title, const std::vecto
                 const TrackDesk& desk, bool is_about_zero) {
     const UiColors& colors = ui_colors();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, px(100)), px(is_about_zero ? 96 : 116));
+    const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, px(100)), px(112));
     double low = is_about_zero ? 0 : infinity;
     double high = -low;
     for (const ChartLine& line : lines) {
@@ -59,7 +59,7 @@ void draw_chart(Workspace& workspace, const std::string& title, const std::vecto
         workspace.session.transport().seek(std::clamp(times.value(ImGui::GetMousePos().x), 0.0, times.high));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     draw_text(list, corner, colors.muted, elide(title, size.x, Font::small), Font::small);
-    for (const AxisMark& mark : axis_marks(values, px(18))) {
+    for (const AxisMark& mark : axis_marks(values, px(14))) {
         const float y = std::round(values.pixel(mark.value));
         const ImVec2 extent = text_size(mark.text, Font::small);
         list.AddRectFilled({times.low_pixel, y}, {times.high_pixel, y + 1},
