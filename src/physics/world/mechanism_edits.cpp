@@ -30,8 +30,8 @@ bool is_same_fitting(const Joint& old, const Joint& joint) {
     const JointModel& then = old.model;
     const JointModel& now = joint.model;
     return old.exists && anchors == old.anchors && then.kind == now.kind && then.a == now.a && then.b == now.b &&
-           then.wound == now.wound && then.from == now.from && then.on_touch == now.on_touch &&
-           then.over_a == now.over_a && then.over_b == now.over_b;
+           then.wound == now.wound && (then.wheel_mass > 0) == (now.wheel_mass > 0) && then.from == now.from &&
+           then.on_touch == now.on_touch && then.over_a == now.over_a && then.over_b == now.over_b;
 }
 
 void change_joint(WorldState& world, std::size_t index, const Joint& joint) {
