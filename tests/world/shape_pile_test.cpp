@@ -2,6 +2,9 @@
 #include "collision/contact_points.hpp"
 #include "world/crowds.hpp"
 
+#include <array>
+#include <span>
+
 namespace carom {
 namespace {
 

@@ -62,7 +62,7 @@ private:
         draw_edit_target(workspace_);
         const bool keeps_bodies = workspace_.session.scene().lab.is_students_copy;
         ImGui::BeginDisabled(keeps_bodies);
-        constexpr int row_length = 4;
+        constexpr int row_length = 3;
         const float width = shared_width(row_length);
         for (const ShapeKind kind : all_shape_kinds) {
             if (button(shape_wording(kind).title, shape_wording(kind).add_tip, width)) add(kind);
