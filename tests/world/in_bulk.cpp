@@ -1,6 +1,7 @@
 #include "world/in_bulk.hpp"
 
 #include "world/edits.hpp"
+#include "world/mechanism_edits.hpp"
 
 namespace carom {
 
@@ -10,9 +11,20 @@ InBulk::InBulk(const Settings& settings, const Bodies& bodies, WorldState::Colli
     for (BodyStatus& status : world_.now.status) status.approximate = true;
 }
 
+InBulk::InBulk(const Settings& settings, const Bodies& bodies, const MechanismDef& parts) : InBulk(settings, bodies) {
+    const std::span<const BodyState> states = world_.now.states;
+    const Mechanism& made = world_.table().mechanism;
+    for (const JointDef& def : parts.joints)
+        change_part(world_, made.joints.size(), fixed_to_bodies(def, joined_states(def.model, states)));
+    for (const ForceDef& def : parts.forces)
+        change_part(world_, made.forces.size(), fixed_to_body(def, states[def.body]));
+    for (const Burst& burst : parts.bursts) change_part(world_, made.bursts.size(), burst);
+}
+
 InBulk& InBulk::step() {
     pairs_.find(world_, {});
-    islands_.find(pairs_.active(), pool_);
+    parts_.find(world_, pairs_.active());
+    islands_.find(pairs_.active(), pool_, parts_.links());
     SlotSet all;
     all.reset(pairs_.active().pack_count());
     for (std::uint32_t slot = 0; slot < pairs_.active().size(); ++slot) all.add(slot);
@@ -26,12 +38,15 @@ InBulk& InBulk::step() {
                         .members = &all,
                         .cache = &world_.bulk_contacts,
                         .island_roots = islands_.roots(),
+                        .parts = parts_.gather_for_bulk(world_, all),
+                        .start_time = world_.now.time(),
                         .most_impact_records = most_records};
     solver_.find_contacts(task);
     const BulkResult& result = solver_.solve(task);
     EXPECT_EQ(result.overflowed, no_body);
     EXPECT_GE(result.energy.lost_to_restitution, 0);
     EXPECT_GE(result.energy.lost_to_friction, 0);
+    ++world_.now.step_count;
     energy += result.energy;
     impact_count += result.impact_count;
     impacts.insert(impacts.end(), result.impacts.begin(), result.impacts.end());

@@ -80,8 +80,10 @@ void ExactPass::form_islands() {
         } else if (size.pairs == 0 && id != task_->push.body) {
             ways_[slot] = in_flight;
         } else {
-            const bool is_rigged = !rigged_.empty() && rigged_[root] != 0 && size.pairs <= most_rigged_pairs;
-            ways_[slot] = is_rigged || budget_.admits(root, size) ? add_island(size) : in_bulk;
+            const bool is_rigged = !rigged_.empty() && rigged_[root] != 0;
+            const bool is_admitted = (is_rigged && budget_.has_own_allowance(root, size)) || budget_.admits(root, size);
+            const bool is_barred = is_rigged && WorkBudget::is_one_of_many(size, task_->parts.joint_count());
+            ways_[slot] = is_admitted && !is_barred ? add_island(size) : in_bulk;
         }
         if (ways_[slot] < undecided) add_member(ways_[slot], slot);
     }
@@ -89,8 +91,7 @@ void ExactPass::form_islands() {
     const auto lacks_pairs = [&](const Member& member) { return task_->pairs.has_dropped_pairs(member.slot); };
     for (TriedIsland& island : formed) {
         make_claim(island);
-        if ((budget_.must_wait(island.claim) && !island.is_rigged) ||
-            std::ranges::any_of(members_of(island), lacks_pairs))
+        if (budget_.must_wait(island.claim) || std::ranges::any_of(members_of(island), lacks_pairs))
             send_to_bulk(island);
     }
     if (std::ranges::any_of(formed, &TriedIsland::is_live)) collect_pairs(first_island);
@@ -102,8 +103,9 @@ void ExactPass::make_claim(TriedIsland& island) {
     std::ranges::sort(members, {}, &Member::id);
     island.is_rigged =
         std::ranges::any_of(members, [&](const Member& one) { return task_->parts.is_rigged(one.slot); });
-    island.claim =
-        WorkBudget::start_claim({static_cast<std::uint32_t>(members.size()), island.pairs.end - island.pairs.first});
+    const IslandSize size{static_cast<std::uint32_t>(members.size()), island.pairs.end - island.pairs.first};
+    island.has_own_allowance = island.is_rigged && budget_.has_own_allowance(members.front().slot, size);
+    island.claim = WorkBudget::start_claim(size);
     for (const Member& member : members) budget_.add_to_claim(island.claim, member.slot, member.id, task_->world);
 }
 

@@ -92,11 +92,11 @@ void ExactPass::try_islands(IndexRange range) {
     for (std::uint32_t index = range.first; index < range.end; ++index) {
         if (!islands_[index].is_live) continue;
         make_claim(islands_[index]);
-        if (!islands_[index].is_rigged) budget_.enter(islands_[index].claim);
+        if (!islands_[index].has_own_allowance) budget_.enter(islands_[index].claim);
     }
     for_islands(range, [&](std::uint32_t index, std::size_t thread) {
         TriedIsland& island = islands_[index];
-        island.limit = island.is_rigged ? rigged_allowance : budget_.limit(island.claim);
+        island.limit = island.has_own_allowance ? rigged_allowance : budget_.limit(island.claim);
         // Joined islands seldom cost less than their parts did, so a try that could not pay for those is not begun.
         const bool may_finish = island.joins <= most_joins && static_cast<double>(island.work) < island.limit;
         island.work = 0;
@@ -108,13 +108,14 @@ void ExactPass::try_islands(IndexRange range) {
 void ExactPass::settle_accounts(IndexRange range) {
     for (std::uint32_t index = range.first; index < range.end; ++index) {
         if (!islands_[index].is_live) continue;
-        if (!islands_[index].is_rigged) budget_.pay(islands_[index].claim, static_cast<double>(islands_[index].work));
+        if (!islands_[index].has_own_allowance)
+            budget_.pay(islands_[index].claim, static_cast<double>(islands_[index].work));
         work_ += islands_[index].work;
     }
     for (std::uint32_t index = range.first; index < range.end; ++index) {
         TriedIsland& island = islands_[index];
         if (!island.is_live || island.is_finished) continue;
-        if (island.joins < most_joins && !island.is_rigged &&
+        if (island.joins < most_joins && !island.has_own_allowance &&
             budget_.is_worth_another_try(island.claim, island.limit)) {
             add_joined_island({&index, 1}, {});
             continue;

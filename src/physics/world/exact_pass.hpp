@@ -71,7 +71,8 @@ private:
         IndexRange pairs{};
         bool is_live = true;  // false once it has been joined to another, sent to bulk or taken apart
         bool is_finished = false;
-        bool is_rigged = false;  // it has a joint, a force or a driven body, and so an allowance of its own
+        bool is_rigged = false;  // it has a joint, a force or a driven body
+        bool has_own_allowance = false;
         bool is_restless = false;
         int joins = 0;  // in the longest chain of them that led to it
         Claim claim;

@@ -3,21 +3,10 @@
 #pragma once
 
 #include "core/thread_pool.hpp"
+#include "core/union_find.hpp"
 #include "solver/common/active_set.hpp"
 
 namespace carom {
-
-// Each item's parent is a lower item, or itself if it is a root.
-inline std::uint32_t find_root(std::uint32_t* parents, std::uint32_t item) {
-    while (parents[item] != item) item = parents[item] = parents[parents[item]];
-    return item;
-}
-
-inline void join_roots(std::uint32_t* parents, std::uint32_t a, std::uint32_t b) {
-    a = find_root(parents, a);
-    b = find_root(parents, b);
-    parents[a > b ? a : b] = a > b ? b : a;
-}
 
 struct IslandSize {
     std::uint32_t bodies = 0;

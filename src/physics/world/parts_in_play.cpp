@@ -3,6 +3,7 @@
 #include "world/sleep.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -79,6 +80,7 @@ std::span<BodyId> PartsInPlay::find(WorldState& world, const ActiveSet& active) 
     const std::span<const BodyId> driven = world.driven_awake();
     owned_.clear();
     links_.clear();
+    joint_count_ = 0;
     sleepers_.clear();
     if (parts.empty() && driven.empty()) return {};
     slots_.resize(world.now.states.size());
@@ -89,6 +91,7 @@ std::span<BodyId> PartsInPlay::find(WorldState& world, const ActiveSet& active) 
         const Joint& one = parts.joints[index];
         if (is_in_play(one, world.now.joints[index], step)) add(world, one.model.a, one.model.b, joint, index);
     }
+    joint_count_ = owned_.size();
     for (std::size_t index = 0; index < parts.forces.size(); ++index) {
         const ForceDef& def = parts.forces[index].own;
         if (parts.forces[index].exists && def.from < step.end && def.until.value_or(infinity) >= step.start)
@@ -99,7 +102,9 @@ std::span<BodyId> PartsInPlay::find(WorldState& world, const ActiveSet& active) 
         if (one.exists && step.holds(one.time)) add(world, one.a, one.b, burst, index);
     }
     for (const BodyId id : driven) links_.push_back({slots_[id], slots_[id]});
-    std::ranges::sort(owned_);
+    first_owned_.assign(active.size(), no_part);
+    for (auto one = static_cast<std::uint32_t>(owned_.size()); one-- > 0;)
+        owned_[one].next = std::exchange(first_owned_[slots_[owned_[one].owner]], one);
     rigged_.assign(active.size(), 0);
     for (const SlotPair& link : links_) rigged_[link.a] = rigged_[link.b] = 1;
     return sleepers_;
@@ -115,23 +120,30 @@ void PartsInPlay::end_step(WorldState& world) {
     }
 }
 
-void PartsInPlay::note_unheld(WorldState& world, const SlotSet& members) const {
+BulkParts PartsInPlay::gather_for_bulk(WorldState& world, const SlotSet& members) {
+    for (std::vector<std::uint32_t>& list : bulk_lists_) list.clear();
     for (const Owned& one : owned_) {
-        if (one.sort != joint || !members.has(slots_[one.owner])) continue;
-        JointState& state = world.now.joints[one.index];
-        state.load = {};
-        state.strained = true;
-        ++state.strained_steps;
+        if (members.has(slots_[one.owner])) bulk_lists_[one.sort].push_back(one.index);
     }
+    const Mechanism& parts = world.table().mechanism;
+    return {parts.joints,
+            world.now.joints,
+            parts.forces,
+            parts.bursts,
+            bulk_lists_[joint],
+            bulk_lists_[force],
+            bulk_lists_[burst],
+            slots_,
+            StepTimes(world.now).end,
+            world.has_belts() || !world.driven_awake().empty()};
 }
 
 ExactParts PartsInPlay::gather(const WorldState& world, std::span<const BodyId> members, Lists& lists) const {
     if (owned_.empty()) return {};
     for (std::vector<std::uint32_t>& list : lists) list.clear();
     for (const BodyId id : members) {
-        for (auto one = std::ranges::lower_bound(owned_, id, {}, &Owned::owner);
-             one != owned_.end() && one->owner == id; ++one)
-            lists[one->sort].push_back(one->index);
+        for (std::uint32_t one = first_owned_[slots_[id]]; one != no_part; one = owned_[one].next)
+            lists[owned_[one].sort].push_back(owned_[one].index);
     }
     const Mechanism& parts = world.table().mechanism;
     return {parts.joints, world.now.joints, parts.forces, parts.bursts, lists[joint], lists[force], lists[burst]};

@@ -122,12 +122,20 @@ std::span<const BodyId> WorldState::driven_awake() {
 const ShapeIndex& WorldState::static_bodies() {
     if (std::exchange(statics_are_stale_, false)) {
         static_bodies_.clear();
+        has_belts_ = false;
         for (BodyId id = 0; id < now.states.size(); ++id) {
-            if (table_.exists[id] && !moves(id)) static_bodies_.add(id, placed(id));
+            if (!table_.exists[id] || moves(id)) continue;
+            static_bodies_.add(id, placed(id));
+            has_belts_ = has_belts_ || table_.models[id].surface_velocity != Vec3(0);
         }
         static_bodies_.finish();
     }
     return static_bodies_;
+}
+
+bool WorldState::has_belts() {
+    static_bodies();
+    return has_belts_;
 }
 
 const ShapeIndex& WorldState::sleepers() {

@@ -120,6 +120,7 @@ public:
     std::span<const BodyId> driven_awake();
     const ShapeIndex& static_bodies();
     const ShapeIndex& sleepers();  // may also hold bodies that have woken since
+    bool has_belts();
     bool has_own_surfaces() const { return own_surface_count_ > 0; }
 
 private:
@@ -135,6 +136,7 @@ private:
     std::vector<BodyId> driven_awake_;
     ShapeIndex static_bodies_;
     ShapeIndex sleepers_;
+    bool has_belts_ = false;
     bool awake_is_stale_ = true;
     bool statics_are_stale_ = true;
     bool sleepers_are_stale_ = true;

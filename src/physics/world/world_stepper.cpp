@@ -61,7 +61,6 @@ void WorldStepper::step_awake(WorldState& world, const Recording& recording) {
     step_exact_islands(world, push, recording.impacts);
     if (is_raised(abandon_)) return;
     choose_bulk_members();
-    parts_.note_unheld(world, bulk_members_);
     hand_contacts_to_bulk(world);
     exact_.commit(world.now, unsorted_impacts_);
     profile_.exact_work = exact_.work();
@@ -141,6 +140,7 @@ void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recordin
                         .cache = &world.bulk_contacts,
                         .island_roots = islands_.roots(),
                         .watched = any_is_uncrowded_ ? &uncrowded_ : nullptr,
+                        .parts = parts_.gather_for_bulk(world, bulk_members_),
                         .push = push,
                         .start_time = now.time(),
                         .most_impact_records = recording.impacts ? recording.most_approximate_impacts : 0,
@@ -151,6 +151,7 @@ void WorldStepper::step_bulk(WorldState& world, const Push& push, const Recordin
     const BulkResult& result = bulk_.solve(task);
     if (is_raised(abandon_)) return;
     note_breakdown(result.overflowed);
+    for (const BodyId id : result.restless) now.status[id].calm_seconds = 0;
     now.flow += result.energy;
     now.impact_count += result.impact_count;
     now.approximate_impact_count += result.impact_count;

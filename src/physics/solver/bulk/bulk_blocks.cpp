@@ -4,6 +4,7 @@
 #include "solver/bulk/sub_steps.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace carom {
@@ -17,6 +18,32 @@ constexpr std::uint32_t batches_per_seam_task = 12;
 
 constexpr Collider no_collider{};
 
+// 1 / √I of a stand-in. No impulse shows in its spin, and the square of √I ω still fits in a float.
+constexpr float stand_in_scale = 0x1p-40F;
+
+// A point of a turning body goes round, while a stand-in's goes straight on. So it is given the chord.
+Collider stand_in_for(const BulkTask& task, const BulkContact& contact) {
+    const Manifold& manifold = *contact.manifold;
+    const BodyState& state = task.states[contact.b];
+    const BodyTraits& traits = task.traits[contact.b];
+    Vec3 velocity = across(task.models[contact.b].surface_velocity, to_doubles(manifold.head.normal));
+    Collider made{
+        .place = {}, .extent = {}, .turn = {{}, 1, {stand_in_scale, stand_in_scale, stand_in_scale}, 0}, .spin = {}};
+    if (traits.moves) {
+        Vec3 arm = -to_doubles(manifold.head.offset);
+        for (std::uint32_t i = 0; i < contact.point_count; ++i) {
+            const PointRow<float>& two = manifold.points[i / 2];
+            arm += to_doubles(i % 2 == 0 ? two.first_arm : two.second_arm) / static_cast<double>(contact.point_count);
+        }
+        const Vec3& spin = state.angular_velocity;
+        velocity = state.velocity + glm::cross(spin, glm::cross(spin, arm)) * (task.settings->time_step / 2);
+        made.spin.angular_velocity = to_floats(spin);
+        made.extent.corner_radius = traits.outer_radius;
+    }
+    made.extent.velocity = to_floats(velocity);
+    return made;
+}
+
 template <class Item>
 Item& next_of(std::vector<Item>& items, std::size_t& count) {
     if (items.size() == count) items.emplace_back();
@@ -28,6 +55,7 @@ void begin_block(BulkBlock& block, const SubStep& step) {
     block.inner.clear();
     block.against_static.clear();
     block.schedule.clear();
+    block.has_stand_ins = false;
 }
 
 // Gives the batch a law of its own if any of its bodies has its own values.
@@ -71,11 +99,13 @@ void give_laws(const BulkTask& task, std::span<const BodyId> ids, BulkBlock& blo
 
 void BulkBlocks::deal(const BulkTask& task, std::span<const FoundContacts> found, const IslandSurvey& survey,
                       ThreadPool& pool) {
+    count_stand_ins(task, found);
     form_blocks(task, survey);
     pool.run(found.size(), [&](std::size_t home, std::size_t) { seat_bodies(task, survey.runs(home)); });
     if (strays_.size() < found.size()) strays_.resize(found.size());
     pool.run(found.size(), [&](std::size_t home, std::size_t) { deal_contacts(found[home], home); });
     for (std::size_t home = 0; home < found.size(); ++home) deal_strays(strays_[home]);
+    if (!stand_in_counts_.empty()) seat_stand_ins(task, found);
 
     pool.run(block_count_, [&](std::size_t index, std::size_t) { schedule_block(task, blocks_[index]); });
     stages_.clear();
@@ -86,6 +116,38 @@ void BulkBlocks::deal(const BulkTask& task, std::span<const FoundContacts> found
         plan_seams(team);
     }
     give_memory(pool);
+}
+
+void BulkBlocks::count_stand_ins(const BulkTask& task, std::span<const FoundContacts> found) {
+    std::size_t count = 0;
+    for (const FoundContacts& some : found) count += some.against_drives.size();
+    stand_in_counts_.assign(count > 0 ? task.active->size() : 0, 0);
+    stand_ins_.resize(count);
+    for (const FoundContacts& some : found) {
+        for (const BulkContact& contact : some.against_drives) ++stand_in_counts_[contact.a];
+    }
+}
+
+// Each body's stand-ins follow it.
+std::uint32_t BulkBlocks::seats_for(IndexRange active_slots) const {
+    const std::uint32_t bodies = active_slots.end - active_slots.first;
+    if (stand_in_counts_.empty()) return bodies;
+    return std::accumulate(&stand_in_counts_[active_slots.first], stand_in_counts_.data() + active_slots.end, bodies);
+}
+
+void BulkBlocks::seat_stand_ins(const BulkTask& task, std::span<const FoundContacts> found) {
+    Collider* next = stand_ins_.data();
+    for (const FoundContacts& some : found) {
+        for (const BulkContact& contact : some.against_drives) {
+            const std::uint32_t a = slots_[contact.a];
+            const std::uint32_t b = a + stand_in_counts_[contact.a]--;
+            *next = stand_in_for(task, contact);
+            ids_[b] = contact.b;
+            colliders_[b] = next++;
+            block_of(a).inner.push_back({a, b, contact.manifold, contact.point_count});
+            block_of(a).has_stand_ins = true;
+        }
+    }
 }
 
 // Counts the bodies of each kind of block, makes the blocks that have any, and gives each run its first slot.
@@ -106,7 +168,7 @@ void BulkBlocks::form_blocks(const BulkTask& task, const IslandSurvey& survey) {
         }
     };
     next_slots_.assign(2 * sub_step_classes.size() * homes, 0);
-    for_each_run([](const IndexRange& slots, std::uint32_t& count) { count += slots.end - slots.first; });
+    for_each_run([&](const IndexRange& slots, std::uint32_t& count) { count += seats_for(slots); });
 
     block_count_ = team_count_ = whole_count_ = 0;
     block_of_pack_.clear();
@@ -117,7 +179,7 @@ void BulkBlocks::form_blocks(const BulkTask& task, const IslandSurvey& survey) {
     slots_.resize(task.active->size());
     for_each_run([&](const IndexRange& slots, std::uint32_t& next) {
         slots_[slots.first] = next;
-        next += slots.end - slots.first;
+        next += seats_for(slots);
     });
     ids_.assign(std::size_t{pack_count()} * pack_size, no_body);
     colliders_.assign(ids_.size(), &no_collider);
@@ -150,6 +212,7 @@ void BulkBlocks::seat_bodies(const BulkTask& task, std::span<const IslandRun> ru
             slots_[source] = slot;
             ids_[slot] = task.active->ids[source];
             colliders_[slot] = &task.active->colliders[source];
+            if (!stand_in_counts_.empty()) slot += stand_in_counts_[source];
         }
     }
 }
@@ -193,7 +256,8 @@ void BulkBlocks::deal_strays(const Strays& strays) {
 void BulkBlocks::schedule_block(const BulkTask& task, BulkBlock& block) {
     const auto clear_colours = [&] { std::fill(&colours_[block.slots.first], colours_.data() + block.slots.end, 0); };
     const auto is_watched = [&](const Collider* body) {
-        return task.watched->has(static_cast<std::uint32_t>(body - task.active->colliders.data()));
+        return body->turn.inverse_mass > 0 &&
+               task.watched->has(static_cast<std::uint32_t>(body - task.active->colliders.data()));
     };
     const bool has_watched = task.watched != nullptr && std::any_of(&colliders_[block.slots.first],
                                                                     colliders_.data() + block.slots.end, is_watched);

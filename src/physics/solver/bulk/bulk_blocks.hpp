@@ -4,6 +4,9 @@
 // packs. Small islands lie whole in one block, which then needs nothing from any other. A large island is cut along the
 // blocks of the active set. Such blocks take each sub-step together, as a team, and the contacts that join two of them,
 // the seams, are solved a colour at a time.
+//
+// A contact with a belt or a driven body has a stand-in for its b: a body of endless mass, in a slot of its own, that
+// moves as the surface does there. So the kernels need know nothing of drives, and such contacts can share batches.
 #pragma once
 
 #include "solver/bulk/island_survey.hpp"
@@ -17,6 +20,7 @@ struct BulkBlock {
     std::vector<BulkContact> inner;
     std::vector<BulkContact> against_static;
     Schedule schedule;
+    bool has_stand_ins = false;
 
     BatchLaw scene_law{};
     std::vector<BatchLaw> laws;
@@ -44,6 +48,14 @@ public:
     std::span<const BodyId> ids() const { return ids_; }
     const Collider* const* colliders() const { return colliders_.data(); }
 
+    bool is_stand_in(std::uint32_t slot) const { return colliders_[slot]->turn.inverse_mass == 0; }
+
+    // Of a body, given its slot in the active set.
+    std::uint32_t slot_of(std::uint32_t active_slot) const { return slots_[active_slot]; }
+    std::uint32_t block_number(std::uint32_t active_slot) const {
+        return block_of_pack_[slots_[active_slot] / pack_size];
+    }
+
     BulkBlock& block(std::size_t index) { return blocks_[index]; }
     IndexRange all_blocks() const { return {0, static_cast<std::uint32_t>(block_count_)}; }
     IndexRange whole_blocks() const { return {0, static_cast<std::uint32_t>(whole_count_)}; }
@@ -67,6 +79,9 @@ private:
     std::uint32_t pack_count() const { return static_cast<std::uint32_t>(block_of_pack_.size()); }
     BulkBlock& block_of(std::uint32_t slot) { return blocks_[block_of_pack_[slot / pack_size]]; }
 
+    std::uint32_t seats_for(IndexRange active_slots) const;
+    void count_stand_ins(const BulkTask& task, std::span<const FoundContacts> found);
+    void seat_stand_ins(const BulkTask& task, std::span<const FoundContacts> found);
     void form_blocks(const BulkTask& task, const IslandSurvey& survey);
     void add_block(const Settings& settings, std::size_t kind, std::size_t home, std::uint32_t bodies);
     void seat_bodies(const BulkTask& task, std::span<const IslandRun> runs);
@@ -88,6 +103,8 @@ private:
     std::vector<std::uint32_t> block_of_pack_;
     std::vector<BodyId> ids_;
     std::vector<const Collider*> colliders_;
+    std::vector<std::uint32_t> stand_in_counts_;  // by slot of the active set; empty if there are none
+    std::vector<Collider> stand_ins_;
     std::vector<Strays> strays_;  // by home
 
     std::vector<IndexRange> stages_;

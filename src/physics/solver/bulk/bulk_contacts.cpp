@@ -25,9 +25,30 @@ void keep_members(PairsByKind& pairs, const SlotSet& members) {
         std::erase_if(list, [&](const SlotPair& pair) { return !members.has(pair.a); });
 }
 
-MovingShape moving_shape(const BulkTask& task, BodyId id) {
-    const BodyState& state = task.states[id];
-    return {place(task.models[id].shape, state), state.velocity, state.angular_velocity};
+// Leaves out the pairs that a joint keeps from colliding, and those of which neither body yields. A driven body is
+// made the b of its pairs.
+void fit_pairs_to_parts(const BulkTask& task, const BulkEvents& events, ActiveBlock& block) {
+    const std::span<const BodyId> ids = task.active->ids;
+    for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
+        std::erase_if(block.static_pairs[kind], [&](const SlotPair& pair) {
+            return !yields(task, ids[pair.a]) || events.are_joined(ids[pair.a], block.static_ids[pair.b]);
+        });
+        std::erase_if(block.pairs[kind], [&](const SlotPair& pair) {
+            return events.are_joined(ids[pair.a], ids[pair.b]) ||
+                   (!yields(task, ids[pair.a]) && !yields(task, ids[pair.b]));
+        });
+    }
+    if (!task.parts.has_drives) return;
+    for (std::vector<SlotPair>& list : block.pairs) {
+        for (std::size_t i = list.size(); i-- > 0;) {
+            const SlotPair pair = list[i];
+            if (yields(task, ids[pair.a])) continue;
+            list[i] = list.back();
+            list.pop_back();
+            block.pairs[pair_list(task.traits[ids[pair.b]].collider, task.traits[ids[pair.a]].collider)].push_back(
+                {pair.b, pair.a});
+        }
+    }
 }
 
 // Writes a manifold for each pair, and may write up to pack_size more. `ids_of_b` is what SlotPair::b counts into.
@@ -87,7 +108,7 @@ std::size_t broad_face(const ActiveSet& active, std::uint32_t slot, const Vec3& 
 
 }  // namespace
 
-void BulkContacts::find(const BulkTask& task, ThreadPool& pool) {
+void BulkContacts::find(const BulkTask& task, const BulkEvents& events, ThreadPool& pool) {
     const std::span<ActiveBlock> sources = task.active->blocks;
     block_count_ = sources.size();
     if (found_.size() < block_count_) found_.resize(block_count_);
@@ -101,7 +122,8 @@ void BulkContacts::find(const BulkTask& task, ThreadPool& pool) {
     }
     manifolds_.make_room(manifold_count);
     place_shapes(task, pool);
-    pool.run(block_count_, [&](std::size_t index, std::size_t) { find_in_block(task, sources[index], found_[index]); });
+    pool.run(block_count_,
+             [&](std::size_t index, std::size_t) { find_in_block(task, events, sources[index], found_[index]); });
     if (std::ranges::any_of(by_block(), &FoundContacts::has_distant_faces)) drop_screened(task);
 }
 
@@ -120,7 +142,8 @@ void BulkContacts::place_shapes(const BulkTask& task, ThreadPool& pool) {
     });
 }
 
-void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, FoundContacts& found) {
+void BulkContacts::find_in_block(const BulkTask& task, const BulkEvents& events, ActiveBlock& source,
+                                 FoundContacts& found) {
     const Collider* colliders = task.active->colliders.data();
     std::uint32_t members = 0;
     for (std::uint32_t pack = source.packs().first; pack < source.packs().end; ++pack)
@@ -129,9 +152,12 @@ void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, Foun
         keep_members(source.pairs, *task.members);
         keep_members(source.static_pairs, *task.members);
     }
+    const bool has_drives = task.parts.has_drives;
+    if (has_drives || events.has_joined_pairs()) fit_pairs_to_parts(task, events, source);
     found.inner.clear();
     found.crossing.clear();
     found.against_static.clear();
+    found.against_drives.clear();
     found.has_distant_faces = false;
 
     Manifold* next = &manifolds_[found.first_manifold];
@@ -150,13 +176,17 @@ void BulkContacts::find_in_block(const BulkTask& task, ActiveBlock& source, Foun
     };
     collide(source.pairs, colliders, task.active->ids,
             [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
+                if (has_drives && !yields(task, task.active->ids[pair.b]))
+                    return found.against_drives.push_back({pair.a, task.active->ids[pair.b], manifold, points});
                 const BulkContact contact{pair.a, pair.b, manifold, points};
                 (source.holds(pair) ? found.inner : found.crossing).push_back(contact);
                 if (are_distant_faces(contact, task)) found.has_distant_faces = true;
             });
     collide(source.static_pairs, source.static_colliders.data(), source.static_ids,
             [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
-                found.against_static.push_back({pair.a, source.static_ids[pair.b], manifold, points});
+                const BodyId id = source.static_ids[pair.b];
+                const bool is_belt = has_drives && task.models[id].surface_velocity != Vec3(0);
+                (is_belt ? found.against_drives : found.against_static).push_back({pair.a, id, manifold, points});
             });
 }
 

@@ -3,7 +3,7 @@
 
 #include "collision/contact_points.hpp"
 #include "core/large_buffer.hpp"
-#include "solver/bulk/bulk_solver.hpp"
+#include "solver/bulk/bulk_events.hpp"
 #include "solver/bulk/schedule.hpp"
 
 namespace carom {
@@ -13,19 +13,20 @@ struct FoundContacts {
     std::vector<BulkContact> inner;
     std::vector<BulkContact> crossing;  // one of the bodies is in a later block
     std::vector<BulkContact> against_static;
+    std::vector<BulkContact> against_drives;  // b is the id of a belt or a driven body; a may be in a later block
     std::size_t first_manifold = 0;
     bool has_distant_faces = false;
 };
 
 class BulkContacts {
 public:
-    void find(const BulkTask& task, ThreadPool& pool);
+    void find(const BulkTask& task, const BulkEvents& events, ThreadPool& pool);
 
     std::span<const FoundContacts> by_block() const { return {found_.data(), block_count_}; }
 
 private:
     void place_shapes(const BulkTask& task, ThreadPool& pool);
-    void find_in_block(const BulkTask& task, ActiveBlock& source, FoundContacts& found);
+    void find_in_block(const BulkTask& task, const BulkEvents& events, ActiveBlock& source, FoundContacts& found);
     void drop_screened(const BulkTask& task);
 
     std::vector<FoundContacts> found_;

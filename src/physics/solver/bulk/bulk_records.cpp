@@ -1,5 +1,7 @@
 #include "solver/bulk/bulk_records.hpp"
 
+#include "solver/bulk/bulk_events.hpp"
+
 #include <tuple>
 
 namespace carom {
@@ -30,6 +32,17 @@ ImpactRecord describe_impact(const BulkTask& task, std::span<const BodyId> ids, 
     RecordedSide b;
     if (impact.against_static) {
         b.body = {.id = impact.b.slot, .is_static = true, .before = task.states[impact.b.slot]};
+    } else if (const BodyId id = ids[impact.b.slot]; !yields(task, id)) {
+        BodyState before = task.states[id];
+        before.velocity = to_doubles(impact.b.velocity);
+        b = {{.id = id,
+              .is_static = true,
+              .before = before,
+              .velocity_after = before.velocity,
+              .angular_velocity_after = before.angular_velocity},
+             {.arm = to_doubles(impact.b.arm),
+              .velocity = before.velocity,
+              .angular_velocity = before.angular_velocity}};
     } else {
         b = moving_side(task, ids[impact.b.slot], impact.b, impulse);
     }

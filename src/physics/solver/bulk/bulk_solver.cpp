@@ -2,9 +2,11 @@
 
 #include "core/assert.hpp"
 #include "core/prefetch.hpp"
+#include "dynamics/free_flight.hpp"
 #include "dynamics/losses.hpp"
 #include "solver/bulk/bulk_blocks.hpp"
 #include "solver/bulk/bulk_records.hpp"
+#include "solver/bulk/rig_packs.hpp"
 #include "solver/bulk/wall_guard.hpp"
 
 #include <numeric>
@@ -29,14 +31,15 @@ struct TaskSums {
     GuardLog guard;
     BodyId overflowed = no_body;
 
-    void reset(bool record) {
+    void reset(const BulkTask& task) {
         tally = {};
+        tally.has_drives = task.parts.has_drives;
         impacts.clear();
         fastest = 0;
         guard.clear();
         overflowed = no_body;
         tally.listener = &impacts;
-        if (!record) return;
+        if (task.most_impact_records == 0) return;
         tally.record = [](void* list, const BulkImpact& impact) {
             static_cast<std::vector<BulkImpact>*>(list)->push_back(impact);
         };
@@ -65,7 +68,8 @@ public:
     void find_contacts(const BulkTask& task) {
         CAROM_ASSERT(task.models.size() == task.states.size() && task.traits.size() == task.states.size());
         CAROM_ASSERT(task.settings->time_step > 0);
-        contacts_.find(task, pool_);
+        events_.take(task);
+        contacts_.find(task, events_, pool_);
     }
 
     const BulkResult& solve(const BulkTask& task) {
@@ -75,15 +79,22 @@ public:
         kernels_ = &widest_kernels<SolverKernels>();
         bounce_ = bounce_kernel(*kernels_, impact_law(task.settings->law, LawForm::bulk));
         survey_.measure(task, contacts_.by_block(), pool_);
+        rigs_.form(task, events_.acting());
+        for (const BulkRig& rig : rigs_.rigs()) survey_.add_rig(task, rig);
         dealt_.deal(task, contacts_.by_block(), survey_, pool_);
         make_room();
-        for_blocks(dealt_.whole_blocks(),
-                   [&](BulkBlock& block, TaskSums& sums, std::size_t) { step_whole(block, sums); });
+        rig_packs_.deal(task, rigs_, dealt_, contacts_.by_block(), bodies_, pool_.size());
+        for_rigs(rig_packs_.untouched(), [&](std::uint32_t pack, std::size_t thread) {
+            rig_packs_.step_untouched(pack, thread, task.abandon);
+        });
+        pool_.run(dealt_.whole_blocks().end,
+                  [&](std::size_t index, std::size_t) { step_whole(static_cast<std::uint32_t>(index)); });
         for (BulkTeam& team : dealt_.teams()) step_team(team);
         if (is_raised(task.abandon)) return result_;
         record_impacts();
         finish();
         add_up();
+        list_restless();
         return result_;
     }
 
@@ -93,6 +104,15 @@ private:
     void for_blocks(IndexRange range, const Work& work) {
         pool_.run(range.end - range.first, [&](std::size_t index, std::size_t thread) {
             work(dealt_.block(range.first + index), sums_[range.first + index], thread);
+        });
+    }
+
+    // Calls work(pack, thread).
+    template <class Work>
+    void for_rigs(IndexRange packs, const Work& work) {
+        if (packs.first == packs.end) return;
+        pool_.run(packs.end - packs.first, [&](std::size_t index, std::size_t thread) {
+            work(packs.first + static_cast<std::uint32_t>(index), thread);
         });
     }
 
@@ -123,7 +143,7 @@ private:
         packs_.make_room(ids_.size() / pack_size);
         bodies_ = {dealt_.colliders(), velocities_.data(), displacements_.data(), packs_.data()};
         if (sums_.size() < all_sums().size()) sums_.resize(2 * all_sums().size());
-        for (TaskSums& sums : all_sums()) sums.reset(task_->most_impact_records > 0);
+        for (TaskSums& sums : all_sums()) sums.reset(*task_);
 
         const Push& push = task_->push;
         push_ = {.slot = no_slot};
@@ -163,25 +183,47 @@ private:
     static bool is_lively(const TaskSums& sums, const SubStep& step) { return 2 * sums.fastest > step.impact_speed; }
 
     // A block of whole islands takes all its sub-steps in one go, while it is in its thread's cache.
-    void step_whole(const BulkBlock& block, TaskSums& sums) const {
+    void step_whole(std::uint32_t index) {
+        const BulkBlock& block = dealt_.block(index);
+        TaskSums& sums = sums_[index];
+        const IndexRange rigs = rig_packs_.of_block(index);
         prepare(block, sums);
         kernels_->take_warm_start(bodies_, block.packs());
+        for (std::uint32_t pack = rigs.first; pack < rigs.end; ++pack) rig_packs_.load(pack);
         for (SubStep step = block.step; step.index < step.count && !is_raised(task_->abandon); ++step.index) {
             for (int round = 0; round < impact_rounds_of(block) && is_lively(sums, step); ++round) {
                 const std::uint64_t before = sums.tally.impact_count;
                 bounce_(bodies_, block.schedule.all(), step, sums.tally);
                 if (sums.tally.impact_count == before) break;
             }
+            for (std::uint32_t pack = rigs.first; pack < rigs.end; ++pack) rig_packs_.begin(pack, step.index);
             kernels_->accelerate(bodies_, block.packs());
-            push_and_relax(block, step, sums);
+            kernels_->push(bodies_, block.schedule.all(), step);
+            for (std::uint32_t pack = rigs.first; pack < rigs.end; ++pack) rig_packs_.move(pack);
+            advance_and_relax(block, step, sums);
+            for (std::uint32_t pack = rigs.first; pack < rigs.end; ++pack) rig_packs_.end(pack, step.index);
             sums.fastest = kernels_->end_sub_step(bodies_, block.packs(), sums.tally);
         }
+        for (std::uint32_t pack = rigs.first; pack < rigs.end; ++pack) rig_packs_.save(pack);
     }
 
-    void push_and_relax(const BulkBlock& block, const SubStep& step, TaskSums& sums) const {
-        kernels_->push(bodies_, block.schedule.all(), step);
+    void advance_and_relax(const BulkBlock& block, const SubStep& step, TaskSums& sums) const {
         kernels_->advance(bodies_, block.packs(), step);
         kernels_->relax(bodies_, block.schedule.all(), step, sums.tally);
+        if (block.has_stand_ins) kernels_->tally_drives(bodies_, block.schedule.all(), sums.tally);
+    }
+
+    // Without rigs, which may lie across blocks, a thread takes each block through both passes while it is in cache.
+    void push_and_relax(const BulkTeam& team, const SubStep& step, IndexRange rigs) {
+        const bool has_rigs = rigs.first < rigs.end;
+        for_blocks(team.blocks, [&](BulkBlock& block, TaskSums& sums, std::size_t) {
+            kernels_->push(bodies_, block.schedule.all(), step);
+            if (!has_rigs) advance_and_relax(block, step, sums);
+        });
+        if (!has_rigs) return;
+        for_rigs(rigs, [&](std::uint32_t pack, std::size_t) { rig_packs_.move(pack); });
+        for_blocks(team.blocks,
+                   [&](BulkBlock& block, TaskSums& sums, std::size_t) { advance_and_relax(block, step, sums); });
     }
 
     void step_team(const BulkTeam& team) {
@@ -193,19 +235,23 @@ private:
         for_blocks(team.blocks, [&](BulkBlock& block, TaskSums&, std::size_t) {
             kernels_->take_warm_start(bodies_, block.packs());
         });
+        const IndexRange rigs = rig_packs_.of_block(team.blocks.first);
+        for_rigs(rigs, [&](std::uint32_t pack, std::size_t) { rig_packs_.load(pack); });
         for (SubStep step = team.seams.step; step.index < step.count && !is_raised(task_->abandon); ++step.index) {
             for (int round = 0; round < impact_rounds && bounce(team, step);) ++round;
+            for_rigs(rigs, [&](std::uint32_t pack, std::size_t) { rig_packs_.begin(pack, step.index); });
             for_blocks(team.blocks,
                        [&](BulkBlock& block, TaskSums&, std::size_t) { kernels_->accelerate(bodies_, block.packs()); });
             for_seams(team, [&](BatchSpan batches, TaskSums&) { kernels_->push(bodies_, batches, step); });
-            for_blocks(team.blocks,
-                       [&](BulkBlock& block, TaskSums& sums, std::size_t) { push_and_relax(block, step, sums); });
+            push_and_relax(team, step, rigs);
             for_seams(team,
                       [&](BatchSpan batches, TaskSums& sums) { kernels_->relax(bodies_, batches, step, sums.tally); });
+            for_rigs(rigs, [&](std::uint32_t pack, std::size_t) { rig_packs_.end(pack, step.index); });
             for_blocks(team.blocks, [&](BulkBlock& block, TaskSums& sums, std::size_t) {
                 sums.fastest = kernels_->end_sub_step(bodies_, block.packs(), sums.tally);
             });
         }
+        for_rigs(rigs, [&](std::uint32_t pack, std::size_t) { rig_packs_.save(pack); });
     }
 
     std::uint64_t impact_count() {
@@ -247,7 +293,9 @@ private:
             kernels_->save(bodies_, *batch, block.step, cache.place(first), overlaps);
             for (std::uint32_t lane = 0; lane < batch->count; ++lane) {
                 cache.fill(first + lane, ids_[batch->a[lane]], id_of_b(*batch, lane), block.step.count);
-                if (batch->against_static && overlaps.lane[lane] > guarded_depth) guarded_[batch->a[lane]] = 1;
+                if (overlaps.lane[lane] > guarded_depth &&
+                    (batch->against_static || dealt_.is_stand_in(batch->b[lane])))
+                    guarded_[batch->a[lane]] = 1;
             }
             for (std::uint32_t lane = batch->count; lane < pack_size; ++lane) cache.leave_empty(first + lane);
         }
@@ -273,15 +321,13 @@ private:
     }
 
     void move_body(std::uint32_t slot, const BodyEnd& end, TaskSums& sums, WallGuard& guard) {
+        if (dealt_.is_stand_in(slot)) return;
         const BodyId id = ids_[slot];
         BodyState& state = task_->states[id];
         const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
-        if (end.velocity.check != 0) {
-            // Its numbers outgrew a float. It stops, and the ledger shows the loss as numerical error.
-            state.velocity = state.angular_velocity = Vec3(0);
-            sums.overflowed = std::min(sums.overflowed, id);
-            return;
-        }
+        if (!yields(*task_, id)) return fly(state, Vec3(1), Vec3(0), task_->settings->time_step);
+        if (rigs_.has(id)) return move_rig_body(slot, is_deep, sums, guard);
+        if (end.velocity.check != 0) return stop(id, sums);
         const BodyState start = state;
         const Vec3 shift = to_doubles(end.move.shift);
         const Vec3 detour = shift - state.velocity * task_->settings->time_step;
@@ -304,12 +350,47 @@ private:
             state.orientation = turned * (1 - excess * (0.5 - 0.375 * excess));
             state.angular_velocity = to_doubles(end.velocity.angular_velocity);
         }
-
-        // The contacts know nothing of a body that leaves its course, and take its turning as a straight line.
-        const ExtentRow<float>& extent = bodies_.colliders[slot]->extent;
-        const double swing_squared = length_squared(to_doubles(end.move.turn_axis)) * square(2 * extent.corner_radius);
-        if (is_deep || 2 * (length_squared(detour) + swing_squared) > square(guarded_depth * extent.inner_radius))
+        if (is_deep || has_strayed(slot, detour, to_doubles(end.move.turn_axis)))
             guard.guard(*task_, id, start, sums.guard);
+    }
+
+    // One that a joint lets into a static body is not kept out of any.
+    void move_rig_body(std::uint32_t slot, bool is_deep, TaskSums& sums, WallGuard& guard) {
+        const BodyId id = ids_[slot];
+        const BodyState end = rigs_.end_state(id);
+        if (!std::isfinite(length_squared(end.position + end.velocity + end.angular_velocity))) return stop(id, sums);
+        const BodyState start = std::exchange(task_->states[id], end);
+        const Vec3 detour = end.position - start.position - start.velocity * task_->settings->time_step;
+        const Quat turn = glm::conjugate(start.orientation) * end.orientation;
+        if ((is_deep || has_strayed(slot, detour, {turn.x, turn.y, turn.z})) && !events_.is_joined_to_wall(*task_, id))
+            guard.guard(*task_, id, start, sums.guard);
+    }
+
+    // The contacts know nothing of a body that leaves its course, and take its turning as a straight line.
+    bool has_strayed(std::uint32_t slot, const Vec3& detour, const Vec3& turn_axis) const {
+        const ExtentRow<float>& extent = bodies_.colliders[slot]->extent;
+        const double swing_squared = length_squared(turn_axis) * square(2 * extent.corner_radius);
+        return 2 * (length_squared(detour) + swing_squared) > square(guarded_depth * extent.inner_radius);
+    }
+
+    // Its numbers have overflowed. The ledger shows the loss as numerical error.
+    void stop(BodyId id, TaskSums& sums) const {
+        task_->states[id].velocity = task_->states[id].angular_velocity = Vec3(0);
+        sums.overflowed = std::min(sums.overflowed, id);
+    }
+
+    void list_restless() {
+        result_.restless.clear();
+        rigs_.list_restless(result_.restless);
+        if (!task_->parts.has_drives) return;
+        BodyId body = no_body;  // stand-ins follow theirs
+        for (std::uint32_t slot = 0; slot < ids_.size(); ++slot) {
+            if (!dealt_.is_stand_in(slot)) body = ids_[slot];
+            const Collider& drive = *bodies_.colliders[slot];
+            const bool moves =
+                to_doubles(drive.extent.velocity) != Vec3(0) || to_doubles(drive.spin.angular_velocity) != Vec3(0);
+            if (moves && !yields(*task_, ids_[slot])) result_.restless.push_back(body);
+        }
     }
 
     // The work of lasting contact is known for each body. Friction's part of it is known for each contact, and the rest
@@ -318,16 +399,28 @@ private:
         const std::size_t written = result_.impacts.size();
         result_.impact_count = impact_count();
         result_.energy = {.added_by_user = std::exchange(hand_work_, 0)};
+        result_.energy += events_.energy();
         result_.overflowed = no_body;
         Losses losses;
         for (const TaskSums& sums : all_sums()) {
             result_.overflowed = std::min(result_.overflowed, sums.overflowed);
             const Tally& tally = sums.tally;
+            const double lasting_drive_work = sum_of(tally.lasting_drive_work);
+            result_.energy.added_by_forces += lasting_drive_work + sum_of(tally.drive_work);
+            losses.restitution += lasting_drive_work;
             const double lasting_friction = sum_of(tally.lasting_friction_loss);
             losses.restitution += sum_of(tally.restitution_loss) + sum_of(tally.contact_loss) - lasting_friction +
                                   sums.guard.losses.restitution;
             losses.friction += sum_of(tally.friction_loss) + lasting_friction + sums.guard.losses.friction;
             result_.impacts.insert(result_.impacts.end(), sums.guard.impacts.begin(), sums.guard.impacts.end());
+        }
+        for (const BulkRig& rig : rigs_.rigs()) {
+            const auto& [contact_loss, jolt_loss, damping_loss, force_work, hand_work] = rig.sums;
+            if (!std::isfinite(contact_loss + jolt_loss + damping_loss + force_work + hand_work)) continue;
+            losses.restitution += contact_loss + jolt_loss;
+            result_.energy += {.added_by_user = hand_work,
+                               .lost_to_damping = std::max(damping_loss, 0.0),
+                               .added_by_forces = force_work};
         }
         losses.book(result_.energy);
         recorder_.merge(*task_, written, result_.impacts);
@@ -337,7 +430,10 @@ private:
     const BulkTask* task_ = nullptr;
     const SolverKernels* kernels_ = nullptr;
     SolverKernels::Bounce bounce_ = nullptr;
+    BulkEvents events_;
     BulkContacts contacts_;
+    BulkRigs rigs_;
+    RigPacks rig_packs_;
     IslandSurvey survey_;
     BulkBlocks dealt_;
     std::span<const BodyId> ids_;  // by slot

@@ -11,17 +11,34 @@
 //   4. moves the bodies, and
 //   5. solves lasting contact again, rigidly.
 //
+// Bodies with joints or forces form rigs, which are solved directly between those passes (wide_rigs.cpp).
+//
 // docs/speed.md says what this gives up beside the exact solver.
 #pragma once
 
 #include "collision/shape_index.hpp"
 #include "core/abandon_flag.hpp"
 #include "core/thread_pool.hpp"
+#include "dynamics/applied_force.hpp"
 #include "dynamics/hand.hpp"
 #include "solver/common/active_set.hpp"
 #include "solver/common/contact_cache.hpp"
 
 namespace carom {
+
+// The world's joints, forces and bursts, and which of them act on the members in this step.
+struct BulkParts {
+    std::span<const Joint> joints;
+    std::span<JointState> joint_states;
+    std::span<const AppliedForce> forces;
+    std::span<const Burst> bursts;
+    std::span<const std::uint32_t> own_joints;  // these three are ascending
+    std::span<const std::uint32_t> own_forces;
+    std::span<const std::uint32_t> own_bursts;
+    std::span<const std::uint32_t> slots;  // by id, of the bodies that they act on
+    double end_time = 0;                   // what is due before this belongs to the step
+    bool has_drives = false;               // whether there is any belt, or any driven body that is awake
+};
 
 struct BulkTask {
     const Settings* settings = nullptr;
@@ -37,6 +54,7 @@ struct BulkTask {
     std::span<const std::uint32_t> island_roots;  // by slot, the first slot of its island
     const SlotSet* watched = nullptr;  // members, if any, whose last bits must not depend on the rest of the scene
 
+    BulkParts parts;
     Push push;  // ignored unless its body is a member
     double start_time = 0;
     std::size_t most_impact_records = 0;   // the strongest are kept
@@ -47,7 +65,8 @@ struct BulkResult {
     std::uint64_t impact_count = 0;
     std::vector<ImpactRecord> impacts;  // in time order
     EnergyFlow energy;
-    BodyId overflowed = no_body;  // the first body whose numbers outgrew a float; all such bodies are stopped
+    BodyId overflowed = no_body;   // the first body whose numbers outgrew a float; all such bodies are stopped
+    std::vector<BodyId> restless;  // a drive or a joint keeps them going, so they must not sleep
 };
 
 // Holds only scratch memory: a result depends on its task alone, and not on the number of threads.

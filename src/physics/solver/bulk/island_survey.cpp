@@ -62,12 +62,12 @@ void IslandSurvey::measure(const BulkTask& task, std::span<const FoundContacts> 
         for (std::uint32_t slot = active.blocks[index].slots.first; slot < active.blocks[index].slots.end; ++slot)
             footings_[slot] = {.below = slot, .height = IslandMeasures::most};
         note_contacts(found[index].inner);
-        for (const BulkContact& contact : found[index].against_static) {
-            ++footings_[contact.a].contacts;
-            footings_[contact.a].touches_static = true;
-        }
+        note_walls(found[index].against_static);
     });
-    for (const FoundContacts& some : found) note_contacts(some.crossing);
+    for (const FoundContacts& some : found) {
+        note_contacts(some.crossing);
+        note_walls(some.against_drives);
+    }
     pool.run(found.size(),
              [&](std::size_t index, std::size_t) { measure_bodies(task, active.blocks[index].slots, blocks_[index]); });
 
@@ -92,6 +92,19 @@ void IslandSurvey::measure(const BulkTask& task, std::span<const FoundContacts> 
             island.slenderness = std::max(
                 island.slenderness, static_cast<float>(top.layers) * top.height / (top.half_width * top.half_width));
         }
+    }
+}
+
+void IslandSurvey::add_rig(const BulkTask& task, const BulkRig& rig) {
+    IslandMeasures& island = islands_[island_of_root_[task.island_roots[task.parts.slots[rig.body]]]].measures;
+    island.joint_rows += rig.pattern->shape().rows.count;
+    island.rig_sub_steps = std::max(island.rig_sub_steps, rig.sub_steps);
+}
+
+void IslandSurvey::note_walls(std::span<const BulkContact> contacts) {
+    for (const BulkContact& contact : contacts) {
+        ++footings_[contact.a].contacts;
+        footings_[contact.a].touches_static = true;
     }
 }
 
@@ -123,6 +136,7 @@ void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockS
         IslandMeasures sum;
         for (; slot < slots.end && task.island_roots[slot] == task.island_roots[first]; ++slot) {
             const Collider& body = task.active->colliders[slot];
+            if (task.parts.has_drives && !yields(task, task.active->ids[slot])) continue;
             Footing& footing = footings_[slot];
             const float mass = 1 / body.turn.inverse_mass;
             const double height = glm::dot(to_doubles(body.place.position) + to_doubles(body.place.remainder), up_);

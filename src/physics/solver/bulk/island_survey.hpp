@@ -4,6 +4,7 @@
 #pragma once
 
 #include "solver/bulk/bulk_contacts.hpp"
+#include "solver/bulk/bulk_rigs.hpp"
 
 namespace carom {
 
@@ -36,6 +37,9 @@ struct IslandMeasures {
     std::uint32_t remembering = 0;     // bodies that know how many sub-steps they last took
     std::uint64_t last_sub_steps = 0;  // the sum of those
 
+    std::uint32_t joint_rows = 0;  // these two are of its rigs, and add() leaves them
+    double rig_sub_steps = 0;
+
     void add(const IslandMeasures& part);
 };
 
@@ -54,6 +58,8 @@ struct IslandRun {
 class IslandSurvey {
 public:
     void measure(const BulkTask& task, std::span<const FoundContacts> found, ThreadPool& pool);
+
+    void add_rig(const BulkTask& task, const BulkRig& rig);
 
     std::span<const BulkIsland> islands() const { return islands_; }
     std::span<const IslandRun> runs(std::size_t block) const { return blocks_[block].runs; }
@@ -74,6 +80,7 @@ private:
     };
 
     void note_contacts(std::span<const BulkContact> contacts);
+    void note_walls(std::span<const BulkContact> contacts);
     void measure_bodies(const BulkTask& task, IndexRange slots, BlockSurvey& block);
     void count_layers(const ActiveSet& active, std::uint32_t top);
 

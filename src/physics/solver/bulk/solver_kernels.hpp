@@ -107,6 +107,9 @@ struct Tally {
     Pack lasting_friction_loss;
     Pack restitution_loss;  // of impacts
     Pack friction_loss;
+    Pack lasting_drive_work;  // of belts and driven bodies, in lasting contact and in impacts
+    Pack drive_work;
+    bool has_drives;
     std::uint64_t impact_count;
     void (*record)(void* listener, const BulkImpact& impact);  // may be null
     void* listener;
@@ -165,6 +168,9 @@ struct SolverKernels {
     void (*push)(const BulkBodies&, BatchSpan, const SubStep&);
     void (*advance)(const BulkBodies&, IndexRange packs, const SubStep&);
     void (*relax)(const BulkBodies&, BatchSpan, const SubStep&, Tally&);
+
+    // After the rigid pass, for batches that may have stand-ins (see bulk_blocks.hpp).
+    void (*tally_drives)(const BulkBodies&, BatchSpan, Tally&);
 
     // Writes pack_size contacts, and each one's deepest overlap as a share of the smaller body's inner radius.
     void (*save)(const BulkBodies&, const Batch&, const SubStep&, SolvedContact* out, Pack& overlaps);

@@ -140,9 +140,11 @@ private:
     double gravity_;
 };
 
-}  // namespace
+double affordable_sub_steps(const IslandMeasures& island) {
+    return most_work / (island.contacts + cost_of_lone_contact * island.most_contacts + island.joint_rows);
+}
 
-std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& island) {
+std::uint32_t class_for_contacts(const Settings& settings, const IslandMeasures& island) {
     if (island.contacts == 0) return 0;
     const SubStepNeeds needs(settings, island);
     const std::uint32_t least = class_with(needs.for_size());
@@ -150,7 +152,7 @@ std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& isl
     std::uint32_t last = class_with(last_count);
     if (last > 0 && sub_step_classes[last] - last_count > last_count - sub_step_classes[last - 1]) --last;
 
-    double affordable = most_work / (island.contacts + cost_of_lone_contact * island.most_contacts);
+    double affordable = affordable_sub_steps(island);
     double wanted = std::min(needs.as_heap(), affordable);
     const bool was_braced = last > std::max(class_with(wanted), least);
     const bool is_braced =
@@ -163,6 +165,14 @@ std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& isl
     // Something built comes down a class at a time, and so settles on the softer contacts without a jolt.
     if (last > 0 && wanted < kept_share * sub_step_classes[last]) last = needs.is_built() ? last - 1 : 0;
     return std::max({least, class_with(wanted), std::min(last, class_with(affordable / kept_share))});
+}
+
+}  // namespace
+
+std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& island) {
+    const std::uint32_t for_contacts = class_for_contacts(settings, island);
+    if (!(island.rig_sub_steps > 0)) return for_contacts;
+    return std::max(for_contacts, class_with(std::min(island.rig_sub_steps, affordable_sub_steps(island))));
 }
 
 SubStep first_sub_step(const Settings& settings, std::uint32_t count) {

@@ -95,6 +95,11 @@ template <class Law>
     const WideImpulse result = Law::apply(slice, {masses, arm, contact.head.offset, hits}, pair);
     slice.add(tally.restitution_loss, hits, result.restitution_loss);
     slice.add(tally.friction_loss, hits, result.friction_loss);
+    if (tally.has_drives) {
+        const WideVec torque = masses.at(arm, contact.head.offset, result.impulse).b;
+        slice.add(tally.drive_work, hits & (pair.b.inverse_mass == 0),
+                  -dot(result.impulse, pair.b.linear) - dot(torque, pair.b.angular));
+    }
     scatter_motions(slice, pair, bodies.velocities);
     close_gap(slice, before, hits, moved);
     scatter_motions(slice, moved, bodies.displacements);

@@ -162,4 +162,22 @@ CAROM_INLINE void relax_slice(const BulkBodies& bodies, const Slice& slice, cons
     scatter_motions(slice, pair, bodies.velocities);
 }
 
+// A drive's work is that of the impulses that it gives, at its own velocity.
+CAROM_INLINE void tally_drive_slice(const BulkBodies& bodies, const Slice& slice, Tally& tally) {
+    MotionPair pair = gather_motions(slice, bodies.velocities);
+    pair.a = {};
+    const PatchConstraint& patch = slice.patch;
+    const PlaneConstraint& friction = patch.friction;
+    const PlaneValues slip = slip_of(pair, friction, patch.tangent, cross(patch.normal, patch.tangent));
+    Wide work = friction.impulse_first * slip.first + friction.impulse_second * slip.second;
+    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i)
+        work += slice.points[i].impulse * (dot(pair.linear(), patch.normal) + pair.angular(slice.points[i].jacobian));
+    if (slice.batch.point_count > 1) work += slice.twist->impulse * pair.angular(slice.twist->jacobian);
+    if (slice.batch.rolls) {
+        const PlaneConstraint& plane = slice.rolling->plane;
+        work += plane.impulse_first * pair.angular(plane.first) + plane.impulse_second * pair.angular(plane.second);
+    }
+    slice.add(tally.lasting_drive_work, pair.b.inverse_mass == 0, work);
+}
+
 }  // namespace carom::CAROM_WIDE

@@ -50,15 +50,20 @@ template <class Law>
     }
 }
 
+[[gnu::flatten]] void tally_drives(const BulkBodies& bodies, BatchSpan batches, Tally& tally) {
+    for (const Batch* batch = batches.first; batch != batches.end && !batch->against_static; ++batch)
+        for_each_slice(*batch, [&](const Slice& slice) { tally_drive_slice(bodies, slice, tally); });
+}
+
 [[gnu::flatten]] void save(const BulkBodies& bodies, const Batch& batch, const SubStep& step, SolvedContact* out,
                            Pack& overlaps) {
     for_each_slice(batch,
                    [&](const Slice& slice) { save_slice(bodies, slice, step, out + slice.first_lane, overlaps); });
 }
 
-constexpr SolverKernels solver_kernels{load_bodies,  end_sub_step, prepare, take_warm_start, bounce<WideNewton>,
-                                       accelerate,   push,         advance, relax,           save,
-                                       finish_bodies};
+constexpr SolverKernels solver_kernels{load_bodies, end_sub_step, prepare, take_warm_start, bounce<WideNewton>,
+                                       accelerate,  push,         advance, relax,           tally_drives,
+                                       save,        finish_bodies};
 
 }  // namespace
 }  // namespace carom::CAROM_WIDE

@@ -1,0 +1,118 @@
+#include "solver/bulk/rig_packs.hpp"
+
+#include "core/instruction_set.hpp"
+
+#include <algorithm>
+
+namespace carom {
+
+void RigPacks::deal(const BulkTask& task, BulkRigs& rigs, BulkBlocks& blocks, std::span<const FoundContacts> found,
+                    const BulkBodies& bodies, std::size_t threads) {
+    packs_.clear();
+    first_entries_.clear();
+    if (rigs.rigs().empty()) return;
+    kernels_ = &widest_kernels<RigKernels>();
+    rigs_ = &rigs;
+    bodies_ = bodies;
+    ranges_.assign(blocks.all_blocks().end + 1, {});
+    list_entries(task, blocks, found);
+
+    const Vec3& gravity = task.settings->gravity;
+    for (std::uint32_t index = 0; index < entries_.size(); ++index) {
+        const Entry& entry = entries_[index];
+        BulkRig& rig = rigs.rigs()[entry.rig];
+        const auto fits = [&](Entry other) {
+            other.rig = entry.rig;
+            return other == entry && packs_.back().count < kernels_->lane_count;
+        };
+        if (index == 0 || !fits(entries_[index - 1])) {
+            IndexRange& range = ranges_[entry.range];
+            if (range.end == 0) range.first = static_cast<std::uint32_t>(packs_.size());
+            range.end = static_cast<std::uint32_t>(packs_.size() + 1);
+            first_entries_.push_back(index);
+            const SubStep& step = blocks.block(blocks.block_number(task.parts.slots[rig.body])).step;
+            packs_.push_back({.shape = &rig.pattern->shape(),
+                              .rigs = {},
+                              .count = 0,
+                              .touches = entry.range + 1 < ranges_.size(),
+                              .has_events = entry.has_events,
+                              .seconds = task.settings->time_step / step.count,
+                              .impact_speed = step.impact_speed,
+                              .gravity = {gravity.x, gravity.y, gravity.z},
+                              .memory = nullptr,
+                              .general_rows = BulkRigs::find_general_rows,
+                              .context = &rigs});
+        }
+        RigPack& pack = packs_.back();
+        std::fill(pack.rigs + pack.count++, std::end(pack.rigs), rigs.data_of(rig, slots_.data()));
+    }
+    give_memory(threads);
+}
+
+void RigPacks::list_entries(const BulkTask& task, BulkBlocks& blocks, std::span<const FoundContacts> found) {
+    touches_.assign(task.active->size(), 0);
+    for (const FoundContacts& some : found) {
+        for (const std::vector<BulkContact>* list : {&some.inner, &some.crossing}) {
+            for (const BulkContact& contact : *list) touches_[contact.a] = touches_[contact.b] = 1;
+        }
+        for (const std::vector<BulkContact>* list : {&some.against_static, &some.against_drives}) {
+            for (const BulkContact& contact : *list) touches_[contact.a] = 1;
+        }
+    }
+    const std::span<const BodyId> ids = rigs_->node_ids();
+    slots_.resize(ids.size());
+    entries_.clear();
+    for (const BulkRig& rig : rigs_->rigs()) {
+        bool touches = false;
+        for (std::uint32_t node = rig.first_node; node < rig.first_node + rig.pattern->shape().nodes.count; ++node) {
+            if (ids[node] == no_body) continue;
+            slots_[node] = blocks.slot_of(task.parts.slots[ids[node]]);
+            touches = touches || touches_[task.parts.slots[ids[node]]] != 0;
+        }
+        std::uint32_t block = blocks.block_number(task.parts.slots[rig.body]);
+        for (const BulkTeam& team : blocks.teams()) {
+            if (team.blocks.first <= block && block < team.blocks.end) block = team.blocks.first;
+        }
+        entries_.push_back({touches ? block : blocks.all_blocks().end, rig.pattern_number,
+                            blocks.block(block).step.count, rig.has_events,
+                            static_cast<std::uint32_t>(entries_.size())});
+    }
+    std::ranges::sort(entries_);
+}
+
+void RigPacks::give_memory(std::size_t threads) {
+    std::size_t kept = 0;
+    thread_memory_ = 0;
+    for (const RigPack& pack : packs_) {
+        const std::size_t size = kernels_->memory_packs(*pack.shape);
+        kept += pack.touches ? size : 0;
+        thread_memory_ = std::max(thread_memory_, pack.touches ? 0 : size);
+    }
+    memory_.make_room(threads * thread_memory_ + kept);
+    Pack* next = memory_.data() + threads * thread_memory_;
+    for (RigPack& pack : packs_) {
+        if (!pack.touches) continue;
+        pack.memory = next;
+        next += kernels_->memory_packs(*pack.shape);
+    }
+}
+
+void RigPacks::save(std::uint32_t pack) const {
+    kernels_->save(packs_[pack]);
+    for (const Entry& entry : std::span(entries_).subspan(first_entries_[pack], packs_[pack].count))
+        rigs_->write_joints(rigs_->rigs()[entry.rig]);
+}
+
+void RigPacks::step_untouched(std::uint32_t pack, std::size_t thread, const AbandonFlag* abandon) {
+    packs_[pack].memory = memory_.data() + thread * thread_memory_;
+    load(pack);
+    const std::uint32_t count = entries_[first_entries_[pack]].sub_steps;
+    for (std::uint32_t sub_step = 0; sub_step < count && !is_raised(abandon); ++sub_step) {
+        begin(pack, sub_step);
+        move(pack);
+        end(pack, sub_step);
+    }
+    save(pack);
+}
+
+}  // namespace carom

@@ -1,0 +1,394 @@
+// A rig's sub-step. This file is compiled once for each width of vector.
+//
+// The method is RATTLE (H. C. Andersen, 1983), which neither stretches a joint nor drains the motion. Half the forces
+// act, the joints give the impulses with which the bodies will arrive with no gap, the bodies move, the other half
+// acts, and the joints stop their gaps from opening. Where contacts bear on the rig, all the forces act first, as they
+// do on other bodies. Sudden changes are passed through the joints beforehand, as a jolt that stays out of the loads.
+#include "solver/bulk/wide_rig_contacts.hpp"
+#include "solver/bulk/wide_rig_solve.hpp"
+
+namespace carom::CAROM_WIDE {
+namespace {
+
+// As shares of a joint's size: a limit this near is taut, and an error beyond the next is closed over several
+// sub-steps.
+constexpr double taut_share = 1e-6;
+constexpr double most_correction = 0.02;
+
+// A rig with an error beyond this share of a joint's size may not gain energy from its joints.
+constexpr double suspect_strain = 2e-3;
+
+// Joints that agree cannot multiply the energy of the motion by this in one pass. Those that pull against each other
+// almost in line would.
+constexpr double most_gain = 4;
+
+// The most (ω h)² and damping in a sub-step that springs are given, as more would be unstable.
+constexpr double most_ringing = 2;
+constexpr double most_fading = 1;
+
+// Contacts whose impulses have less than this share of the energy of the motion have left only rounding.
+constexpr double least_touch = 1e-12;
+
+constexpr double most_turn_squared = 10;  // keeps the series for a turn from overflowing
+constexpr double event_rounding = 1e-6;   // of a sub-step
+
+CAROM_INLINE Real twice_energy(const Rig& rig) {
+    Real sum{};
+    rig.for_yielding_nodes([&](const NodeLanes& node) { sum += dot(node.now.motion, node.now.motion); });
+    return sum;
+}
+
+CAROM_INLINE void limit_energy(const Rig& rig, Flags where, Real twice_now, Real twice_most) {
+    const Real share = select(where, sqrt(twice_most / twice_now), real(1));
+    rig.for_yielding_nodes([&](NodeLanes& node) { node.now.motion = node.now.motion * share; });
+}
+
+CAROM_INLINE void note_impulses(const Rig& rig) {
+    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool) {
+        rig.note(index, row.impulse - row.noted);
+        row.noted = row.impulse;
+    });
+}
+
+CAROM_INLINE void renew_rows(const Rig& rig) {
+    find_rows<false>(rig);
+    find_give(rig);
+    if (keeps_factor(rig)) factor(rig);
+}
+
+CAROM_INLINE void kick_by_springs(const Rig& rig, bool is_first, Real share) {
+    const double h = rig.pack.seconds;
+    for (std::uint32_t index = 0; index < rig.shape.rows.count; ++index) {
+        const RowShape& shape = rig.shape.rows.items[index];
+        if (shape.sort < RowSort::spring) continue;
+        RowLanes& row = rig.rows[index];
+        const JointLanes& joint = rig.joint_of(index);
+        const RigJoint<Real>& given = joint.given;
+        const Flags acts = shape.sort == RowSort::bumper ? joint.acts & (row.gap <= 0) : joint.acts;
+        const Real closing = rig.closing(index);
+        const Real elastic = -given.stiffness * h * row.gap / max(given.ringing * (h * h / most_ringing), real(1));
+        const Real damped = given.damping * h * closing / max(given.fading * (h / most_fading), real(1));
+        row.load = only_if(acts, shape.sort == RowSort::bumper ? max(elastic + damped, Real{}) : elastic + damped);
+        for (std::uint32_t side = 0; side < 2; ++side) {
+            NodeLanes& node = rig.nodes[shape.nodes[side]];
+            node.kick = node.kick - row.sides[side] * row.load;
+        }
+        const Real part = only_if(acts, row.load - elastic);
+        if (is_first) row.first_closing = closing;
+        row.damped = is_first ? part : row.damped + (part - row.damped) * share;
+        if (!is_first) rig.note(index, row.load * share);
+    }
+}
+
+CAROM_INLINE RealSextet kick_by_force(const Rig& rig, std::uint32_t index, std::uint32_t sub_step) {
+    const ForceShape& shape = rig.shape.forces.items[index];
+    const RigForce<Real>& given = rig.forces[index].given;
+    const NodeLanes& node = rig.nodes[shape.node];
+    const RealTurn& turn = node.now.pose.turn;
+    const double h = rig.pack.seconds;
+    const Real seconds = max(min(given.until, real((sub_step + 1) * h)) - max(given.from, real(sub_step * h)), Real{});
+    if (shape.turns) return node.side(rotate(turn, given.force), given.torque + cross(given.at, given.force)) * seconds;
+    const RealTurn back = inverse(turn);
+    return node.side(given.force, rotate(back, given.torque) + cross(given.at, rotate(back, given.force))) * seconds;
+}
+
+// At the start of a sub-step, or at its end, where only `share` of the kicks will be given.
+CAROM_INLINE void find_kicks(const Rig& rig, std::uint32_t sub_step, bool is_first, Real share) {
+    const Triple<double>& g = rig.pack.gravity;
+    const RealVec fall = RealVec{real(g.x), real(g.y), real(g.z)} * real(rig.pack.seconds);
+    const bool is_steady = !rig.shape.has_springs && rig.shape.forces.count == 0;
+    if (is_steady && !(is_first && sub_step == 0)) return;
+    for (std::uint32_t index = 0; index < rig.shape.nodes.count; ++index) {
+        NodeLanes& node = rig.nodes[index];
+        node.kick = {};
+        if (rig.shape.nodes.items[index] == NodeSort::body) node.kick.linear = fall * (1 / node.now.linear_scale);
+    }
+    for (std::uint32_t index = 0; index < rig.shape.forces.count; ++index) {
+        NodeLanes& node = rig.nodes[rig.shape.forces.items[index].node];
+        const RealSextet kick = kick_by_force(rig, index, sub_step);
+        node.kick = node.kick + kick;
+        if (is_first) rig.forces[index].first_work = dot(kick, node.now.motion);
+    }
+    if (rig.shape.has_springs) kick_by_springs(rig, is_first, share);
+}
+
+CAROM_INLINE Flags is_taut(const Rig& rig, std::uint32_t row) {
+    return rig.rows[row].gap <= taut_share * rig.joint_of(row).given.size;
+}
+
+// Passes impacts through the joints, and jerks each rope that would go taut within the sub-step.
+CAROM_INLINE void jolt(const Rig& rig, Flags where) {
+    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
+        const JointLanes& joint = rig.joint_of(index);
+        row.load = only_if(joint.acts, row.load);
+        row.impulse = row.noted = row.target = Real{};
+        row.holds = joint.acts;
+        if (!is_limit) return;
+        const Real closing = rig.closing(index);
+        // The least speed of an impact is at least what gravity adds in a sub-step.
+        const double least = rig.pack.impact_speed;
+        const Flags jerks = joint.acts & (closing > least) & (row.gap < (closing + least) * rig.pack.seconds);
+        row.target = only_if(jerks, -joint.given.e * closing);
+        row.holds = jerks | (row.load > 0);
+        row.may_hold = row.holds | (joint.acts & is_taut(rig, index));
+        where |= jerks;
+    });
+    if (!any(where)) return;
+    RigSums<Real>& sums = rig.whole->sums;
+    const Real before = twice_energy(rig);
+    const Real work = sums.force_work;
+    solve_rows(rig, where);
+    note_impulses(rig);
+    sums.jolt_loss += (before - twice_energy(rig)) * 0.5 + (sums.force_work - work);
+}
+
+[[gnu::flatten]] void load_rigs(const RigPack& pack, const BulkBodies& bodies) {
+    const Rig rig(pack);
+    const RigShape& shape = rig.shape;
+    *rig.whole = {};
+    for (std::uint32_t index = 0; index < shape.nodes.count; ++index) {
+        NodeLanes& node = rig.nodes[index];
+        for (std::uint32_t lane = 0; lane < real_lanes; ++lane) set_lane(node.now, lane, pack.rigs[lane].nodes[index]);
+        const RealVec& scale = node.now.angular_scale;
+        node.root_inertia = {inverse_or_zero(scale.x), inverse_or_zero(scale.y), inverse_or_zero(scale.z)};
+        node.pushed = {};
+    }
+    for (std::uint32_t index = 0; index < shape.joints.count; ++index) {
+        JointLanes& joint = rig.joints[index];
+        for (std::uint32_t lane = 0; lane < real_lanes; ++lane)
+            set_lane(joint.given, lane, pack.rigs[lane].joints[index]);
+        joint.result = {};
+        joint.acts = ~Flags{};
+    }
+    for (std::uint32_t index = 0; index < shape.rows.count; ++index) {
+        RowLanes& row = rig.rows[index];
+        for (std::uint32_t lane = 0; lane < real_lanes; ++lane) row.load[lane] = pack.rigs[lane].row_forces[index];
+        row.load *= pack.seconds;
+        row.holds = ~Flags{};
+    }
+    for (std::uint32_t index = 0; index < shape.forces.count; ++index) {
+        for (std::uint32_t lane = 0; lane < real_lanes; ++lane)
+            set_lane(rig.forces[index].given, lane, pack.rigs[lane].forces[index]);
+    }
+    take_over(rig, bodies);
+    renew_rows(rig);
+}
+
+[[gnu::flatten]] void begin_rigs(const RigPack& pack, const BulkBodies& bodies, std::uint32_t sub_step) {
+    const Rig rig(pack);
+    Flags jolted = sub_step == 0 ? ~Flags{} : Flags{};
+    for_touching_nodes(rig, [&](NodeLanes& node, const std::uint32_t* slots) {
+        const RealSextet impulse = take_contact_impulse(bodies, node, slots);
+        jolted |= dot(impulse, impulse) > 0;
+    });
+    const double end = (sub_step + 1 - event_rounding) * pack.seconds;
+    for (std::uint32_t index = 0; index < rig.shape.joints.count && pack.has_events; ++index) {
+        JointLanes& joint = rig.joints[index];
+        const Flags acts = (joint.given.from < end) & (joint.given.until >= end);
+        jolted |= acts & ~joint.acts;
+        joint.acts = acts;
+    }
+    jolt(rig, jolted);
+
+    find_kicks(rig, sub_step, true, Real{});
+    for_touching_nodes(rig, [](NodeLanes& node, const std::uint32_t*) { node.written_at_start = in_first_axes(node); });
+    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
+        if (is_limit) row.first_closing = rig.closing(index);
+    });
+    rig.for_yielding_nodes([](NodeLanes& node) {
+        node.start = node.now.motion;
+        node.now.motion = node.start + node.yielded(node.kick);
+    });
+    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool) { rig.apply(index, row.load); });
+    rig.for_yielding_nodes([](NodeLanes& node) { node.change = node.now.motion - node.start; });
+    for_touching_nodes(rig, [&](NodeLanes& node, const std::uint32_t* slots) {
+        add_contact_impulse(node, node.pushed);
+        write_motion(bodies, node, slots);
+    });
+}
+
+// Sets where the node is heading, and returns its turn in its own axes. That is taken at the spin of the sub-step's
+// middle, with the series of turn_by() in wide_bodies.hpp.
+CAROM_INLINE RealTurn head_on(NodeLanes& node, double seconds) {
+    const RigNode<Real>& now = node.now;
+    const RealVec spin = now.motion.angular * now.angular_scale;
+    const RealVec wobble = cross(now.motion.angular * node.root_inertia, spin) * now.angular_scale * now.angular_scale;
+    const RealVec rotation = (spin + wobble * real(seconds / 2)) * real(seconds);
+    const Real squared = min(dot(rotation, rotation), real(most_turn_squared));
+    const RealVec axis = rotation * (0.5 + squared * (1.0 / 24 + squared * (1.0 / 240 + squared * (17.0 / 40320))));
+    const Real scale = 1 / sqrt(1 + dot(axis, axis));
+    const RealTurn turn{scale, axis * scale};
+    node.ahead = {now.pose.position + now.motion.linear * (now.linear_scale * seconds), now.pose.turn * turn};
+    return turn;
+}
+
+// Angular momentum stays fixed in the world while the body turns under it, and the energy is kept.
+CAROM_INLINE void drift(NodeLanes& node, double seconds) {
+    const RealTurn turn = head_on(node, seconds);
+    node.now.pose = node.ahead;
+    RealVec& spin = node.now.motion.angular;
+    const RealVec after = rotate(inverse(turn), spin * node.root_inertia) * node.now.angular_scale;
+    spin = after * sqrt(dot(spin, spin) * inverse_or_zero(dot(after, after)));
+}
+
+// The impulses with which the bodies will arrive with no gaps: one step of Newton's method from the warm start.
+CAROM_INLINE void aim(const Rig& rig) {
+    const double h = rig.pack.seconds;
+    for (std::uint32_t index = 0; index < rig.shape.nodes.count; ++index) head_on(rig.nodes[index], h);
+    find_rows<true>(rig);
+    Real haste{};
+    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
+        const JointLanes& joint = rig.joint_of(index);
+        const Real most = joint.given.most_haste * h;
+        const Real limit = select(joint.given.from > 0, most, min(most, most_correction * joint.given.size));
+        const Real error = is_limit ? min(row.gap, Real{}) : row.gap;
+        const Real correction = min(max(error, -limit), limit);
+        haste = max(haste, abs(correction));
+        row.target = rig.closing(index) + (row.gap_ahead - (error - correction)) * (1 / h);
+        row.may_hold = joint.acts;
+        row.holds = is_limit ? row.impulse > 0 : joint.acts;
+    });
+    solve_rows(rig, ~Flags{});
+
+    Real most{};
+    rig.for_yielding_nodes([&](const NodeLanes& node) {
+        const Real hasty = haste / (node.now.linear_scale * h);
+        most += dot(node.start, node.start) + dot(node.kick, node.kick) + dot(node.pushed, node.pushed) + hasty * hasty;
+    });
+    const Real twice = twice_energy(rig);
+    rig.whole->was_checked = twice > most_gain * most;
+    if (any(rig.whole->was_checked)) limit_energy(rig, rig.whole->was_checked, twice, most_gain * most);
+}
+
+[[gnu::flatten]] void move_rigs(const RigPack& pack, const BulkBodies& bodies) {
+    const Rig rig(pack);
+    Real touch{};
+    Real motion{};
+    for_touching_nodes(rig, [&](NodeLanes& node, const std::uint32_t* slots) {
+        node.pushed = node.pushed + take_contact_impulse(bodies, node, slots);
+        touch += dot(node.pushed, node.pushed);
+        motion += dot(node.written, node.written) + dot(node.kick, node.kick);
+    });
+    const Real share = rig.whole->first_share = select(touch > least_touch * motion, real(1), real(0.5));
+    rig.for_yielding_nodes([&](NodeLanes& node) { node.now.motion = node.now.motion - node.change * (1 - share); });
+    for (std::uint32_t index = 0; index < rig.shape.rows.count; ++index) {
+        RowLanes& row = rig.rows[index];
+        row.impulse = row.load * share;
+        row.noted = Real{};
+        if (rig.shape.rows.items[index].sort >= RowSort::spring) rig.note(index, row.impulse);
+    }
+    if (rig.shape.columns.count > 0) aim(rig);
+    note_impulses(rig);
+    write_courses(rig, bodies);
+    for (std::uint32_t index = 0; index < rig.shape.nodes.count; ++index) drift(rig.nodes[index], pack.seconds);
+    renew_rows(rig);
+}
+
+// Work is each impulse times the mean of the speeds before and after.
+CAROM_INLINE void book_work(const Rig& rig, std::uint32_t sub_step) {
+    RigSums<Real>& sums = rig.whole->sums;
+    for (std::uint32_t index = 0; index < rig.shape.forces.count; ++index) {
+        const ForceShape& shape = rig.shape.forces.items[index];
+        const Real last_work = dot(kick_by_force(rig, index, sub_step), rig.nodes[shape.node].now.motion);
+        (shape.is_hand ? sums.hand_work : sums.force_work) += (rig.forces[index].first_work + last_work) * 0.5;
+    }
+    for (std::uint32_t index = 0; index < rig.shape.rows.count; ++index) {
+        const RowSort sort = rig.shape.rows.items[index].sort;
+        const RowLanes& row = rig.rows[index];
+        if (sort == RowSort::equality) continue;
+        const Real closing = (row.first_closing + rig.closing(index)) * 0.5;
+        if (sort == RowSort::limit) {
+            sums.jolt_loss += row.load * closing;
+        } else {
+            sums.damping_loss += row.damped * closing;
+        }
+    }
+}
+
+// Measures each joint's error. Joints that cannot hold would pump the rig up, so there it keeps only the energy that
+// forces, contacts and drives account for.
+CAROM_INLINE void check_strain(const Rig& rig, Real driven_work) {
+    for (std::uint32_t index = 0; index < rig.shape.joints.count; ++index) rig.joints[index].result.strain = Real{};
+    Flags is_suspect{};
+    rig.for_rigid_rows([&](std::uint32_t index, const RowLanes& row, bool is_limit) {
+        JointLanes& joint = rig.joint_of(index);
+        const Real error = only_if(joint.acts, is_limit ? -row.gap : abs(row.gap));
+        joint.result.strain = max(joint.result.strain, error);
+        is_suspect |= error > suspect_strain * joint.given.size;
+    });
+    if (!any(is_suspect)) return;
+    Real most = 2 * max(driven_work, Real{});
+    rig.for_yielding_nodes([&](const NodeLanes& node) {
+        most += dot(node.start, node.start) + dot(node.kick + node.pushed, node.start + node.now.motion);
+    });
+    const Real twice = twice_energy(rig);
+    most = max(most, Real{});
+    limit_energy(rig, is_suspect & (twice > most), twice, most);
+}
+
+[[gnu::flatten]] void end_rigs(const RigPack& pack, const BulkBodies& bodies, std::uint32_t sub_step) {
+    const Rig rig(pack);
+    for_touching_nodes(rig, [&](NodeLanes& node, const std::uint32_t* slots) {
+        node.pushed = node.pushed + take_contact_impulse(bodies, node, slots);
+    });
+    const Real share = 1 - rig.whole->first_share;
+    find_kicks(rig, sub_step, false, share);
+    rig.for_yielding_nodes(
+        [&](NodeLanes& node) { node.now.motion = node.now.motion + node.yielded(node.kick) * share; });
+    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
+        const Flags acts = rig.joint_of(index).acts;
+        row.target = Real{};
+        row.holds = is_limit ? row.impulse > 0 : acts;
+        if (is_limit) row.may_hold = row.holds | (acts & is_taut(rig, index));
+    });
+    solve_rows(rig, ~Flags{});
+    const Real work = rig.whole->sums.force_work;
+    note_impulses(rig);
+
+    // A row that takes no part would keep its load for ever, and one whose pass was checked has none worth keeping.
+    for (std::uint32_t index = 0; index < rig.shape.columns.count; ++index) {
+        RowLanes& row = rig.rows[rig.shape.columns.items[index].row];
+        row.load = only_if((rig.columns[index].pivot > 0) & ~rig.whole->was_checked, row.impulse);
+    }
+    check_strain(rig, 2 * (rig.whole->sums.force_work - work));
+    book_work(rig, sub_step);
+    write_ends(rig, bodies);
+}
+
+[[gnu::flatten]] void save_rigs(const RigPack& pack) {
+    const Rig rig(pack);
+    const RigShape& shape = rig.shape;
+    const double h = pack.seconds;
+    for (std::uint32_t index = 0; index < shape.joints.count; ++index) {
+        const JointShape& of = shape.joints.items[index];
+        const RigJoint<Real>& given = rig.joints[index].given;
+        RigJointResult<Real>& result = rig.joints[index].result;
+        for (std::uint32_t row = of.rows.first; row < of.rows.end; ++row) {
+            const Real force = rig.rows[row].load * (1 / h);
+            if (shape.rows.items[row].acts_on_a) result.force = result.force - rig.rows[row].sides[0].linear * force;
+            for (std::uint32_t lane = 0; lane < pack.count; ++lane) pack.rigs[lane].row_forces[row] = force[lane] + 0.0;
+        }
+        const Real root_mass = 1 / rig.nodes[of.nodes[0]].now.linear_scale;
+        const Flags was_softened = (given.ringing * (h * h) > most_ringing) | (given.fading * h > most_fading);
+        result = {result.force * root_mass, result.impulse * root_mass,
+                  select(was_softened, real(1), result.strain / given.size)};
+        for (std::uint32_t lane = 0; lane < pack.count; ++lane) get_lane(result, lane, pack.rigs[lane].results[index]);
+    }
+    for (std::uint32_t lane = 0; lane < pack.count; ++lane) {
+        for (std::uint32_t index = 0; index < shape.nodes.count; ++index) {
+            get_lane(rig.nodes[index].now.pose, lane, pack.rigs[lane].nodes[index].pose);
+            get_lane(rig.nodes[index].now.motion, lane, pack.rigs[lane].nodes[index].motion);
+        }
+        get_lane(rig.whole->sums, lane, *pack.rigs[lane].sums);
+    }
+}
+
+constexpr RigKernels rig_kernels{real_lanes, rig_memory_packs, load_rigs, begin_rigs, move_rigs, end_rigs, save_rigs};
+
+}  // namespace
+}  // namespace carom::CAROM_WIDE
+
+template <>
+const carom::RigKernels& carom::RigKernels::with_lanes<CAROM_LANES>() {
+    return CAROM_WIDE::rig_kernels;
+}
