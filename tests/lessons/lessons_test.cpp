@@ -62,10 +62,25 @@ double time_between_flips() {
 std::map<std::string, std::vector<StatedResult>> stated_results() {
     const double slope = std::numbers::pi / 6;
     const double gentle_slope = std::numbers::pi / 18;
+    const double clays_spin =
+        0.5 * 3 * 1.1 / (1.5 * (1.2 * 1.2 / 3 + 0.06 * 0.06 / 12) + 0.5 * (0.4 * 0.07 * 0.07 + 1.1 * 1.1 + 0.1 * 0.1));
     const double plank_inertia = 2 * (0.16 * 0.16 + 2.4 * 2.4) / 12;
     return {{"playground", {}},
             {"two-carts", {{0, 2 * 1.5}, {1, 0.5 * 1.5}}},
             {"carts-that-stick", {{0, 2.0 / 4}, {1, 2 - 4 * 0.25 / 2}}},
+            {"velcro-carts", {{0, (3 - 1.4) / 4}, {1, 4 * 0.4 * 0.4 / 2}}},
+            {"carts-burst-apart", {{0, -3}, {1, 1}, {2, 4.5}}},
+            {"ballistic-pendulum", {{0, 0.5 * 8 / 2}, {1, 2 * 2 / (2 * earth_g)}, {2, 16 - 4}}},
+            {"spring-bumper", {{0, 2.25 - 1.5}, {1, std::sqrt(2 * 0.75 / 20)}, {2, 2}}},
+            {"force-and-time", {{0, 2 * 2 * 1.5}, {1, 1.5 * 8}, {2, std::numbers::pi / 4}}},
+            {"rocket", {{0, 15 - earth_g}, {1, (15 - earth_g) / 2 * 15 / earth_g}}},
+            {"stacked-blocks", {{0, 8.0 / 4}, {1, 2}}},
+            {"crate-on-a-truck", {{0, 4 / (2 * 0.3 * earth_g)}, {1, 80}, {2, 40}}},
+            {"atwoods-machine", {{0, earth_g / 5}, {1, 2 * 3 * 2 * earth_g / 5}}},
+            {"yo-yo", {{0, earth_g / 5.5}, {1, 0.5 * earth_g * 4.5 / 5.5}}},
+            {"coupled-flywheels", {{0, 12.0 / 3}, {1, 18 - 6}}},
+            {"clay-on-a-rod", {{0, clays_spin}, {1, (1.5 * 0.6 + 0.5 * 1.1) * clays_spin - 1.5}}},
+            {"gyroscope", {{0, 2 * earth_g * 0.4 / (0.16 * 60)}}},
             {"centre-of-mass", {{0, (3 * 1.2 - 0.8) / 4}}},
             {"head-on", {{0, 1.8 * 3 * 0.75}, {1, 0.45}, {2, 2.85}}},
             {"glancing-hit", {{0, 1.8 * std::cos(slope)}, {2, 90}}},
@@ -165,7 +180,7 @@ TEST_P(ShippedScene, StaysExactIfItIsSmall) {
     Scene scene = shipped_scene(GetParam());
     if (scene.bodies.size() > 40) return;
     for (int run = 0; run < 2; ++run) {
-        World world(scene.settings, scene.bodies);
+        World world(scene.settings, scene.bodies, scene.mechanism);
         while (world.time() < 6) world.step({.impacts = false});
         EXPECT_EQ(world.approximate_impact_count(), 0U) << run;
         EXPECT_EQ(world.bulk_step_count(), 0U) << run;
@@ -268,7 +283,18 @@ TEST(Lessons, WhatTheySuggestComesOutAsTheySay) {
         {"centre-of-mass", {}, "(red.vx - 0.7) / start(red.vx - 0.7)", -0.8},
         {"bounce-heights", {"e=0.5"}, "peak(gold, 1) - gold.radius", 0.5},
         {"slope", {"red.mass=10"}, "red.speed", 0},
-        {"newtons-cradle", {"red.mass=2"}, "after(blue, 1, blue.vx)", 2},
+        {"newtons-cradle", {"red.mass=2"}, "after(blue, 1, blue.vx) / before(1, red.vx)", 4.0 / 3},
+        {"velcro-carts", {"blue.velocity.x=-3"}, "kinetic", 0},
+        {"carts-burst-apart", {"blue.mass=10"}, "red.kinetic / kinetic", 10.0 / 11},
+        {"ballistic-pendulum",
+         {"dart.velocity.x=4", "time_step=0.002"},
+         "peak(block, 1) - start(block.y)",
+         1 / (2 * earth_g)},
+        {"spring-bumper", {"bumper.stiffness=80"}, "blue.vx", 2},
+        {"rocket", {"thrust.force.y=19.6"}, "highest(rocket.y) - start(rocket.y)", 0},
+        {"stacked-blocks", {"pull.force.x=18"}, "top.vx / t", 0.4 * earth_g},
+        {"atwoods-machine", {"pulley.wheel_mass=10"}, "pulley.force - pulley.force_b", 5 * earth_g / 10},
+        {"coupled-flywheels", {"blue.angular_velocity.x=-6"}, "kinetic", 0},
         {"head-on", {"e=0"}, "red.vx - blue.vx", 0},
         {"head-on", {"e=1", "red.mass=1"}, "red.vx", -1.2},
         {"what-f-does", {"f=-0.5"}, "after(gold, 1, gold.vx)", -1.2},
@@ -288,7 +314,7 @@ TEST(Lessons, WhatTheySuggestComesOutAsTheySay) {
          {"mu=0.06"},
          "abs(solid.speed - 0.3 * solid.spin) + (hollow.speed > 0.31 * hollow.spin)",
          1},
-        {"newtons-cradle", {}, "red.speed + ball1.speed + ball2.speed + ball3.speed + impact_count", 4},
+        {"newtons-cradle", {}, "when(t >= 1, red.speed + ball1.speed + ball2.speed + ball3.speed + impact_count)", 4},
         {"stacked-balls", {"e=1", "small.mass=0.2"}, "after(small, 1, big.vy)", 0},
         {"counting-pi", {"heavy.mass=1"}, "impact_count", 3},
         {"counting-pi", {"heavy.mass=100"}, "impact_count", 31},

@@ -4,6 +4,8 @@
 #include "monkey/hands.hpp"
 #include "scene/scene_file.hpp"
 #include "session/session.hpp"
+#include "ui/editor/part_panels.hpp"
+#include "ui/editor/part_wording.hpp"
 
 #include <SDL.h>
 #include <imgui.h>
@@ -32,8 +34,8 @@ constexpr KeyChord time_keys[] = {{SDLK_SPACE}, {SDLK_SPACE},      {'.'}, {','},
                                   {'r'},        {'r', with_shift}, {'p'}};
 constexpr KeyChord undo_keys[] = {{'z', with_ctrl}, {'z', with_ctrl}, {'y', with_ctrl}};
 constexpr KeyChord edit_keys[] = {
-    {'b'}, {'b', with_shift}, {'d', with_ctrl}, {SDLK_DELETE}, {'a', with_ctrl}, {'m'}, {'t'}, {'s'}, {'g'},
-    {'d'}, {SDLK_F2},         {'g', with_ctrl}};
+    {'b'}, {'b', with_shift}, {'d', with_ctrl}, {SDLK_DELETE}, {'a', with_ctrl}, {'m'}, {'t'}, {'s'}, {'g'}, {'d'},
+    {'x'}, {SDLK_F2},         {'g', with_ctrl}};
 constexpr SDL_Keycode other_keys[] = {
     SDLK_ESCAPE, SDLK_RETURN, SDLK_TAB, SDLK_UP, SDLK_DOWN, SDLK_PAGEUP, SDLK_PAGEDOWN, SDLK_F1, SDLK_BACKSPACE,
     '=',         '-',         '0',      '1',     '2',       '3'};
@@ -171,9 +173,16 @@ void Monkey::act() {
     } else if (session_.world().body_count() > 2 * most_bodies_ && hands_.shown("dialog") != "1") {
         note("load");  // past any question, as a crowd under sanitizers would take all the time
         open_scene_file(workspace_, one_of(cage_.files));
-    } else if (share(30) || hands_.shown("dialog") == "1") {
+    } else if (share(28) || hands_.shown("dialog") == "1") {
         use_control(aim_at("control", ""));
-    } else if (share(15)) {
+    } else if (share(3)) {
+        note("new joint");
+        begin_placing(workspace_, random_() % part_wordings.size());
+        for (int end = 0; end < 2; ++end)
+            hands_.click(chance(0.7) ? hands_.place_of(any_control("body ")) : any_place());
+    } else if (share(2)) {
+        hands_.click(hands_.place_of(aim_at("joint click", "part ")));
+    } else if (share(12)) {
         drag(hands_.place_of(aim_at("body drag", "body ")), 120);
     } else if (share(4)) {
         drag(hands_.place_of(aim_at("handle drag", "handle")), 60);

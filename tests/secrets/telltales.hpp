@@ -15,7 +15,7 @@ inline void show_everything(Shown& shown) {
     }
 }
 
-// Red hits blue at t = 0.1 s, while a crate rests on the floor.
+// Red hits blue at t = 0.1 s, while a crate rests on the floor and a bob hangs from a rope.
 inline Scene telltale_scene() {
     Scene scene = parse_scene(R"json({"name": "Telltale", "contact": {"e": 0.6217, "f": 1, "mu": 0.4139},
         "description": "{blue.mass} {e} {mu} {g} {red.vx} {blue.radius} {px} {kinetic} {blue.ixx}",
@@ -28,7 +28,9 @@ inline Scene telltale_scene() {
         "bodies": [{"name": "floor", "shape": "plane"},
           {"name": "red", "shape": "sphere", "mass": 1.2917, "position": [-1.3, 0.5, 0], "velocity": [2.9173, 0, 0]},
           {"name": "blue", "shape": "sphere", "mass": 3.7193, "position": [0, 0.5, 0]},
-          {"name": "crate", "shape": "box", "size": [0.8731, 1, 1], "mass": 5.1871, "position": [0, 0.5, -3]}]})json",
+          {"name": "crate", "shape": "box", "size": [0.8731, 1, 1], "mass": 5.1871, "position": [0, 0.5, -3]},
+          {"name": "bob", "shape": "sphere", "mass": 3.7193, "position": [0, 1.5, 3]}],
+        "joints": [{"kind": "rope", "a": "bob", "at_b": [0, 3, 3]}]})json",
                               "");
     show_everything(scene.shown);
     return scene;
@@ -39,7 +41,7 @@ inline Scene telltale_scene() {
 inline Scene with_masses_hidden(double factor) {
     Scene scene = telltale_scene();
     for (BodyDef& body : scene.bodies) body.model.mass *= body.model.moves() ? factor : 1;
-    scene.lab.hidden = {"red.mass", "blue.mass", "crate.mass", "contact.e"};
+    scene.lab.hidden = {"red.mass", "blue.mass", "crate.mass", "bob.mass", "contact.e"};
     return students_copy(scene);
 }
 

@@ -86,7 +86,7 @@ TEST(Lessons, KeepTheirBodiesInAHandoutUntilTheyStop) {
             const Scene scene = read_scene(entry.path);
             if (!scene.staging.stop_at) continue;
             const Lens lens = lens_of(scene.camera.value_or(CameraPose()), handout);
-            World world(scene.settings, scene.bodies);
+            World world(scene.settings, scene.bodies, scene.mechanism);
             std::set<std::string> lost;
             for (; world.time() <= *scene.staging.stop_at; world.step()) {
                 for (BodyId id = 0; id < world.body_count(); ++id) {
@@ -112,6 +112,40 @@ TEST(Plots, TheAreaUnderAForceIsTheImpulseHoweverFewSamplesAreDrawn) {
         }
         EXPECT_NEAR(area, 4.5, 1e-9) << stride;
     }
+}
+
+TEST(Plots, GiveTensionTheEnergyOfSpringsAndTheAreaUnderAForce) {
+    PlottedScene run(
+        parse_scene(R"({"gravity": [0, 0, 0], "time_step": 0.002, "bodies": [{"name": "a", "shape": "sphere"}],
+      "joints": [{"kind": "spring", "a": "a", "at_b": [-3, 0, 0], "stiffness": 4}],
+      "forces": [{"body": "a", "force": [6, 0, 0]}]})",
+                    "pulled"));
+    const double stretch = 1.5 * (1 - std::cos(2.0));
+    EXPECT_NEAR(run.at(PlotKind::tension, "spring", 1), 4 * stretch, 1e-3);
+    EXPECT_NEAR(run.at(PlotKind::energy, "In springs", 1), 2 * stretch * stretch, 1e-3);
+    EXPECT_NEAR(run.at(PlotKind::energy, "Added by forces", 1), 6 * stretch, 1e-3);
+    const Plot force = run.plot(PlotKind::force);
+    ASSERT_TRUE(force.series[0].is_shaded && !force.series[1].is_shaded);
+    EXPECT_NEAR(plot_area(force.series[0], force.run, nearest_sample(force.run.samples, 1)).value_or(NAN),
+                3 * std::sin(2.0), 1e-3);
+    const FreeBody forces = free_body(run.session.world(), 0);
+    EXPECT_NEAR(forces.net.x, 6 * std::cos(2 * run.session.world().time()), 1e-3);
+}
+
+TEST(Joints, ASlackRopeIsDrawnAsLongAsItIsAndContradictionsAreNamed) {
+    PlottedScene run(parse_scene(R"({"gravity": [0, 0, 0], "bodies": [{"name": "a", "shape": "sphere"}],
+      "joints": [{"kind": "rope", "a": "a", "at_b": [3, 0, 0], "length": 3.5},
+                 {"kind": "rod", "a": "a", "at_b": [0, 2, 0], "length": 1},
+                 {"kind": "rod", "a": "a", "at_b": [0, -2, 0], "length": 1}]})",
+                                 "torn"));
+    SessionSight sights;
+    SceneFrame built;
+    build_frame(sights.gather(run.session, run.shown), {}, built);
+    double length = 0;
+    for (const PartMark& mark : built.part_marks) length += mark.name == "rope" ? glm::distance(mark.from, mark.to) : 0;
+    EXPECT_NEAR(length, 3.5, 0.1);
+    ASSERT_EQ(built.frame.notices.size(), 1U);
+    EXPECT_NE(built.frame.notices[0].find("cannot hold"), std::string::npos);
 }
 
 TEST(Plots, ShowFreeFallAndRestWithoutRoundingAndStartAtZero) {

@@ -3,6 +3,8 @@
 #include "cli/scene_arguments.hpp"
 #include "core/assert.hpp"
 #include "explain/inside_impact.hpp"
+#include "explain/joint_force.hpp"
+#include "explain/joint_impulse.hpp"
 #include "explain/law_comparison.hpp"
 #include "explain/law_words.hpp"
 #include "explain/record_json.hpp"
@@ -36,6 +38,7 @@ struct ExplainArguments {
 };
 
 bool all_asleep(const World& world) {
+    if (!world.mechanism().empty()) return false;  // something may be set to happen later
     for (BodyId id = 0; id < world.body_count(); ++id) {
         if (world.models()[id].moves() && !world.is_asleep(id)) return false;
     }
@@ -50,6 +53,9 @@ std::string explained_impact(const ExplainArguments& arguments, const Scene& sce
                              std::uint64_t number, const ImpactRecord& impact) {
     const std::string heading = impact_heading(number, impact);
     if (arguments.compare) {
+        if (involves_joints(impact))
+            throw InputError({arguments.scene.path, 0, ""},
+                             "the laws cannot be compared where a joint or a burst takes part");
         const LawComparison comparison = compare_laws(impact, world.settings(), world.models());
         if (arguments.json) return comparison_json(comparison);
         return heading + ": " + printable(impact_title(impact, world.labels())) + ", under each law\n\n" +
@@ -129,11 +135,20 @@ void explain_contacts(const ExplainArguments& arguments, const Scene& scene, Run
     const std::string heading = "Contact at " + rounded_text(world.time()) + " s";
     std::map<std::pair<BodyId, BodyId>, std::vector<ContactRecord>> pairs;
     for (const ContactRecord& point : world.strongest_contacts(SIZE_MAX)) pairs[{point.a, point.b}].push_back(point);
-    if (pairs.empty())
+    std::vector<JointId> joints;
+    for (JointId id = 0; id < world.joint_states().size(); ++id) {
+        if (world.joint_states()[id].holds()) joints.push_back(id);
+    }
+    if (pairs.empty() && joints.empty())
         throw InputError({arguments.scene.path, 0, ""},
                          "no bodies are in lasting contact at " + rounded_text(world.time()) + " s");
     for (const auto& [pair, points] : pairs) {
         print_out((arguments.latex ? working_latex : working_text)(work_out(points, world.labels()), heading) + '\n');
+    }
+    for (const JointId id : joints) {
+        print_out((arguments.latex ? working_latex : working_text)(work_out(world, id),
+                                                                   "Joint at " + rounded_text(world.time()) + " s") +
+                  '\n');
     }
 }
 
@@ -187,7 +202,7 @@ CliCommand explain_command() {
                     {"--level", "school|full", "The level of working (default: school wherever that is enough)",
                      &arguments->level},
                     {"--list", "", "List the impacts with their numbers instead", &arguments->list},
-                    {"--contacts", "", "Work out the lasting contacts at the end of the run instead",
+                    {"--contacts", "", "Work out the lasting contacts and joints at the end of the run instead",
                      &arguments->contacts},
                     {"--json", "", "Print the impact's record", &arguments->json},
                     {"--case", "", "Print the record with its intermediate values, as carom cases does",

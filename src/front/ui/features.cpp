@@ -17,8 +17,8 @@ void add_features(Workspace& workspace) {
     workspace.features.push_back(make_timeline(workspace));
     workspace.features.push_back(make_track_panel(workspace));
     for (const auto make :
-         {make_handle_tools, make_body_list, make_body_panel, make_edit_menu, make_picture_dialog, make_gallery,
-          make_lesson_panel, make_lesson_editor, make_scene_keeper, make_file_browser}) {
+         {make_handle_tools, make_part_tools, make_body_list, make_body_panel, make_edit_menu, make_picture_dialog,
+          make_gallery, make_lesson_panel, make_lesson_editor, make_scene_keeper, make_file_browser}) {
         workspace.features.push_back(make(workspace));
     }
     workspace.features.push_back(make_measuring_tools(workspace));

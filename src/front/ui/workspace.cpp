@@ -73,6 +73,14 @@ void select_body(Workspace& workspace, BodyId id) {
     workspace.selection.push_back(id);
 }
 
+void select_part(Workspace& workspace, std::string name) {
+    workspace.selection.clear();
+    workspace.selected_impact.reset();
+    workspace.selected_contact.reset();
+    workspace.selected_part = std::move(name);
+    request_frame(workspace);
+}
+
 void select_impact(Workspace& workspace, std::uint64_t number) {
     workspace.selected_impact = number;
     workspace.selected_contact.reset();
@@ -150,7 +158,10 @@ void open_scene(Workspace& workspace, Scene scene, const std::filesystem::path& 
     workspace.hovered = no_body;
     workspace.selected_impact.reset();
     workspace.selected_contact.reset();
+    workspace.selected_part.clear();
+    workspace.part_to_place.reset();
     workspace.sight = {};
+    workspace.drawn.part_marks.clear();
     workspace.drawn.sources.clear();
     std::erase_if(workspace.messages, [](const Message& message) { return message.title.starts_with("Cannot open"); });
     workspace.session.load(std::move(scene));

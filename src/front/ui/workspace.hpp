@@ -72,7 +72,10 @@ struct Workspace {
     std::optional<std::uint64_t> selected_impact;  // its number in the session
     std::optional<std::uint64_t> flagged_impact;   // the first where the user's function differs from the law
     std::optional<StablePair> selected_contact;
-    std::vector<LitTerm> lit;  // terms under the mouse; cleared each frame, before the panels are drawn
+    std::string selected_part;             // a joint, force or burst, by name; never beside selected bodies
+    std::string hovered_part;              // cleared each frame
+    std::optional<PartDef> part_to_place;  // the kind that the next two clicks in the view will add
+    std::vector<LitTerm> lit;              // terms under the mouse; cleared each frame, before the panels are drawn
 
     bool is_presenting = false;
     bool is_dragging_body = false;
@@ -105,6 +108,8 @@ void fold_panel(Workspace& workspace, std::string_view title);
 void request_frame(Workspace& workspace, double within_seconds = 0);
 
 void select_body(Workspace& workspace, BodyId id);  // it alone; no_body selects nothing
+
+void select_part(Workspace& workspace, std::string name);
 
 // These also show the panel "Impacts".
 void select_impact(Workspace& workspace, std::uint64_t number);

@@ -94,6 +94,31 @@ bool draw_vector(FrameInProgress& work, const Pen& pen, Quantity quantity, const
     return true;
 }
 
+bool draw_arc(FrameInProgress& work, const Arc& arc, Quantity quantity, double opacity, std::string label) {
+    constexpr int pieces = 24;
+    const double head = 12 * metres_per_point(work.lens(), arc.centre) / arc.radius;
+    if (arc.sweep < head) return false;
+    const Vec3& up = work.lens().up;
+    const Vec3 top =
+        std::abs(glm::dot(arc.axis, up)) < 0.99 ? glm::normalize(across(up, arc.axis)) : any_perpendicular(arc.axis);
+    const auto at = [&](double angle) {
+        angle -= arc.sweep / 2;
+        return arc.centre + arc.radius * (top * std::cos(angle) + glm::cross(arc.axis, top) * std::sin(angle));
+    };
+    const Color color = faded(work.color_of(quantity), opacity * dimming(work));
+    for (int piece = 0; piece < pieces; ++piece) {
+        const double step = (arc.sweep - 0.8 * head) / pieces;
+        work.out.frame.lines.push_back({at(step * piece), at(step * (piece + 1.1)), color, 2.2, true});
+    }
+    work.out.frame.arrows.push_back({.from = at(arc.sweep - 1.5 * head),
+                                     .to = at(arc.sweep),
+                                     .color = color,
+                                     .width = 2.2,
+                                     .label = std::move(label),
+                                     .label_color = faded(work.text_color(quantity), opacity * dimming(work))});
+    return true;
+}
+
 void draw_point(FrameInProgress& work, const Pen& pen, const BodyPair& pair, const Vec3& at, double radius) {
     if (!work.look.shown.contact_points) return;
     const bool is_hidden = work.is_hidden(at, pair);

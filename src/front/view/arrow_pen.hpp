@@ -35,6 +35,17 @@ double dimming(const FrameInProgress& work);
 // False if it is too short to draw.
 bool draw_vector(FrameInProgress& work, const Pen& pen, Quantity quantity, const Vec3& at, const Vec3& value);
 
+// A turn about an axis, by the right-hand rule.
+struct Arc {
+    Vec3 centre{0};
+    Vec3 axis{0};
+    double radius = 0;
+    double sweep = 0;  // rad
+};
+
+// It tells the sense of a turn even when the axis is seen end on. False if it is too short to draw.
+bool draw_arc(FrameInProgress& work, const Arc& arc, Quantity quantity, double opacity, std::string label);
+
 // A point of contact between two bodies. Behind a body it is a ring if the pen has words, and otherwise left out.
 void draw_point(FrameInProgress& work, const Pen& pen, const BodyPair& pair, const Vec3& at, double radius);
 

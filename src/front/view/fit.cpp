@@ -99,6 +99,14 @@ Extremes at_the_start(const Scene& scene) {
         if (body.model.moves()) note_motion(seen, states.size() - 1, body.state);
     }
     seen.bounds = down_to_the_floor(scene, subject_bounds(models, states));
+    const auto take_in = [&](const Vec3& point) { seen.bounds = merged(seen.bounds, {point, point}); };
+    for (const JointDef& joint : scene.mechanism.joints) {
+        if (joint.at) take_in(*joint.at);
+        if (joint.at_b) take_in(*joint.at_b);
+        if (joint.model.kind != JointKind::pulley) continue;
+        take_in(joint.model.over_a);
+        take_in(joint.model.over_b);
+    }
     return seen;
 }
 
@@ -241,8 +249,9 @@ SceneFit fit_scene(const Scene& scene, const Vec2& view_size, bool may_give_up) 
     // An impulse that is no more than rounding must not be blown up to an arrow.
     const double impulse = seen.impulse > 1e-9 * typical.mass * speed ? seen.impulse : 1.5 * typical.mass * speed;
     const double spin = std::max(seen.spin, 0.1 * speed / typical.radius);
-    const double force =
+    double force =
         typical.mass * (gravity > 0 ? gravity : speed) * std::cbrt(static_cast<double>(scene.bodies.size()) + 1);
+    for (const ForceDef& applied : scene.mechanism.forces) force = std::max(force, glm::length(applied.force));
 
     const ArrowScales scales{
         scale_for(impulse, impulse_arrow_share * height), scale_for(force, force_arrow_share * height),

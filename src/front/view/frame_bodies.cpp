@@ -138,6 +138,8 @@ void add_trail(FrameInProgress& work, std::span<const Vec3> points, Color color,
     }
 }
 
+}  // namespace
+
 void add_dashes(FrameInProgress& work, std::span<const Vec3> points, Color color) {
     constexpr double dash = 7;
     constexpr double period = 12;
@@ -157,8 +159,6 @@ void add_dashes(FrameInProgress& work, std::span<const Vec3> points, Color color
         travelled = std::fmod(travelled + length, period);
     }
 }
-
-}  // namespace
 
 void add_bodies(FrameInProgress& work) {
     const Sight& sight = work.sight;

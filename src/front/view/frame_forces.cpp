@@ -19,6 +19,8 @@ constexpr double longest_diagram = 0.4;
 double diagram_scale(const FrameInProgress& work, const FreeBody& forces) {
     double largest = std::max(glm::length(forces.weight), glm::length(forces.hand.value_or(Vec3(0))));
     for (const PairForce& contact : forces.contacts) largest = std::max(largest, glm::length(contact.total()));
+    for (const JointForce& joint : forces.joints) largest = std::max(largest, glm::length(joint.force));
+    largest = std::max({largest, glm::length(forces.applied), glm::length(forces.drive.value_or(Vec3(0)))});
     const Lens& lens = work.lens();
     const double side =
         std::min(lens.size.x, lens.size.y) * metres_per_point(lens, work.sight.states[forces.body].position);
@@ -63,6 +65,40 @@ void add_weight_parts(FrameInProgress& work, const FreeBody& forces, Pen pen) {
     }
 }
 
+// A rope's force goes by the name that a textbook gives it, and any other by that of its joint.
+std::string joint_force_name(const Joint& joint, bool is_one_of_many) {
+    const bool is_cord = joint.model.kind == JointKind::rope || joint.model.kind == JointKind::pulley;
+    if (!is_cord) return label_name(joint.name);
+    return is_one_of_many ? "tension in " + label_name(joint.name) : "tension";
+}
+
+// On the body that the joint acts on, as it is shown.
+Vec3 point_of(const FrameInProgress& work, JointId id, bool on_a) {
+    const JointModel& model = work.sight.parts.mechanism->joints[id].model;
+    const JointPlace at =
+        place_of(model, work.sight.parts.joint_states[id].anchors, joined_states(model, work.sight.states));
+    return on_a ? at.point_a : at.point_b;
+}
+
+// The forces of the selected joint, and with the switch those of the first few. `told` is as for add_pair_forces.
+void add_joint_forces(FrameInProgress& work, BodyId told) {
+    const PartsView& parts = work.sight.parts;
+    for (JointId id = 0; id < parts.joint_states.size(); ++id) {
+        const Joint& joint = parts.mechanism->joints[id];
+        const JointLoad& load = parts.joint_states[id].load;
+        const bool is_selected = work.emphasis_of(joint.name) == 1;
+        if (!joint.exists || !(is_selected || (work.look.shown.forces && id < most_forces_drawn))) continue;
+        const bool is_labelled = is_selected || parts.joint_states.size() <= most_forces_labelled;
+        const Pen pen{
+            .weight = 0.8, .words = is_labelled ? Words::value : Words::none, .name = joint_force_name(joint, false)};
+        if (work.moves(joint.model.a) && joint.model.a != told)
+            draw_vector(work, pen, Quantity::joint_force, point_of(work, id, true), load.force_a);
+        if (work.moves(joint.model.b) && joint.model.b != told)
+            draw_vector(work, pen, Quantity::joint_force, point_of(work, id, false), load.force_b);
+    }
+}
+
+// Applied forces are drawn with the drives, diagram or no diagram.
 void add_free_body(FrameInProgress& work, const FreeBody& forces) {
     const BodyState& state = work.sight.states[forces.body];
     const auto pen_for = [&](Quantity quantity, bool exact = true) {
@@ -86,6 +122,18 @@ void add_free_body(FrameInProgress& work, const FreeBody& forces) {
             if (rank >= most_neighbours_labelled) pen.words = Words::none;
             draw_diagram_force(work, pen, quantity, contact.point, force);
         }
+    }
+    for (std::size_t rank = 0; rank < std::min(forces.joints.size(), most_forces_drawn); ++rank) {
+        const JointForce& joint = forces.joints[rank];
+        Pen pen = pen_for(Quantity::joint_force);
+        pen.name = joint_force_name(work.sight.parts.mechanism->joints[joint.joint], forces.joints.size() > 1);
+        if (rank >= most_neighbours_labelled) pen.words = Words::none;
+        draw_diagram_force(work, pen, Quantity::joint_force, point_of(work, joint.joint, joint.on_a), joint.force);
+    }
+    if (forces.drive) {
+        Pen pen = pen_for(Quantity::applied_force);
+        pen.name = "drive";
+        draw_diagram_force(work, pen, Quantity::applied_force, state.position, *forces.drive);
     }
     if (forces.hand) {
         draw_diagram_force(work, pen_for(Quantity::hand), Quantity::hand,
@@ -154,6 +202,7 @@ void add_forces(FrameInProgress& work) {
     if (has_diagram) work.scales.force = diagram_scale(work, *forces);
     add_contact_points(work);
     add_pair_forces(work, has_diagram ? forces->body : no_body);
+    add_joint_forces(work, has_diagram ? forces->body : no_body);
     if (has_diagram) add_free_body(work, *forces);
 }
 

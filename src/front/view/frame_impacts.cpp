@@ -27,7 +27,7 @@ FeltImpact felt_impact(const FrameInProgress& work, const ImpactRecord& impact) 
 // Between two bodies that move, both impulses are drawn, and each says which body it acts on.
 void draw_total_impulse(FrameInProgress& work, const ImpactRecord& impact, const FeltImpact& felt, Pen pen) {
     const auto name_on = [&](BodyId id) { return "J on " + label_name(work.name_of(id)); };
-    if (pen.words != Words::none && work.moves(felt.body) && work.moves(felt.other)) {
+    if (pen.words != Words::none && work.moves(felt.body) && work.moves(felt.other) && felt.other != felt.body) {
         Pen reaction = pen;
         reaction.name = name_on(felt.other);
         reaction.words = Words::symbol;
@@ -37,6 +37,22 @@ void draw_total_impulse(FrameInProgress& work, const ImpactRecord& impact, const
         pen.name = name_on(felt.body);
     }
     draw_vector(work, pen, Quantity::total_impulse, impact.point, felt.impulse);
+}
+
+// What the joints that took part did, each to the body that it holds.
+void draw_joint_impulses(FrameInProgress& work, const ImpactRecord& impact, Pen pen) {
+    constexpr std::size_t most_drawn = 4;
+    if (!impact.round || work.sight.parts.mechanism == nullptr) return;
+    const std::vector<Joint>& joints = work.sight.parts.mechanism->joints;
+    std::size_t drawn = 0;
+    pen.weight *= 0.7;
+    for (const JointImpulse& joint : impact.round->joints) {
+        if (joint.joint == impact.joint || joint.joint >= joints.size() || drawn == most_drawn) continue;
+        const bool on_a = work.moves(joint.a);
+        pen.name = "J from " + label_name(joints[joint.joint].name);
+        drawn += draw_vector(work, pen, Quantity::total_impulse, on_a ? joint.point_a : joint.point_b,
+                             on_a ? joint.impulse.force_a : joint.impulse.force_b);
+    }
 }
 
 // Without words, only the impulse is drawn, in one arrow if the switches allow.
@@ -51,6 +67,7 @@ void draw_impact(FrameInProgress& work, const ImpactRecord& impact, Pen pen) {
     pen.approximate = !impact.exact;
 
     if (shown.total_impulse) {
+        if (in_detail) draw_joint_impulses(work, impact, pen);
         draw_total_impulse(work, impact, felt, pen);
         if (pen.kind != ArrowSource::Kind::selected_impact) pen.words = std::min(pen.words, Words::symbol);
     }

@@ -14,36 +14,15 @@ constexpr std::size_t most_motion_arrows = 40;
 constexpr std::size_t most_motion_labels = 5;
 constexpr std::size_t most_body_labels = 20;
 
-// An arc around the spin's axis, as long as its arrow, which tells the sense and the size when the axis is seen end on.
+// An arc around the spin's axis, as long as its arrow.
 bool draw_spin_arc(FrameInProgress& work, BodyId id) {
-    constexpr int pieces = 24;
     const BodyState& state = work.sight.states[id];
     const double point = metres_per_point(work.lens(), state.position);
     const double radius = std::min(work.sight.models[id].shape.outer_radius() + 9 * point, 64 * point);
     const double sweep =
         std::min(glm::length(state.angular_velocity) * work.scales.spin / radius, 1.6 * std::numbers::pi);
-    const double head = 12 * point / radius;
-    if (sweep < head) return false;
-    const Vec3 axis = glm::normalize(state.angular_velocity);
-    const Vec3 top = std::abs(glm::dot(axis, work.lens().up)) < 0.99 ? glm::normalize(across(work.lens().up, axis))
-                                                                     : any_perpendicular(axis);
-    const auto at = [&](double angle) {
-        return state.position +
-               radius * (top * std::cos(angle - sweep / 2) + glm::cross(axis, top) * std::sin(angle - sweep / 2));
-    };
-    const Color color = faded(work.color_of(Quantity::spin), dimming(work));
-    for (int piece = 0; piece < pieces; ++piece) {
-        const double step = (sweep - 0.8 * head) / pieces;
-        work.out.frame.lines.push_back({at(step * piece), at(step * (piece + 1.1)), color, 2.2, true});
-    }
-    work.out.frame.arrows.push_back(
-        {.from = at(sweep - 1.5 * head),
-         .to = at(sweep),
-         .color = color,
-         .width = 2.2,
-         .label = label_for({.words = Words::value}, Quantity::spin, state.angular_velocity),
-         .label_color = faded(work.text_color(Quantity::spin), dimming(work))});
-    return true;
+    return draw_arc(work, {state.position, glm::normalize(state.angular_velocity), radius, sweep}, Quantity::spin, 1,
+                    label_for({.words = Words::value}, Quantity::spin, state.angular_velocity));
 }
 
 // Zero if it is hidden.

@@ -25,6 +25,11 @@ struct FrameInProgress {
     bool selected(BodyId id) const { return id < is_selected.size() && is_selected[id] != 0; }
     bool in_view(const Vec3& point) const;
 
+    // 1 for the selected joint, force or burst, less for the one under the mouse, and 0 for the rest.
+    double emphasis_of(std::string_view part) const {
+        return part.empty() ? 0 : part == sight.selected_part ? 1 : part == sight.hovered_part ? 0.6 : 0;
+    }
+
     // Whether a body stands between the eye and the point. In a crowd, only the bodies `near` it are asked.
     bool is_hidden(const Vec3& point, const BodyPair& near = {}) const;
 
@@ -42,6 +47,9 @@ struct FrameInProgress {
 };
 
 void add_bodies(FrameInProgress& work);
+void add_joints(FrameInProgress& work);
+void add_drives(FrameInProgress& work);
+void add_dashes(FrameInProgress& work, std::span<const Vec3> points, Color color);
 void add_paths(FrameInProgress& work);
 void add_measures(FrameInProgress& work);
 void add_forces(FrameInProgress& work);

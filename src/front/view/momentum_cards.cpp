@@ -315,10 +315,12 @@ void add_bars(FrameInProgress& work) {
         work, work.color_of(Quantity::velocity),
         [](const ImpactBody& body, const BodyState& state) { return kinetic_energy(body.mass, body.inertia, state); });
     const double change = change_of_total(energies);
-    const std::string remark = change == 0  ? "None is lost"
-                               : is_jolted  ? "It changes by " + label_number(change) + " J in this frame"
-                               : change < 0 ? label_number(-change) + " J is lost"
-                                            : label_number(change) + " J is gained in this frame";
+    const std::string remark =
+        change == 0  ? "None is lost"
+        : is_jolted  ? "It changes by " + label_number(change) + " J in this frame"
+        : change < 0 ? label_number(-change) + " J is lost"
+                     : label_number(change) +
+                           (work.sight.compared.record->is_burst ? " J is added" : " J is gained in this frame");
     cards.push_back(bars_card(work, "Kinetic energy", "J", energies, remark));
 }
 

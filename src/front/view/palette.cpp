@@ -16,7 +16,7 @@ struct QuantityLook {
 
 // Blues go with the normal and warm colours with the tangent, for forces as for impulses. Their lightness differs as
 // well as their hue.
-constexpr std::array<QuantityLook, 16> quantity_looks{{
+constexpr std::array<QuantityLook, 18> quantity_looks{{
     {0xffffff, 0x15181d, 0x15181d, "", "contact point", ""},
     {0xaee5fc, 0x0479ad, 0x65d9ff, "n", "normal", ""},
     {0xfdf270, 0x684f1c, 0xffd91a, "t", "tangent", ""},
@@ -33,6 +33,8 @@ constexpr std::array<QuantityLook, 16> quantity_looks{{
     {0xf3931e, 0xbe5808, 0xf37e11, "F_t", "friction", "N"},
     {0xfdf270, 0x684f1c, 0xffd91a, "F_h", "hand", "N"},
     {0xee4c76, 0xd6246b, 0xc40a5c, "ΣF", "net force", "N"},
+    {0x6fe0e8, 0x06707c, 0x0fa3b3, "T", "joint force", "N"},
+    {0xfdf270, 0x684f1c, 0xffd91a, "F", "applied force", "N"},
 }};
 
 const QuantityLook& look_of(Quantity quantity) { return quantity_looks[static_cast<std::size_t>(quantity)]; }
@@ -69,6 +71,10 @@ Color plane_color(const Vec3& normal, const Vec3& zenith, Theme theme) {
     if (glm::dot(normal, zenith) < level) return rgb(theme == Theme::dark ? 0x625d55 : 0xe4dac6);
     return rgb(theme == Theme::dark ? 0x363d49 : theme == Theme::light ? 0xf9f9f8 : 0xf4f5f7);
 }
+
+Color selection_color(Theme theme) { return rgb(theme == Theme::dark ? 0x6cb2ff : 0x1560d8); }
+
+Color trouble_color(Theme theme) { return rgb(theme == Theme::dark ? 0xff5c5c : 0xd32020); }
 
 Backdrop backdrop_of(Theme theme) {
     if (theme == Theme::dark) {

@@ -29,6 +29,8 @@ enum class Quantity : std::uint8_t {
     friction,
     hand,
     net_force,
+    joint_force,
+    applied_force,
 };
 
 // They stay apart for the common kinds of colour blindness, and can be read as text on the theme's panels.
@@ -46,6 +48,9 @@ Color body_color(BodyId id, const BodyLabel& label, const BodyModel& model, Them
 
 // Of a plane that has no colour of its own, by how far it leans from the level: a floor, a ramp or a wall.
 Color plane_color(const Vec3& normal, const Vec3& zenith, Theme theme);
+
+Color selection_color(Theme theme);  // of a chosen joint, force or burst
+Color trouble_color(Theme theme);    // of a joint that cannot hold
 
 Backdrop backdrop_of(Theme theme);
 

@@ -67,6 +67,7 @@ struct Flash {
     std::vector<BodyState> states;
     std::vector<std::uint8_t> left_out;
     Vec3 origin{0};  // of the frame of reference
+    std::vector<JointState> joints;
 };
 
 }  // namespace
@@ -183,6 +184,7 @@ void PictureJob::Parts::take_flash() {
             flashes.back().states[id].orientation == flash.states[id].orientation;
         flash.left_out.push_back(still || !session.exists(id) ? 1 : 0);
     }
+    flash.joints.assign(session.world().joint_states().begin(), session.world().joint_states().end());
     flashes.push_back(std::move(flash));
 }
 
@@ -191,6 +193,8 @@ void PictureJob::Parts::compose_strobe() {
     for (Flash& flash : flashes) {
         for (BodyState& state : flash.states) state.position += origin - flash.origin;
         ghosts.push_back({{}, flash.states, flash.left_out, 0.28 + 0.4 * static_cast<double>(ghosts.size()) / moments});
+        // In a frame that moves, a joint's end in the world would be drawn in the wrong place.
+        if (flash.origin == origin) ghosts.back().parts = {&session.world().mechanism(), flash.joints};
     }
     Sight sight =
         sights.gather(session, look.shown, {}, {}, request.end - request.begin + 1e-9, request.end - request.begin);

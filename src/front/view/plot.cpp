@@ -1,5 +1,6 @@
 #include "view/plot.hpp"
 
+#include "scene/parts.hpp"
 #include "scene/secrets.hpp"
 #include "session/sample_csv.hpp"
 #include "view/frame_history.hpp"
@@ -27,7 +28,7 @@ constexpr std::array<std::array<std::uint32_t, 2>, most_plotted_bodies> line_col
                                                                                      {0x7fe3f0, 0x0b7f91},
                                                                                      {0xb0a089, 0x6b5a42}}};
 
-constexpr std::array<std::string_view, size_part + 1> part_names{"x", "y", "z", "size"};
+constexpr std::array<std::string_view, size_part + 1> vector_part_names{"x", "y", "z", "size"};
 
 bool is_plot_hidden(const Secrets& secrets, PlotKind kind, BodyId body) {
     switch (kind) {
@@ -35,6 +36,7 @@ bool is_plot_hidden(const Secrets& secrets, PlotKind kind, BodyId body) {
         case PlotKind::position: return secrets.hides(Derived::position, body);
         case PlotKind::velocity: return secrets.hides(Derived::velocity, body);
         case PlotKind::acceleration: return secrets.hides(Derived::acceleration, body);
+        case PlotKind::tension:
         case PlotKind::force: return secrets.hides(Derived::force, body);
         case PlotKind::spin: return secrets.hides(Derived::spin, body);
         case PlotKind::angular_momentum: return secrets.hides(Derived::angular_momentum);
@@ -101,7 +103,7 @@ std::vector<PlotSeries> vector_series(const PlotSeries& of, PlotKind kind) {
     for (int part = 0; part <= size_part; ++part) {
         PlotSeries& one = series[part];
         one.part = part;
-        one.name = part == size_part && kind == PlotKind::velocity ? "speed" : part_names[part];
+        one.name = part == size_part && kind == PlotKind::velocity ? "speed" : vector_part_names[part];
         one.on_dark = part == size_part ? plain_on_dark : rgb(line_colors[part][0]);
         one.on_light = part == size_part ? plain_on_light : rgb(line_colors[part][1]);
         one.style = part == size_part ? SeriesStyle::dashed : SeriesStyle::line;
@@ -127,11 +129,23 @@ std::vector<PlotSeries> energy_series(const Plot& plot) {
         band("Lost to friction", EnergyPart::lost_to_friction, Quantity::tangential_impulse),
         part("Total", EnergyPart::total, plain_on_dark, plain_on_light, SeriesStyle::dashed)};
     if (plot.run.samples.empty()) return series;
+    const auto add_if_used = [&](std::ptrdiff_t from_end, double EnergyLedger::*term, const PlotSeries& one) {
+        if (std::ranges::any_of(plot.run.samples, [&](const Sample& at) { return at.totals.energy.*term != 0; }))
+            series.insert(series.end() - from_end, one);
+    };
+    add_if_used(3, &EnergyLedger::elastic, band("In springs", EnergyPart::elastic, Quantity::spin));
+    add_if_used(1, &EnergyLedger::lost_to_damping,
+                band("Lost to damping", EnergyPart::lost_to_damping, Quantity::lever_arm));
+    add_if_used(
+        1, &EnergyLedger::added_by_forces,
+        part("Added by forces", EnergyPart::added_by_forces, quantity_color(Quantity::applied_force, Theme::dark),
+             quantity_color(Quantity::applied_force, Theme::light), SeriesStyle::line));
 
     // The error is named only when it is large enough to be seen as a gap under the total.
     constexpr double visible_share = 0.005;
     const EnergyLedger& last = plot.run.samples.back().totals.energy;
-    const double stacked = last.kinetic + std::abs(last.potential) + last.lost_to_restitution + last.lost_to_friction;
+    const double stacked = last.kinetic + std::abs(last.potential) + last.lost_to_restitution + last.lost_to_friction +
+                           last.elastic + last.lost_to_damping;
     if (std::abs(last.numerical_error()) > visible_share * stacked) series.push_back(error);
     return series;
 }
@@ -151,10 +165,45 @@ void leave_out_steady_potential(Plot& plot) {
                   [](const PlotSeries& one) { return one.part == static_cast<int>(EnergyPart::potential); });
 }
 
+void add_tension_series(Plot& plot, const Session& session) {
+    if (is_plot_hidden(Secrets(session.scene()), plot.kind, no_body)) {
+        plot.note = "Hidden in this lab";
+        return;
+    }
+    const std::optional<Ghost> ghost = session.what_if().ghost();
+    const std::vector<Joint>& joints = session.world().mechanism().joints;
+    const auto is_plotted = [&](BodyId id) { return std::ranges::find(plot.bodies, id) != plot.bodies.end(); };
+    for (JointId id = 0; id < joints.size() && plot.series.size() < line_colors.size(); ++id) {
+        const Joint& joint = joints[id];
+        if (!joint.exists || !(is_plotted(joint.model.a) || is_plotted(joint.model.b))) continue;
+        const std::optional<FoundPart> twin =
+            ghost && ghost->world ? find_part(*ghost->world, joint.name) : std::nullopt;
+        const auto& colors = line_colors[plot.series.size()];
+        plot.series.push_back({.name = joint.name,
+                               .on_dark = rgb(colors[0]),
+                               .on_light = rgb(colors[1]),
+                               .joint = id,
+                               .ghost_joint = twin ? static_cast<JointId>(twin->index) : no_joint});
+    }
+    if (plot.series.empty()) plot.note = joints.empty() ? "This scene has no joints" : "These bodies have no joints";
+}
+
+// The area under a force is its impulse, but only along one axis. More than two areas would hide one another.
+void shade_forces(Plot& plot) {
+    const bool is_one_body = plot.series.size() > 1 && plot.series[0].body == plot.series[1].body;
+    const int liveliest = is_one_body ? liveliest_part(plot) : size_part;
+    for (PlotSeries& series : plot.series)
+        series.is_shaded = is_one_body ? series.part == liveliest : series.part != size_part && plot.series.size() <= 2;
+}
+
 // Returns the words that follow the quantity's name in the title.
 std::string add_series(Plot& plot, const Session& session, PlotPart chosen_part) {
     const PlotKindInfo& info = plot_kind_info(plot.kind);
     const Secrets secrets(session.scene());
+    if (plot.kind == PlotKind::tension) {
+        add_tension_series(plot, session);
+        return {};
+    }
     const bool shows_total = !is_plot_hidden(secrets, plot.kind, no_body);
     const PlotSeries total{"Total", plain_on_dark, plain_on_light, SeriesStyle::dashed};
     if (!info.has_bodies) {
@@ -188,7 +237,7 @@ std::string add_series(Plot& plot, const Session& session, PlotPart chosen_part)
     if (!info.has_parts) return {};
     const int part = chosen_part == PlotPart::all ? liveliest_part(plot) : static_cast<int>(chosen_part) - 1;
     for (PlotSeries& series : plot.series) series.part = part;
-    return part == size_part ? ", size" : " along " + std::string(part_names[part]);
+    return part == size_part ? ", size" : " along " + std::string(vector_part_names[part]);
 }
 
 }  // namespace
@@ -203,17 +252,21 @@ TimeRange whole_range_of(const Transport& transport) {
 
 const PlotKindInfo& plot_kind_info(PlotKind kind) {
     static constexpr std::array<PlotKindInfo, plot_kind_count> infos{{
-        {"Energy", "J", "Where every joule is. The parts add up to the total: what there was, plus what you added.",
+        {"Energy", "J", "Where every joule is. The parts add up to the total: what there was, plus what was added.",
          false, false},
         {"Kinetic energy", "J", "Of each body, with its spin. The total is of all bodies that move.", true, false},
         {"Momentum", "kg·m/s", "p = m v for each body. The total is of all bodies that move."},
         {"Position", "m", "Where each body's centre is."},
         {"Velocity", "m/s", "The velocity of each body's centre."},
         {"Acceleration", "m/s²", "The change of velocity in each step of time. An impact shows as a spike."},
-        {"Net force", "N", "F = m a in each step of time. An impact shows as a spike, whose area is its impulse."},
+        {"Net force", "N",
+         "F = m a in each step of time. The shaded area is the impulse so far, and an impact shows as a spike."},
         {"Spin", "rad/s", "Each body's angular velocity."},
         {"Angular momentum", "kg·m²/s", "The total of all bodies that move, about the frame's origin.", false},
         {"Numerical error", "J", "The energy that the computer's rounding and steps have made or lost.", false, false},
+        {"Tension", "N",
+         "In each joint of the plotted bodies; below 0 it pushes. For a hinge or the like, the size of its force.",
+         true, false},
     }};
     return infos[static_cast<std::size_t>(kind)];
 }
@@ -231,6 +284,7 @@ Plot make_plot(const Session& session, const Shown& shown, std::span<const BodyI
     if (frame.body != no_body) plot.ghost.frame.body = session.what_if().ghost_body(frame.body);
     const PlotKindInfo& info = plot_kind_info(plot.kind);
     plot.title = std::string(info.name) + add_series(plot, session, shown.plot.part);
+    if (plot.kind == PlotKind::force) shade_forces(plot);
     plot.title += " (" + std::string(info.unit) + ")";
     if (!frame.is_ground()) plot.title += " · " + frame.title(session.world().labels());
     const double whole_resolution = RunSizes(session).resolution(plot.kind, no_body);
@@ -261,12 +315,19 @@ std::string plot_csv(const Session& session, const Shown& shown, std::span<const
                 column.name.append(labels[id].name)
                     .append(".")
                     .append(prefix)
-                    .append(is_vector ? part_names[part] : "");
+                    .append(is_vector ? vector_part_names[part] : "");
                 const PlotSeries series{.body = id, .part = part, .resolution = sizes.resolution(kind, id)};
                 for (std::size_t i = 0; i < plot.run.samples.size(); ++i)
                     column.values.push_back(is_hidden ? std::nullopt : plot_value(kind, series, plot.run, i));
             }
         }
+    }
+    for (const PlotSeries& series : plot.series) {
+        if (series.joint == no_joint) continue;
+        FrameColumns::Column& column = more.columns.emplace_back();
+        column.name = series.name + ".tension";
+        for (std::size_t i = 0; i < plot.run.samples.size(); ++i)
+            column.values.push_back(plot_value(plot.kind, series, plot.run, i));
     }
     BodyId body = plot.bodies.empty() ? no_body : plot.bodies.front();
     if (!selected.empty() && std::ranges::find(plot.bodies, selected.back()) != plot.bodies.end())

@@ -20,7 +20,7 @@ struct PlotKindInfo {
     bool has_parts = true;   // it is a vector
 };
 
-inline constexpr int plot_kind_count = static_cast<int>(PlotKind::energy_error) + 1;
+inline constexpr int plot_kind_count = static_cast<int>(PlotKind::tension) + 1;
 
 const PlotKindInfo& plot_kind_info(PlotKind kind);
 
@@ -37,7 +37,10 @@ struct PlotSeries {
     BodyId body = no_body;  // no_body for the whole scene
     BodyId ghost_body = no_body;
     int part = 0;
-    double resolution = 0;  // anything smaller is rounding, and counts as 0
+    double resolution = 0;     // anything smaller is rounding, and counts as 0
+    JointId joint = no_joint;  // of a tension
+    JointId ghost_joint = no_joint;
+    bool is_shaded = false;  // down to zero and up to the cursor, where that area is an impulse
 
     // Points of a measured track, drawn as dots.
     std::span<const double> measured_times;
@@ -82,6 +85,9 @@ Plot make_plot(const Session& session, const Shown& shown, std::span<const BodyI
 // them is right however few are drawn. Nothing if the body was not recorded then.
 std::optional<double> plot_value(PlotKind kind, const PlotSeries& series, const PlottedRun& run, std::size_t index,
                                  std::size_t stride = 1);
+
+// N·s under a line of force, from the first sample up to `index`.
+std::optional<double> plot_area(const PlotSeries& series, const PlottedRun& run, std::size_t index);
 
 std::size_t nearest_sample(std::span<const Sample> samples, double time);  // 0 if there are none
 

@@ -6,7 +6,17 @@
 namespace carom {
 
 // The parts of the energy plot, as PlotSeries::part.
-enum class EnergyPart : std::uint8_t { kinetic, potential, lost_in_bounces, lost_to_friction, total, error };
+enum class EnergyPart : std::uint8_t {
+    kinetic,
+    potential,
+    elastic,
+    lost_in_bounces,
+    lost_to_friction,
+    lost_to_damping,
+    added_by_forces,
+    total,
+    error
+};
 
 // A look at every so many samples is enough to tell the size of things.
 inline std::size_t survey_stride(std::span<const Sample> samples) {

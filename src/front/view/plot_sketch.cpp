@@ -102,7 +102,10 @@ private:
         sketch_.texts.push_back({at, std::move(words), color, plot_text_size, align, room});
     }
     std::vector<std::vector<Vec2>> paths_of(const Curves& of, const Curve& curve) const;
-    void draw_band(const Curve& curve);
+    Color shade_of(const PlotSeries& series) const {
+        return mixed(backdrop_of(theme_).panel, series.color(theme_), 0.4);
+    }
+    void draw_band(const Curve& curve, Color color, double until = infinity);
     void draw_line(const Curves& of, const Curve& curve, Color color, double width, bool is_dashed);
     void draw_grid();
     void draw_ghost();
@@ -152,9 +155,8 @@ std::vector<std::vector<Vec2>> PlotPen::paths_of(const Curves& of, const Curve& 
     return paths;
 }
 
-// From zero to its outer edge, in upright strips. The bands nearer to zero are drawn over it.
-void PlotPen::draw_band(const Curve& curve) {
-    const Color color = curve.series->color(theme_);
+// From zero to its outer edge, in upright strips. The bands nearer to zero are drawn over it. `until` is in points.
+void PlotPen::draw_band(const Curve& curve, Color color, double until) {
     const double zero = values_.pixel(0);
     for (const std::vector<Vec2>& path : paths_of(own_, curve)) {
         for (std::size_t i = 1; i < path.size(); ++i) {
@@ -165,8 +167,8 @@ void PlotPen::draw_band(const Curve& curve) {
                 const Vec2 right = left + run / (1.0 * strips);
                 const double top = (left.y + right.y) / 2;
                 // Each reaches under the next, or their soft edges would show as seams.
-                const double end = std::min(right.x + 1.5, path.back().x);
-                if (top != zero) sketch_.plate({left.x, top}, {end, zero}, 0, color);
+                const double end = std::min({right.x + 1.5, path.back().x, until});
+                if (top != zero && end > left.x) sketch_.plate({left.x, top}, {end, zero}, 0, color);
             }
         }
     }
@@ -230,7 +232,9 @@ void PlotPen::draw_legend() {
     constexpr double digit_width = 7.2;  // a little more than any of the font's, as the sketch cannot measure text
     const double left = time_.high_pixel + plot_legend_gap;
     const bool has_ghost = !ghost_.times.empty();
-    const double rows = static_cast<double>(plot_.series.size()) + (has_ghost ? 2 : 1);
+    const double rows =
+        static_cast<double>(std::ssize(plot_.series) + std::ranges::count_if(plot_.series, &PlotSeries::is_shaded)) +
+        (has_ghost ? 2 : 1);
     const double line = std::min(size_.y / rows, 19.0);
     const std::size_t index = nearest_sample(plot_.run.samples, plot_.reading_at);
     double y = 9;
@@ -255,6 +259,14 @@ void PlotPen::draw_legend() {
             sketch_.disc({time_.pixel(time), height}, 3, color);
         }
     }
+    for (const PlotSeries& series : plot_.series) {
+        if (!series.is_shaded) continue;
+        const std::optional<double> area = plot_area(series, plot_.run, index);
+        y += line;
+        sketch_.plate({left, y - 4.5}, {left + 10, y + 4.5}, 1, shade_of(series));
+        text({left + 15, y}, "Area", ink_, FlatText::Align::left);
+        text({size_.x, y}, area ? label_number(*area) + " N·s" : "–", ink_, FlatText::Align::right);
+    }
     if (!has_ghost) return;
     text({left, y + line}, plot_.kind == PlotKind::energy ? "Thin line: ghost's kinetic" : "Pale lines: the ghost",
          muted_, FlatText::Align::left, size_.x - left);
@@ -264,7 +276,9 @@ Sketch PlotPen::draw() && {
     const double width = time_.high_pixel - time_.low_pixel;
     text({time_.low_pixel, 9}, plot_.title, ink_, FlatText::Align::left, width);
     for (std::size_t i = own_.curves.size(); i-- > 0;) {
-        if (plot_.series[i].style == SeriesStyle::band) draw_band(own_.curves[i]);
+        const PlotSeries& series = plot_.series[i];
+        if (series.style == SeriesStyle::band) draw_band(own_.curves[i], series.color(theme_));
+        if (series.is_shaded) draw_band(own_.curves[i], shade_of(series), time_.pixel(plot_.cursor));
     }
     draw_grid();
     draw_ghost();

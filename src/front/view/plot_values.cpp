@@ -35,6 +35,9 @@ double whole_scene_value(PlotKind kind, int part, const Sample& sample, const Fr
         case EnergyPart::potential: return energy.potential;
         case EnergyPart::lost_in_bounces: return energy.lost_to_restitution;
         case EnergyPart::lost_to_friction: return energy.lost_to_friction;
+        case EnergyPart::elastic: return energy.elastic;
+        case EnergyPart::lost_to_damping: return energy.lost_to_damping;
+        case EnergyPart::added_by_forces: return energy.added_by_forces;
         case EnergyPart::total:
             return energy.initial + energy.added_by_user + energy.added_by_forces + kinetic - energy.kinetic;
         case EnergyPart::error: break;
@@ -62,6 +65,14 @@ std::optional<Vec3> rate_of_change(PlotKind kind, BodyId id, const PlottedRun& r
 std::optional<double> raw_plot_value(PlotKind kind, const PlotSeries& series, const PlottedRun& run, std::size_t index,
                                      std::size_t stride) {
     const Sample& sample = run.samples[index];
+    if (kind == PlotKind::tension) {
+        // No force has been found before the first step.
+        const std::vector<JointTension>& joints =
+            run.samples[sample.step == 0 && run.samples.size() > 1 ? 1 : index].joints;
+        const auto found =
+            std::ranges::find(joints, run.is_ghost ? series.ghost_joint : series.joint, &JointTension::joint);
+        return found == joints.end() ? std::nullopt : std::optional(found->tension);
+    }
     const std::optional<FrameMotion> frame = frame_at(run.frame, sample);
     if (!frame) return std::nullopt;
     if (series.body == no_body) {
@@ -92,6 +103,12 @@ std::optional<double> plot_value(PlotKind kind, const PlotSeries& series, const 
     const std::optional<double> value = raw_plot_value(kind, series, run, index, stride);
     if (!value || !std::isfinite(*value)) return std::nullopt;
     return std::abs(*value) <= series.resolution ? 0 : *value;
+}
+
+std::optional<double> plot_area(const PlotSeries& series, const PlottedRun& run, std::size_t index) {
+    if (index == 0) return 0;
+    const std::optional<double> mean = plot_value(PlotKind::force, series, run, index, index);
+    return mean ? std::optional(*mean * (run.samples[index].time - run.samples.front().time)) : std::nullopt;
 }
 
 std::size_t nearest_sample(std::span<const Sample> samples, double time) {
@@ -131,6 +148,7 @@ double RunSizes::resolution(PlotKind kind, BodyId body) const {
         case PlotKind::position: return std::max(summed_share * reach_, speed * step);
         case PlotKind::velocity: return speed;
         case PlotKind::acceleration: return speed / step;
+        case PlotKind::tension:
         case PlotKind::force: return mass * speed / step;
         case PlotKind::spin: return model ? speed / model->shape.outer_radius() : 0;
         case PlotKind::angular_momentum: return mass * speed * reach_;

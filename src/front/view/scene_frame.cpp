@@ -30,6 +30,14 @@ void add_notices(FrameInProgress& work) {
     }
 }
 
+// In points; infinite if it is out of sight.
+double distance_in_view(const Lens& lens, const Vec2& place, Vec3 start, Vec3 end) {
+    if (!clip_to_view(lens, start, end)) return infinity;
+    const auto from = project(lens, start);
+    const auto to = project(lens, end);
+    return from && to ? distance_to_segment(place, *from, *to) : infinity;
+}
+
 }  // namespace
 
 bool FrameInProgress::in_view(const Vec3& point) const {
@@ -101,6 +109,7 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
     frame.notices.clear();
     frame.cards.clear();
     out.sources.clear();
+    out.part_marks.clear();
     out.see_through.clear();
 
     FrameInProgress work{sight, look, out, scales_in_use(look.shown, look.fitted)};
@@ -109,16 +118,20 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out) {
         if (work.exists(id)) work.is_selected[id] = 1;
     }
     add_bodies(work);
+    add_joints(work);
     add_paths(work);
     add_measures(work);
     add_forces(work);
+    add_drives(work);
     add_motion(work);
     (sight.squeeze != nullptr ? add_squeeze : add_impacts)(work);
     keep_arrows_apart(work);
     add_lit_terms(work);
     add_body_labels(work);
     add_momentum_cards(work);
-    if (sight.plot != nullptr) frame.cards.push_back(plot_card(*sight.plot, plot_card_size, look.theme));
+    // A plot that has the top of a wide view to itself takes more of it.
+    const double plot_growth = frame.cards.empty() ? std::clamp(look.size.x / 2 / plot_card_size.x, 1.0, 1.4) : 1;
+    if (sight.plot != nullptr) frame.cards.push_back(plot_card(*sight.plot, plot_growth * plot_card_size, look.theme));
     add_notices(work);
     if (look.legend) add_legend(work);
 }
@@ -128,16 +141,22 @@ std::optional<ArrowSource> arrow_at(const SceneFrame& built, const Vec2& place) 
     double least = 8;
     for (const ArrowSource& source : built.sources) {
         if (source.kind == ArrowSource::Kind::reading) continue;
-        Vec3 start = source.from;
-        Vec3 end = source.to;
-        if (!clip_to_view(built.frame.lens, start, end)) continue;
-        const auto from = project(built.frame.lens, start);
-        const auto to = project(built.frame.lens, end);
-        if (!from || !to) continue;
-        const double distance = distance_to_segment(place, *from, *to);
+        const double distance = distance_in_view(built.frame.lens, place, source.from, source.to);
         if (distance > least + 0.01) continue;  // of arrows along one line, the later is on top
         least = distance;
         best = source;
+    }
+    return best;
+}
+
+const PartMark* part_at(const SceneFrame& built, const Vec2& place) {
+    const PartMark* best = nullptr;
+    double least = 8;
+    for (const PartMark& mark : built.part_marks) {
+        const double distance = distance_in_view(built.frame.lens, place, mark.from, mark.to);
+        if (distance > least) continue;
+        least = distance;
+        best = &mark;
     }
     return best;
 }

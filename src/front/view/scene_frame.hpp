@@ -8,6 +8,7 @@
 #include "scene/secrets.hpp"
 #include "view/fit.hpp"
 #include "view/palette.hpp"
+#include "world/mechanism.hpp"
 
 #include <span>
 
@@ -26,12 +27,19 @@ struct PathView {
     std::span<const Vec3> points;
 };
 
+// A run's joints, forces and bursts.
+struct PartsView {
+    const Mechanism* mechanism = nullptr;
+    std::span<const JointState> joint_states;
+};
+
 // See-through copies of the bodies that move: a pinned run, another engine's outcome, a flash of a strobe.
 struct GhostBodies {
     std::span<const BodyModel> models;  // by id; if empty, those of the real bodies
     std::span<const BodyState> states;
     std::span<const std::uint8_t> gone;
     double opacity = 0.35;
+    PartsView parts;
 };
 
 // A vector to light up, drawn to its quantity's scale whether or not that quantity is switched on.
@@ -57,6 +65,7 @@ struct Sight {
     std::span<const BodyModel> models;
     std::span<const BodyState> states;
     std::span<const std::uint8_t> gone;  // not 0 for a body that was removed
+    PartsView parts;
 
     double time = 0;
     double linger = 1.5;                      // s of the run over which an impact's arrows fade
@@ -70,6 +79,8 @@ struct Sight {
 
     std::span<const BodyId> selected;
     BodyId hovered = no_body;
+    std::string_view selected_part;  // by name
+    std::string_view hovered_part;
     bool aiming = false;                            // selected bodies show their velocity, even if it is switched off
     const ImpactRecord* selected_impact = nullptr;  // drawn in full at any age, while the others are dimmed
     std::optional<BodyPair> selected_contact;
@@ -113,9 +124,17 @@ struct ArrowSource {
     Vec3 value{0};  // in the quantity's unit
 };
 
+// A stretch of a joint, a force or a burst that can be clicked. Its ends may be the same point.
+struct PartMark {
+    std::string name;
+    Vec3 from{0};
+    Vec3 to{0};
+};
+
 struct SceneFrame {
     Frame frame;  // add arrows, lines, dots and ghosts of your own before drawing it
     std::vector<ArrowSource> sources;
+    std::vector<PartMark> part_marks;
     std::vector<BodyId> see_through;  // static boxes drawn as glass because they hide the subject: pick past them
 };
 
@@ -124,6 +143,8 @@ void build_frame(const Sight& sight, const Look& look, SceneFrame& out);
 
 // The arrow or contact point nearest to a place in the view, if one is within a few points.
 std::optional<ArrowSource> arrow_at(const SceneFrame& built, const Vec2& place);
+
+const PartMark* part_at(const SceneFrame& built, const Vec2& place);  // likewise; null if there is none
 
 // Adds a see-through body. A plane has no ghost.
 void add_ghost(Frame& frame, const Shape& shape, const BodyState& state, Color color);

@@ -83,6 +83,7 @@ void SessionSight::gather_ghost(const Session& session, double trail_seconds) {
     if (!ghost || !ghost->world) return;
     mark_gone(*ghost->world, ghost_gone_);
     ghosts_.push_back({ghost->world->models(), ghost->states, ghost_gone_});
+    ghosts_.back().parts = {&ghost->world->mechanism(), ghost->world->joint_states()};
     ghost_trail_points_ = session.what_if().ghost_trails(trail_seconds);
     append_views(ghost_trail_points_, ghost_paths_);
     append_views(session.what_if().ghost_prediction().paths, ghost_paths_);
@@ -159,6 +160,7 @@ Sight SessionSight::gather(const Session& session, const Shown& shown, std::span
             .models = world.models(),
             .states = session.states(),
             .gone = gone_,
+            .parts = {&world.mechanism(), world.joint_states()},
             .time = session.time(),
             .linger = linger,
             .impacts = impacts_,

@@ -2,6 +2,7 @@
 
 #include "core/assert.hpp"
 #include "core/upright.hpp"
+#include "edit/part_edits.hpp"
 #include "edit/placing.hpp"
 #include "edit/rounding.hpp"
 #include "edit/transforms.hpp"
@@ -245,7 +246,16 @@ EditResult duplicate_selected(Session& session, Selection& selection, const View
             settle(solids.front(), obstacles, view.zenith);
         }
     }
-    return insert_bodies(session, selection, std::move(bodies), "Duplicate as");
+    std::vector<BodyId> originals = selection.ids();
+    std::stable_partition(originals.begin(), originals.end(),
+                          [&](BodyId id) { return !session.world().models()[id].shape.is_plane(); });
+    EditResult result;
+    session.editor().as_one_step([&] {
+        result = insert_bodies(session, selection, std::move(bodies), "Duplicate as");
+        if (!result.refusal && selection.size() == originals.size())
+            copy_parts(session, originals, selection.ids(), session.editor().undo_label());
+    });
+    return result;
 }
 
 void delete_selected(Session& session, Selection& selection) {
@@ -310,7 +320,12 @@ EditResult make_moment_the_start(Session& session) {
             edits.push_back({id, std::nullopt});
         }
     }
-    session.editor().edit_bodies(edits, Target::start, "Start from this moment");
+    constexpr std::string_view label = "Start from this moment";
+    const MechanismDef parts = session.scene_at_moment().mechanism;
+    session.editor().as_one_step([&] {
+        session.editor().edit_bodies(edits, Target::start, label);
+        session.editor().set_parts(parts, label);
+    });
     return {};
 }
 

@@ -1,6 +1,7 @@
 #include "explain/impact_terms.hpp"
 
 #include "dynamics/sliding.hpp"
+#include "explain/joint_impulse.hpp"
 #include "explain/record_json.hpp"
 
 #include <algorithm>
@@ -72,7 +73,8 @@ public:
 
     ImpactTerms write(std::span<const BodyLabel> labels) {
         write_contact();
-        for (const int i : {0, 1}) write_body(i, body_name(labels, terms_.bodies[i].record->id));
+        for (const int i : {0, 1})
+            write_body(i, i == 0 ? body_name(labels, impact_.a.id) : partner_name(impact_, labels));
         write_velocity();
         write_masses();
         return terms_;
@@ -91,8 +93,10 @@ private:
         point_ = named("p", "The contact point", impact_.point, Term::point);
         board_.section("What is given");
         if (impact_.law_used == LawKind::newton || impact_.law.f >= 1) {
-            board_.give("The surfaces. f is the share of slip kept, so a larger f means less friction.",
-                        {{terms_.e}, {terms_.f}, {terms_.mu}});
+            if (impact_.joint != no_joint) board_.give("The joint's own restitution", {{terms_.e}});
+            if (impact_.joint == no_joint && !impact_.is_burst)
+                board_.give("The surfaces. f is the share of slip kept, so a larger f means less friction.",
+                            {{terms_.e}, {terms_.f}, {terms_.mu}});
         } else {
             board_.give("The surfaces. This law has no use for f.", {{terms_.e}, {terms_.mu}});
         }

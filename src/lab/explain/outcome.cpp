@@ -1,28 +1,19 @@
 // The second half of an impact's board: what the impulse does to the bodies, and where the energy goes.
 #include "dynamics/found_values.hpp"
 #include "explain/impact_terms.hpp"
+#include "explain/joint_impulse.hpp"
 #include "explain/record_json.hpp"
 
 namespace carom {
 namespace {
 
-struct OtherImpulses {
-    Vec3 sum{0};
-    Vec3 torque{0};  // about the body's centre, beyond that of the pair's impulse at the record's point
-};
-
-OtherImpulses other_impulses(const ImpactRecord& impact, const ImpactBody& body) {
-    OtherImpulses others;
-    if (!impact.round) return others;
-    const auto add = [&](const Vec3& at, const Vec3& impulse) {
-        others.sum += impulse;
-        others.torque += glm::cross(at - body.before.position, impulse);
-    };
-    for (const ImpactPoint& point : impact.round->points) {
-        if (point.a == body.id) add(point.point, -point.impulse);
-        if (point.b == body.id) add(point.point, point.impulse);
-    }
-    add(impact.point, &body == &impact.a ? impact.solution.impulse : -impact.solution.impulse);
+// Beyond the pair's own impulse at the record's point.
+RoundImpulse other_impulses(const ImpactRecord& impact, const ImpactBody& body) {
+    if (!impact.round) return {};
+    RoundImpulse others = round_impulse_on(impact, body);
+    const Vec3 own = &body == &impact.a ? -impact.solution.impulse : impact.solution.impulse;
+    others.sum -= own;
+    others.torque -= glm::cross(impact.point - body.before.position, own);
     const double noise = solved_noise_share * glm::length(impact.solution.impulse);
     if (glm::length(others.sum) <= noise) others.sum = Vec3(0);
     if (glm::length(others.torque) <= noise * glm::distance(impact.point, body.before.position))
@@ -46,7 +37,7 @@ Expression write_body_after(BoardWriter& board, const ImpactRecord& impact, cons
     if (!body.mass) return body.velocity + cross(body.spin, body.arm);
     const bool is_a = body.record == &impact.a;
     const std::string letter = is_a ? "a" : "b";
-    const OtherImpulses others = other_impulses(impact, *body.record);
+    const RoundImpulse others = other_impulses(impact, *body.record);
     const BodyState after = state_after(impact, *body.record);
     const auto given = [&](const Expression& before, const Expression& change) {
         return is_a ? before - change : before + change;
@@ -54,9 +45,11 @@ Expression write_body_after(BoardWriter& board, const ImpactRecord& impact, cons
 
     Expression more;
     Expression twist;
-    if (others.sum != Vec3(0)) more = named("P_" + letter, "The impulse from its other contacts", others.sum);
+    if (others.sum != Vec3(0))
+        more = named("P_" + letter, "The impulse from its other contacts and its joints", others.sum);
     if (others.torque != Vec3(0) && impact.rotation) {
-        twist = named("T_" + letter, "The angular impulse from its other contacts, and from the spread of the points",
+        twist = named("T_" + letter,
+                      "The angular impulse from its other contacts and joints, and from the spread of the points",
                       others.torque);
     }
     if (more || twist) board.give("At the same instant, " + letter + " also takes", {{more, "N·s"}, {twist, "N·m·s"}});

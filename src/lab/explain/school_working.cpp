@@ -1,6 +1,7 @@
 #include "explain/school_working.hpp"
 
 #include "explain/impact_terms.hpp"
+#include "explain/joint_impulse.hpp"
 #include "explain/law_words.hpp"
 #include "explain/line_of_impact.hpp"
 #include "explain/record_json.hpp"
@@ -43,14 +44,15 @@ struct SchoolSymbols {
 class SchoolWriter {
 public:
     SchoolWriter(const ImpactRecord& impact, std::span<const BodyLabel> labels, const Secrets& secrets)
-        : impact_(impact), line_(impact), withheld_(withheld_by(secrets, impact)), board_(working_) {
+        : impact_(impact), labels_(labels), line_(impact), withheld_(withheld_by(secrets, impact)), board_(working_) {
         for (const int i : {0, 1}) {
             const BodyOnLine& body = line_.bodies[i];
             const bool is_a = body.record == &impact.a;
             const std::string index = line_.second_is_fixed ? "" : fmt::format("_{}", i + 1);
             const Term before = is_a ? Term::velocity_a : Term::velocity_b;
             const Term after = is_a ? Term::velocity_a_after : Term::velocity_b_after;
-            bodies_[i] = {body_name(labels, body.record->id), named("m" + index, "Mass", body.record->mass),
+            bodies_[i] = {is_a ? body_name(labels, impact.a.id) : partner_name(impact, labels),
+                          named("m" + index, "Mass", body.record->mass),
                           named("u" + index, "Velocity before the hit", body.before, before),
                           named("v" + index, "Velocity after the hit", body.after, after)};
             board_.place(before, body.record->before.position, body.before * line_.direction);
@@ -66,9 +68,15 @@ public:
                 .title = working_.title, .form = "This lab hides the velocities in this hit.", .is_school_level = true};
         working_.verdict = verdict();
         working_.form = introduction();
-        write_notices();
+        const bool has_own_rules = has_joint_rules(impact_);
+        if (!has_own_rules) write_notices();
         write_tables();
         if (line_.keeps_momentum) write_momentum();
+        if (has_own_rules) {
+            if (!withheld_.inside) write_joint_rules(board_, impact_, labels_);
+            if (!withheld_.energy && !impact_.is_burst && !is_jerk(impact_)) write_energy();
+            return std::move(working_);
+        }
         if (line_.centres_follow_e) write_restitution();
         if (line_.keeps_momentum && line_.centres_follow_e && !withheld_.momentum && !withheld_.e) write_solution();
         if (!withheld_.impulse) write_impulse();
@@ -86,7 +94,7 @@ private:
 
     std::string verdict() const {
         const double e = impact_.solution.e_used;
-        if (withheld_.e) return "";
+        if (withheld_.e || impact_.is_burst || is_sticking(impact_)) return "";
         return e == 0 ? "no bounce" : e == 1 && !line_.has_friction ? "elastic" : "inelastic";
     }
 
@@ -95,12 +103,15 @@ private:
         std::string positive = fmt::format("from {} towards {}", first.name, second.name);
         if (line_.second_is_fixed) {
             const bool towards = (line_.bodies[0].record == &impact_.a) == (line_.direction == impact_.normal);
-            positive = (towards ? "towards " : "away from ") + second.name;
+            positive = (towards != is_jerk(impact_) ? "towards " : "away from ") + second.name;
+        } else if (is_jerk(impact_)) {
+            positive = fmt::format("from {} towards {}", second.name, first.name);
         }
         for (const int axis : {0, 1, 2}) {
             if (line_.direction[axis] > axis_alignment) positive += fmt::format(" (+{})", "xyz"[axis]);
         }
-        return "Velocities are along the line of the hit, and positive " + positive + ".";
+        const std::string line = impact_.is_burst ? "their centres" : is_jerk(impact_) ? "the jerk" : "the hit";
+        return "Velocities are along the line of " + line + ", and positive " + positive + ".";
     }
 
     void write_notices() {
@@ -118,7 +129,8 @@ private:
             notices.emplace_back("Something else pushes at the same instant, so the momentum of these two changes.");
         }
         if (line_.has_friction) {
-            notices.emplace_back("Friction also pushes across the line of the hit. That is not worked out here.");
+            notices.push_back(std::string(is_sticking(impact_) ? "The joint" : "Friction") +
+                              " also pushes across the line of the hit. That is not worked out here.");
         } else if (line_.changes_spin) {
             notices.emplace_back("The hit is off-centre, so it changes the spin too. That is not worked out here.");
         } else if (line_.pushed_across && (line_.keeps_momentum || line_.second_is_fixed)) {
@@ -191,8 +203,10 @@ private:
                                       two.name, one.name),
                           one.v, -(e_ * one.u), "m/s", !withheld_.e);
         } else {
-            board_.equate("They part at e times the speed at which they met.", two.v - one.v, e_ * (one.u - two.u),
-                          "m/s", !withheld_.e);
+            board_.equate(is_sticking(impact_) ? "They stick, so they leave with one velocity: e is 0."
+                          : is_jerk(impact_)   ? "They close at e times the speed at which they were parting."
+                                               : "They part at e times the speed at which they met.",
+                          two.v - one.v, e_ * (one.u - two.u), "m/s", !withheld_.e);
         }
     }
 
@@ -201,6 +215,11 @@ private:
         const Expression total = one.m * one.u + two.m * two.u;
         const Expression closing = one.u - two.u;
         board_.section("Solving the two together");
+        if (is_sticking(impact_)) {
+            board_.derive({"v", "Their shared velocity", "m/s", two.v.formula().term, two.v.value()},
+                          total / (one.m + two.m));
+            return;
+        }
         board_.derive({"v_1", "Velocity of 1 after the hit", "m/s", one.v.formula().term, one.v.value()},
                       (total - e_ * two.m * closing) / (one.m + two.m));
         board_.derive({"v_2", "Velocity of 2 after the hit", "m/s", two.v.formula().term, two.v.value()},
@@ -214,8 +233,9 @@ private:
         board_.section("Impulse");
         const Expression impulse = board_.derive(
             {line_.has_friction ? "j_n" : "J",
-             line_.second_is_fixed ? "The impulse is the change of momentum. The surface takes the opposite one."
-                                   : "The impulse on 2 is its change of momentum. 1 takes the opposite one.",
+             is_jerk(impact_) && line_.second_is_fixed ? "The impulse of the jerk is the change of momentum."
+             : line_.second_is_fixed ? "The impulse is the change of momentum. The surface takes the opposite one."
+                                     : "The impulse on 2 is its change of momentum. 1 takes the opposite one.",
              "N·s", term},
             body.m * body.v - body.m * body.u);
         board_.place(term, impact_.point, impulse.scalar() * line_.direction);
@@ -230,6 +250,7 @@ private:
     }
 
     const ImpactRecord& impact_;
+    std::span<const BodyLabel> labels_;
     const LineOfImpact line_;
     const Withheld withheld_;
     const Expression e_ =
@@ -260,6 +281,7 @@ std::vector<Math> first_conclusion(const Working& working) {
 }  // namespace
 
 bool school_level_suffices(const ImpactRecord& impact) {
+    if (has_joint_rules(impact)) return true;
     const LineOfImpact line(impact);
     if (!impact.exact || !line.centres_follow_e || line.changes_spin || line.pushed_across) return false;
     if (line.keeps_momentum) return true;

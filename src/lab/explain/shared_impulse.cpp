@@ -1,5 +1,6 @@
 // Impacts whose impulse no one formula gives: several points solved together, and groups solved in bulk.
 #include "explain/impact_terms.hpp"
+#include "explain/joint_impulse.hpp"
 #include "explain/record_json.hpp"
 
 #include <fmt/format.h>
@@ -13,22 +14,15 @@ constexpr std::size_t most_points_listed = 12;
 
 constexpr double round_noise_share = 1e-6;  // a smaller term may be the error of the round, and is not shown
 
-// The impulse that a point gives to one body.
-Vec3 impulse_given(const ImpactPoint& point, BodyId body) {
-    return point.b == body ? point.impulse : point.a == body ? -point.impulse : Vec3(0);
-}
-
 // How much all the round's impulses lower the closing speed at the record's point.
 double closing_removed(const ImpactRecord& impact, const ImpactTerms& terms) {
     double removed = 0;
     for (const int i : {0, 1}) {
         const BodyTerms& body = terms.bodies[i];
-        for (const ImpactPoint& point : impact.round->points) {
-            const Vec3 given = impulse_given(point, body.record->id);
-            const Vec3 turn = body.side.inverse_inertia * glm::cross(point.point - body.record->before.position, given);
-            const Vec3 change = body.side.inverse_mass * given + glm::cross(turn, body.side.arm);
-            removed += (i == 0 ? -1 : 1) * glm::dot(change, impact.normal);
-        }
+        const RoundImpulse given = round_impulse_on(impact, *body.record);
+        const Vec3 change =
+            body.side.inverse_mass * given.sum + glm::cross(body.side.inverse_inertia * given.torque, body.side.arm);
+        removed += (i == 0 ? -1 : 1) * glm::dot(change, impact.normal);
     }
     return removed;
 }
@@ -41,13 +35,17 @@ Expression write_round_normal(BoardWriter& board, const ImpactRecord& impact, co
     board.section("Normal impulse");
     if (std::abs(change.scalar() - removed) > noise) {
         const Expression after = named("v_n′", "Closing speed afterwards", terms.v_n.scalar() - removed);
-        board.give("The rebound is set at each point, not at their centre, which is left with", {{after, "m/s"}});
+        board.give(is_jerk(impact) ? "The rope's other end moves too, so this end is left with"
+                                   : "The rebound is set at each point, not at their centre, which is left with",
+                   {{after, "m/s"}});
         change = terms.v_n - after;
     }
     if (const double others = removed - terms.k_n.scalar() * j_n; std::abs(others) > noise) {
         const Expression coupling = named("c", "Closing speed removed by friction and by the other contacts", others);
-        board.give("Friction and the other contacts remove this much closing speed; below 0, they add to it",
-                   {{coupling, "m/s"}});
+        board.give(
+            fmt::format("Friction and the other contacts{} remove this much closing speed; below 0, they add to it",
+                        involves_joints(impact) ? " and joints" : ""),
+            {{coupling, "m/s"}});
         change = change - coupling;
     }
     return board.derive({.name = "j_n",
@@ -100,13 +98,18 @@ Expression write_shared_impulse(BoardWriter& board, const ImpactRecord& impact, 
                                 std::span<const BodyLabel> labels) {
     const Expression j_n =
         impact.round ? write_round_normal(board, impact, terms) : write_bulk_normal(board, impact, terms);
-    if (impact.round) write_points(board, impact, labels);
+    if (impact.round && !impact.round->points.empty()) write_points(board, impact, labels);
+    write_joint_impulses(board, impact, labels);
 
     Vec3 friction = across(impact.solution.impulse, impact.normal);
     if (glm::length(friction) <= solved_noise_share * j_n.scalar()) friction = Vec3(0);
     const Expression j_across = named("J_⊥", "The pair's friction impulse", friction, Term::tangential_impulse);
-    board.section("Friction");
-    board.give(impact.round ? "Summed over the pair's points" : "As the solver applied it", {{j_across, "N·s"}});
+    const bool is_of_joint = impact.joint != no_joint;
+    board.section(is_of_joint ? "Across the normal" : "Friction");
+    board.give(is_of_joint    ? "The joint also gives"
+               : impact.round ? "Summed over the pair's points"
+                              : "As the solver applied it",
+               {{j_across, "N·s"}});
     if (friction != Vec3(0)) board.derive({"j_t", "Its size", "N·s", Term::tangential_impulse}, size_of(j_across));
     if (std::isfinite(impact.law.mu) && !impact.law.frictionless()) {
         board.evaluate({.caption = "The most that friction can give", .unit = "N·s"}, terms.mu * j_n);

@@ -2,6 +2,7 @@
 
 #include "core/tolerances.hpp"
 #include "explain/impact_terms.hpp"
+#include "explain/joint_impulse.hpp"
 #include "explain/law_words.hpp"
 #include "explain/record_json.hpp"
 
@@ -16,6 +17,10 @@ constexpr double same_impulse_share = 1e-7;  // a round's solver and the law at 
 
 std::string form_used(const ImpactRecord& impact, const ImpactTerms& terms) {
     if (!impact.exact) return "Solved in bulk, among its neighbours.";
+    if (impact.is_burst) return "A burst: equal and opposite impulses along the line of the two centres.";
+    if (is_jerk(impact)) return "A joint's jerk. It is an impact whose normal runs the way that a would have gone on.";
+    if (is_sticking(impact)) return "A joint makes them stick, in place of their bounce.";
+    if (involves_joints(impact)) return "The contact and the joints that hold its bodies, solved together.";
     if (impact.law_used != LawKind::newton) return std::string(law_words(impact.law_used).summary);
     if (impact.round) return "Several contacts at one instant, solved together.";
     if (!impact.rotation) return "Rotation is off, so only the masses matter.";
@@ -113,7 +118,7 @@ ImpactRecord without_residues(ImpactRecord impact) {
 
 // A round in which only one point came to push is the law at that point, and can be shown as such.
 ImpactRecord alone_if_it_was(ImpactRecord impact) {
-    if (!impact.round || impact.round->points.size() != 1 || impact.squeeze) return impact;
+    if (!impact.round || impact.round->points.size() != 1 || involves_joints(impact) || impact.squeeze) return impact;
     Coefficients law = impact.law;
     law.e = impact.solution.e_used;
     const ImpactSolution alone =
@@ -158,7 +163,12 @@ void write_grip_used(BoardWriter& board, const ContactRecord& contact, const Exp
 }  // namespace
 
 std::string impact_title(const ImpactRecord& impact, std::span<const BodyLabel> labels) {
-    return body_name(labels, impact.a.id) + " → " + body_name(labels, impact.b.id);
+    const std::string a = body_name(labels, impact.a.id);
+    const std::string b = partner_name(impact, labels);
+    if (impact.is_burst) return a + " and " + b + " burst apart";
+    if (is_jerk(impact)) return a + " is jerked by " + b;
+    if (!is_sticking(impact)) return a + " → " + b;
+    return impact.b.is_static || impact.a.mass <= impact.b.mass ? a + " sticks to " + b : b + " sticks to " + a;
 }
 
 Working work_out(const ImpactRecord& record, std::span<const BodyLabel> labels) {
@@ -167,9 +177,10 @@ Working work_out(const ImpactRecord& record, std::span<const BodyLabel> labels) 
     const bool alone = impact.exact && !impact.round;
     const bool frictionless = solution.state == FrictionState::frictionless;
     Working working{.title = impact_title(impact, labels),
-                    .verdict = frictionless                            ? "no friction"
-                               : solution.state == FrictionState::grip ? "grips"
-                                                                       : "slides",
+                    .verdict = impact.is_burst || impact.joint != no_joint ? ""
+                               : frictionless                              ? "no friction"
+                               : solution.state == FrictionState::grip     ? "grips"
+                                                                           : "slides",
                     .notices = notices_of(impact),
                     .changes = change_tables(impact, labels),
                     .cone = {.mu = frictionless ? 0 : impact.law.mu,
@@ -180,12 +191,20 @@ Working work_out(const ImpactRecord& record, std::span<const BodyLabel> labels) 
 
     BoardWriter board(working);
     const ImpactTerms terms = write_impact_terms(board, impact, labels, !alone || frictionless || impact.squeeze);
+    working.has_cone = !impact.is_burst && impact.joint == no_joint;
     for (BoardSection& section : working.sections) section.is_groundwork = true;
     working.form = form_used(impact, terms);
     place_impulses(board, impact, terms);
     if (alone && terms.v_n.scalar() <= 0) {
         board.section("No impulse");
         board.say("The bodies are not closing, and a contact never pulls.");
+        return working;
+    }
+    if (impact.is_burst) {
+        write_joint_rules(board, impact, labels);
+        write_joint_impulses(board, impact, labels);
+        write_outcome(board, impact, terms,
+                      named("J", "The burst's impulse on b", solution.impulse, Term::total_impulse));
         return working;
     }
     const Expression impulse = impact.squeeze ? write_elastic_impulse(board, impact, terms, labels)

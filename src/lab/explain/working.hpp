@@ -76,6 +76,7 @@ struct Working {
     FrictionCone cone;
     std::vector<TermVector> vectors;
     bool is_school_level = false;  // the tables come first, and there is no cone
+    bool has_cone = true;          // nor has a joint or a burst one
 };
 
 // `labels` is indexed by body id.

@@ -3,6 +3,7 @@
 #include "world/world.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -57,20 +58,41 @@ FreeBody free_body(const World& world, BodyId id) {
         size_of_terms += glm::length(pair.total());
     }
     std::ranges::sort(forces.contacts, {}, &PairForce::by);
+    const Mechanism& parts = world.mechanism();
+    for (JointId joint = 0; joint < parts.joints.size(); ++joint) {
+        const JointModel& joins = parts.joints[joint].model;
+        const JointState& state = world.joint_states()[joint];
+        if (!parts.joints[joint].exists || !state.holds() || (joins.a != id && joins.b != id)) continue;
+        forces.joints.push_back({joint, joins.a == id, joins.a == id ? state.load.force_a : state.load.force_b});
+        sum += forces.joints.back().force;
+        size_of_terms += glm::length(forces.joints.back().force);
+    }
+    for (const AppliedForce& force : parts.forces) {
+        // The other forces are those of the step that has just ended.
+        if (force.own.body == id && force.acts_at(std::max(0.0, world.time() - world.settings().time_step / 1000)))
+            forces.applied += as_it_stands(force, world.states()[id]).force;
+    }
+    sum += forces.applied;
+    if (model.driven) forces.drive = without_rounding(-std::exchange(sum, Vec3(0)), size_of_terms);
     forces.net = without_rounding(sum, size_of_terms);
     return forces;
 }
 
-FreeBody free_body_from_now(const World& world, BodyId id) {
+std::unique_ptr<World> an_instant_later(const World& world) {
     constexpr std::size_t most_bodies = 64;  // more could keep a window waiting
     constexpr double instant = 1e-4;         // s
-    if (world.body_count() > most_bodies || world.is_approximate(id)) return free_body(world, id);
-    World ahead(*world.snapshot());
+    if (world.body_count() > most_bodies) return nullptr;
+    auto ahead = std::make_unique<World>(*world.snapshot());
     Settings settings = world.settings();
     settings.time_step = std::min(settings.time_step, instant);
-    ahead.set_settings(settings);
-    ahead.step({.impacts = false});
-    return free_body(ahead, id);
+    ahead->set_settings(settings);
+    ahead->step({.impacts = false});
+    return ahead;
+}
+
+FreeBody free_body_from_now(const World& world, BodyId id) {
+    const std::unique_ptr<World> ahead = world.is_approximate(id) ? nullptr : an_instant_later(world);
+    return free_body(ahead ? *ahead : world, id);
 }
 
 }  // namespace carom

@@ -4,6 +4,7 @@
 #include "dynamics/records.hpp"
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -30,6 +31,12 @@ struct PairForce {
 // One force for each pair of bodies, acting on the records' b. A record that is given twice counts once.
 std::vector<PairForce> pair_forces(std::span<const ContactRecord> contacts);
 
+struct JointForce {
+    JointId joint = no_joint;
+    bool on_a = true;  // which of the joint's ends the body is
+    Vec3 force{0};
+};
+
 // Every force on one body, in N. Impacts are not among them, since they last no time.
 struct FreeBody {
     BodyId body = no_body;
@@ -37,14 +44,20 @@ struct FreeBody {
     std::vector<PairForce> contacts;  // one for each neighbour, acting on the body
     std::optional<Vec3> hand;         // while the user holds it
     Vec3 hand_point{0};               // in the body's own axes
-    Vec3 net{0};                      // exactly zero where the forces balance but for rounding
+    std::vector<JointForce> joints;
+    Vec3 applied{0};            // the sum of the scene's forces on it
+    std::optional<Vec3> drive;  // whatever it takes to keep a driven body's velocity
+    Vec3 net{0};                // exactly zero where the forces balance but for rounding
 };
 
 // At the end of the world's last step. A body that is fixed or removed has no forces.
 FreeBody free_body(const World& world, BodyId id);
 
-// The last step's forces are missing at the start, and out of date after an edit. This lets a copy of a small world
-// take a very short step, and gives the forces of that.
+// The last step's forces are missing at the start, and out of date after an edit. This gives a copy of a small world
+// that has taken a very short step, and null for a large one.
+std::unique_ptr<World> an_instant_later(const World& world);
+
+// The forces of that copy, where there is one.
 FreeBody free_body_from_now(const World& world, BodyId id);
 
 }  // namespace carom

@@ -15,6 +15,10 @@ const KeyTable<JointDef>& joint_keys();
 const KeyTable<ForceDef>& force_keys();
 const KeyTable<Burst>& burst_keys();
 
+inline const KeyTable<JointDef>& keys_of(const JointDef& /*part*/) { return joint_keys(); }
+inline const KeyTable<ForceDef>& keys_of(const ForceDef& /*part*/) { return force_keys(); }
+inline const KeyTable<Burst>& keys_of(const Burst& /*part*/) { return burst_keys(); }
+
 KeyTable<Scene> mechanism_keys(const KeyTable<Scene>& earlier);  // the three lists
 
 // With the bodies, by id, as they stand.

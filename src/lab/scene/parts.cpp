@@ -71,6 +71,20 @@ void name_parts(Scene& scene) {
     });
 }
 
+std::optional<PartDef> find_part(const MechanismDef& parts, std::string_view name) {
+    std::optional<PartDef> found;
+    for_each_list(parts, [&]<class Def>(const std::vector<Def>& list) {
+        if (const auto part = std::ranges::find(list, name, &Def::name); part != list.end()) found = *part;
+    });
+    return found;
+}
+
+std::vector<PartDef> all_parts(const MechanismDef& parts) {
+    std::vector<PartDef> all;
+    for_each_list(parts, [&](const auto& list) { all.insert(all.end(), list.begin(), list.end()); });
+    return all;
+}
+
 Problem put_part(Scene& scene, std::string name, const std::optional<PartDef>& part) {
     const bool is_renamed = part && !name_of(*part).empty() && name_of(*part) != name;
     if (is_renamed && !part_names(scene.mechanism).claim(name_of(*part)))

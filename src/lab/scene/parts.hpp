@@ -21,6 +21,9 @@ UniqueNames part_names(const MechanismDef& parts);
 std::string usual_name(const PartDef& part);  // "rope", "force"
 void name_parts(Scene& scene);                // those that have no name yet
 
+std::optional<PartDef> find_part(const MechanismDef& parts, std::string_view name);
+std::vector<PartDef> all_parts(const MechanismDef& parts);
+
 // Replaces the part called `name`, or adds one if there is none. Nothing removes it. It does not check the part's keys.
 Problem put_part(Scene& scene, std::string name, const std::optional<PartDef>& part);
 

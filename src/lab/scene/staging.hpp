@@ -20,6 +20,7 @@ enum class PlotKind : std::uint8_t {
     spin,
     angular_momentum,
     energy_error,
+    tension,
 };
 
 // The part of a vector that is plotted. `all` is x, y, z and size for one body, and the liveliest axis for several.

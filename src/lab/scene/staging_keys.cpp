@@ -49,7 +49,8 @@ const KeyTable<Staging>& staging_keys() {
     constexpr Range any_value = within(-1e40, 1e40);  // wider than any key's own range
     static const KeyTable<ChosenSlider> slider_keys = key_table({
         plain_key({.name = "key",
-                   .help = "The number that it changes, such as e, g, ball.mass, ball.speed or ball.velocity.x.",
+                   .help = "The number that it changes, such as e, g, ball.mass, ball.speed, ball.velocity.x or "
+                           "spring.stiffness.",
                    .always_saved = true,
                    .required = true},
                   &ChosenSlider::key),
@@ -80,7 +81,7 @@ const KeyTable<PlotChoice>& plot_keys() {
         plot_word_key({.name = "quantity",
                        .help = "What is plotted against time.",
                        .choices = {"energy", "kinetic_energy", "momentum", "position", "velocity", "acceleration",
-                                   "force", "spin", "angular_momentum", "numerical_error"}},
+                                   "force", "spin", "angular_momentum", "numerical_error", "tension"}},
                       &PlotChoice::kind),
         plot_word_key({.name = "part", .help = "Which part of a vector.", .choices = {"auto", "x", "y", "z", "size"}},
                       &PlotChoice::part),

@@ -1,5 +1,8 @@
 #include "scene/tunable.hpp"
 
+#include "scene/mechanism_keys.hpp"
+#include "scene/parts.hpp"
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -32,6 +35,19 @@ void add_tunables(std::vector<Tunable>& all, const std::string& prefix, BodyId b
         all.push_back({path + '.' + axis_letters[axis], body, &key, static_cast<Tunable::Part>(axis)});
 }
 
+// `direction` stands in for that of a vector which is zero.
+void set_part_of(KeyValue& whole, Tunable::Part part, double number, Vec3& direction, const Vec3& usual) {
+    if (part == Tunable::Part::whole) {
+        whole = number;
+    } else if (Vec3& vector = std::get<Vec3>(whole); part != Tunable::Part::size) {
+        vector[static_cast<int>(part)] = number;
+    } else {
+        if (vector != Vec3(0)) direction = to_unit(vector);
+        if (direction == Vec3(0)) direction = usual;
+        vector = direction * number + Vec3(0);  // adding 0 turns −0 into 0
+    }
+}
+
 }  // namespace
 
 std::string Tunable::label() const {
@@ -43,7 +59,7 @@ std::string Tunable::label() const {
 
 std::string_view Tunable::symbol() const {
     if (body != no_body) return {};
-    return part == Part::size ? "g" : key->symbol;
+    return part == Part::size && owner.empty() ? "g" : key->symbol;
 }
 
 Range Tunable::range() const {
@@ -61,20 +77,28 @@ double Tunable::value(const Settings& settings, const BodyDef& of) const {
 
 void Tunable::set(Settings& settings, BodyDef& of, double number, Vec3& direction) const {
     KeyValue whole = whole_value(*this, settings, of);
-    if (part == Part::whole) {
-        whole = number;
-    } else if (Vec3& vector = std::get<Vec3>(whole); part != Part::size) {
-        vector[static_cast<int>(part)] = number;
-    } else {
-        if (vector != Vec3(0)) direction = to_unit(vector);
-        if (direction == Vec3(0)) direction = body == no_body ? Vec3(0, -1, 0) : Vec3(1, 0, 0);
-        vector = direction * number + Vec3(0);  // adding 0 turns −0 into 0
-    }
+    set_part_of(whole, part, number, direction, body == no_body ? Vec3(0, -1, 0) : Vec3(1, 0, 0));
     if (body == no_body) {
         setting_called(key->name)->set(settings, whole);
     } else {
         body_key(key->name).set(of, whole);
     }
+}
+
+std::optional<double> Tunable::value(const PartDef& of) const {
+    const KeyValue whole = std::visit([&](const auto& def) { return keys_of(def).find(key->name)->get(def); }, of);
+    return part == Part::size ? glm::length(std::get<Vec3>(whole)) : number_in(whole);
+}
+
+void Tunable::set(PartDef& of, double number, Vec3& direction) const {
+    std::visit(
+        [&](auto& def) {
+            const auto* own = keys_of(def).find(key->name);
+            KeyValue whole = own->get(def);
+            set_part_of(whole, part, number, direction, key->name == "torque" ? Vec3(0, 0, 1) : Vec3(1, 0, 0));
+            own->set(def, whole);
+        },
+        of);
 }
 
 KeySlider Tunable::usual_track(double start) const {
@@ -111,6 +135,22 @@ std::vector<Tunable> tunables_of(const Scene& scene, BodyId body) {
     return all;
 }
 
+std::vector<Tunable> tunables_of(const PartDef& part) {
+    std::vector<Tunable> all;
+    std::visit(
+        [&](const auto& def) {
+            for (const std::string_view name :
+                 {"stiffness", "length", "damping", "wheel_mass", "e", "force", "torque", "energy"}) {
+                const auto* key = keys_of(def).find(name);
+                if (key == nullptr || !key->applies_to(def)) continue;
+                all.push_back({def.name + '.' + std::string(name), no_body, &key->info,
+                               key->info.is_vector() ? Tunable::Part::size : Tunable::Part::whole, def.name});
+            }
+        },
+        part);
+    return all;
+}
+
 std::optional<Tunable> find_tunable(const Scene& scene, std::string_view path) {
     const auto among = [&](BodyId body, std::string_view wanted) -> std::optional<Tunable> {
         for (const Tunable& one : tunables_of(scene, body)) {
@@ -124,6 +164,11 @@ std::optional<Tunable> find_tunable(const Scene& scene, std::string_view path) {
         const std::string& name = scene.bodies[id].label.name;
         if (!path.starts_with(name) || !path.substr(name.size()).starts_with('.')) continue;
         if (auto found = among(id, path)) return found;
+    }
+    if (const std::optional<PartDef> part = find_part(scene.mechanism, path.substr(0, path.rfind('.')))) {
+        for (const Tunable& one : tunables_of(*part)) {
+            if (one.path == path) return one;
+        }
     }
     return std::nullopt;
 }

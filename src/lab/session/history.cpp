@@ -22,7 +22,10 @@ constexpr std::size_t impact_eighths = 1;
 
 std::size_t bytes_of(const Keyframe& keyframe) { return sizeof(Keyframe) + snapshot_bytes(*keyframe.snapshot); }
 
-std::size_t bytes_of(const Sample& sample) { return sizeof(Sample) + sample.bodies.capacity() * sizeof(BodyMotion); }
+std::size_t bytes_of(const Sample& sample) {
+    return sizeof(Sample) + sample.bodies.capacity() * sizeof(BodyMotion) +
+           sample.joints.capacity() * sizeof(JointTension);
+}
 
 std::size_t bytes_of(const Squeeze& squeeze) {
     return sizeof(Squeeze) + squeeze.bodies.capacity() * sizeof(SqueezeBody) +

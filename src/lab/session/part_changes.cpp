@@ -81,6 +81,22 @@ std::string RunEditor::edit_part(const std::string& name, std::optional<PartDef>
     return made;
 }
 
+void RunEditor::set_parts(const MechanismDef& parts, std::string_view label) {
+    if (must_wait(label)) return make_later(label, [=, this, text = std::string(label)] { set_parts(parts, text); });
+    Scene start = scene_at_start();
+    if (start.mechanism == parts) return;
+    if (is_refused(start.lab.is_students_copy ? Problem(lock_message("the mechanism")) : Problem())) return;
+    for (const PartDef& part : all_parts(parts)) {
+        if (is_refused(problem_with(part, start.bodies))) return;
+    }
+    start.mechanism = parts;
+    name_parts(start);
+    release_hand();
+    transport_.halt();
+    replace_run(label, run_from(std::move(start)));
+    marks_ = {.start = fresh_number()};
+}
+
 void RunEditor::cut_joint(const std::string& name) {
     if (playback_.run().start->lab.is_students_copy) {
         refusal_ = lock_message("the mechanism");

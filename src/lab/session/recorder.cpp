@@ -10,7 +10,8 @@ constexpr std::size_t small_scene_bodies = 160;
 constexpr std::size_t huge_scene_bodies = 2000;  // beyond this, even listing every impact in bulk costs too much
 constexpr std::size_t impacts_kept_a_step = 16;  // in a scene that is not small
 constexpr std::size_t bodies_followed = 8;       // likewise
-constexpr std::uint64_t steps_a_sample = 4;      // in a huge scene
+constexpr std::size_t joints_followed = 160;
+constexpr std::uint64_t steps_a_sample = 4;  // in a huge scene
 
 }  // namespace
 
@@ -63,6 +64,13 @@ Sample sample_of(const World& world, BodyId watched) {
         const BodyState& state = states[id];
         sample.bodies.push_back({id, state.position, state.velocity, state.angular_velocity, models[id].mass,
                                  kinetic_energy(0, models[id].inertia(), state)});
+    }
+    const std::vector<Joint>& joints = world.mechanism().joints;
+    for (JointId id = 0; id < joints.size() && sample.joints.size() < joints_followed; ++id) {
+        const JointModel& model = joints[id].model;
+        const JointLoad& load = world.joint_states()[id].load;
+        if (joints[id].exists && (sample.find(model.a) != nullptr || sample.find(model.b) != nullptr))
+            sample.joints.push_back({id, has_ends(model.kind) ? load.tension : glm::length(load.force_a)});
     }
     for (BodyId id = 0; id < models.size(); ++id) {
         if (!models[id].moves() || !world.exists(id)) continue;

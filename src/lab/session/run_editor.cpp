@@ -228,6 +228,13 @@ void RunEditor::hold_gesture(bool held) {
     if (held != (gesture_ != 0)) gesture_ = held ? fresh_number() : 0;
 }
 
+void RunEditor::as_one_step(const std::function<void()>& changes) {
+    const bool was_held = gesture_ != 0;
+    hold_gesture(true);
+    changes();
+    hold_gesture(was_held);
+}
+
 void RunEditor::cancel_gesture() {
     const std::uint64_t cancelled = hand_gesture_ != 0 ? hand_gesture_ : gesture_;
     if (cancelled == 0) return;

@@ -29,7 +29,8 @@ public:
     // Each change is named in the undo list by `label`. While a gesture is held, changes with the same label are one
     // step together: hold it for as long as a mouse button is down or a widget is active.
     void hold_gesture(bool held);
-    void cancel_gesture();  // takes back what the held gesture has done
+    void as_one_step(const std::function<void()>& changes);  // the same for changes that are made together
+    void cancel_gesture();                                   // takes back what the held gesture has done
     void set_settings(const Settings& settings, std::string_view label = "Change settings",
                       Target target = Target::moment);
     // Returns the ids of the added bodies. Removing bodies from the start renumbers those after them: see StableId.
@@ -40,7 +41,8 @@ public:
     // are in world axes: as the bodies stand at the start, or for the moment as they are shown. Returns its name, which
     // is made up if it has none; or nothing if it was refused (see take_refusal).
     std::string edit_part(const std::string& name, std::optional<PartDef> part, Target target, std::string_view label);
-    void cut_joint(const std::string& name);  // at the cursor's time; a restart mends it
+    void set_parts(const MechanismDef& parts, std::string_view label);  // all those of the start, at once
+    void cut_joint(const std::string& name);                            // at the cursor's time; a restart mends it
     // Takes the name, the description, the lesson and the lab. If the readouts are others, the run starts again.
     void set_text(const Scene& written);
     // Call each frame of a drag while playing. From the grab to the release is one step of undo.

@@ -2,6 +2,8 @@
 
 #include "text/csv.hpp"
 
+#include <algorithm>
+
 namespace carom {
 
 std::string samples_csv(std::span<const Sample> samples, BodyId body, const std::string& body_name,
@@ -15,6 +17,11 @@ std::string samples_csv(std::span<const Sample> samples, BodyId body, const std:
     }
     if (!more.columns.empty()) csv.text("frame");
     for (const FrameColumns::Column& column : more.columns) csv.text(column.name);
+    const bool has_mechanism = std::ranges::any_of(samples, [](const Sample& sample) {
+        const EnergyLedger& energy = sample.totals.energy;
+        return energy.elastic != 0 || energy.lost_to_damping != 0 || energy.added_by_forces != 0;
+    });
+    if (has_mechanism) csv.text("elastic").text("lost_to_damping").text("added_by_forces");
     csv.end_row();
 
     const Vec3 missing(std::numeric_limits<double>::quiet_NaN());
@@ -40,6 +47,8 @@ std::string samples_csv(std::span<const Sample> samples, BodyId body, const std:
         }
         if (!more.columns.empty()) csv.text(more.frame);
         for (const FrameColumns::Column& column : more.columns) csv.number(column.values[row].value_or(missing.x));
+        if (has_mechanism)
+            add({energy.elastic, energy.lost_to_damping, energy.added_by_forces}, Derived::energy, no_body);
         csv.end_row();
     }
     return csv.take();

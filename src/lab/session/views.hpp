@@ -44,6 +44,11 @@ struct BodyMotion {
     double spin_energy = 0;  // the part of its kinetic energy that is the same in every frame
 };
 
+struct JointTension {
+    JointId joint = no_joint;
+    double tension = 0;  // N; of a joint without ends, the size of its force
+};
+
 // The end of one step, for the plots.
 struct Sample {
     std::uint64_t step = 0;
@@ -52,6 +57,7 @@ struct Sample {
     std::vector<BodyMotion> bodies;  // by ascending id; in a large scene only a few and the watched one
     double mass = 0;                 // of all that moves
     Vec3 centre_of_mass{0};
+    std::vector<JointTension> joints;  // the first few on those bodies
 
     const BodyMotion* find(BodyId id) const;
 };

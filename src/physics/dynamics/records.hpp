@@ -43,6 +43,7 @@ struct JointImpulse {
     Vec3 point_a{0};
     Vec3 point_b{0};
     JointLoad impulse;
+    JointKind kind = JointKind::rod;
 };
 
 // Everything solved together at one instant.
@@ -77,6 +78,7 @@ struct ImpactRecord {
     // Set for a rope's jerk, and for bodies that a joint makes stick. A jerk's normal runs along the rope the way that
     // a was moving. A rope that ends in the world has a static b, which repeats a's id.
     JointId joint = no_joint;
+    bool is_burst = false;  // it has a round with no points, and its normal runs from centre to centre
 
     // Null for a lone point. Records of one round share it and stand next to each other; their states before and
     // after are those of the whole round.

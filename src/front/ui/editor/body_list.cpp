@@ -5,12 +5,14 @@
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
 #include "ui/editor/group_dialog.hpp"
+#include "ui/editor/part_panels.hpp"
 #include "ui/editor/shape_wording.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 
 #include <algorithm>
+#include <utility>
 #include "scene/secrets.hpp"
 
 namespace carom {
@@ -60,6 +62,12 @@ private:
 
     void draw() {
         draw_edit_target(workspace_);
+        // The list follows what is picked in the view.
+        const bool wants_parts = workspace_.part_to_place || !workspace_.selected_part.empty();
+        if (std::exchange(wanted_parts_, wants_parts) != wants_parts && (wants_parts || !workspace_.selection.empty()))
+            list_ = wants_parts ? 1 : 0;
+        segments("What to edit", list_, {"Bodies", "Joints and forces"});
+        if (list_ == 1) return draw_part_list(workspace_);
         const bool keeps_bodies = workspace_.session.scene().lab.is_students_copy;
         ImGui::BeginDisabled(keeps_bodies);
         constexpr int row_length = 3;
@@ -165,6 +173,8 @@ private:
     BodyRows rows_;
     GroupDialog group_dialog_;
     std::string filter_;
+    int list_ = 0;
+    bool wanted_parts_ = false;
     BodyId anchor_ = no_body;  // where a Shift-click's range begins
     BodyId followed_ = no_body;
 };

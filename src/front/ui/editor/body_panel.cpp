@@ -5,6 +5,7 @@
 #include "ui/editor/editor.hpp"
 #include "ui/editor/editor_widgets.hpp"
 #include "ui/editor/edits.hpp"
+#include "ui/editor/part_panels.hpp"
 #include "ui/shell/action_list.hpp"
 
 #include <utility>
@@ -34,6 +35,8 @@ public:
 private:
     void draw() {
         draw_edit_target(workspace_, true);
+        if (const std::optional<PartDef> part = editable_part(session_, workspace_.selected_part))
+            return part_fields_.draw(*part);
         if (workspace_.selection.empty() || !session_.exists(workspace_.selection.back())) {
             draw_invitation();
             return;
@@ -54,6 +57,7 @@ private:
         if (section(body.model.moves() ? "Place and motion" : "Place")) {
             draw_place_fields(workspace_, body, typed_);
             if (body.model.moves()) draw_motion_fields(workspace_, body);
+            draw_body_key(workspace_, body, body_key(body.model.moves() ? "driven" : "surface_velocity"));
             warn_of_planes(body);
         }
         if (section("Its own e, f and μ")) {
@@ -117,6 +121,7 @@ private:
     Workspace& workspace_;
     Session& session_;
     TypedDirections typed_;
+    PartFields part_fields_{workspace_};
     std::string name_;
     BodyId naming_ = no_body;  // whose name is being typed
     bool wants_name_field_ = false;

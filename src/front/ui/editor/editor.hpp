@@ -1,4 +1,4 @@
-// The features of the window that make and change bodies.
+// The features of the window that make and change bodies and their joints.
 #pragma once
 
 #include "ui/feature.hpp"
@@ -6,6 +6,7 @@
 namespace carom {
 
 std::unique_ptr<Feature> make_handle_tools(Workspace& workspace);
+std::unique_ptr<Feature> make_part_tools(Workspace& workspace);
 std::unique_ptr<Feature> make_body_list(Workspace& workspace);
 std::unique_ptr<Feature> make_body_panel(Workspace& workspace);
 std::unique_ptr<Feature> make_edit_menu(Workspace& workspace);

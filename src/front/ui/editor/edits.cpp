@@ -1,6 +1,9 @@
 #include "ui/editor/edits.hpp"
 
+#include "text/words.hpp"
 #include "view/camera.hpp"
+
+#include <utility>
 
 namespace carom {
 namespace {
@@ -35,13 +38,6 @@ void bring_into_view(Workspace& workspace, const Bounds& bounds) {
                  {glm::min(bounds.lower, lens.target - room), glm::max(bounds.upper, lens.target + room)}, lens.size);
 }
 
-Viewpoint viewpoint_of(const Workspace& workspace) {
-    CameraPose squared = workspace.camera;
-    squared.side_view = true;
-    return {squared.target, squared.distance, zenith_of(squared), lens_of(squared, workspace.view.size).right,
-            workspace.lens().forward};
-}
-
 void show_result(Workspace& workspace, const EditResult& result) {
     if (result.refusal) tell(workspace, "Not changed: " + *result.refusal, Tone::warning);
     if (result.added) bring_into_view(workspace, *result.added);
@@ -49,6 +45,13 @@ void show_result(Workspace& workspace, const EditResult& result) {
 }
 
 }  // namespace
+
+Viewpoint viewpoint_of(const Workspace& workspace) {
+    CameraPose squared = workspace.camera;
+    squared.side_view = true;
+    return {squared.target, squared.distance, zenith_of(squared), lens_of(squared, workspace.view.size).right,
+            workspace.lens().forward};
+}
 
 std::vector<BodyDef> selected_bodies(const Workspace& workspace) {
     return selected_bodies(workspace.session, workspace.selection);
@@ -78,7 +81,18 @@ void duplicate_selected(Workspace& workspace) {
     show_result(workspace, duplicate_selected(workspace.session, workspace.selection, viewpoint_of(workspace)));
 }
 
-void delete_selected(Workspace& workspace) { delete_selected(workspace.session, workspace.selection); }
+void delete_selected(Workspace& workspace) {
+    delete_selected(workspace.session, workspace.selection);
+    const std::string name = std::exchange(workspace.selected_part, {});
+    if (!name.empty())
+        workspace.session.editor().edit_part(name, {}, edit_target(workspace.session), "Delete " + in_quotes(name));
+}
+
+void put_selected_part(Workspace& workspace, const PartDef& part, std::string_view label) {
+    Session& session = workspace.session;
+    const std::string name = session.editor().edit_part(workspace.selected_part, part, edit_target(session), label);
+    if (!name.empty()) select_part(workspace, name);
+}
 
 void set_selected_down(Workspace& workspace) {
     show_result(workspace, set_selected_down(workspace.session, workspace.selection, zenith_of(workspace.camera)));

@@ -7,10 +7,12 @@
 #include "ui/files/file_features.hpp"
 #include "ui/files/thumbnails.hpp"
 #include "ui/imgui_compat.hpp"
+#include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include "scene/placeholders.hpp"
 #include "study/worked_lesson.hpp"
@@ -78,9 +80,23 @@ private:
             const std::string kind = folder == labs_folder() ? "Lab " : "";
             const std::string title = scene.number ? kind + std::to_string(++count) + ". " + scene.name : scene.name;
             if (only_lessons) scene.topic = "Your lessons";
+            if (!kind.empty()) scene.topic = "Labs";
+            if (scene.topic.empty()) scene.topic = "Other scenes";
             const bool is_open = !workspace_.scene_path.empty() && same_file(scene.path, workspace_.scene_path);
             cards_.push_back({std::move(scene), title, is_open});
         }
+    }
+
+    // Cards of one topic stand together in the teaching order.
+    std::vector<std::span<const GalleryCard>> topics() const {
+        std::vector<std::span<const GalleryCard>> all;
+        for (auto first = cards_.begin(); first != cards_.end();) {
+            const auto last = std::find_if(
+                first, cards_.end(), [&](const GalleryCard& card) { return card.scene.topic != first->scene.topic; });
+            all.emplace_back(first, last);
+            first = last;
+        }
+        return all;
     }
 
     void open_chosen() {
@@ -92,9 +108,15 @@ private:
     void draw_menu() {
         if (ImGui::IsWindowAppearing()) list_cards();
         if (cards_.empty()) menu_item("None found in " + path_text(scenes_folder()), {}, false, false);
-        for (const GalleryCard& card : cards_) {
-            ImGui::PushID(&card);
-            if (menu_item(card.title, {}, card.is_open)) chosen_ = card.scene.path;
+        for (const std::span<const GalleryCard> topic : topics()) {
+            ImGui::PushID(static_cast<int>(topic.data() - cards_.data()));
+            draw_submenu({.label = topic.front().scene.topic, .submenu = [&] {
+                              for (const GalleryCard& card : topic) {
+                                  ImGui::PushID(&card);
+                                  if (menu_item(card.title, {}, card.is_open)) chosen_ = card.scene.path;
+                                  ImGui::PopID();
+                              }
+                          }});
             ImGui::PopID();
         }
         open_chosen();
@@ -108,9 +130,13 @@ private:
         const int columns = std::max(1, static_cast<int>((room + gap) / (px(196) + gap)));
         const float width = std::floor((room + gap) / static_cast<float>(columns) - gap);
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {gap, gap});
-        for (std::size_t i = 0; i < cards_.size(); ++i) {
-            if (i % columns != 0) ImGui::SameLine();
-            draw_card(cards_[i], std::max(width, px(40)));
+        for (const std::span<const GalleryCard> topic : topics()) {
+            label(topic.front().scene.topic, 0, Font::title);
+            ImGui::SetCursorPosY(ImGui::GetCursorPosY() - gap / 2);
+            for (std::size_t i = 0; i < topic.size(); ++i) {
+                if (i % columns != 0) ImGui::SameLine();
+                draw_card(topic[i], std::max(width, px(40)));
+            }
         }
         ImGui::PopStyleVar();
         return width;
@@ -120,7 +146,7 @@ private:
         const UiColors& colors = ui_colors();
         const float picture = std::floor(width / static_cast<float>(thumbnail_aspect));
         ImGui::PushID(&card);
-        if (ImGui::InvisibleButton("card", {width, picture + px(48)})) chosen_ = card.scene.path;
+        if (ImGui::InvisibleButton("card", {width, picture + px(32)})) chosen_ = card.scene.path;
         ImGui::PopID();
         if (!ImGui::IsItemVisible()) return;
         name_control("card " + path_text(card.scene.path.stem()));
@@ -140,8 +166,7 @@ private:
         const float room = width - px(18);
         draw_text(list, {from.x + px(9), from.y + picture + px(7)}, colors.text, elide(card.title, room, Font::bold),
                   Font::bold);
-        draw_text(list, {from.x + px(9), from.y + picture + px(26)}, colors.muted,
-                  elide(card.is_open ? "Open now" : card.scene.topic, room, Font::small), Font::small);
+        if (card.is_open) draw_text(list, {from.x + px(9), from.y + px(6)}, colors.accent, "Open now", Font::small);
         const bool stands_out = is_hovered || card.is_open;
         list.AddRect(from, to, stands_out ? colors.accent : colors.line, px(8));
         if (is_hovered) tooltip(summary_of(card.scene));

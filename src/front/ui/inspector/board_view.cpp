@@ -170,7 +170,7 @@ void BoardView::draw(Workspace& workspace) {
         hovered_ = Term::none;
         for (const ChangeTable& table : working_.changes) draw_school_table(table);
     } else {
-        hovered_ = draw_friction_cone(working_.cone, lit_);
+        hovered_ = working_.has_cone ? draw_friction_cone(working_.cone, lit_) : Term::none;
     }
 
     // The groundwork starts folded, so that the first screen reaches the law itself.

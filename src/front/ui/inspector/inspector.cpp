@@ -3,9 +3,12 @@
 #include "check/cases.hpp"
 #include "check/log_reader.hpp"
 #include "explain/expression.hpp"
+#include "explain/joint_force.hpp"
+#include "explain/joint_impulse.hpp"
 #include "explain/record_json.hpp"
 #include "explain/school_working.hpp"
 #include "program/protocol.hpp"
+#include "scene/parts.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
 #include "ui/files/file_browser.hpp"
@@ -115,11 +118,18 @@ private:
         } else if (workspace_.selected_contact) {
             draw_contact(
                 {session_.find(workspace_.selected_contact->a), session_.find(workspace_.selected_contact->b)});
+        } else if (const JointId joint = selected_joint(); joint != no_joint) {
+            draw_joint(joint);
         } else if (log_.is_open()) {
             log_.draw();
         } else {
             draw_lists();
         }
+    }
+
+    JointId selected_joint() const {
+        const std::optional<FoundPart> found = find_part(session_.world(), workspace_.selected_part);
+        return found && std::holds_alternative<Joint>(found->part) ? static_cast<JointId>(found->index) : no_joint;
     }
 
     void go_to_impact(std::uint64_t number) {
@@ -172,6 +182,20 @@ private:
         if (clicked) go_to_impact(*clicked);
     }
 
+    void draw_joint_rows() {
+        const World& world = session_.world();
+        std::size_t listed = 0;
+        for (JointId id = 0; id < world.joint_states().size() && listed < most_contact_points_listed; ++id) {
+            const Joint& joint = world.mechanism().joints[id];
+            const JointState& state = world.joint_states()[id];
+            if (!joint.exists || !state.holds()) continue;
+            ++listed;
+            const std::string force = world.step_count() == 0 ? "" : value_text(glm::length(state.load.force_a)) + " N";
+            if (row(joint.name, false, force, ui_color(Quantity::joint_force))) select_part(workspace_, joint.name);
+            if (ImGui::IsItemHovered()) workspace_.hovered_part = joint.name;
+        }
+    }
+
     void draw_contact_list() {
         if (secrets_.hides(Derived::force)) return note("This lab hides the forces.");
         const World& world = session_.world();
@@ -179,13 +203,15 @@ private:
         std::vector<ContactRecord> points;
         if (!of_selection) points = world.strongest_contacts(most_contact_points_listed);
         if (of_selection && !workspace_.selection.empty()) points = world.contacts_of(workspace_.selection.back());
-        note(of_selection     ? "The contacts of the selected body."
-             : points.empty() ? "Nothing rests, slides or rolls on anything just now."
-                              : "Click one to see its forces, and how near it is to slipping.");
+        note(of_selection                    ? "The contacts of the selected body."
+             : !world.joint_states().empty() ? "Click a joint or a contact to see its force worked out."
+             : points.empty()                ? "Nothing rests, slides or rolls on anything just now."
+                                             : "Click one to see its forces, and how near it is to slipping.");
         std::map<std::pair<BodyId, BodyId>, std::vector<ContactRecord>> pairs;
         for (const ContactRecord& point : points) pairs.try_emplace({point.a, point.b});
         for (auto& [pair, own] : pairs) own = points_of({pair.first, pair.second});
         if (begin_child("contacts", {0, 0})) {
+            draw_joint_rows();
             for (const auto& [ids, own] : pairs) {
                 const BodyPair pair{ids.first, ids.second};
                 if (own.empty()) continue;
@@ -214,7 +240,8 @@ private:
     void draw_back_button() {
         if (!button(log_.is_open() ? "Log" : "List", log_.is_open() ? "Back to the engine's log" : "Back to the list"))
             return;
-        list_ = workspace_.selected_contact ? 1 : 0;
+        list_ = workspace_.selected_impact ? 0 : 1;
+        workspace_.selected_part.clear();
         workspace_.selected_impact.reset();
         workspace_.selected_contact.reset();
         request_frame(workspace_);
@@ -286,7 +313,7 @@ private:
     ImpactPage page_for(const ImpactRecord& impact) const {
         // Before a body was added to the run, the scene has no shape or material for it.
         const auto is_in_scene = [&](const ImpactBody& body) { return body.id < session_.world().body_count(); };
-        const bool can_compare = is_in_scene(impact.a) && is_in_scene(impact.b) &&
+        const bool can_compare = !involves_joints(impact) && is_in_scene(impact.a) && is_in_scene(impact.b) &&
                                  (!impact.round || std::ranges::all_of(impact.round->bodies, is_in_scene));
         const bool is_missing = wanted_page_ == ImpactPage::inside ? !has_inside(impact) : !can_compare;
         return is_missing || secrets_.hides(Derived::working) ? ImpactPage::working : wanted_page_;
@@ -296,6 +323,7 @@ private:
     void draw_page_choice(const ImpactRecord& impact) {
         if (secrets_.hides(Derived::working)) return;
         std::vector<std::string_view> pages{"School level", "Full working", "All laws"};
+        if (involves_joints(impact)) pages.pop_back();
         const int first = has_inside(impact) ? 1 : 0;
         if (has_inside(impact)) pages.insert(pages.begin(), "Inside");
         int chosen = page_ == ImpactPage::inside ? 0
@@ -391,7 +419,7 @@ private:
         if (page_ == ImpactPage::laws && !comparison_)
             comparison_ = compare_laws(impact.record, session_.world().settings(), session_.world().models());
         if (page_ == ImpactPage::working) {
-            draw_ways_out(secrets_.hides_anything() ? nullptr : &impact);
+            draw_ways_out(secrets_.hides_anything() || involves_joints(impact.record) ? nullptr : &impact);
         } else {
             draw_way_out_of_page(impact);
         }
@@ -402,6 +430,21 @@ private:
         if (page_ == ImpactPage::laws) draw_laws(impact.record);
         if (page_ == ImpactPage::inside && draw_inside(impact)) next = impact.number;
         if (next) go_to_impact(*next);
+    }
+
+    void draw_joint(JointId joint) {
+        draw_back_button();
+        if (secrets_.hides(Derived::working)) return note("This lab hides the working of a joint.");
+        heading_ = fmt::format("Joint at {:.2f} s", session_.time());
+        const std::string state = fmt::format("joint {} in {}", joint, session_.revision());
+        if (std::exchange(worked_line_, state) != state) {
+            const std::unique_ptr<World> ahead =
+                session_.transport().playing() ? nullptr : an_instant_later(session_.world());
+            board_.show(work_out(ahead ? *ahead : session_.world(), joint));
+        }
+        draw_ways_out(nullptr);
+        draw_title();
+        draw_board();
     }
 
     void draw_contact(BodyPair pair) {

@@ -48,25 +48,6 @@ bool has_key(std::string_view keys, const KeyPress& press) {
 
 bool is_enabled(const Action& action) { return !action.enabled || action.enabled(); }
 
-// ImGui does the opening, unseen; the row is drawn here to match the other items.
-void draw_submenu(const Action& action) {
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    const ImVec2 from = ImGui::GetCursorScreenPos();
-    const float right = from.x + width_or_rest(-1);
-    const bool enabled = is_enabled(action);
-    ImGui::PushStyleColor(ImGuiCol_Text, 0U);
-    const bool is_open = ImGui::BeginMenu(action.label.c_str(), enabled);
-    ImGui::PopStyleColor();
-    if (is_open) {
-        action.submenu();
-        ImGui::EndMenu();
-    }
-    name_control(action.label);
-    const float opacity = enabled ? 1 : ImGui::GetStyle().DisabledAlpha;
-    draw_text(list, from, with_opacity(ui_colors().text, opacity), action.label);
-    draw_icon(list, Icon::right, {right - px(3), from.y + px(8)}, px(13), with_opacity(ui_colors().muted, opacity));
-}
-
 void draw_help_row(std::string_view what, std::string_view how, bool is_key) {
     const UiColors& colors = ui_colors();
     const ImVec2 from = ImGui::GetCursorScreenPos();
@@ -89,6 +70,25 @@ void draw_help_heading(std::string_view text) {
 }
 
 }  // namespace
+
+// ImGui does the opening, unseen; the row is drawn here to match the other items.
+void draw_submenu(const Action& action) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 from = ImGui::GetCursorScreenPos();
+    const float right = from.x + width_or_rest(-1);
+    const bool enabled = is_enabled(action);
+    ImGui::PushStyleColor(ImGuiCol_Text, 0U);
+    const bool is_open = ImGui::BeginMenu(action.label.c_str(), enabled);
+    ImGui::PopStyleColor();
+    if (is_open) {
+        action.submenu();
+        ImGui::EndMenu();
+    }
+    name_control(action.label);
+    const float opacity = enabled ? 1 : ImGui::GetStyle().DisabledAlpha;
+    draw_text(list, from, with_opacity(ui_colors().text, opacity), action.label);
+    draw_icon(list, Icon::right, {right - px(3), from.y + px(8)}, px(13), with_opacity(ui_colors().muted, opacity));
+}
 
 bool is_key(const KeyPress& press, std::string_view chord) {
     const auto take = [&](std::string_view prefix) {

@@ -19,6 +19,8 @@ bool is_key(const KeyPress& press, std::string_view chord);  // as Action::key s
 // hint that names a key goes through this, and so cannot differ from the menu. It is not for users' text.
 std::string with_keys(std::string_view text);
 
+void draw_submenu(const Action& action);  // a row of a menu, which opens the action's own
+
 class ActionList {
 public:
     explicit ActionList(std::vector<Action> actions);

@@ -3,6 +3,7 @@
 #include "edit/placing.hpp"
 #include "edit/transforms.hpp"
 #include "scene/limits.hpp"
+#include "scene/parts.hpp"
 #include "scene/secrets.hpp"
 #include "session/session.hpp"
 #include "ui/key_fields.hpp"
@@ -30,23 +31,38 @@ BodyDef ChosenSliders::body_of(const Tunable& tunable) const {
     return body;
 }
 
+double ChosenSliders::value_of(const Tunable& tunable) const {
+    const Session& session = workspace_.session;
+    if (tunable.owner.empty()) return tunable.value(session.settings(), body_of(tunable));
+    const std::optional<PartDef> part = session.part(tunable.owner);
+    return part ? tunable.value(*part).value_or(0) : 0;
+}
+
 ChosenSliders::Memory& ChosenSliders::memory_of(const Tunable& tunable) {
-    const double value = tunable.value(workspace_.session.settings(), body_of(tunable));
-    return memory_.try_emplace(tunable.path, Memory{tunable.usual_track(value)}).first->second;
+    return memory_.try_emplace(tunable.path, Memory{tunable.usual_track(value_of(tunable))}).first->second;
 }
 
 std::string ChosenSliders::title_of(const Tunable& tunable) const {
-    if (tunable.body == no_body) return tunable.label();
+    if (tunable.body == no_body) return tunable.label() + (tunable.owner.empty() ? "" : " of " + tunable.owner);
     return tunable.label() + " of " + workspace_.session.scene().bodies[tunable.body].label.name;
 }
 
 void ChosenSliders::apply(const Tunable& tunable, double value) {
     Session& session = workspace_.session;
+    const std::string label = "Change " + tunable.path;
+    if (!tunable.owner.empty()) {
+        std::optional<PartDef> part = find_part(session.scene_at_start().mechanism, tunable.owner);
+        if (!part) return;
+        tunable.set(*part, value, memory_of(tunable).direction);
+        workspace_.paused_by_scene |= session.transport().playing();
+        session.editor().edit_part(tunable.owner, part, Target::start, label);
+        restarted_run_ = true;
+        return;
+    }
     Settings settings = session.settings();
     const BodyDef before = body_of(tunable);
     BodyDef body = before;
     tunable.set(settings, body, value, memory_of(tunable).direction);
-    const std::string label = "Change " + tunable.path;
     if (tunable.body == no_body) return change_settings(workspace_, settings, label);
 
     if (body.model.shape != before.model.shape) {
@@ -77,7 +93,8 @@ void ChosenSliders::draw(const ChosenSlider& chosen) {
     const Range range = tunable->range();
     const bool has_own_ends = chosen.from || chosen.to;
     const std::string tip =
-        std::string(tunable->key->help) + (tunable->body == no_body ? "" : " A change starts the scene again.");
+        std::string(tunable->key->help) +
+        (tunable->body == no_body && tunable->owner.empty() ? "" : " A change starts the scene again.");
     SliderSpec spec{.number = {title, range.unit, tip, range.least, range.most},
                     .from = std::clamp(chosen.from.value_or(track.from), range.least, range.most),
                     .to = std::clamp(chosen.to.value_or(track.to), range.least, range.most),
@@ -88,8 +105,9 @@ void ChosenSliders::draw(const ChosenSlider& chosen) {
     // From 30 to 300 stops along the track, at round values.
     if (has_own_ends && spec.from < spec.to)
         spec.step = std::pow(10, std::floor(std::log10((spec.to - spec.from) / 30)));
-    double value = tunable->value(session.settings(), body_of(*tunable));
-    ImGui::BeginDisabled(secrets.locks(tunable->key->name, tunable->body));
+    double value = value_of(*tunable);
+    ImGui::BeginDisabled(tunable->owner.empty() ? secrets.locks(tunable->key->name, tunable->body)
+                                                : secrets.is_students_copy());
     const bool changed = slider(spec, value).changed;
     ImGui::EndDisabled();
     if (changed) apply(*tunable, value);
@@ -98,6 +116,7 @@ void ChosenSliders::draw(const ChosenSlider& chosen) {
 void ChosenSliders::open_dialog() {
     is_dialog_open_ = true;
     offered_body_ = workspace_.selection.back();
+    offered_part_ = workspace_.selected_part;
 }
 
 void ChosenSliders::draw_chosen(std::vector<ChosenSlider>& list) {
@@ -150,12 +169,25 @@ void ChosenSliders::draw_offers(std::vector<ChosenSlider>& list) {
         names.emplace_back(scene.bodies[id].label.name);
     }
     int owner = static_cast<int>(std::ranges::find(ids, offered_body_) - ids.begin());
+    const std::vector<PartDef> parts = all_parts(scene.mechanism);
+    std::vector<const PartDef*> listed;
+    for (const PartDef& part : parts) {
+        const bool is_offered = name_of(part) == offered_part_;
+        if ((listed.size() >= most_listed && !is_offered) || tunables_of(part).empty()) continue;
+        if (is_offered) owner = static_cast<int>(names.size());
+        listed.push_back(&part);
+        names.emplace_back(name_of(part));
+    }
+    const auto part_in = [&](int row) { return row < std::ssize(ids) ? nullptr : listed[row - ids.size()]; };
     const float half = std::floor((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
     ImGui::BeginDisabled(list.size() >= most_chosen_sliders);
-    if (dropdown("Slider's body", owner, names, half)) offered_body_ = ids[owner];
+    if (dropdown("Slider's body", owner, names, half)) {
+        offered_body_ = part_in(owner) ? no_body : ids[owner];
+        offered_part_ = part_in(owner) ? names[owner] : "";
+    }
     tooltip("What the new slider is for");
 
-    std::vector<Tunable> offers = tunables_of(scene, offered_body_);
+    std::vector<Tunable> offers = part_in(owner) ? tunables_of(*part_in(owner)) : tunables_of(scene, offered_body_);
     std::erase_if(offers, [&](const Tunable& offer) {
         return std::ranges::find(list, offer.path, &ChosenSlider::key) != list.end();
     });

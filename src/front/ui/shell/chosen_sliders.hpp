@@ -28,6 +28,7 @@ private:
     };
 
     BodyDef body_of(const Tunable& tunable) const;
+    double value_of(const Tunable& tunable) const;
     Memory& memory_of(const Tunable& tunable);
     std::string title_of(const Tunable& tunable) const;
     void apply(const Tunable& tunable, double value);
@@ -39,6 +40,7 @@ private:
     bool restarted_run_ = false;            // by a slider that is still held
     bool is_dialog_open_ = false;
     BodyId offered_body_ = no_body;
+    std::string offered_part_;
 };
 
 }  // namespace carom

@@ -134,11 +134,12 @@ void Viewport::draw_aim_knob() const {
 void Viewport::draw_values_button(float right, float top) {
     const Session& session = workspace_.session;
     const BodyId id = workspace_.selection.back();
-    if (workspace_.is_presenting || !session.exists(id)) return;
-    const std::string text = "Mass, size, velocity…";
+    const bool has_part = !workspace_.selected_part.empty();
+    if (workspace_.is_presenting || !(has_part || session.exists(id))) return;
+    const std::string text = has_part ? "Its values…" : "Mass, size, velocity…";
     const float width = std::ceil(text_size(text, Font::bold).x) + px(22);
     ImGui::SetCursorScreenPos({right - width, top});
-    if (primary_button(text, "Open the selected body's own values. A double-click on it does so too.", width))
+    if (primary_button(text, "Open the values of what is selected. A double-click on it does so too.", width))
         show_panel(workspace_, "Body");
 }
 

@@ -15,7 +15,7 @@ public:
     // Fills the current ImGui window. `mouse` is where the mouse has been since the last frame, in ImGui's pixels.
     void draw(std::span<const MouseSample> mouse, double seconds);
 
-    // Takes back a drag that is under way, or closes an error. False if there is neither.
+    // Takes back a drag or the placing of a joint, or closes an error. False if there is none of these.
     bool cancel();
     void select_nothing();
 

@@ -129,9 +129,7 @@ void Viewport::click(const Pointer& pointer) {
         select_body(workspace_, press_.held_body());
         if (press_.is_double) show_panel(workspace_, "Body");
     } else {
-        workspace_.selection.clear();
-        workspace_.selected_impact.reset();
-        workspace_.selected_contact.reset();
+        select_part(workspace_, {});
     }
 }
 
@@ -205,7 +203,7 @@ bool Viewport::cancel() {
         workspace_.messages.pop_back();
         return true;
     }
-    if (gesture_ == Gesture::none) return false;
+    if (gesture_ == Gesture::none) return std::exchange(workspace_.part_to_place, std::nullopt).has_value();
     workspace_.session.editor().cancel_gesture();
     workspace_.session.editor().release_hand();
     if (gesture_ == Gesture::feature)

@@ -100,7 +100,8 @@ private:
             if (!acts) continue;
             const IslandJoint& joint = rigging.joint_of(link_at(first));
             const JointPlace place = rigging.move_to_points(impulse, island_, joint);
-            round.joints.push_back({joint.id, joint.model().a, joint.model().b, place.point_a, place.point_b, impulse});
+            round.joints.push_back({joint.id, joint.model().a, joint.model().b, place.point_a, place.point_b, impulse,
+                                    joint.model().kind});
             add_body(round, joint.body(JointSide::a));
             add_body(round, joint.body(JointSide::b));
         }
@@ -221,6 +222,32 @@ ImpactRecord start_record(const ExactIsland& island, const IslandPair& pair, con
 void record_round(ExactIsland& island, std::span<const RoundPoint> solved, LawKind law, bool end_chain) {
     CAROM_ASSERT(solved.size() <= island.rows.size());
     RoundWriter(island, solved).write(law, end_chain);
+}
+
+void record_burst(ExactIsland& island, int a, int b, const Vec3& impulse, std::vector<JointImpulse> joints) {
+    ++island.result.impact_count;
+    if (!island.record_impacts) return;
+    const Vec3 middle = (island.bodies[a].now.position + island.bodies[b].now.position) / 2.0;
+    const bool turns_round = !island.bodies[a].moves;
+    if (turns_round) std::swap(a, b);
+    ImpactRecord& record = island.result.impacts.emplace_back(
+        start_record(island, {a, b, {0, 1, 0, 0}}, island.motions[a], island.motions[b]));
+    record.is_burst = true;
+    record.law_chosen = record.law_used;
+    record.point = record.b.is_static ? record.a.before.position : middle;
+    record.normal = glm::normalize(turns_round ? 0.0 - impulse : impulse);
+    record.solution = impact_geometry(island.side_of(a, record.point), island.side_of(b, record.point), record.normal);
+    record.solution.impulse = record.solution.grip_impulse = turns_round ? 0.0 - impulse : impulse;
+    ImpactRound round{.bodies = {record.a, record.b}, .joints = std::move(joints)};
+    for (const JointImpulse& joint : round.joints) {
+        for (const BodyId id : {joint.a, joint.b}) {
+            if (id == no_body || std::ranges::find(round.bodies, id, &ImpactBody::id) != round.bodies.end()) continue;
+            round.bodies.push_back(
+                impact_body(island.bodies[island.index_of(id)], island.motions[island.index_of(id)]));
+        }
+    }
+    record.round = std::make_shared<const ImpactRound>(std::move(round));
+    order_by_id(record);
 }
 
 bool order_by_id(ImpactRecord& record) {

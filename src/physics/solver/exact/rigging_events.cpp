@@ -1,5 +1,5 @@
 // What happens to an island at set times, or on touch: joints begin and are cut, forces start and end, bursts go off.
-#include "solver/exact/island.hpp"
+#include "solver/exact/impact_records.hpp"
 #include "solver/exact/rigging.hpp"
 
 #include <algorithm>
@@ -172,19 +172,35 @@ void Rigging::set_off(ExactIsland& island, const Burst& burst) {
     const double impulse = burst.energy == 0 ? 0
                            : parting > 0     ? 2 * burst.energy / (root + parting)
                                              : (root - parting) / response;
-    for (int i = 0; i < island.member_count; ++i) {
-        IslandBody& body = island.bodies[i];
-        const Motion before = body.motion();
-        const Motion change{impulse * island.motions[i].linear, impulse * island.motions[i].angular};
-        const double energy = kinetic_energy(body.mass, body.inertia, body.state());
-        body.now.velocity = before.linear + change.linear;
-        body.now.angular_velocity = before.angular + change.angular;
-        body.disturbed = true;
-        island.result.energy.added_by_forces += kinetic_energy(body.mass, body.inertia, body.state()) - energy;
+    if (impulse == 0) return;
+    for (std::size_t i = 0; i < island.bodies.size(); ++i) {
+        const Motion before = island.bodies[i].motion();
+        Motion& motion = island.motions[i];
+        motion = {before.linear + impulse * motion.linear, before.angular + impulse * motion.angular};
     }
+    std::vector<JointLoad> loads(joints.size());
     std::size_t row = 0;
     for (const Link& link : links) {
-        if (supports(link)) note_impulse(link, impulse * glm::dot(island.rows[row++].impulse, link.row.normal));
+        if (!supports(link)) continue;
+        const double amount = impulse * glm::dot(island.rows[row++].impulse, link.row.normal);
+        note_impulse(link, amount);
+        if (std::abs(amount) > least_burst_freedom * impulse) add_load(loads[link.joint], link, amount);
+    }
+    std::vector<JointImpulse> given;
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        if (loads[i] == JointLoad()) continue;
+        const JointModel& model = joints[i].model();
+        const JointPlace place = move_to_points(loads[i], island, joints[i]);
+        given.push_back({joints[i].id, model.a, model.b, place.point_a, place.point_b, loads[i], model.kind});
+    }
+    record_burst(island, a, b, impulse * normal, std::move(given));
+    for (int i = 0; i < island.member_count; ++i) {
+        IslandBody& body = island.bodies[i];
+        const double energy = kinetic_energy(body.mass, body.inertia, body.state());
+        body.now.velocity = island.motions[i].linear;
+        body.now.angular_velocity = island.motions[i].angular;
+        body.disturbed = true;
+        island.result.energy.added_by_forces += kinetic_energy(body.mass, body.inertia, body.state()) - energy;
     }
 }
 

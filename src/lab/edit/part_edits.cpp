@@ -1,0 +1,194 @@
+#include "edit/part_edits.hpp"
+
+#include "edit/rounding.hpp"
+#include "scene/parts.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+constexpr double new_spring_rate = 100;  // N/m for each kg: it swings in 0.6 s, and its weight stretches it by 0.1 m
+constexpr double new_burst_energy = 2;   // J for each kg of the lighter body, which leaves at up to 2 m/s
+constexpr double new_burst_delay = 0.5;  // s, so that it is seen to go off
+
+bool body_moves(const Session& session, BodyId id) {
+    return session.exists(id) && session.world().models()[id].moves();
+}
+
+// The lighter of those that move.
+double lighter_mass(const Session& session, BodyId a, BodyId b) {
+    const std::span<const BodyModel> models = session.world().models();
+    return body_moves(session, b) ? std::min(models[a].mass, models[b].mass) : models[a].mass;
+}
+
+// Nothing for a body's centre, which is what a part takes unless it is told.
+std::optional<Vec3> unless_centre(const Session& session, const PickedPoint& picked) {
+    const bool is_centre = picked.body != no_body && picked.point == session.states()[picked.body].position;
+    return is_centre ? std::nullopt : std::optional(picked.point);
+}
+
+Vec3 nearest_axis(const Vec3& direction) {
+    const Vec3 size = glm::abs(direction);
+    return Mat3(1)[size.z >= size.x && size.z >= size.y ? 2 : size.y >= size.x ? 1 : 0];
+}
+
+// To two digits of its largest part.
+Vec3 force_for(const Vec3& arrow, double force_scale) {
+    const Vec3 force = arrow / force_scale;
+    if (force == Vec3(0)) return force;
+    const double step = round_step_below(glm::length(force) / 10);
+    return Vec3(snapped_to(force.x, step), snapped_to(force.y, step), snapped_to(force.z, step));
+}
+
+// Each end hangs straight down from a point as high as the other's.
+void hang_pulley(JointModel& model, const Vec3& a, const Vec3& b, double body_size, const Viewpoint& view) {
+    const double rise = std::max(view.distance / 6, 3 * body_size);
+    const double height =
+        snapped_to(std::max(glm::dot(a, view.zenith), glm::dot(b, view.zenith)) + rise, round_step_below(rise / 4));
+    model.over_a = tidied(across(a, view.zenith) + height * view.zenith);
+    model.over_b = tidied(across(b, view.zenith) + height * view.zenith);
+}
+
+JointDef place_joint(const Session& session, JointKind kind, PickedPoint a, PickedPoint b, const Viewpoint& view) {
+    const Vec3 first = a.point;
+    if (!body_moves(session, a.body)) std::swap(a, b);
+    JointDef joint{.model = {.kind = kind, .a = a.body, .b = b.body == a.body ? no_body : b.body}};
+    if (has_ends(kind)) {
+        joint.model.b = b.body;
+        joint.at_a = unless_centre(session, a);
+        joint.at_b = unless_centre(session, b);
+    }
+    if (kind == JointKind::spring)
+        joint.model.stiffness = round_step_below(new_spring_rate * lighter_mass(session, a.body, b.body));
+    if (kind == JointKind::pulley)
+        hang_pulley(joint.model, a.point, b.point, session.world().models()[a.body].shape.outer_radius(), view);
+    if (kind == JointKind::ball || kind == JointKind::hinge) joint.at = first;
+    if (kind == JointKind::hinge) joint.axis = nearest_axis(view.forward);
+    if (kind == JointKind::slider) joint.axis = a.point == b.point ? view.right : tidied(b.point - a.point);
+    return joint;
+}
+
+void move_end(const Session& session, JointDef& joint, Grip grip, const PickedPoint& to) {
+    JointModel& model = joint.model;
+    const JoinedStates bodies = joined_states(model, session.states());
+    const double span = place_of(model, fixed_to_bodies(joint, bodies).anchors, bodies).distance;
+    constexpr double same_length_share = 1e-6;
+    if (model.length && std::abs(*model.length - span) <= same_length_share * span) model.length.reset();
+    if (grip == Grip::over_a || grip == Grip::over_b) {
+        (grip == Grip::over_a ? model.over_a : model.over_b) = to.point;
+    } else if (grip == Grip::b) {
+        model.b = to.body == model.a ? no_body : to.body;
+        joint.at_b = unless_centre(session, {model.b, to.point});
+    } else if (to.body != model.b && body_moves(session, to.body)) {
+        model.a = to.body;
+        joint.at_a = unless_centre(session, to);
+    }
+}
+
+}  // namespace
+
+std::optional<PartDef> editable_part(const Session& session, std::string_view name) {
+    if (name.empty()) return std::nullopt;
+    if (edit_target(session) == Target::start) {
+        if (std::optional<PartDef> part = find_part(session.scene().mechanism, name)) return part;
+    }
+    return session.part(name);
+}
+
+PlacedPart place_part(const Session& session, const PartDef& kind, PickedPoint first, PickedPoint second,
+                      const Viewpoint& view, double force_scale) {
+    if (std::holds_alternative<ForceDef>(kind)) {
+        if (!body_moves(session, first.body)) return {kind, "a force acts on a body that moves"};
+        return {ForceDef{.body = first.body,
+                         .force = force_for(second.point - first.point, force_scale),
+                         .at = unless_centre(session, first)}};
+    }
+    if (!body_moves(session, first.body) && !body_moves(session, second.body))
+        return {kind, "one of its ends must be on a body that moves"};
+    if (const auto* joint = std::get_if<JointDef>(&kind))
+        return {place_joint(session, joint->model.kind, first, second, view)};
+    if (first.body == no_body || second.body == no_body) return {kind, "a burst needs two bodies"};
+    if (!body_moves(session, first.body)) std::swap(first, second);
+    return {Burst{.a = first.body,
+                  .b = second.body,
+                  .time = snapped_to(session.time() + new_burst_delay, 0.1),
+                  .energy = round_step_below(new_burst_energy * lighter_mass(session, first.body, second.body))}};
+}
+
+std::vector<PartGrip> grips_of(const Session& session, const PartDef& part, double force_scale) {
+    const auto centre = [&](BodyId id) { return id == no_body ? Vec3(0) : session.states()[id].position; };
+    if (const auto* force = std::get_if<ForceDef>(&part)) {
+        const Vec3 at = force->at.value_or(centre(force->body));
+        return {{Grip::tip, at + force->force * force_scale}, {Grip::at, at}};
+    }
+    const auto* joint = std::get_if<JointDef>(&part);
+    if (joint == nullptr || joint->model.kind == JointKind::slider || joint->model.kind == JointKind::weld) return {};
+    const JointModel& model = joint->model;
+    if (!has_ends(model.kind)) return {{Grip::at, joint->at.value_or(centre(model.a))}};
+    std::vector<PartGrip> grips{{Grip::a, joint->at_a.value_or(centre(model.a))},
+                                {Grip::b, joint->at_b.value_or(centre(model.b))}};
+    if (model.kind == JointKind::pulley)
+        grips.insert(grips.end(), {{Grip::over_a, model.over_a}, {Grip::over_b, model.over_b}});
+    return grips;
+}
+
+PartDef with_grip_at(const Session& session, PartDef part, Grip grip, const PickedPoint& to, double force_scale) {
+    if (auto* force = std::get_if<ForceDef>(&part)) {
+        if (grip == Grip::tip) {
+            force->force =
+                force_for(to.point - force->at.value_or(session.states()[force->body].position), force_scale);
+        } else if (body_moves(session, to.body)) {
+            force->body = to.body;
+            force->at = unless_centre(session, to);
+        }
+    } else if (auto* joint = std::get_if<JointDef>(&part)) {
+        if (grip == Grip::at) joint->at = to.point;
+        if (grip != Grip::at) move_end(session, *joint, grip, to);
+    }
+    return part;
+}
+
+void copy_parts(Session& session, std::span<const BodyId> originals, std::span<const BodyId> copies,
+                std::string_view label) {
+    const World& world = session.world();
+    if (world.mechanism().empty()) return;
+    const bool is_start = edit_target(session) == Target::start;
+    MechanismDef all = is_start ? session.scene().mechanism : parts_from_moment(world, session.states(), 0);
+    MechanismDef more = all;
+    std::vector<BodyId> new_ids(world.body_count(), no_body);
+    for (BodyId id = 0; id < new_ids.size(); ++id) {
+        if (!body_moves(session, id)) new_ids[id] = id;  // a copy hangs from the same beam
+    }
+    for (std::size_t i = 0; i < originals.size(); ++i) new_ids[originals[i]] = copies[i];
+    renumber_bodies(more, new_ids);
+
+    // All the copies lie the same way from their originals, and the points in the world go with them.
+    const Vec3 shift = session.states()[copies.front()].position - session.states()[originals.front()].position;
+    const auto carry = [&](std::optional<Vec3>& point) {
+        if (point) point = tidied(*point + shift);
+    };
+    const auto take = [&](auto part, auto& list) {
+        const BodyPair pair = bodies_of(part);
+        const BodyId first_copy = *std::ranges::min_element(copies);
+        if (pair.a < first_copy && (pair.b == no_body || pair.b < first_copy)) return;
+        part.name.clear();
+        if (!is_start) session.editor().edit_part("", part, Target::moment, label);
+        list.push_back(std::move(part));
+    };
+    for (JointDef& joint : more.joints) {
+        for (std::optional<Vec3>* point : {&joint.at_a, &joint.at_b, &joint.at}) carry(*point);
+        if (joint.model.kind == JointKind::pulley) {
+            for (Vec3* point : {&joint.model.over_a, &joint.model.over_b}) *point = tidied(*point + shift);
+        }
+        take(joint, all.joints);
+    }
+    for (ForceDef& force : more.forces) {
+        carry(force.at);
+        take(force, all.forces);
+    }
+    for (const Burst& burst : more.bursts) take(burst, all.bursts);
+    if (is_start) session.editor().set_parts(all, label);
+}
+
+}  // namespace carom
