@@ -59,6 +59,13 @@ TEST(JointWorking, ABurstAddsItsEnergyToBodiesThatAlreadyPart) {
     EXPECT_NEAR(printed(working, "J"), 2, 1e-3);  // from 0 and 3 m/s to −1 and 4, so from 9 J to 17
 }
 
+TEST(JointWorking, AClutchKeepsTheAngularMomentum) {
+    const Working working = first_impact(R"("bodies": [{"name": "a", "shape": "sphere", "angular_velocity": [8, 0, 0]},
+        {"name": "b", "shape": "sphere", "mass": 3, "position": [2, 0, 0]}],
+        "joints": [{"kind": "weld", "a": "a", "b": "b", "from": 0.1}])");
+    EXPECT_NEAR(printed(working, "ω"), 2, 1e-3);
+}
+
 // The door has I = 4.0025 kg·m² about its hinge, and is hit 1.5 m from it.
 TEST(JointWorking, ADoorTurnsByItsInertiaAboutTheHingeWhichPushesBack) {
     const Working working = first_impact(R"("contact": {"e": 0.5, "mu": 0}, "bodies": [

@@ -98,6 +98,29 @@ bool write_pulley_jerk(BoardWriter& board, const ImpactRecord& impact, std::span
     return true;
 }
 
+double moment_about(const ImpactBody& body, const Vec3& axis) {
+    return glm::dot(axis,
+                    spin_momentum(body.inertia, {.orientation = body.before.orientation, .angular_velocity = axis}));
+}
+
+bool write_clutch(BoardWriter& board, const ImpactRecord& impact, std::span<const BodyLabel> labels) {
+    Vec3 axis = glm::normalize(impact.a.before.angular_velocity - impact.b.before.angular_velocity);
+    if (axis.x + axis.y + axis.z < 0) axis = -axis;
+    const Expression i_1 = named("I_1", "Moment of inertia about the axis", moment_about(impact.a, axis));
+    const Expression i_2 = named("I_2", "Moment of inertia about the axis", moment_about(impact.b, axis));
+    const Expression w_1 = named("ω_1", "Spin before", glm::dot(impact.a.before.angular_velocity, axis));
+    const Expression w_2 = named("ω_2", "Spin before", glm::dot(impact.b.before.angular_velocity, axis));
+    const Expression rule = (i_1 * w_1 + i_2 * w_2) / (i_1 + i_2);
+    if (!rule_fits(rule - w_1, glm::dot(impact.a.angular_velocity_after, axis) - w_1.scalar())) return false;
+    board.section("Angular momentum is conserved");
+    board.give(fmt::format("1 is {} and 2 is {}.", body_name(labels, impact.a.id), body_name(labels, impact.b.id)),
+               {{i_1, "kg·m²"}, {w_1, "rad/s"}, {i_2, "kg·m²"}, {w_2, "rad/s"}});
+    const Expression spin =
+        board.derive({.name = "ω", .caption = "Their shared spin", .unit = "rad/s", .is_conclusion = true}, rule);
+    board.derive({"H", "The angular impulse on 2. 1 takes the opposite one", "N·m·s"}, i_2 * (spin - w_2));
+    return true;
+}
+
 // A free body that hits one which turns on a fixed pivot.
 class PivotedHit {
 public:
@@ -121,8 +144,7 @@ public:
 
 private:
     Expression inertia_about_pivot(BoardWriter& board, const ImpactBody& body, const std::string& index) const {
-        const double own = glm::dot(
-            axis_, spin_momentum(body.inertia, {.orientation = body.before.orientation, .angular_velocity = axis_}));
+        const double own = moment_about(body, axis_);
         const double arm = glm::length(across(body.before.position - pivot_.point_a, axis_));
         return board.derive(
             {"I_" + index, "Its moment of inertia about the pivot", "kg·m²"},
@@ -214,6 +236,14 @@ const JointImpulse* lone_pivot(const ImpactRecord& impact) {
 
 bool is_sticking(const ImpactRecord& impact) { return impact.joint != no_joint && !impact.law.frictionless(); }
 
+bool is_clutch(const ImpactRecord& impact) {
+    const JointImpulse* joint = own_joint(impact);
+    if (joint == nullptr || !is_sticking(impact) || impact.b.is_static) return false;
+    const double span = glm::distance(impact.a.before.position, impact.b.before.position);
+    return glm::length(impact.solution.impulse) * span < rule_fit_share * glm::length(joint->impulse.torque_a) &&
+           impact.a.before.angular_velocity != impact.b.before.angular_velocity;
+}
+
 bool is_jerk(const ImpactRecord& impact) { return impact.joint != no_joint && !is_sticking(impact); }
 
 bool involves_joints(const ImpactRecord& impact) {
@@ -229,6 +259,7 @@ std::string partner_name(const ImpactRecord& impact, std::span<const BodyLabel> 
 bool write_joint_rules(BoardWriter& board, const ImpactRecord& impact, std::span<const BodyLabel> labels) {
     if (impact.is_burst) return write_burst(board, impact, labels);
     if (!involves_joints(impact) || !impact.exact) return false;
+    if (is_clutch(impact)) return write_clutch(board, impact, labels);
     if (is_jerk(impact)) {
         const JointImpulse* rope = own_joint(impact);
         return rope != nullptr && rope->kind == JointKind::pulley && write_pulley_jerk(board, impact, labels);

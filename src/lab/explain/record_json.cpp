@@ -78,6 +78,7 @@ void write_impact_members(JsonWriter& json, const ImpactRecord& impact, std::spa
     if (impact.solution.e_used != impact.law.e) json.key("e_used").number(impact.solution.e_used);
     if (impact.ended_chain) json.key("ended_chain").boolean(true);
     if (impact.joint != no_joint) json.key("joint").whole_number(impact.joint);
+    if (impact.is_burst) json.key("burst").boolean(true);
     if (!impact.round) return;
     json.key("points").begin_array();
     for (const ImpactPoint& point : impact.round->points) write_impact_point(json, point, labels);

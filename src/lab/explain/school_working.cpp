@@ -70,8 +70,12 @@ public:
         working_.form = introduction();
         const bool has_own_rules = has_joint_rules(impact_);
         if (!has_own_rules) write_notices();
-        write_tables();
-        if (line_.keeps_momentum) write_momentum();
+        if (has_own_rules && is_clutch(impact_)) {
+            working_.form = "They lock together, which changes only their spins.";
+        } else {
+            write_tables();
+            if (line_.keeps_momentum) write_momentum();
+        }
         if (has_own_rules) {
             if (!withheld_.inside) write_joint_rules(board_, impact_, labels_);
             if (!withheld_.energy && !impact_.is_burst && !is_jerk(impact_)) write_energy();

@@ -43,7 +43,7 @@ bool is_track_file(const std::filesystem::path& file) {
 // "Restitution e", "Mass of B".
 std::string fitted_name(const Scene& scene, const std::string& key) {
     const std::optional<Tunable> tunable = find_tunable(scene, key);
-    if (!tunable) return key;
+    if (!tunable || !tunable->owner.empty()) return key;
     if (tunable->body == no_body)
         return tunable->label() + (tunable->symbol().empty() ? "" : " ") + std::string(tunable->symbol());
     const BodyDef& body = scene.bodies[tunable->body];
