@@ -1,6 +1,7 @@
 #include "fit/unknowns.hpp"
 
 #include "fit/residuals.hpp"
+#include "scene/parts.hpp"
 #include "scene/scene_file.hpp"
 #include "text/errors.hpp"
 #include "text/words.hpp"
@@ -12,7 +13,7 @@ namespace carom {
 namespace {
 
 bool is_same_number(const Tunable& a, const Tunable& b) {
-    return a.body == b.body && a.key == b.key && a.part == b.part;
+    return a.owner == b.owner && a.body == b.body && a.key == b.key && a.part == b.part;
 }
 
 // --set takes many spellings, so the key is set to a mark, and the mark is looked for.
@@ -45,12 +46,19 @@ double Unknown::guess_of(double value) const {
 }
 
 double tunable_value(const Scene& scene, const Tunable& tunable) {
+    if (const std::optional<PartDef> part = find_part(scene.mechanism, tunable.owner); part && !tunable.owner.empty())
+        return tunable.value(*part).value_or(std::nan(""));
     return tunable.value(scene.settings, tunable.body == no_body ? BodyDef() : scene.bodies[tunable.body]);
 }
 
 void set_tunable(Scene& scene, const Tunable& tunable, double value) {
     BodyDef none;
     Vec3 direction(0);
+    if (std::optional<PartDef> part = find_part(scene.mechanism, tunable.owner); part && !tunable.owner.empty()) {
+        tunable.set(*part, value, direction);
+        put_part(scene, tunable.owner, part);
+        return;
+    }
     tunable.set(scene.settings, tunable.body == no_body ? none : scene.bodies[tunable.body], value, direction);
 }
 
@@ -61,6 +69,7 @@ Tunable fittable_key(const Scene& scene, const std::string& key) {
             throw InputError("it has three parts; fit them one by one, as in " + printable(key) + ".x");
         if (!found) found = tunable_set_by(scene, key);
         if (!found || found->key->name == "time_step") throw InputError("this is not a number that can be fitted");
+        if (std::isnan(tunable_value(scene, *found))) throw InputError("give it a value in the scene to start from");
         return *found;
     } catch (const InputError& error) {
         throw InputError({.path = "--free " + key}, error.cause());
