@@ -23,12 +23,12 @@ void draw_applied(FrameInProgress& work, const ForceDef& force, bool is_labelled
     work.out.part_marks.push_back({force.name, at, has_arrow ? work.out.frame.arrows.back().to : at});
     if (force.torque == Vec3(0)) return;
     // Torques have no scale of their own, so the arc tells the sense and the label the size.
-    constexpr double sweep = 0.8 * std::numbers::pi;
+    constexpr double sweep = 0.55 * std::numbers::pi;  // a longer arc, seen edge on, would end pointing at the eye
     const Vec3& centre = work.sight.states[force.body].position;
     const double point = metres_per_point(work.lens(), centre);
     const double radius = std::min(work.sight.models[force.body].shape.outer_radius() + 20 * point, 90 * point);
     draw_arc(work, {centre, glm::normalize(force.torque), radius, sweep}, Quantity::applied_force, opacity,
-             is_labelled ? pen.name + " = " + label_number(glm::length(force.torque)) + " N·m" : "");
+             is_labelled ? "torque = " + label_number(glm::length(force.torque)) + " N·m" : "");
 }
 
 // A charge waits between its bodies, and flashes when it goes off.
@@ -49,7 +49,7 @@ void draw_burst(FrameInProgress& work, const Burst& burst) {
     const bool flashes = age >= 0 && age < 1;
     const double point = metres_per_point(work.lens(), at);
     const double inner = (flashes ? 10 + 50 * age : 4) * point;
-    const Color color = mixed(work.color_of(Quantity::applied_force), selection_color(work.look.theme), emphasis);
+    const Color color = mixed(work.text_color(Quantity::applied_force), selection_color(work.look.theme), emphasis);
     for (int ray = 0; ray < rays; ++ray) {
         const double angle = 2 * std::numbers::pi * ray / rays;
         const Vec3 way = std::cos(angle) * work.lens().right + std::sin(angle) * work.lens().up;

@@ -257,15 +257,18 @@ private:
         }
     }
 
-    // From a pivot to each body that moves. Where the pivot is inside the body, so is its arm.
-    void draw_arms(const Vec3& pivot) {
-        tube(pivot, bodies_.a.position, 1.5 * cord_, steel());
-        if (model_.b != no_body && models_[model_.b].moves()) tube(pivot, bodies_.b.position, 1.5 * cord_, steel());
+    // From a pivot to a body that moves, unless the pivot lies in it.
+    void draw_arm(const Vec3& pivot, BodyId id, const BodyState& body) {
+        if (id == no_body || !models_[id].moves()) return;
+        const Vec3 out = pivot - body.position;
+        if (buried(id, body, body.position, pivot + 2 * size_ * direction_or(out, up_)) < glm::length(out) - point_)
+            tube(pivot, body.position, 1.5 * cord_, steel());
     }
 
     void draw_pivot() {
         const Vec3& at = place_.point_a;
-        draw_arms(at);
+        draw_arm(at, model_.a, bodies_.a);
+        draw_arm(at, model_.b, bodies_.b);
         if (model_.kind == JointKind::ball) {
             knob(at, 4 * cord_);
             if (work_.is_hidden(at - 6 * cord_ * work_.lens().forward, {model_.a, model_.b}))

@@ -147,7 +147,10 @@ private:
         const double own = moment_about(body, axis_);
         const double arm = glm::length(across(body.before.position - pivot_.point_a, axis_));
         return board.derive(
-            {"I_" + index, "Its moment of inertia about the pivot", "kg·m²"},
+            {"I_" + index,
+             &body == &held_ ? "The moment of inertia of 2 about the pivot"
+                             : "The moment of inertia of 1 about the pivot",
+             "kg·m²"},
             named("I_c", "Its moment of inertia about its own centre", own) +
                 named("m_" + index, "Mass", body.mass) * squared(named("r", "From the pivot to its centre", arm)));
     }

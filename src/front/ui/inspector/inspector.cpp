@@ -366,8 +366,9 @@ private:
         draw_text(list, corner, ui_colors().muted, elide(heading_, width, Font::small), Font::small);
         draw_text(list, {corner.x, corner.y + px(14)}, 0, elide(working.title, width - tag - px(8), Font::title),
                   Font::title);
-        list.AddRectFilled({corner.x + width - tag, corner.y + px(13)}, {corner.x + width, corner.y + px(35)},
-                           with_opacity(color, 0.17F), px(11));
+        if (tag > 0)
+            list.AddRectFilled({corner.x + width - tag, corner.y + px(13)}, {corner.x + width, corner.y + px(35)},
+                               with_opacity(color, 0.17F), px(11));
         draw_text(list, {corner.x + width - tag + px(8), corner.y + px(16)}, color, working.verdict, Font::bold);
         ImGui::Dummy({width, px(35)});
     }

@@ -1,5 +1,6 @@
 #include "ui/shell/presenter.hpp"
 
+#include "explain/joint_impulse.hpp"
 #include "explain/school_working.hpp"
 #include "session/session.hpp"
 #include "study/worked_lesson.hpp"
@@ -147,7 +148,7 @@ Presenter::Headline Presenter::headline() {
         return lesson_headline();
     const SeenImpact seen = impact_as_seen(session, workspace_.shown, *impact, school_level_suffices(impact->record));
     return {"Impact " + std::to_string(impact->number) + ": " + labels[impact->record.a.id].name + " and " +
-                labels[impact->record.b.id].name + (seen.frame.empty() ? "" : " · " + seen.frame),
+                partner_name(impact->record, labels) + (seen.frame.empty() ? "" : " · " + seen.frame),
             headline_of(seen.record, labels, Secrets(session.scene()))};
 }
 

@@ -90,7 +90,8 @@ std::string describe_impacts(const Session& session, std::span<const NumberedImp
     std::string text = impacts.size() == 1 ? "Impact " : "Impacts ";
     text += std::to_string(impacts.front().number);
     if (impacts.size() > 1) text += " to " + std::to_string(impacts.back().number);
-    text += " at " + label_number(record.time, 5) + " s\n" + name(record.a.id) + " → " + name(record.b.id);
+    text += " at " + label_number(record.time, 5) + " s\n" + name(record.a.id) +
+            (record.b.id == record.a.id ? " and its joint" : " → " + name(record.b.id));
     if (!record.exact) text += " (approximate)";
     return text + (impacts.size() == 1 ? "\nClick to work it out" : ", and more\nClick again for the next");
 }
