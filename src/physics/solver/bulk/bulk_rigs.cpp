@@ -79,6 +79,7 @@ void BulkRigs::form(const BulkTask& task, std::span<const ActingJoint> acting) {
 
     sort_parts(acting);
     node_of_.assign(task.states.size(), no_node);
+    ends_.resize(task.states.size());
     std::uint32_t first = 0;
     for (const std::uint32_t end : rig_ends_) {
         add_rig(std::span(sorted_parts_).subspan(first, end - first), acting);
@@ -378,7 +379,15 @@ void BulkRigs::write_joints(const BulkRig& rig) {
     }
 }
 
-BodyState BulkRigs::end_state(BodyId id) const {
+// The bodies' own states must stay as they were until the impacts have been recorded.
+void BulkRigs::write_back(const BulkRig& rig) {
+    write_joints(rig);
+    for (const BodyId id : node_ids().subspan(rig.first_node, rig.pattern->shape().nodes.count)) {
+        if (id != no_body) ends_[id] = state_of_node(id);
+    }
+}
+
+BodyState BulkRigs::state_of_node(BodyId id) const {
     const RigNode<double>& node = nodes_[node_of_[id]];
     BodyState state = task_->states[id];
     state.position = vector_of(node.pose.position);

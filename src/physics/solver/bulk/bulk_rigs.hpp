@@ -36,9 +36,9 @@ public:
                                   GeneralRow* rows);
 
     // After the sub-steps. Any thread may call them, for different rigs or bodies.
-    void write_joints(const BulkRig& rig);
+    void write_back(const BulkRig& rig);
     bool has(BodyId id) const { return !rigs_.empty() && node_of_[id] != no_node; }
-    BodyState end_state(BodyId id) const;
+    const BodyState& end_state(BodyId id) const { return ends_[id]; }
 
     // Appends the bodies that must not sleep, however calm they look.
     void list_restless(std::vector<BodyId>& restless) const;
@@ -81,11 +81,14 @@ private:
     void add_force(const ForceDef& def, bool is_hand);
     void find_pattern(BulkRig& rig);
     void measure(BulkRig& rig);
+    void write_joints(const BulkRig& rig);
+    BodyState state_of_node(BodyId id) const;
     Quat own_axes(BodyId id) const;
 
     const BulkTask* task_ = nullptr;
     std::vector<BulkRig> rigs_;
     std::vector<std::uint32_t> node_of_;  // by id
+    std::vector<BodyState> ends_;         // by id
     std::vector<RigNode<double>> nodes_;
     std::vector<BodyId> node_ids_;
     std::vector<RigJoint<double>> joints_;

@@ -310,7 +310,10 @@ private:
             save_batches(block, block.schedule.all());
             for (std::uint32_t first = block.slots.first; first < block.slots.end; first += pack_size) {
                 const std::uint32_t end = std::min(first + pack_size, block.slots.end);
-                for (std::uint32_t slot = first; slot < end; ++slot) prefetch(task_->states[ids_[slot]]);
+                for (std::uint32_t slot = first; slot < end; ++slot) {
+                    prefetch(task_->states[ids_[slot]]);
+                    if (rigs_.has(ids_[slot])) prefetch(rigs_.end_state(ids_[slot]));
+                }
                 BodyEnd ends[pack_size];
                 kernels_->finish_bodies(bodies_, first / pack_size, static_cast<float>(task_->settings->time_step),
                                         ends);
@@ -357,7 +360,7 @@ private:
     // One that a joint lets into a static body is not kept out of any.
     void move_rig_body(std::uint32_t slot, bool is_deep, TaskSums& sums, WallGuard& guard) {
         const BodyId id = ids_[slot];
-        const BodyState end = rigs_.end_state(id);
+        const BodyState& end = rigs_.end_state(id);
         if (!std::isfinite(length_squared(end.position + end.velocity + end.angular_velocity))) return stop(id, sums);
         const BodyState start = std::exchange(task_->states[id], end);
         const Vec3 detour = end.position - start.position - start.velocity * task_->settings->time_step;

@@ -97,7 +97,7 @@ void IslandSurvey::measure(const BulkTask& task, std::span<const FoundContacts> 
 
 void IslandSurvey::add_rig(const BulkTask& task, const BulkRig& rig) {
     IslandMeasures& island = islands_[island_of_root_[task.island_roots[task.parts.slots[rig.body]]]].measures;
-    island.joint_rows += rig.pattern->shape().rows.count;
+    island.rig_work += rig.pattern->work();
     island.rig_sub_steps = std::max(island.rig_sub_steps, rig.sub_steps);
 }
 

@@ -37,7 +37,7 @@ struct IslandMeasures {
     std::uint32_t remembering = 0;     // bodies that know how many sub-steps they last took
     std::uint64_t last_sub_steps = 0;  // the sum of those
 
-    std::uint32_t joint_rows = 0;  // these two are of its rigs, and add() leaves them
+    double rig_work = 0;  // these two are of its rigs, and add() leaves them
     double rig_sub_steps = 0;
 
     void add(const IslandMeasures& part);

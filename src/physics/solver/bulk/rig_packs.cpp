@@ -1,10 +1,26 @@
 #include "solver/bulk/rig_packs.hpp"
 
 #include "core/instruction_set.hpp"
+#include "solver/bulk/sub_steps.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace carom {
+namespace {
+
+// Four sub-steps are for the sake of contacts and of sudden events. A rig that can have neither may take fewer, if it
+// is long enough for that to be worth the loss of accuracy.
+constexpr std::uint32_t least_smooth_sub_steps = 2;
+constexpr std::uint32_t least_smooth_joints = 8;
+
+bool is_smooth(const BulkRig& rig) {
+    const RigShape& shape = rig.pattern->shape();
+    return shape.joints.count >= least_smooth_joints && !rig.has_events && !shape.has_limits && !shape.has_springs &&
+           shape.forces.count == 0;
+}
+
+}  // namespace
 
 void RigPacks::deal(const BulkTask& task, BulkRigs& rigs, BulkBlocks& blocks, std::span<const FoundContacts> found,
                     const BulkBodies& bodies, std::size_t threads) {
@@ -36,7 +52,7 @@ void RigPacks::deal(const BulkTask& task, BulkRigs& rigs, BulkBlocks& blocks, st
                               .count = 0,
                               .touches = entry.range + 1 < ranges_.size(),
                               .has_events = entry.has_events,
-                              .seconds = task.settings->time_step / step.count,
+                              .seconds = task.settings->time_step / entry.sub_steps,
                               .impact_speed = step.impact_speed,
                               .gravity = {gravity.x, gravity.y, gravity.z},
                               .memory = nullptr,
@@ -73,8 +89,10 @@ void RigPacks::list_entries(const BulkTask& task, BulkBlocks& blocks, std::span<
         for (const BulkTeam& team : blocks.teams()) {
             if (team.blocks.first <= block && block < team.blocks.end) block = team.blocks.first;
         }
-        entries_.push_back({touches ? block : blocks.all_blocks().end, rig.pattern_number,
-                            blocks.block(block).step.count, rig.has_events,
+        std::uint32_t count = blocks.block(block).step.count;
+        if (!touches && is_smooth(rig) && rig.sub_steps < sub_step_classes.front() && count == sub_step_classes.front())
+            count = std::max(static_cast<std::uint32_t>(std::ceil(rig.sub_steps)), least_smooth_sub_steps);
+        entries_.push_back({touches ? block : blocks.all_blocks().end, rig.pattern_number, count, rig.has_events,
                             static_cast<std::uint32_t>(entries_.size())});
     }
     std::ranges::sort(entries_);
@@ -100,7 +118,7 @@ void RigPacks::give_memory(std::size_t threads) {
 void RigPacks::save(std::uint32_t pack) const {
     kernels_->save(packs_[pack]);
     for (const Entry& entry : std::span(entries_).subspan(first_entries_[pack], packs_[pack].count))
-        rigs_->write_joints(rigs_->rigs()[entry.rig]);
+        rigs_->write_back(rigs_->rigs()[entry.rig]);
 }
 
 void RigPacks::step_untouched(std::uint32_t pack, std::size_t thread, const AbandonFlag* abandon) {

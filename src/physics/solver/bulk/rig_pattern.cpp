@@ -10,6 +10,10 @@
 namespace carom {
 namespace {
 
+// A row costs about as much as a contact does. Factoring is cheaper for each product, and limits make it all repeat.
+constexpr double products_per_work = 60;
+constexpr double passes_with_limits = 6;
+
 using IndexList = std::vector<std::uint32_t>;
 
 template <class Item>
@@ -48,6 +52,10 @@ RigPattern::RigPattern(const RigOutline& outline) : nodes_(outline.nodes) {
               list_of(entries_),
               std::ranges::count(rows_, RowSort::limit, &RowShape::sort) > 0,
               columns_.size() < rows_.size()};
+    work_ = count_of(rows_);
+    for (const FactorColumn& column : columns_)
+        work_ += square(column.entries.end - column.entries.first) / products_per_work;
+    if (shape_.has_limits) work_ *= passes_with_limits;
 }
 
 // A joint has the same rows wherever its bodies are, so any one of its kind shows them.

@@ -51,6 +51,7 @@ public:
     RigPattern& operator=(const RigPattern&) = delete;
 
     const RigShape& shape() const { return shape_; }
+    double work() const { return work_; }  // of a sub-step, in solutions of a contact
 
 private:
     void add_joint(const RigOutline::Tie& tie);
@@ -66,6 +67,7 @@ private:
     std::vector<std::uint32_t> entries_;
     std::vector<std::uint32_t> column_of_row_;
     RigShape shape_{};
+    double work_ = 0;
 };
 
 }  // namespace carom

@@ -141,7 +141,7 @@ private:
 };
 
 double affordable_sub_steps(const IslandMeasures& island) {
-    return most_work / (island.contacts + cost_of_lone_contact * island.most_contacts + island.joint_rows);
+    return most_work / (island.contacts + cost_of_lone_contact * island.most_contacts + island.rig_work);
 }
 
 std::uint32_t class_for_contacts(const Settings& settings, const IslandMeasures& island) {

@@ -165,7 +165,7 @@ CAROM_INLINE void relax_slice(const BulkBodies& bodies, const Slice& slice, cons
 // A drive's work is that of the impulses that it gives, at its own velocity.
 CAROM_INLINE void tally_drive_slice(const BulkBodies& bodies, const Slice& slice, Tally& tally) {
     MotionPair pair = gather_motions(slice, bodies.velocities);
-    pair.a = {};
+    pair.a = {WideVec{}, Wide{}, WideVec{}, Wide{}};
     const PatchConstraint& patch = slice.patch;
     const PlaneConstraint& friction = patch.friction;
     const PlaneValues slip = slip_of(pair, friction, patch.tangent, cross(patch.normal, patch.tangent));

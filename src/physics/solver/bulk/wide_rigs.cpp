@@ -100,7 +100,7 @@ CAROM_INLINE void find_kicks(const Rig& rig, std::uint32_t sub_step, bool is_fir
     if (is_steady && !(is_first && sub_step == 0)) return;
     for (std::uint32_t index = 0; index < rig.shape.nodes.count; ++index) {
         NodeLanes& node = rig.nodes[index];
-        node.kick = {};
+        node.kick = RealSextet{};
         if (rig.shape.nodes.items[index] == NodeSort::body) node.kick.linear = fall * (1 / node.now.linear_scale);
     }
     for (std::uint32_t index = 0; index < rig.shape.forces.count; ++index) {
@@ -145,19 +145,19 @@ CAROM_INLINE void jolt(const Rig& rig, Flags where) {
 [[gnu::flatten]] void load_rigs(const RigPack& pack, const BulkBodies& bodies) {
     const Rig rig(pack);
     const RigShape& shape = rig.shape;
-    *rig.whole = {};
+    *rig.whole = PackLanes{};
     for (std::uint32_t index = 0; index < shape.nodes.count; ++index) {
         NodeLanes& node = rig.nodes[index];
         for (std::uint32_t lane = 0; lane < real_lanes; ++lane) set_lane(node.now, lane, pack.rigs[lane].nodes[index]);
         const RealVec& scale = node.now.angular_scale;
         node.root_inertia = {inverse_or_zero(scale.x), inverse_or_zero(scale.y), inverse_or_zero(scale.z)};
-        node.pushed = {};
+        node.pushed = RealSextet{};
     }
     for (std::uint32_t index = 0; index < shape.joints.count; ++index) {
         JointLanes& joint = rig.joints[index];
         for (std::uint32_t lane = 0; lane < real_lanes; ++lane)
             set_lane(joint.given, lane, pack.rigs[lane].joints[index]);
-        joint.result = {};
+        joint.result = RigJointResult<Real>{};
         joint.acts = ~Flags{};
     }
     for (std::uint32_t index = 0; index < shape.rows.count; ++index) {

@@ -144,16 +144,12 @@ void Rigging::apply_forces(ExactIsland& island) const {
     }
 }
 
-// An impulse J adds J u + K J²/2, where u is the speed at which the two already part. K is found from the response to
-// one unit of impulse, with the rigid joints as supports.
+// The response is found from one unit of impulse, with the rigid joints as supports.
 void Rigging::set_off(ExactIsland& island, const Burst& burst) {
     const int a = island.index_of(burst.a);
     const int b = island.index_of(burst.b);
     const Vec3 offset = island.bodies[b].now.position - island.bodies[a].now.position;
-    const Shape& shape_a = island.bodies[a].now.shape;
-    const Shape& shape_b = island.bodies[b].now.shape;
-    Vec3 normal = offset == Vec3(0) ? Vec3(1, 0, 0) : glm::normalize(offset);
-    if (shape_a.is_plane() || shape_b.is_plane()) normal = shape_a.is_plane() ? shape_a.normal : -shape_b.normal;
+    const Vec3 normal = burst_direction(island.bodies[a].now.shape, island.bodies[b].now.shape, offset);
 
     island.motions.assign(island.bodies.size(), {});
     island.motions[a].linear = -island.mobility[a].inverse_mass * normal;
