@@ -25,8 +25,11 @@ std::vector<Finisher> read_finishers(const Scene& scene, const std::filesystem::
     for (const BodyDef& body : scene.bodies) {
         if (!body.model.moves()) continue;
         const nlohmann::json& end = printed.at("bodies").at(finishers.size());
+        const nlohmann::json& turn = end.at("orientation");
         finishers.push_back({&body,
                              {.position = vector(end.at("position")),
+                              .orientation = Quat(turn.at("w").get<double>(), turn.at("x").get<double>(),
+                                                  turn.at("y").get<double>(), turn.at("z").get<double>()),
                               .velocity = vector(end.at("velocity")),
                               .angular_velocity = vector(end.at("angular_velocity"))}});
     }
@@ -61,10 +64,41 @@ double mean_overlap(std::vector<Finisher> bodies) {
     return sum / std::max(count, 1.0);
 }
 
+// The widest gap at any joint, and how much of the energy of the swing is left. Every body is a link that hangs by the
+// joint of its own number.
+std::string judge_chains(const Scene& scene, const std::vector<Finisher>& links) {
+    std::vector<BodyState> starts;
+    std::vector<BodyState> ends;
+    for (const Finisher& link : links) {
+        starts.push_back(link.start->state);
+        ends.push_back(link.end);
+    }
+    double widest = 0;
+    double before = 0;
+    double after = 0;
+    Vec3 hook(0);  // where the joint would be if its chain hung straight down
+    for (const JointDef& def : scene.mechanism.joints) {
+        const Joint joint = fixed_to_bodies(def, joined_states(def.model, starts));
+        widest = std::max(widest, place_of(def.model, joint.anchors, joined_states(def.model, ends)).distance);
+        if (def.model.b == no_body) hook = joint.anchors.on_b;
+        const Vec3 half(0, glm::length(joint.anchors.on_a), 0);
+        const BodyModel& model = links[def.model.a].start->model;
+        const auto energy = [&](const BodyState& state) {
+            return kinetic_energy(model.mass, model.inertia(), state) +
+                   potential_energy(model.mass, scene.settings.gravity, state.position - (hook - half));
+        };
+        before += energy(starts[def.model.a]);
+        after += energy(ends[def.model.a]);
+        hook -= 2.0 * half;
+    }
+    return fmt::format("gap {:.2f} mm, energy {:.2f}%", 1000 * widest, 100 * after / before);
+}
+
 }  // namespace
 
 std::string judge_result(RaceKind kind, const Scene& scene, const std::filesystem::path& result) {
     std::vector<Finisher> bodies = read_finishers(scene, result);
+    if (kind == RaceKind::chains) return judge_chains(scene, bodies);
     if (kind == RaceKind::pyramids) {
         double farthest = 0;
         for (const Finisher& body : bodies)

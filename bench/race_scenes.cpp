@@ -103,6 +103,29 @@ Scene gas(int side) {
     return scene;
 }
 
+// Rows of chains on ball joints, each let go straight from a slant of its own.
+Scene chains(int count, int links) {
+    constexpr double length = 0.25;
+    constexpr int in_a_row = 20;
+    Scene scene = empty_scene(0, 0.5);
+    Dice dice(count);
+    for (int chain = 0; chain < count; ++chain) {
+        const int row = chain / in_a_row;
+        const Vec3 top(12 * row, 6, chain % in_a_row);
+        const Quat slant = turn_by({0, 0, 0.7 + dice.vector(0.4).x});
+        const Vec3 step = slant * Vec3(0, -length, 0);
+        for (int i = 0; i < links; ++i) {
+            const auto id = static_cast<BodyId>(scene.bodies.size());
+            add_body(scene, Shape::box({0.06, length, 0.06}), top + step * (i + 0.5)).state.orientation = slant;
+            scene.mechanism.joints.push_back(
+                {.name = fmt::format("j{}", id),
+                 .model = {.kind = JointKind::ball, .a = id, .b = i > 0 ? id - 1 : no_body},
+                 .at = top + step * static_cast<double>(i)});
+        }
+    }
+    return scene;
+}
+
 }  // namespace
 
 std::vector<RaceScene> race_scenes() {
@@ -113,7 +136,8 @@ std::vector<RaceScene> race_scenes() {
             {"bouncy_mix", RaceKind::pile, [] { return pile(10'000, 0.5, 0.5); }},
             {"small_mix", RaceKind::pile, [] { return pile(900, 0.5, 0.5); }},
             {"shape_pile", RaceKind::pile, [] { return pile_of_shapes(5000); }},
-            {"gas", RaceKind::gas, [] { return gas(20); }}};
+            {"gas", RaceKind::gas, [] { return gas(20); }},
+            {"chains", RaceKind::chains, [] { return chains(200, 20); }}};
 }
 
 std::vector<RaceScene> scaling_scenes() {

@@ -7,7 +7,7 @@
 
 namespace carom {
 
-enum class RaceKind { pyramids, pile, gas };
+enum class RaceKind { pyramids, pile, gas, chains };
 
 struct RaceScene {
     std::string name;

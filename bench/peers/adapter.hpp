@@ -14,7 +14,9 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <numbers>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -60,6 +62,13 @@ struct Body {
     double inner_radius() const { return std::ranges::min(half); }
 };
 
+// A ball joint between two bodies that move, counted among those. Without b, it goes to the world.
+struct Joint {
+    std::size_t a = 0;
+    std::optional<std::size_t> b;
+    Vec at{};
+};
+
 struct Scene {
     Vec gravity{};
     Surface surface;
@@ -68,6 +77,7 @@ struct Scene {
     bool rotation = true;
     bool sleep = true;
     std::vector<Body> bodies;
+    std::vector<Joint> joints;
 };
 
 struct Options {
@@ -182,6 +192,27 @@ inline Body read_body(const Json& in, std::size_t index, double scene_f) {
     return body;
 }
 
+inline std::vector<Joint> read_joints(const Json& in, const std::vector<Body>& bodies) {
+    require(!in.contains("forces") && !in.contains("bursts"), "this adapter has no forces or bursts");
+    std::map<std::string, std::size_t> moving;
+    std::size_t count = 0;
+    for (const Body& body : bodies)
+        if (body.moves) moving[body.name] = count++;
+    const auto find = [&](const std::string& name) {
+        require(moving.contains(name), "this adapter joins only bodies that move, and " + name + " is not one");
+        return moving[name];
+    };
+    std::vector<Joint> joints;
+    for (const Json& joint : in.value("joints", Json::array())) {
+        require(joint.at("kind") == "ball" && !joint.contains("from") && !joint.contains("until") &&
+                    !joint.value("collide", false),
+                "this adapter has only plain ball joints");
+        joints.push_back({find(joint.at("a")), std::nullopt, joint.at("at").get<Vec>()});
+        if (joint.contains("b")) joints.back().b = find(joint.at("b"));
+    }
+    return joints;
+}
+
 inline Scene read_scene(const std::string& path) {
     std::ifstream file(path);
     require(file.is_open(), "cannot read " + path);
@@ -194,12 +225,14 @@ inline Scene read_scene(const std::string& path) {
                 .rest_speed = in.value("rest_speed", 0.1),
                 .rotation = in.value("rotation", true),
                 .sleep = in.value("sleep", true),
-                .bodies = {}};
+                .bodies = {},
+                .joints = {}};
     require(scene.time_step > 0, "time_step must be positive");
     for (const Json& body : in.at("bodies")) {
         scene.bodies.push_back(read_body(body, scene.bodies.size(), f));
         if (!scene.rotation) scene.bodies.back().start.angular_velocity = {};
     }
+    scene.joints = read_joints(in, scene.bodies);
     return scene;
 }
 

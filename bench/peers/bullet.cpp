@@ -39,6 +39,13 @@ public:
         world_.getSolverInfo().m_restitutionVelocityThreshold = btScalar(scene.rest_speed);
         world_.setApplySpeculativeContactRestitution(careful_);
         for (const Body& body : scene.bodies) add(body, scene);
+        for (const Joint& joint : scene.joints) add(joint);
+    }
+
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World() {
+        for (const auto& joint : joints_) world_.removeConstraint(joint.get());
     }
 
     void step(double seconds) { world_.stepSimulation(btScalar(seconds), 0); }
@@ -96,10 +103,21 @@ private:
         world_.addRigidBody(&made);
     }
 
+    void add(const Joint& joint) {
+        const auto own = [&](std::size_t i) {
+            return moving_[i]->getCenterOfMassTransform().invXform(to_peer(joint.at));
+        };
+        joints_.push_back(joint.b ? std::make_unique<btPoint2PointConstraint>(*moving_[joint.a], *moving_[*joint.b],
+                                                                              own(joint.a), own(*joint.b))
+                                  : std::make_unique<btPoint2PointConstraint>(*moving_[joint.a], own(joint.a)));
+        world_.addConstraint(joints_.back().get(), true);
+    }
+
     bool careful_;
     std::map<std::tuple<Shape, Vec, std::vector<Vec>>, std::unique_ptr<btCollisionShape>> shapes_;
     std::vector<std::unique_ptr<btRigidBody>> bodies_;  // these outlive the world, which reads them as it ends
-    std::vector<const btRigidBody*> moving_;
+    std::vector<btRigidBody*> moving_;
+    std::vector<std::unique_ptr<btTypedConstraint>> joints_;
     btDefaultCollisionConfiguration configuration_;
     btCollisionDispatcher dispatcher_;
     btDbvtBroadphase broad_phase_;

@@ -8,12 +8,14 @@
 #include <Jolt/Core/JobSystemThreadPool.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -70,6 +72,7 @@ public:
         if (careful_) settings.mPointVelocitySleepThreshold = careful_sleep_speed;
         system_.SetPhysicsSettings(settings);
         for (const Body& body : scene.bodies) add(body, scene);
+        for (const Joint& joint : scene.joints) add(joint);
         system_.OptimizeBroadPhase();
     }
 
@@ -129,7 +132,18 @@ private:
         if (body.moves) moving_.push_back(made);
     }
 
+    void add(const Joint& joint) {
+        JPH::PointConstraintSettings def;
+        def.mPoint1 = def.mPoint2 = to_peer(joint.at);
+        system_.AddConstraint(def.Create(joint.b ? *moving_[*joint.b] : JPH::Body::sFixedToWorld, *moving_[joint.a]));
+        if (!joint.b) return;
+        if (joined_ == nullptr) joined_ = new JPH::GroupFilterTable(JPH::uint(moving_.size()));
+        for (const std::size_t i : {joint.a, *joint.b}) moving_[i]->SetCollisionGroup({joined_, 0, JPH::uint32(i)});
+        joined_->DisableCollision(JPH::uint32(joint.a), JPH::uint32(*joint.b));
+    }
+
     bool careful_;
+    JPH::Ref<JPH::GroupFilterTable> joined_;
     Trees trees_;
     TreeFilter tree_filter_;
     PairFilter pair_filter_;
@@ -137,7 +151,7 @@ private:
     JPH::JobSystemThreadPool jobs_;
     JPH::PhysicsSystem system_;
     std::map<std::tuple<Shape, Vec, std::vector<Vec>>, JPH::ShapeRefC> shapes_;
-    std::vector<const JPH::Body*> moving_;
+    std::vector<JPH::Body*> moving_;
 };
 
 }  // namespace
