@@ -229,6 +229,21 @@ TEST(BulkJoints, ThatRepeatEachOtherHoldAndThatContradictSaySo) {
     EXPECT_TRUE(torn.joint(0).strained || torn.joint(1).strained);
 }
 
+TEST(BulkJoints, ABridgePulledStraightGainsNoEnergy) {
+    Bodies bodies;
+    MechanismDef parts;
+    for (BodyId id = 0; id < 30; ++id) {
+        bodies.push_back(box_at({0.3 * id + 0.15, 0, 0}, {0.28, 0.05, 1.5}));
+        parts.joints.push_back(pin(JointKind::hinge, id, id == 0 ? no_body : id - 1, {0.3 * id, 0, 0}));
+    }
+    parts.joints.push_back(pin(JointKind::hinge, 29, no_body, {9, 0, 0}));
+    InBulk bulk(with_law({}), bodies, parts);
+    for (int step = 0; step < 60; ++step) {
+        ASSERT_LT(accounted(bulk.step()), 30 * earth_gravity * 0.01) << step;  // as much as lifts it a centimetre
+        ASSERT_LT(widest_gap(bulk), 0.015) << step;  // beyond this, a joint would count as strained
+    }
+}
+
 TEST(BulkJoints, ACartOnHingedWheelsRollsDownASlope) {
     Bodies bodies{plane_at(Vec3(0)), weighing(box_at({0, 0.2, 0}, {1.2, 0.1, 0.8}), 10)};
     MechanismDef parts;

@@ -66,13 +66,15 @@ struct ForceLanes {
 
 struct ColumnLanes {
     Real response;
-    Real pivot;  // its inverse once it is factored, and zero for a row that takes no part
+    Real pivot;     // its inverse once it is factored, and zero for a row that takes no part
+    Real softness;  // the closing speed that it allows for each unit of impulse
     Real value;
 };
 
 struct PackLanes {
     RigSums<Real> sums;
     Real first_share;  // of the sub-step's forces that comes before the bodies move
+    Real firm_pivot;
     Flags was_checked;
 };
 

@@ -11,6 +11,10 @@ namespace carom::CAROM_WIDE {
 // A row that earlier ones leave less than this share of its response only repeats them, and takes no part.
 inline constexpr double least_pivot_share = 1e-8;
 
+// A row that would have to move this many times its rig's mass is close to locking, as in a bridge pulled straight. Its
+// tension would have no bound, so it is let stretch a little.
+inline constexpr double most_leverage = 10;
+
 // What is left over after this many changes to the active set waits for the next pass.
 inline constexpr int most_limit_rounds = 6;
 
@@ -48,7 +52,8 @@ CAROM_INLINE void assemble(const Rig& rig) {
         ColumnLanes& column = rig.columns[index];
         const Flags takes_part =
             rig.rows[columns[index].row].holds & (column.pivot > least_pivot_share * column.response);
-        const Real inverse_pivot = column.pivot = only_if(takes_part, 1 / column.pivot);
+        column.softness = max(rig.whole->firm_pivot - column.pivot, Real{});
+        const Real inverse_pivot = column.pivot = only_if(takes_part, 1 / (column.pivot + column.softness));
         const IndexRange own = columns[index].entries;
         for (std::uint32_t entry = own.first; entry < own.end; ++entry) {
             const Real share = rig.entries[entry] * inverse_pivot;
@@ -70,7 +75,8 @@ CAROM_INLINE void assemble(const Rig& rig) {
     const std::uint32_t count = rig.shape.columns.count;
     for (std::uint32_t index = 0; index < count; ++index) {
         const std::uint32_t row = columns[index].row;
-        rig.columns[index].value = only_if(where, rig.closing(row) - rig.rows[row].target);
+        const Real allowed = rig.rows[row].target + rig.columns[index].softness * rig.rows[row].impulse;
+        rig.columns[index].value = only_if(where, rig.closing(row) - allowed);
     }
     for (std::uint32_t index = 0; index < count; ++index) {
         const Real value = rig.columns[index].value;

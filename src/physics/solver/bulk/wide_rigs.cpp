@@ -18,8 +18,8 @@ constexpr double most_correction = 0.02;
 // A rig with an error beyond this share of a joint's size may not gain energy from its joints.
 constexpr double suspect_strain = 2e-3;
 
-// Joints that agree cannot multiply the energy of the motion by this in one pass. Those that pull against each other
-// almost in line would.
+// Room for rounding and curvature in the energy that joints may give: of the motion, and of drives and corrections.
+constexpr double motion_leeway = 1.02;
 constexpr double most_gain = 4;
 
 // The most (ω h)² and damping in a sub-step that springs are given, as more would be unstable.
@@ -41,6 +41,24 @@ CAROM_INLINE Real twice_energy(const Rig& rig) {
 CAROM_INLINE void limit_energy(const Rig& rig, Flags where, Real twice_now, Real twice_most) {
     const Real share = select(where, sqrt(twice_most / twice_now), real(1));
     rig.for_yielding_nodes([&](NodeLanes& node) { node.now.motion = node.now.motion * share; });
+}
+
+// Joints only take from the motion that forces and contacts would give, unless a driven body works through them. Those
+// that pull almost in line would give far more, and contacts would pass it on.
+CAROM_INLINE Real most_twice_energy(const Rig& rig, Real share, Real RowLanes::*impulse) {
+    Real driven{};
+    rig.for_rigid_rows([&](std::uint32_t index, const RowLanes& row, bool) {
+        for (std::uint32_t side = 0; side < 2; ++side) {
+            const std::uint32_t node = rig.shape.rows.items[index].nodes[side];
+            if (!rig.yields(node)) driven += row.*impulse * dot(row.sides[side], rig.nodes[node].now.motion);
+        }
+    });
+    Real most = most_gain * abs(driven);
+    rig.for_yielding_nodes([&](const NodeLanes& node) {
+        const RealSextet free = node.start + node.kick * share + node.pushed;
+        most += motion_leeway * dot(free, free) + dot(node.kick, node.kick);
+    });
+    return most;
 }
 
 CAROM_INLINE void note_impulses(const Rig& rig) {
@@ -170,8 +188,21 @@ CAROM_INLINE void jolt(const Rig& rig, Flags where) {
         for (std::uint32_t lane = 0; lane < real_lanes; ++lane)
             set_lane(rig.forces[index].given, lane, pack.rigs[lane].forces[index]);
     }
+    Real mass{};
+    rig.for_yielding_nodes([&](const NodeLanes& node) { mass += 1 / (node.now.linear_scale * node.now.linear_scale); });
+    rig.whole->firm_pivot = 1 / (most_leverage * mass);
     take_over(rig, bodies);
     renew_rows(rig);
+}
+
+CAROM_INLINE void drop_warm_start(const Rig& rig, Flags where) {
+    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool) {
+        rig.apply(index, only_if(where, -row.load));
+        row.load = only_if(~where, row.load);
+    });
+    rig.for_yielding_nodes([&](NodeLanes& node) {
+        node.change = node.change * only_if(~where, real(1)) + node.yielded(node.kick) * only_if(where, real(1));
+    });
 }
 
 [[gnu::flatten]] void begin_rigs(const RigPack& pack, const BulkBodies& bodies, std::uint32_t sub_step) {
@@ -201,10 +232,11 @@ CAROM_INLINE void jolt(const Rig& rig, Flags where) {
     });
     rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool) { rig.apply(index, row.load); });
     rig.for_yielding_nodes([](NodeLanes& node) { node.change = node.now.motion - node.start; });
-    for_touching_nodes(rig, [&](NodeLanes& node, const std::uint32_t* slots) {
-        add_contact_impulse(node, node.pushed);
-        write_motion(bodies, node, slots);
-    });
+    if (!pack.touches) return;
+    for_touching_nodes(rig, [](NodeLanes& node, const std::uint32_t*) { add_contact_impulse(node, node.pushed); });
+    const Flags is_stale = twice_energy(rig) > most_twice_energy(rig, real(1), &RowLanes::load);
+    if (any(is_stale)) drop_warm_start(rig, is_stale);
+    for_touching_nodes(rig, [&](NodeLanes& node, const std::uint32_t* slots) { write_motion(bodies, node, slots); });
 }
 
 // Sets where the node is heading, and returns its turn in its own axes. That is taken at the spin of the sub-step's
@@ -250,14 +282,14 @@ CAROM_INLINE void aim(const Rig& rig) {
     });
     solve_rows(rig, ~Flags{});
 
-    Real most{};
+    Real most = most_twice_energy(rig, rig.whole->first_share, &RowLanes::impulse);
     rig.for_yielding_nodes([&](const NodeLanes& node) {
         const Real hasty = haste / (node.now.linear_scale * h);
-        most += dot(node.start, node.start) + dot(node.kick, node.kick) + dot(node.pushed, node.pushed) + hasty * hasty;
+        most += most_gain * hasty * hasty;
     });
     const Real twice = twice_energy(rig);
-    rig.whole->was_checked = twice > most_gain * most;
-    if (any(rig.whole->was_checked)) limit_energy(rig, rig.whole->was_checked, twice, most_gain * most);
+    rig.whole->was_checked = twice > most;
+    if (any(rig.whole->was_checked)) limit_energy(rig, rig.whole->was_checked, twice, most);
 }
 
 [[gnu::flatten]] void move_rigs(const RigPack& pack, const BulkBodies& bodies) {
@@ -305,8 +337,8 @@ CAROM_INLINE void book_work(const Rig& rig, std::uint32_t sub_step) {
     }
 }
 
-// Measures each joint's error. Joints that cannot hold would pump the rig up, so there it keeps only the energy that
-// forces, contacts and drives account for.
+// Measures each joint's error. Joints that cannot hold, or are close to locking or too taut, would pump the rig up. It
+// then keeps only the energy that forces, contacts and drives account for.
 CAROM_INLINE void check_strain(const Rig& rig, Real driven_work) {
     for (std::uint32_t index = 0; index < rig.shape.joints.count; ++index) rig.joints[index].result.strain = Real{};
     Flags is_suspect{};
@@ -316,6 +348,9 @@ CAROM_INLINE void check_strain(const Rig& rig, Real driven_work) {
         joint.result.strain = max(joint.result.strain, error);
         is_suspect |= error > suspect_strain * joint.given.size;
     });
+    for (std::uint32_t index = 0; index < rig.shape.columns.count; ++index)
+        is_suspect |= (rig.columns[index].pivot > 0) & (rig.columns[index].softness > 0);
+    rig.for_yielding_nodes([&](const NodeLanes& node) { is_suspect |= min(node.linear_give, node.angular_give) < 1; });
     if (!any(is_suspect)) return;
     Real most = 2 * max(driven_work, Real{});
     rig.for_yielding_nodes([&](const NodeLanes& node) {

@@ -1,4 +1,5 @@
 // What happens to an island at set times, or on touch: joints begin and are cut, forces start and end, bursts go off.
+#include "solver/common/burst_law.hpp"
 #include "solver/exact/impact_records.hpp"
 #include "solver/exact/rigging.hpp"
 
@@ -164,10 +165,7 @@ void Rigging::set_off(ExactIsland& island, const Burst& burst) {
     if (!(response > least_burst_freedom * (island.mobility[a].inverse_mass + island.mobility[b].inverse_mass))) return;
 
     const double parting = glm::dot(island.bodies[b].now.velocity - island.bodies[a].now.velocity, normal);
-    const double root = std::sqrt(square(parting) + 2 * response * burst.energy);
-    const double impulse = burst.energy == 0 ? 0
-                           : parting > 0     ? 2 * burst.energy / (root + parting)
-                                             : (root - parting) / response;
+    const double impulse = burst_impulse(burst, parting, response);
     if (impulse == 0) return;
     for (std::size_t i = 0; i < island.bodies.size(); ++i) {
         const Motion before = island.bodies[i].motion();
