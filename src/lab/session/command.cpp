@@ -20,7 +20,7 @@ void apply_to_body(const BodyChange& change, World& world) {
         return;
     }
     const BodyDef body = with_fields(world.body(change.id), change.fields, change.body);
-    if (change.fields & (BodyChange::label | BodyChange::model)) {
+    if (change.fields & (BodyChange::naming | BodyChange::model)) {
         world.set_body(change.id, body);
     } else {
         world.set_state(change.id, body.state);
@@ -50,7 +50,7 @@ void apply_to_part(const PartChange& change, World& world) {
 
 std::uint8_t changed_fields(const BodyDef& a, const BodyDef& b) {
     std::uint8_t fields = 0;
-    if (a.label != b.label) fields |= BodyChange::label;
+    if (a.label != b.label) fields |= BodyChange::naming;
     if (a.model != b.model) fields |= BodyChange::model;
     if (a.state.position != b.state.position || a.state.orientation != b.state.orientation) fields |= BodyChange::pose;
     if (a.state.velocity != b.state.velocity) fields |= BodyChange::velocity;
@@ -59,7 +59,7 @@ std::uint8_t changed_fields(const BodyDef& a, const BodyDef& b) {
 }
 
 BodyDef with_fields(BodyDef body, std::uint8_t fields, const BodyDef& source) {
-    if (fields & BodyChange::label) body.label = source.label;
+    if (fields & BodyChange::naming) body.label = source.label;
     if (fields & BodyChange::model) body.model = source.model;
     if (fields & BodyChange::pose) {
         body.state.position = source.state.position;

@@ -11,13 +11,13 @@ namespace carom {
 // One body added, removed or set. Of a body that exists only the chosen fields are set, so the rest moves on unchanged.
 struct BodyChange {
     enum Field : std::uint8_t {
-        label = 1,
+        naming = 1,  // its label
         model = 2,
         pose = 4,
         velocity = 8,
         spin = 16,
         state = pose | velocity | spin,
-        whole = label | model | state,
+        whole = naming | model | state,
     };
 
     BodyId id = no_body;      // no_body adds
