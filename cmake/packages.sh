@@ -8,7 +8,7 @@
         libgl1-mesa-dri libegl1 libegl-mesa0 libgl1)
     test_packages=(libgtest-dev libx11-dev xvfb xauth xdotool ffmpeg git python3 gcc mono-mcs nodejs)
     bench_packages=(g++ pkg-config nlohmann-json3-dev libbullet-dev)
-    lint_packages=(clang-format clang-tidy shellcheck pyflakes3 mypy mono-mcs nodejs eslint node-typescript)
+    lint_packages=(clang libclang-rt-dev clang-format clang-tidy shellcheck pyflakes3 mypy mono-mcs nodejs eslint node-typescript)
 }
 
 install_missing() {

@@ -1,5 +1,5 @@
 # All but main is a library, so that tests can run the real application in their own process.
-carom_module(app USES carom_ui carom_cli)
+carom_module(app LIGHT USES carom_ui carom_cli)
 get_target_property(sources carom_app SOURCES)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 set_target_properties(carom_app PROPERTIES SOURCES "${sources}")

@@ -10,4 +10,4 @@ else()
     set(imgui_target imgui::imgui)
 endif()
 
-carom_module(ui USES carom_view carom_document carom_program carom_study carom_fit ${imgui_target} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+carom_module(ui LIGHT USES carom_view carom_document carom_program carom_study carom_fit ${imgui_target} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

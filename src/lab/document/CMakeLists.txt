@@ -1,1 +1,1 @@
-carom_module(document USES carom_session carom_text)
+carom_module(document LIGHT USES carom_session carom_text)

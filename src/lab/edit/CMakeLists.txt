@@ -1,1 +1,1 @@
-carom_module(edit USES carom_session)
+carom_module(edit LIGHT USES carom_session)

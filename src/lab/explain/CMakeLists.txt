@@ -1,2 +1,2 @@
 find_package(fmt REQUIRED)
-carom_module(explain USES carom_scene carom_mechanics PRIVATE fmt::fmt)
+carom_module(explain LIGHT USES carom_scene carom_mechanics PRIVATE fmt::fmt)

@@ -1,1 +1,1 @@
-carom_module(mechanics USES carom_scene)
+carom_module(mechanics LIGHT USES carom_scene)

@@ -1,2 +1,2 @@
 find_package(fmt REQUIRED)
-carom_module(program USES carom_check carom_session carom_platform PRIVATE fmt::fmt)
+carom_module(program LIGHT USES carom_check carom_session carom_platform PRIVATE fmt::fmt)

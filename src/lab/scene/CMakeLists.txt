@@ -1,1 +1,1 @@
-carom_module(scene USES carom_world carom_text)
+carom_module(scene LIGHT USES carom_world carom_text)
