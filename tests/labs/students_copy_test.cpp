@@ -9,6 +9,8 @@
 #include "study/worked_lesson.hpp"
 #include "support/errors.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
 namespace carom {
@@ -72,7 +74,7 @@ TEST(StudentsCopy, NoWordOfAnExpressionDependsOnAHiddenKey) {
         one.lab = {.hidden = {key}};
         one.lesson = {.seconds = 0, .readouts = words};
         Scene other = one;
-        apply_override(other, key + "=" + value);
+        apply_override(other, fmt::format("{}={}", key, value));
         const auto first = measure_lesson(one);
         const auto second = measure_lesson(other);
         const Secrets secrets(students_copy(one));

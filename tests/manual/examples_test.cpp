@@ -84,7 +84,7 @@ TEST_F(CommandLine, EveryJsonExampleIsASoundSceneOrAnImpactThatCheckReads) {
     int scenes = 0;
     for (const std::string& page : manual_pages()) {
         for (const std::string& json : examples_in(page).json) {
-            SCOPED_TRACE(page + "\n" + json);
+            SCOPED_TRACE(testing::Message() << page << '\n' << json);
             if (json.find("\"velocity_after\"") != std::string::npos) {
                 put("example.jsonl", json);
                 EXPECT_LE(shell("carom check example.jsonl").status, 1);

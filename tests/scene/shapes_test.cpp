@@ -5,6 +5,8 @@
 #include "text/errors.hpp"
 #include "text/files.hpp"
 
+#include <fmt/format.h>
+
 #include <gtest/gtest.h>
 
 #include <string>
@@ -61,7 +63,7 @@ TEST(AnyBytes, DamagedShapesAreReadOrRefused) {
     for (const std::string change :
          {"die.size=1e-5", "die.size=[1e7,1e-5,1]", "ramp.size=[1e7,1e-5,1e-5]", "pill.length=1e-5", "hoop.radius=0.1",
           "hoop.shape=hull", "die.points=[[1,2,3]]", "pill.shape=plane"})
-        EXPECT_EQ(fault_on_reading(whole + "\n%%\n" + change), "") << change;
+        EXPECT_EQ(fault_on_reading(fmt::format("{}\n%%\n{}", whole, change)), "") << change;
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include "cli/shell.hpp"
 #include "secrets/telltales.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <regex>
 
@@ -43,7 +45,8 @@ std::vector<std::string> lines_for(const CliCommand& command) {
         if (!option.name.starts_with("--") ||
             (takes("--size") && (option.value_name.empty() || option.name == "--set")))
             continue;
-        for (const std::string& value : values_for(option)) lines.push_back(start + " " + option.name + " " + value);
+        for (const std::string& value : values_for(option))
+            lines.push_back(fmt::format("{} {} {}", start, option.name, value));
     }
     return takes("SCENE") || takes("FILE") ? lines : std::vector<std::string>();
 }

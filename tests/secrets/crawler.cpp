@@ -252,7 +252,7 @@ private:
         }
         for (const auto& [name, by] : opener_) {
             if (!is_wanted(name) || !controls_.contains(by)) continue;
-            const std::string wanted = name;
+            std::string wanted = name;
             click(by);
             if (controls_.contains(wanted)) return wanted;
             clicked_.insert(wanted);
