@@ -49,6 +49,7 @@ TEST_P(Manual, CommandWorks) {
             command += " --size 96x54";  // or it takes minutes without a GPU
     }
     ASSERT_EQ(shell("cp -r '" CAROM_SOURCE_DIR "/scenes' .").status, 0);
+    ASSERT_EQ(shell("cp '" CAROM_SOURCE_DIR "/docs/impulse/impulse2d.py' mine.py").status, 0);
     // A file that it reads was written by an earlier example of its page, or else is the reader's own log of impacts.
     for (const std::string& file : files_named_in(command, {".json", ".jsonl"})) {
         if (file.starts_with("scenes/")) continue;
