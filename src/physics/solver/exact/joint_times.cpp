@@ -30,7 +30,7 @@ constexpr double greatest_coarseness = 8;
 constexpr double joint_frame = 1.0 / 60;  // s
 constexpr double least_accurate_share = 1.0 / 256;
 constexpr double least_stable_share = 1.0 / 16384;
-constexpr double strained_share = 1.0 / 16;
+constexpr double strained_interval_share = 1.0 / 16;
 
 // A bumper acts only briefly, so for this many intervals of a step it is followed down to this time.
 constexpr int bumper_intervals = 1000;
@@ -260,7 +260,7 @@ double LastingJoints::steady_time(double& shortest) const {
         std::max(std::min(std::max(found.accurate, least_accurate), found.stable), least_stable_share * step);
     if (intervals_ < bumper_intervals)
         seconds = std::min(seconds, std::max(found.of_bumpers, shortest_bumper_interval));
-    if (strained_) seconds = std::max(seconds, strained_share * std::min(step, joint_frame));
+    if (strained_) seconds = std::max(seconds, strained_interval_share * std::min(step, joint_frame));
     shortest = std::min(shortest, seconds);
     return seconds;
 }
