@@ -121,8 +121,8 @@ private:
     void draw_presets() {
         std::vector<std::string_view> titles;
         for (const PresetInfo& info : presets()) titles.push_back(info.title);
-        const std::optional<Preset> preset = secrets_.hides("preset") ? std::nullopt : preset_of(settings_);
-        int chosen = preset ? static_cast<int>(*preset) : -1;
+        const std::optional<Preset> preset = preset_of(settings_);
+        int chosen = preset && !secrets_.hides("preset") ? static_cast<int>(*preset) : -1;
         const float rotation_width = px(24) + text_size("Rotation").x;
         ImGui::BeginDisabled(secrets_.locks("preset"));
         if (dropdown("Preset", chosen, titles, ImGui::GetContentRegionAvail().x - rotation_width - px(10))) {
@@ -130,7 +130,8 @@ private:
             apply(true, "Choose a preset");
         }
         ImGui::EndDisabled();
-        tooltip(preset ? preset_info(*preset).summary : "A preset sets f, μ and rotation together.");
+        tooltip(chosen >= 0 ? preset_info(static_cast<Preset>(chosen)).summary
+                            : "A preset sets f, μ and rotation together.");
         ImGui::SameLine(0, px(10));
         const SceneKey<Settings>& rotation = setting_key("rotation");
         draw_key(rotation, rotation.info);
