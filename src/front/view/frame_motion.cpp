@@ -136,7 +136,7 @@ void add_body_labels(FrameInProgress& work) {
     if (ids.size() > most_body_labels) {
         std::erase_if(ids, [&](BodyId id) { return !work.selected(id); });
         if (ids.empty()) work.out.frame.notices.emplace_back("Too many bodies to label: select some");
-        ids.resize(std::min(ids.size(), most_body_labels));
+        if (ids.size() > most_body_labels) ids.erase(ids.begin() + most_body_labels, ids.end());
     }
     const Lens& lens = work.lens();
     for (const BodyId id : ids) {

@@ -22,7 +22,7 @@ double tidied(double value) {
 
 Vec3 tidied(const Vec3& value) { return {tidied(value.x), tidied(value.y), tidied(value.z)}; }
 
-Vec3 tidied(Vec3 value, double usual) {
+Vec3 denoised(Vec3 value, double usual) {
     constexpr double left_by_solver = 1e-8;       // of the usual size; its iterations stop well short of this
     constexpr double left_by_arithmetic = 1e-12;  // of the vector's length
     const double least = std::max(left_by_solver * usual, left_by_arithmetic * glm::length(value));
@@ -30,10 +30,10 @@ Vec3 tidied(Vec3 value, double usual) {
     return value;
 }
 
-BodyState tidied(BodyState state, double size) {
-    state.position = tidied(state.position, size);
-    state.velocity = tidied(state.velocity, size);
-    state.angular_velocity = tidied(state.angular_velocity, 1);
+BodyState denoised(BodyState state, double size) {
+    state.position = denoised(state.position, size);
+    state.velocity = denoised(state.velocity, size);
+    state.angular_velocity = denoised(state.angular_velocity, 1);
     return state;
 }
 

@@ -17,7 +17,7 @@ Vec3 tidied(const Vec3& value);
 
 // For showing only: with 0 for each component that is no more than rounding leaves, beside the vector's own length or
 // a `usual` one. For a state, the usual length is `size`, the usual speed that much in a second, and the spin 1 rad/s.
-Vec3 tidied(Vec3 value, double usual);
-BodyState tidied(BodyState state, double size);
+Vec3 denoised(Vec3 value, double usual);
+BodyState denoised(BodyState state, double size);
 
 }  // namespace carom

@@ -97,7 +97,7 @@ void draw_plane_direction(Workspace& workspace, const Vec3& shown, Vec3& typed) 
 
 void draw_angles(Workspace& workspace, const Quat& shown, Vec3& typed) {
     constexpr double right_angle = 90;
-    if (orientation_from_angles(typed) != shown) typed = tidied(angles_of_orientation(shown), right_angle);
+    if (orientation_from_angles(typed) != shown) typed = denoised(angles_of_orientation(shown), right_angle);
     if (!vector_field({"Angles", "°", "The turn about this axis of the world: z first, then x, then y", -3600, 3600},
                       typed))
         return;

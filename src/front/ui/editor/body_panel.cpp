@@ -43,7 +43,7 @@ private:
         }
         const BodyId id = workspace_.selection.back();
         BodyDef body = session_.body(id);
-        body.state = tidied(body.state, body.model.shape.is_plane() ? 1 : body.model.shape.inner_radius());
+        body.state = denoised(body.state, body.model.shape.is_plane() ? 1 : body.model.shape.inner_radius());
         const bool is_a_plane = body.model.shape.is_plane();
         if (workspace_.selection.size() == 1) {
             draw_guarded(workspace_, "name", "Name", [&] { draw_name(id, body.label.name); });

@@ -32,7 +32,7 @@ void draw_part_keys(Workspace& workspace, const PartDef& part, std::initializer_
         KeyValue value = key->value_in_effect(def);
         if (info.is_vector()) {
             const Vec3* given = std::get_if<Vec3>(&value);
-            value = tidied(given ? *given : usual_point(workspace.session, part, name), 1e-3);
+            value = denoised(given ? *given : usual_point(workspace.session, part, name), 1e-3);
         }
         if (name == "until") {
             value = number_in(value).value_or(unlimited);
@@ -119,7 +119,7 @@ void PartFields::draw_state(const PartDef& part) {
     label(state.phase == JointPhase::cut       ? "cut"
           : state.phase == JointPhase::waiting ? "not yet made"
           : session.transport().at_start()     ? "–"
-                                               : rounded_text(tidied(Vec3(force), 1e-3).x, 4) + " N",
+                                               : rounded_text(denoised(Vec3(force), 1e-3).x, 4) + " N",
           ui_color(Quantity::joint_force), Font::bold);
 }
 
