@@ -38,5 +38,15 @@ TEST(SceneRun, StopsWhenAsked) {
     EXPECT_EQ(outcome.world.step_count(), 7U);
 }
 
+TEST(SceneRun, DoesNotCountABurstAsLeftToNewtonsLaw) {
+    const Scene scene = parse_scene(
+        "{law: elastic, gravity: [0, 0, 0], bursts: [{time: 0.02, a: left, b: right, energy: 1}], bodies: ["
+        "{name: left, shape: sphere}, {name: right, shape: sphere, position: [2, 0, 0]}]}",
+        "");
+    const RunOutcome outcome = run_scene(scene.settings, scene.bodies, scene.mechanism, {.steps = 4});
+    EXPECT_EQ(outcome.world.impact_count(), 1U);
+    EXPECT_EQ(outcome.fallback_count, 0U);
+}
+
 }  // namespace
 }  // namespace carom

@@ -63,6 +63,7 @@ std::string explained_impact(const ExplainArguments& arguments, const Scene& sce
     }
     if (arguments.curves) {
         if (has_inside(impact)) return curves_csv(look_inside(impact), world.labels());
+        if (impact.is_burst) throw InputError({arguments.scene.path, 0, ""}, "a burst has no curves under any law");
         const std::string fallback = fallback_notice(impact);
         throw InputError({arguments.scene.path, 0, ""},
                          "Newton's law gives an impact no curves" +

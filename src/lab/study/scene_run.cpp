@@ -46,7 +46,9 @@ RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, cons
         outcome.longest_step = std::max(outcome.longest_step, taken);
         throw_if_broken_down(world);
         if (may_fall_back) {
-            followed += std::ranges::count(world.impacts(), settings.law, &ImpactRecord::law_used);
+            followed += std::ranges::count_if(world.impacts(), [&](const ImpactRecord& impact) {
+                return impact.law_used == settings.law || impact.is_burst;  // a burst needs no law
+            });
             outcome.fallback_count = world.impact_count() - followed;
         }
         measurer.observe(world);
