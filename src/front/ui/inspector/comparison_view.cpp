@@ -12,19 +12,27 @@
 namespace carom {
 namespace {
 
+constexpr double least_shown_gain = 1e-3;  // of the energy before; less would not show in the percentage
+
 void draw_energy_bars(const LawComparison& comparison) {
+    // A driven body or a belt can give energy, and then a share of what came in means nothing.
+    const double most = std::ranges::max(comparison.outcomes, {}, &LawOutcome::energy_after).energy_after;
+    const bool gains = most > (1 + least_shown_gain) * comparison.energy_before;
+    const double whole = gains ? most : comparison.energy_before;
     const UiColors& colors = ui_colors();
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 from = ImGui::GetCursorScreenPos();
     const float right = from.x + ImGui::GetContentRegionAvail().x;
     const float bottom = from.y + px(34) + px(21) * static_cast<float>(comparison.outcomes.size());
     list.AddRectFilled(from, {right, bottom}, colors.card, px(6));
-    draw_text(list, {from.x + px(10), from.y + px(7)}, 0, "Kinetic energy that is left", Font::bold);
+    draw_text(list, {from.x + px(10), from.y + px(7)}, 0,
+              gains ? "Kinetic energy afterwards" : "Kinetic energy that is left", Font::bold);
     float y = from.y + px(30);
     for (const LawOutcome& outcome : comparison.outcomes) {
-        const double share = comparison.energy_before > 0 ? outcome.energy_after / comparison.energy_before : 0;
+        const double share = whole > 0 ? outcome.energy_after / whole : 0;
         const Font font = outcome.ran ? Font::bold : Font::body;
-        const std::string amount = fmt::format("{:.1f}%", 100 * share);
+        const std::string amount =
+            gains ? prefixed_text(outcome.energy_after, "J") : fmt::format("{:.1f}%", 100 * share);
         const float start = from.x + px(76);
         const float end = right - px(64);
         draw_text(list, {from.x + px(10), y}, 0, law_words(outcome.law).title, font);
