@@ -192,6 +192,17 @@ TEST(TrackFiles, WhatCannotBeToldIsNamedWithItsFlagOrItsLine) {
     EXPECT_TRUE(mentions(error(tracker_file().substr(0, 900)), {"file:", "cut short"}));
 }
 
+TEST(TrackFiles, ARateOrScaleThatDoesNotApplyChangesNothingAndSaysSo) {
+    TrackAnswers answers;
+    answers.frames_per_second = 240;
+    answers.pixels_per_metre = 400;
+    const TrackReading reading = read_whole_track(parse_sheet("t,y (m)\n0,1\n0.5,2\n", "file"), ball_scene(), answers);
+    EXPECT_DOUBLE_EQ(reading.track.duration(), 0.5);
+    ASSERT_EQ(reading.notes.size(), 2U);
+    EXPECT_TRUE(mentions(reading.notes[0], {"--fps was not used"}));
+    EXPECT_TRUE(mentions(reading.notes[1], {"--scale was not used"}));
+}
+
 TEST(TrackFiles, AMillionRowsAreReadAndMoreAreRefused) {
     std::string text = "t (ms),y (m)\n";
     for (std::size_t row = 0; row < most_track_rows; ++row) text.append(std::to_string(row)).append(",1\n");

@@ -152,8 +152,9 @@ private:
         if (reading_.uses[index].role == ColumnRole::frame) return find_track_unit("frames");
         if (unit == nullptr && named != nullptr && named->kind == kind) unit = named;
         if (unit == nullptr && kind == UnitKind::length && answers_.pixels_per_metre) unit = find_track_unit("pixels");
-        if (unit == nullptr && kind == UnitKind::time && answers_.frames_per_second) unit = find_track_unit("frames");
         if (unit == nullptr && written.empty()) unit = told_unit(column, kind);
+        // Only now, as times that are less than 1 apart cannot be frames.
+        if (unit == nullptr && kind == UnitKind::time && answers_.frames_per_second) unit = find_track_unit("frames");
         if (unit != nullptr) return unit;
         const ColumnSurvey numbers = survey_column(column.values);
         constexpr std::array flags{"--unit m, cm, mm, in or ft, or --scale PIXELS_IN_A_METRE",
@@ -253,6 +254,14 @@ TrackReading read_whole_track(const Sheet& sheet, const Scene& scene, const Trac
     TrackReading reading = read_track(sheet, scene, answers);
     if (reading.question)
         throw InputError({sheet.file}, reading.question->text + " Answer with " + reading.question->flag);
+    const auto is_measured_in_units = [&](UnitKind kind) {
+        const TrackUnit* unit = reading.units[static_cast<std::size_t>(kind)];
+        return unit != nullptr && unit->size > 0;
+    };
+    if (answers.frames_per_second && is_measured_in_units(UnitKind::time))
+        reading.notes.emplace_back("--fps was not used, as the times are not in frames.");
+    if (answers.pixels_per_metre && is_measured_in_units(UnitKind::length))
+        reading.notes.emplace_back("--scale was not used, as the lengths are not in pixels.");
     return reading;
 }
 
