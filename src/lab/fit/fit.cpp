@@ -228,7 +228,10 @@ private:
         const Series& series = track_.series[parting.series];
         result_.misfit = {track_.clock + parting.time,
                           fmt::format("{}.{}", scene.bodies[series.body].label.name, series.name())};
-        if (parting.time < track_.duration() / 4) note_wrong_fall();
+        if (parting.time < track_.duration() / 4) {
+            note_wrong_fall();
+            result_.notes.emplace_back("If a hand still held it at the start, fit from just after it was let go.");
+        }
         for (BodyId id = 0; id < scene.bodies.size() && !series.is_angle(); ++id) {
             if (!scene.bodies[id].model.shape.is_plane()) continue;
             const double depth = -least_gap(scene, track_, id);
