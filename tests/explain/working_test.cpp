@@ -119,6 +119,7 @@ TEST(Working, OfElasticImpactsAddsUp) {
 TEST(Comparison, ReplaysAnImpactUnderEachLaw) {
     for (const int count : {2, 5}) {
         std::vector<BodyDef> bodies;
+        bodies.reserve(count);
         for (int i = 0; i < count; ++i)
             bodies.push_back(body_def("ball", Shape::sphere(0.5), {i, 0, 0}, {i == 0 ? 2 : 0, 0, 0}));
         World world({.gravity = Vec3(0), .contact = {.e = 1}, .law = LawKind::elastic}, bodies);

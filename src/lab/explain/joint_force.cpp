@@ -175,7 +175,7 @@ private:
     }
 
     std::array<Expression, 2> give_one_end(const JointEnd& one, bool writes) {
-        const std::array values{named("m", "Mass", one.mass), named("F", "The other forces, along it", one.pull)};
+        std::array values{named("m", "Mass", one.mass), named("F", "The other forces, along it", one.pull)};
         if (!writes) return values;
         board_.section("Newton's second law");
         board_.give(fmt::format("F is the sum of the other forces on {}, such as its weight, along the line of the {} "

@@ -44,7 +44,8 @@ public:
 private:
     double time_of(std::size_t series) const {
         const Numbers& times = track_.series[series].times;
-        return next_[series] < times.size() ? times[next_[series]] : infinity;
+        if (next_[series] < times.size()) return times[next_[series]];
+        return infinity;
     }
 
     double next_time() const {

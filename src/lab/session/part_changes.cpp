@@ -55,7 +55,7 @@ std::string RunEditor::edit_part(const std::string& name, std::optional<PartDef>
         const std::string own = name.empty() ? fresh_part_name(*part) : name;
         std::visit([&](auto& def) { def.name = own; }, *part);
     }
-    const std::string made = part ? name_of(*part) : std::string();
+    std::string made = part ? name_of(*part) : std::string();
     if (target == Target::start) return edit_part_of_start(name, part, label) ? made : std::string();
 
     // The part is fixed to its bodies as they are shown now, even if the change has to wait.

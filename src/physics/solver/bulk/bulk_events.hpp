@@ -36,7 +36,7 @@ private:
         std::uint32_t next;
     };
 
-    bool begin(const BulkTask& task, ActingJoint& joint);
+    bool begin(const BulkTask& task, ActingJoint& acting);
     void join(const BulkTask& task, BodyId id, BodyId other);
     void set_off(const BulkTask& task, const Burst& burst);
 

@@ -195,7 +195,8 @@ void BulkRigs::add_joint(const ActingJoint& acting) {
     }
     if (has_ends(model.kind)) size = std::max(size, anchors.length);
     const bool is_spring = model.kind == JointKind::spring;
-    const double span = !has_ends(model.kind) ? infinity : model.kind == JointKind::rod ? anchors.length : size;
+    double span = infinity;
+    if (has_ends(model.kind)) span = model.kind == JointKind::rod ? anchors.length : size;
     const double haste = std::min(parting_speed, closed_share * size / task.settings->time_step);
     joints_.push_back({.ends = {rig_end(nodes_[rig.first_node + nodes[0]], own_axes(model.a) * anchors.on_a, span),
                                 rig_end(nodes_[rig.first_node + nodes[1]], own_axes(model.b) * anchors.on_b, span)},

@@ -175,11 +175,12 @@ void IslandSurvey::count_layers(const ActiveSet& active, std::uint32_t top) {
         footings_[slot].layers = 1;
         chain_.push_back(slot);
     }
-    for (auto slot = chain_.rbegin(); slot != chain_.rend(); ++slot) {
-        Footing& upper = footings_[*slot];
-        if (upper.below == *slot) {
+    for (std::size_t i = chain_.size(); i-- > 0;) {
+        const std::uint32_t link = chain_[i];
+        Footing& upper = footings_[link];
+        if (upper.below == link) {
             upper.height = 0;
-            upper.half_width = half_width_of(active.colliders[*slot], up_);
+            upper.half_width = half_width_of(active.colliders[link], up_);
             continue;
         }
         const Footing& lower = footings_[upper.below];

@@ -119,7 +119,8 @@ double Rigging::time_to_event(const ExactIsland& island) const {
     if (!bursts_.empty()) consider(bursts_.back()->time);
     // One that is within rounding of the step's end belongs to the next step.
     const double seconds = next - island.start_time - island.elapsed;
-    return seconds < island.remaining() - time_rounding(now) / 2 ? seconds : infinity;
+    if (seconds < island.remaining() - time_rounding(now) / 2) return seconds;
+    return infinity;
 }
 
 void Rigging::apply_forces(ExactIsland& island) const {
