@@ -242,7 +242,6 @@ std::vector<ImpactCase> all_cases() {
         plank_case("coupled-grip", "The same with friction: the normal and the tangent are coupled.", {0, 0, 0.9}, end,
                    {1, -3, 0}, {0, 0, 0.5}, {0.4, 0, 1}),
         plank_case("coupled-slide", "Coupled, and sliding.", {0, 0, 0.4}, end, {6, -2, 0}, {0, 0, 1}, {0.5, 0, 0.25}),
-        flat_boxes_case(),
         ball_case("diagonal-slide", "A slide between the axes: the limit is the same in every direction.", {6, -2, 5},
                   still, {0.5, 0, 0.2}),
         ball_case("skew-slide", "A slide in another direction, with spin about every axis.", {7, -2, -2}, {1, 3, 2},
@@ -253,6 +252,7 @@ std::vector<ImpactCase> all_cases() {
         boxes_case("boxes-slide", "The same, sliding: friction does not lie along the first slip.", {0.6, 0, 0.1}),
         plank_case("kane", "Kane's paradox: the full rebound would add energy, so e is lowered.", {0, 0, 0.8}, end,
                    {1, -2, 0}, still, {1, 0, 1}),
+        flat_boxes_case(),
     };
 }
 

@@ -206,7 +206,8 @@ EngineFitter::EngineFitter(const Comparison& comparison, const Engine& engine)
     : comparison_(comparison), engine_(engine) {
     const GivenImpact& given = comparison.given();
     const auto weight = [&](std::size_t i) {
-        return engine.faults.velocity_share[i] == 1 ? given.bodies[i].mass : infinity;
+        if (engine.faults.velocity_share[i] == 1) return given.bodies[i].mass;
+        return infinity;
     };
     const std::size_t witness = weight(0) <= weight(1) ? 0 : 1;
     const Velocities& after = comparison.record().after;

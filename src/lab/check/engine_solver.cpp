@@ -235,7 +235,8 @@ private:
         const bool is_share = faults_.mu_share != Faults::Share::no;
         const double share = mu_ * (faults_.mu_share == Faults::Share::plain ? 1 : 1 + e_);
         const double f = is_share ? 1 - share : given_.f;
-        const double mu = is_share ? unlimited : mu_;
+        double mu = mu_;
+        if (is_share) mu = unlimited;
         if (method_.follows_slip()) {
             // These laws have no use for f, so they must not excuse an engine that was given one and ignored it.
             if (!(v.x > 0 && change >= v.x && change <= 2 * v.x) || (f != 0 && f != 1)) return Vec3(std::nan(""));

@@ -87,12 +87,12 @@ private:
         const Expression closing = board_.derive({"v_n", "Closing speed", "m/s", Term::closing_speed}, dot(v_, n_));
         const Expression k_n = response("k_n", "Closing speed removed by 1 N·s along n", n_);
         const Expression e = named("e", "Restitution", verdict_.choices.bounces ? given_.e : 0.0);
-        const Expression j_n = board_.derive({.name = "j_n",
-                                              .caption = "The normal impulse",
-                                              .unit = "N·s",
-                                              .term = Term::normal_impulse,
-                                              .is_conclusion = true},
-                                             (1 + e) * closing / k_n);
+        Expression j_n = board_.derive({.name = "j_n",
+                                        .caption = "The normal impulse",
+                                        .unit = "N·s",
+                                        .term = Term::normal_impulse,
+                                        .is_conclusion = true},
+                                       (1 + e) * closing / k_n);
         board_.place(Term::normal_impulse, given_.point, j_n.scalar() * given_.normal);
         return j_n;
     }

@@ -20,6 +20,7 @@ void add_once(std::vector<Value>& values, Value value) {
 
 std::string names_of(const std::vector<Mistake>& mistakes, std::string_view between) {
     std::vector<std::string_view> names;
+    names.reserve(mistakes.size());
     for (const Mistake mistake : mistakes) names.push_back(text_of(mistake).name);
     return fmt::format("{}", fmt::join(names, between));
 }

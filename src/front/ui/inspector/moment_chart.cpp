@@ -37,7 +37,7 @@ public:
         for (const ChartLine& line : chart_.lines) {
             if (line.is_shaded) shade(line, cursor);
         }
-        for (auto line = chart_.lines.rbegin(); line != chart_.lines.rend(); ++line) draw_line(*line);
+        for (std::size_t i = chart_.lines.size(); i-- > 0;) draw_line(chart_.lines[i]);
         list_.PopClipRect();
         draw_marks(cursor);
         draw_cursor(cursor);
@@ -58,12 +58,13 @@ private:
         const std::string title = fmt::format("{}, {}", chart_.title, unit_for(y_.high - y_.low, chart_.unit).name);
         draw_text(list_, {from_.x + px(10), from_.y + px(7)}, 0, title, Font::bold);
         float right = to_.x - px(10);
-        for (auto line = chart_.lines.rbegin(); line != chart_.lines.rend(); ++line) {
-            if (line->label.empty()) continue;
-            right -= text_size(line->label, Font::small).x;
-            draw_text(list_, {right, from_.y + px(8)}, ui_color(line->quantity), line->label, Font::small);
+        for (std::size_t i = chart_.lines.size(); i-- > 0;) {
+            const ChartLine& line = chart_.lines[i];
+            if (line.label.empty()) continue;
+            right -= text_size(line.label, Font::small).x;
+            draw_text(list_, {right, from_.y + px(8)}, ui_color(line.quantity), line.label, Font::small);
             list_.AddRectFilled({right - px(13), from_.y + px(14)}, {right - px(4), from_.y + px(17)},
-                                ui_color(line->quantity), px(1));
+                                ui_color(line.quantity), px(1));
             right -= px(22);
         }
     }

@@ -141,6 +141,7 @@ private:
         const KeyInfo& key = setting_key("law").info;
         if (secrets_.hides(key.name)) return hidden_field({}, key.label);
         std::vector<std::string_view> titles;
+        titles.reserve(all_laws.size());
         for (const LawKind law : all_laws) titles.push_back(law_words(law).title);
         int chosen = static_cast<int>(settings_.law);
         ImGui::AlignTextToFramePadding();
