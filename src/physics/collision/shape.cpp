@@ -30,7 +30,7 @@ void Dimension::set(Shape& shape, const Vec3& value) const {
 
 bool operator==(const Shape& a, const Shape& b) {
     return a.kind == b.kind && a.half == b.half && a.normal == b.normal && a.offset == b.offset &&
-           a.length == b.length && a.bore == b.bore && (a.hull == b.hull || a.hull->corners == b.hull->corners);
+           a.length == b.length && a.bore == b.bore && (a.hull == b.hull || a.hull->given == b.hull->given);
 }
 
 std::span<const Dimension> dimensions_of(ShapeKind kind) {

@@ -28,7 +28,8 @@ Shape HullGeometry::with_size(const Shape& own, const Vec3& size) {
     std::vector<Vec3> points = own.hull->given;
     Vec3 lowest(infinity);
     for (const Vec3& point : points) lowest = glm::min(lowest, point);
-    for (Vec3& point : points) point = ((point - lowest) / own.size() - 0.5) * size;
+    const Vec3 middle = lowest + own.size() / 2.0;
+    for (Vec3& point : points) point = middle + (point - middle) / own.size() * size;
     return problem_with_hull(points) ? own : Shape::hull_of(points);
 }
 
