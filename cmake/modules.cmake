@@ -3,7 +3,8 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 40)  # most of the time goes on headers, so few large batches are quickest
+# Most of the time goes on headers, so few large batches are quickest.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 40 CACHE STRING "How many sources a unity build compiles as one")
 
 function(carom_compile_options target)
     if(MSVC)
