@@ -1,9 +1,13 @@
-# The only code above the physics that knows the operating system.
+# The only code above the physics that knows the operating system. The headers here are the same everywhere, and each
+# system has a folder of sources, with a CMake file for the libraries that they need.
 carom_module(platform USES carom_core)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(fontconfig IMPORTED_TARGET GLOBAL fontconfig)
-if(fontconfig_FOUND)
-    target_link_libraries(carom_platform PRIVATE PkgConfig::fontconfig)
-    target_compile_definitions(carom_platform PRIVATE CAROM_FONTCONFIG)
+if(WIN32)
+    set(system windows)
+else()
+    set(system posix)
 endif()
+get_target_property(sources carom_platform SOURCES)
+list(FILTER sources INCLUDE REGEX "/platform/(${system}/)?[^/]+$")
+set_target_properties(carom_platform PROPERTIES SOURCES "${sources}")
+include(${system}/libraries.cmake)

@@ -5,12 +5,6 @@
 #include <cerrno>
 #include <random>
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
-
 namespace carom {
 namespace {
 
@@ -48,14 +42,6 @@ std::string new_draft_name() {
     return name.append(draft_suffix);
 }
 
-bool reach_the_disk(std::FILE* stream) {
-#ifdef _WIN32
-    return _commit(_fileno(stream)) == 0;
-#else
-    return fsync(fileno(stream)) == 0 || errno == EINVAL;  // some file systems have no such thing
-#endif
-}
-
 // Closes the stream. Gives 0, or the error number.
 int write_to_disk(std::FILE* stream, std::string_view bytes) {
     const bool written = (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size()) &&
@@ -69,22 +55,6 @@ int write_to_disk(std::FILE* stream, std::string_view bytes) {
 std::string path_text(const fs::path& path) {
     const std::u8string text = path.u8string();
     return {text.begin(), text.end()};
-}
-
-fs::path path_from_text(std::string_view text) {
-#ifdef _WIN32
-    return std::u8string(text.begin(), text.end());
-#else
-    return text;
-#endif
-}
-
-std::FILE* open_stream(const fs::path& path, std::string_view mode) {
-#ifdef _WIN32
-    return _wfopen(path.c_str(), std::wstring(mode.begin(), mode.end()).c_str());
-#else
-    return std::fopen(path.c_str(), std::string(mode).c_str());
-#endif
 }
 
 int replace_file(const fs::path& file, std::string_view bytes) {

@@ -16,6 +16,9 @@ std::filesystem::path path_from_text(std::string_view text);
 // As fopen, for a path in any script.
 std::FILE* open_stream(const std::filesystem::path& path, std::string_view mode);
 
+// Waits until what has been flushed is on the disk. Sets errno if it fails.
+bool reach_the_disk(std::FILE* stream);
+
 // Writes a draft beside the file, waits for it to reach the disk, and renames it into place. So even after a power cut
 // the file holds all of its old bytes or all of the new. It keeps its permissions. Gives 0, or the error number.
 int replace_file(const std::filesystem::path& file, std::string_view bytes);

@@ -1,33 +1,13 @@
 #include "platform/file_lock.hpp"
 
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#include <share.h>
-#include <sys/stat.h>
-#else
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#endif
 
 namespace carom {
-
-#ifdef _WIN32
-
-FileLock::FileLock(const std::filesystem::path& file, Purpose purpose) {
-    _wsopen_s(&descriptor_, file.c_str(), (purpose == Purpose::own ? _O_CREAT : 0) | _O_RDWR | _O_NOINHERIT, _SH_DENYRW,
-              _S_IREAD | _S_IWRITE);
-}
-
-FileLock::~FileLock() {
-    if (held()) _close(descriptor_);
-}
-
-#else
 
 FileLock::FileLock(const std::filesystem::path& file, Purpose purpose)
     : descriptor_(::open(file.c_str(), O_RDWR | O_CLOEXEC | (purpose == Purpose::own ? O_CREAT : O_NOFOLLOW),
@@ -47,7 +27,5 @@ FileLock::FileLock(const std::filesystem::path& file, Purpose purpose)
 FileLock::~FileLock() {
     if (held()) ::close(descriptor_);
 }
-
-#endif
 
 }  // namespace carom

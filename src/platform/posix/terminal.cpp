@@ -7,11 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#ifdef _WIN32
-#include <io.h>
-#else
 #include <unistd.h>
-#endif
 
 namespace carom {
 namespace {
@@ -22,14 +18,13 @@ constexpr std::int64_t same_key_press_ms = 200;
 std::atomic<std::int64_t> interrupted_at_ms{0};  // 0 until the first signal
 std::atomic<int> interrupted_exit_status{0};
 
-void on_interrupt(int signal_number) {
+void on_interrupt(int /*signal*/) {
     using namespace std::chrono;
     const std::int64_t now = 1 + duration_cast<milliseconds>(steady_clock::now().time_since_epoch()).count();
     std::int64_t first = 0;
     if (!interrupted_at_ms.compare_exchange_strong(first, now) && now - first > same_key_press_ms) {
         std::_Exit(interrupted_exit_status);
     }
-    std::signal(signal_number, on_interrupt);  // Windows forgets a handler once it has run
 }
 
 }  // namespace
@@ -38,23 +33,17 @@ bool standard_error_is_terminal() { return isatty(fileno(stderr)) != 0; }
 
 void catch_interrupts(int exit_status) {
     interrupted_exit_status = exit_status;
-#ifdef _WIN32
-    std::signal(SIGINT, on_interrupt);
-#else
     // Unlike std::signal, this lets Ctrl-C end a read or write that is waiting.
     struct sigaction action {};
     action.sa_handler = on_interrupt;
     sigaction(SIGINT, &action, nullptr);
-#endif
 }
 
 bool interrupt_was_caught() { return interrupted_at_ms != 0; }
 
 void ignore_output_signals() {
-#ifndef _WIN32
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-#endif
 }
 
 }  // namespace carom

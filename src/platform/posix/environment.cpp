@@ -13,19 +13,12 @@ std::string environment_text(const char* variable) {
 
 std::filesystem::path path_in_environment(const char* variable) { return environment_text(variable); }
 
-std::filesystem::path home_folder() {
-    const std::filesystem::path home = path_in_environment("HOME");
-    return home.empty() ? path_in_environment("USERPROFILE") : home;
-}
+std::filesystem::path home_folder() { return path_in_environment("HOME"); }
 
 std::filesystem::path user_config_folder() {
-#ifdef _WIN32
-    std::filesystem::path folder = path_in_environment("APPDATA");
-#else
     // The XDG specification says to ignore a relative path, which also keeps us out of the working directory.
     std::filesystem::path folder = path_in_environment("XDG_CONFIG_HOME");
     if (!folder.is_absolute()) folder = home_folder() / ".config";
-#endif
     return folder.is_absolute() ? folder : std::filesystem::path();
 }
 

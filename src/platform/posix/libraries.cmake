@@ -1,0 +1,6 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(fontconfig IMPORTED_TARGET GLOBAL fontconfig)
+if(fontconfig_FOUND)
+    target_link_libraries(carom_platform PRIVATE PkgConfig::fontconfig)
+    target_compile_definitions(carom_platform PRIVATE CAROM_FONTCONFIG)
+endif()
