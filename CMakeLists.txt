@@ -5,6 +5,7 @@ option(CAROM_APP "Build the carom program; without it, only the physics library"
 option(CAROM_TESTS "Build the tests" OFF)
 option(CAROM_WERROR "Treat warnings as errors" OFF)
 set(CAROM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+set(CAROM_PORT "" CACHE STRING "In a cross build, its folder in cmake/ports")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -12,9 +13,14 @@ endif()
 
 include(cmake/modules.cmake)
 include(cmake/wide.cmake)
+if(CAROM_PORT)
+    include(cmake/ports/${CAROM_PORT}/libraries.cmake)
+endif()
 add_subdirectory(src)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(CAROM_PORT)
+    include(cmake/ports/${CAROM_PORT}/package.cmake)
+elseif(PROJECT_IS_TOP_LEVEL)
     include(cmake/install.cmake)
 endif()
 

@@ -1,6 +1,8 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET GLOBAL sdl2)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
+if(NOT CAROM_PORT)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET GLOBAL sdl2)
+    pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
+endif()
 
 # The OpenGL loader is generated from the specification that comes with glad, without the network.
 find_program(CAROM_GLAD NAMES glad PATHS /usr/bin NO_DEFAULT_PATH)

@@ -1,9 +1,9 @@
-find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 
 # Debian describes ImGui to pkg-config alone, and most others to CMake alone.
 find_package(imgui CONFIG QUIET)
 if(NOT TARGET imgui::imgui)
+    find_package(PkgConfig REQUIRED)
     pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
     set(imgui_target PkgConfig::imgui)
 else()
