@@ -1,6 +1,7 @@
 #include "check/account.hpp"
 
 #include "check/engine_fit.hpp"
+#include "core/portable.hpp"
 
 #include <algorithm>
 #include <map>
@@ -159,7 +160,7 @@ private:
                 fit.choices.bounces && fit.choices.bias == 0 && given.e * fit.closing > sample_[i].impulse_bound(0, 1);
             if (bounced) spans.slowest_bounce = std::min(spans.slowest_bounce, fit.closing);
             if (fit.choices.grips)
-                spans.hardest_grip = std::max(spans.hardest_grip, std::hypot(j.y, j.z) / j.x / given.mu);
+                spans.hardest_grip = std::max(spans.hardest_grip, portable::hypot(j.y, j.z) / j.x / given.mu);
             const double wanted = fit.solution.grip_ratio / given.mu;
             if (!fit.choices.grips && wanted > 1 + sample_[i].relative_bound())
                 spans.softest_slide = std::min(spans.softest_slide, wanted);

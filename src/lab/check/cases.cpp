@@ -1,6 +1,7 @@
 #include "check/cases.hpp"
 
 #include "check/traits.hpp"
+#include "core/portable.hpp"
 #include "explain/record_json.hpp"
 #include "text/csv.hpp"
 
@@ -94,7 +95,7 @@ bool is_flat(const GivenImpact& given) {
            });
 }
 
-double angle_of(const Quat& turn) { return 2 * std::atan2(turn.z, turn.w); }
+double angle_of(const Quat& turn) { return 2 * portable::atan2(turn.z, turn.w); }
 
 GivenImpact given_of(const ImpactRecord& impact) {
     const auto body = [](const ImpactBody& own) {

@@ -1,5 +1,7 @@
 #include "check/engine_fit.hpp"
 
+#include "core/portable.hpp"
+
 #include <algorithm>
 #include <numbers>
 
@@ -118,15 +120,15 @@ private:
         constexpr double coarse_step = std::numbers::pi / coarse_steps;
         const Mat3& frame = contact_.points[0].frame;
         const auto turned = [&](double angle) {
-            choices.axis = frame * Vec3(0, std::cos(angle), std::sin(angle));
+            choices.axis = frame * Vec3(0, portable::cos(angle), portable::sin(angle));
             return choices;
         };
 
         // Friction beyond the cone lies on a side of the square, which leaves two angles.
         const Vec3 j = fitter_.push_ * frame;
-        const double reach = given_.mu * j.x / std::hypot(j.y, j.z);
+        const double reach = given_.mu * j.x / portable::hypot(j.y, j.z);
         for (int side = 0; side < 4 && reach > 0 && reach < 1; ++side) {
-            const double angle = std::atan2(j.z, j.y) + (side % 2 == 0 ? 1 : -1) * std::acos(reach);
+            const double angle = portable::atan2(j.z, j.y) + (side % 2 == 0 ? 1 : -1) * portable::acos(reach);
             if (accepts(turned(angle + (side < 2 ? 0 : std::numbers::pi / 2)), true)) return true;
         }
         if (engine_.method.is_iterated()) return false;

@@ -1,5 +1,6 @@
 #include "check/log_precision.hpp"
 
+#include "core/portable.hpp"
 #include "text/numbers.hpp"
 
 #include <algorithm>
@@ -16,8 +17,9 @@ constexpr int usual_significant = 6;
 constexpr std::size_t fewest_in_short_form = 4;  // numbers of equal length; fewer may have been typed so
 
 double half_a_unit(double value, int decimals, int significant) {
-    const double leading = value == 0 ? 0 : std::pow(10.0, std::floor(std::log10(std::abs(value))) + 1 - significant);
-    return std::max(std::pow(10.0, -decimals), leading) / 2;
+    const double leading =
+        value == 0 ? 0 : portable::pow(10.0, std::floor(portable::log10(std::abs(value))) + 1 - significant);
+    return std::max(portable::pow(10.0, -decimals), leading) / 2;
 }
 
 }  // namespace

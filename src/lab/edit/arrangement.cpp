@@ -48,7 +48,8 @@ void arrange_pyramid(std::vector<BodyDef>& bodies, const Shape& shape) {
 void arrange_heap(std::vector<BodyDef>& bodies, const Shape& shape, double widest) {
     const double cell = shape.outer_radius() * heap_cell_radii;
     const double play = cell / 2 - shape.outer_radius();
-    const double tall_and_narrow = std::round(std::cbrt(static_cast<double>(bodies.size()) / heap_tallness));
+    const double tall_and_narrow =
+        std::round(portable::pow(static_cast<double>(bodies.size()) / heap_tallness, 1.0 / 3));
     const auto side = static_cast<std::size_t>(std::max(1.0, std::min(tall_and_narrow, std::floor(widest / cell))));
 
     // The generator's own numbers are the same everywhere; those of the standard distributions are not.

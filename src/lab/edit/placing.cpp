@@ -4,6 +4,7 @@
 #include "collision/hull.hpp"
 #include "collision/ray.hpp"
 #include "core/assert.hpp"
+#include "core/portable.hpp"
 #include "session/session.hpp"
 
 #include <algorithm>
@@ -266,7 +267,8 @@ Quat turn_between(const Vec3& from, const Vec3& to) {
     constexpr double parallel = 1e-14;  // a sine that rounding alone leaves
     const Vec3 axis = glm::cross(from, to);
     const double sine = glm::length(axis);
-    return sine < parallel ? BodyState().orientation : turn_by(axis * (std::atan2(sine, glm::dot(from, to)) / sine));
+    return sine < parallel ? BodyState().orientation
+                           : turn_by(axis * (portable::atan2(sine, glm::dot(from, to)) / sine));
 }
 
 std::optional<BodyState> set_down(const BodyDef& body, std::span<const Obstacle> obstacles, const Vec3& zenith) {

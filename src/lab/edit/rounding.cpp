@@ -1,12 +1,14 @@
 #include "edit/rounding.hpp"
 
+#include "core/portable.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 namespace carom {
 
 double round_step_below(double amount) {
-    const double decade = tidied(std::pow(10.0, std::floor(std::log10(amount))));
+    const double decade = tidied(portable::pow(10.0, std::floor(portable::log10(amount))));
     return amount >= 5 * decade ? tidied(5 * decade) : decade;
 }
 

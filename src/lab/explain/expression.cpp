@@ -1,5 +1,7 @@
 #include "explain/expression.hpp"
 
+#include "core/portable.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -56,7 +58,7 @@ double largest_part(const MathValue& value) {
 }
 
 double last_place(const MathValue& value, int digits) {
-    return std::pow(10.0, std::floor(std::log10(largest_part(value))) - digits + 1);
+    return portable::pow(10.0, std::floor(portable::log10(largest_part(value))) - digits + 1);
 }
 
 MathValue rounded_value(const MathValue& value, int digits) {

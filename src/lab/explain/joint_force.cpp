@@ -1,5 +1,6 @@
 #include "explain/joint_force.hpp"
 
+#include "core/portable.hpp"
 #include "explain/board_writer.hpp"
 #include "explain/record_json.hpp"
 #include "mechanics/forces.hpp"
@@ -199,7 +200,8 @@ private:
         const auto [m, f] = give_one_end(one, false);
         const double moment = spin_momentum(world_.models()[one.id].inertia(), {.angular_velocity = {0, 1, 0}}).y;
         const Expression inertia = named("I", "Its moment of inertia about the spool's axis", moment);
-        const Expression r = named("r", "The spool's radius", std::hypot(state_.anchors.on_a.x, state_.anchors.on_a.z));
+        const Expression r =
+            named("r", "The spool's radius", portable::hypot(state_.anchors.on_a.x, state_.anchors.on_a.z));
         const Expression rule = f / (m + inertia / squared(r));
         if (!fits(f - m * rule)) return false;
         give_one_end(one, true);

@@ -1,5 +1,6 @@
 #include "explain/law_words.hpp"
 
+#include "core/portable.hpp"
 #include "text/numbers.hpp"
 
 #include <fmt/format.h>
@@ -49,9 +50,9 @@ std::string fallback_notice(const ImpactRecord& impact) {
 PrefixedUnit unit_for(double value, std::string_view unit) {
     constexpr auto prefixes = std::to_array<std::string_view>({"p", "n", "µ", "m", "", "k", "M", "G", "T"});
     constexpr int plain = 4;
-    const double power = std::isnormal(value) ? std::floor(std::log10(std::abs(value)) / 3) : 0;
+    const double power = std::isnormal(value) ? std::floor(portable::log10(std::abs(value)) / 3) : 0;
     const int thousands = std::clamp(static_cast<int>(power), -plain, plain);
-    return {std::pow(1000, thousands), fmt::format("{}{}", prefixes[plain + thousands], unit)};
+    return {portable::pow(1000, thousands), fmt::format("{}{}", prefixes[plain + thousands], unit)};
 }
 
 std::string prefixed_text(double value, std::string_view unit, int digits) {

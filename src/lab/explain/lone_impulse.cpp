@@ -1,6 +1,8 @@
 // The law at one point, in each of its forms. docs/law.md derives them in the same order.
 #include "explain/impact_terms.hpp"
 
+#include "core/portable.hpp"
+
 namespace carom {
 namespace {
 
@@ -158,9 +160,9 @@ private:
 
     void write_sliding_in_space() {
         const double angle =
-            std::atan2(glm::dot(solution_.impulse, k_.s.vector()), glm::dot(solution_.impulse, k_.t.vector()));
-        const Expression along_t = named("cos φ", "The share of the friction that lies along t", std::cos(angle));
-        const Expression along_s = named("sin φ", "The share of the friction that lies along s", std::sin(angle));
+            portable::atan2(glm::dot(solution_.impulse, k_.s.vector()), glm::dot(solution_.impulse, k_.t.vector()));
+        const Expression along_t = named("cos φ", "The share of the friction that lies along t", portable::cos(angle));
+        const Expression along_s = named("sin φ", "The share of the friction that lies along s", portable::sin(angle));
         board_.give(
             "Friction lies along the slip that is left over, at the angle φ from t. The solver searches for it.",
             {{along_t}, {along_s}});

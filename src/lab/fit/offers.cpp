@@ -1,5 +1,6 @@
 #include "fit/offers.hpp"
 
+#include "core/portable.hpp"
 #include "fit/setup.hpp"
 #include "fit/survey.hpp"
 #include "text/errors.hpp"
@@ -125,7 +126,7 @@ private:
                 levels.push_back(height->value_near(along.times[i]) - slope * along.values[i]);
             level = quantile(levels, 0.5);
         }
-        const Quat turn = turn_by({0, 0, std::atan(slope)});
+        const Quat turn = turn_by({0, 0, portable::atan(slope)});
         const Vec3 normal = glm::normalize(Vec3(-slope, 1, 0)) + Vec3(0);
         const Vec3 size = Vec3(2, 1, 2) * span_ / 20.0;
         offer_.scene.bodies[0].model = {Shape::box(size), false, 0.1};

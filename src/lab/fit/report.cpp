@@ -1,5 +1,6 @@
 #include "fit/report.hpp"
 
+#include "core/portable.hpp"
 #include "text/json_writer.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -25,9 +26,9 @@ std::string value_text(const FittedValue& value) {
     constexpr double two_digits_below = 3;
     const int decimals =
         value.error > 0
-            ? static_cast<int>(std::clamp(std::ceil(-std::log10(value.error / two_digits_below)), 0.0, 15.0))
+            ? static_cast<int>(std::clamp(std::ceil(-portable::log10(value.error / two_digits_below)), 0.0, 15.0))
             : 6;
-    const double shown = std::abs(value.value) < 0.5 * std::pow(10, -decimals) ? 0 : value.value;
+    const double shown = std::abs(value.value) < 0.5 * portable::pow(10, -decimals) ? 0 : value.value;
     return fmt::format("{:.{}f} ± {:.{}f}{}{}", shown, decimals, value.error, decimals, value.unit.empty() ? "" : " ",
                        value.unit);
 }

@@ -1,5 +1,6 @@
 #include "fit/residuals.hpp"
 
+#include "core/portable.hpp"
 #include "session/step_motion.hpp"
 #include "study/scene_run.hpp"
 
@@ -111,6 +112,6 @@ std::size_t point_count(const Track& track) {
     return count;
 }
 
-double angle_about_z(const Quat& orientation) { return 2 * std::atan2(orientation.z, orientation.w); }
+double angle_about_z(const Quat& orientation) { return 2 * portable::atan2(orientation.z, orientation.w); }
 
 }  // namespace carom

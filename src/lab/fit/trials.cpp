@@ -1,5 +1,6 @@
 #include "fit/trials.hpp"
 
+#include "core/portable.hpp"
 #include "study/scene_run.hpp"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ double Weighing::cost(const Numbers& residuals) const {
     double sum = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
         const double term = square(weights[i] * residuals[i]);
-        sum += is_robust ? std::log1p(term) : term;
+        sum += is_robust ? portable::log1p(term) : term;
     }
     return sum;
 }

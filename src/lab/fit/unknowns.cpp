@@ -1,5 +1,6 @@
 #include "fit/unknowns.hpp"
 
+#include "core/portable.hpp"
 #include "fit/residuals.hpp"
 #include "scene/parts.hpp"
 #include "scene/scene_file.hpp"
@@ -37,12 +38,12 @@ std::optional<Tunable> tunable_set_by(const Scene& scene, const std::string& key
 }  // namespace
 
 double Unknown::value_of(double guess) const {
-    const double value = is_logarithm ? std::exp(guess) : guess * unit;
+    const double value = is_logarithm ? portable::exp(guess) : guess * unit;
     return tunable ? std::clamp(value, tunable->range().least, tunable->range().most) : value;
 }
 
 double Unknown::guess_of(double value) const {
-    return std::clamp(is_logarithm ? std::log(value) : value / unit, least, most);
+    return std::clamp(is_logarithm ? portable::log(value) : value / unit, least, most);
 }
 
 double tunable_value(const Scene& scene, const Tunable& tunable) {

@@ -2,6 +2,7 @@
 
 #include "check/log_fields.hpp"
 #include "check/log_reader.hpp"
+#include "core/portable.hpp"
 #include "text/json_writer.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -57,7 +58,7 @@ GivenImpact question_of(const ImpactRecord& impact) {
 bool lies_in_plane(const GivenImpact& given) {
     const auto is_level = [](const Vec3& v) { return std::abs(v.z) <= off_plane_share * (1 + glm::length(v)); };
     const auto is_upright = [](const Vec3& v) {
-        return std::hypot(v.x, v.y) <= off_plane_share * (1 + glm::length(v));
+        return portable::hypot(v.x, v.y) <= off_plane_share * (1 + glm::length(v));
     };
     for (const int i : {0, 1}) {
         const ImpactSide side = given_side(given, i);

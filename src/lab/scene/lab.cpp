@@ -1,5 +1,6 @@
 #include "scene/lab.hpp"
 
+#include "core/portable.hpp"
 #include "scene/expression/facts.hpp"
 #include "scene/keys.hpp"
 #include "scene/placeholders.hpp"
@@ -144,7 +145,8 @@ double varied_value(const VariedValue& varied, double seed, double student) {
     constexpr double fewest_values = 100;
     constexpr double slack = 1e-9;  // keeps rounding from moving a whole number to the one below
     constexpr int typed_digits = 12;
-    const double step = std::pow(10.0, std::floor(std::log10((varied.to - varied.from) / fewest_values) + slack));
+    const double step =
+        portable::pow(10.0, std::floor(portable::log10((varied.to - varied.from) / fewest_values) + slack));
     const double steps = std::floor((varied.to - varied.from) / step + slack);
     if (!(steps >= 1)) return varied.from;
     const double value = varied.from + step * static_cast<double>(engine() % static_cast<std::uint64_t>(steps + 1));

@@ -1,5 +1,6 @@
 #include "scene/tunable.hpp"
 
+#include "core/portable.hpp"
 #include "scene/mechanism_keys.hpp"
 #include "scene/parts.hpp"
 
@@ -106,7 +107,7 @@ KeySlider Tunable::usual_track(double start) const {
     constexpr double reach = 2.5;    // times the value at the start
     constexpr double from_zero = 5;  // of its unit, where that value is 0
     const double wanted = start == 0 ? from_zero : reach * std::abs(start);
-    const double power = std::pow(10, std::floor(std::log10(wanted)));
+    const double power = portable::pow(10, std::floor(portable::log10(wanted)));
     const double end = std::min(power * std::ceil(wanted / power), range().most);
     const double step = power / 10;
     return {.from = range().least < 0 ? -end : range().least > 0 ? step : 0, .to = end, .step = step};

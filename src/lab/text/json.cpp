@@ -1,5 +1,6 @@
 #include "text/json.hpp"
 
+#include "core/portable.hpp"
 #include "text/json_tree.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -49,7 +50,7 @@ Vector scaled_to_unit(const Vector& v) {
 // Quarter turns come out exactly, so that a box turned by 90° lies flat to the last bit.
 Quat turn_in_degrees(const Vec3& axis, double degrees) {
     const double half = std::fmod(degrees / 2, 360);
-    if (std::fmod(half, 45) != 0) return {std::cos(glm::radians(half)), axis * std::sin(glm::radians(half))};
+    if (std::fmod(half, 45) != 0) return {portable::cos(glm::radians(half)), axis * portable::sin(glm::radians(half))};
     const double root = std::sqrt(0.5);
     const std::array<double, 8> sines{0, root, 1, root, 0, -root, -1, -root};
     const auto eighth = static_cast<std::size_t>(half / 45 + 8);

@@ -1,4 +1,5 @@
 // Rows of cells, under whatever titles, names and units stand above them.
+#include "core/portable.hpp"
 #include "text/errors.hpp"
 #include "text/words.hpp"
 #include "tracks/cells.hpp"
@@ -193,7 +194,7 @@ void complete_own_csv(std::span<SheetColumn> block, const std::string& object) {
     if (std::ranges::any_of(w[1].values, is_tilted) || std::ranges::any_of(w[2].values, is_tilted)) return;
     SheetColumn& z = w[3];
     for (std::size_t row = 0; row < z.values.size(); ++row)
-        z.values[row] = 2 * std::atan2(z.values[row], w->values[row]);
+        z.values[row] = 2 * portable::atan2(z.values[row], w->values[row]);
     z.heading = {ColumnRole::angle, object, z.heading.run, "rad"};
 }
 

@@ -1,5 +1,6 @@
 // Tracker's .trk: points in pixels, frame by frame, and the axes that turn them into lengths.
 #include "core/math.hpp"
+#include "core/portable.hpp"
 #include "text/errors.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -112,8 +113,8 @@ private:
             const double right = (number(point, "x") - axes.x_origin) / axes.x_scale;
             const double up = (axes.y_origin - number(point, "y")) / axes.y_scale;
             t.values.push_back(has_rate ? first_seconds_ + (frame - first_frame_) * frame_seconds_ : frame);
-            x.values.push_back(std::cos(axes.angle) * right + std::sin(axes.angle) * up);
-            y.values.push_back(std::cos(axes.angle) * up - std::sin(axes.angle) * right);
+            x.values.push_back(portable::cos(axes.angle) * right + portable::sin(axes.angle) * up);
+            y.values.push_back(portable::cos(axes.angle) * up - portable::sin(axes.angle) * right);
         }
         if (t.values.empty()) return;
         sheet_.blocks.emplace_back(t.values.size(), 0);

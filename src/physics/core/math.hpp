@@ -1,6 +1,8 @@
 // The vector types of the physics. All quantities are in SI units and world axes unless their name says otherwise.
 #pragma once
 
+#include "core/portable.hpp"
+
 #include <glm/geometric.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat3x3.hpp>
@@ -38,7 +40,7 @@ inline Vec3 any_perpendicular(const Vec3& n) {
 inline Quat turn_by(const Vec3& rotation) {
     const double angle = glm::length(rotation);
     if (angle == 0) return {1, 0, 0, 0};
-    return {std::cos(angle / 2), rotation * (std::sin(angle / 2) / angle)};
+    return {portable::cos(angle / 2), rotation * (portable::sin(angle / 2) / angle)};
 }
 
 // The tensor that is diagonal in the axes of a body turned by `orientation`.

@@ -2,6 +2,8 @@
 // McLachlan, 1997), raised to fourth order for fast wobbles by Yoshida's composition (1990).
 #include "dynamics/free_flight.hpp"
 
+#include "core/portable.hpp"
+
 #include <algorithm>
 #include <numbers>
 #include <utility>
@@ -31,8 +33,8 @@ constexpr double largest_energy_turn = 1e-2;  // rad, roughly
 
 // A turn about one of the body's own axes, as seen in those axes.
 void turn_about(int axis, double angle, Quat& orientation, Vec3& momentum) {
-    const double sine = std::sin(angle / 2);
-    const double cosine = std::cos(angle / 2);
+    const double sine = portable::sin(angle / 2);
+    const double cosine = portable::cos(angle / 2);
     Vec3 direction(0);
     direction[axis] = sine;
     orientation = orientation * Quat(cosine, direction);
@@ -140,7 +142,7 @@ void tumble(BodyState& state, const InertiaTensor& inertia, double seconds) {
             Vec3 same = momentum;
             splitting.wobble(period, turn, same);
             const Vec3 axis = glm::normalize(momentum);
-            const double angle = 2 * std::atan2(glm::dot(Vec3(turn.x, turn.y, turn.z), axis), turn.w);
+            const double angle = 2 * portable::atan2(glm::dot(Vec3(turn.x, turn.y, turn.z), axis), turn.w);
             left = std::fmod(seconds, period);
             orientation = orientation * turn_by(axis * (angle * std::round((seconds - left) / period)));
         }

@@ -1,5 +1,6 @@
 #include "dynamics/joint.hpp"
 
+#include "core/portable.hpp"
 #include "core/tolerances.hpp"
 
 #include <algorithm>
@@ -9,7 +10,7 @@ namespace {
 
 constexpr double shortest_joint = 1e-5;  // m, as for the size of a body
 
-double spool_radius(const Vec3& point) { return std::hypot(point.x, point.z); }
+double spool_radius(const Vec3& point) { return portable::hypot(point.x, point.z); }
 
 // How fast a point of the body moves away from a fixed point.
 double receding_speed(const BodyState& body, const Vec3& point, const Vec3& from) {

@@ -1,5 +1,7 @@
 #include "dynamics/joint_rows.hpp"
 
+#include "core/portable.hpp"
+
 #include <algorithm>
 
 namespace carom {
@@ -44,7 +46,8 @@ public:
         const Vec3 straight = end - now.on_a;
         const Vec3 level(straight.x, 0, straight.z);
         const double length = glm::length(straight);
-        const double tangent = std::max(glm::length(level), least_tangent_share * std::hypot(now.on_a.x, now.on_a.z));
+        const double tangent =
+            std::max(glm::length(level), least_tangent_share * portable::hypot(now.on_a.x, now.on_a.z));
         const Vec3 gradient = direction_of(level, glm::length(level)) +
                               (tangent / std::max(length, tangent) - 1) / tangent * Vec3(end.x, 0, end.z) +
                               Vec3(0, straight.y / std::max(length, tangent), 0);
@@ -178,8 +181,8 @@ JointStops joint_stops(const JointModel& model, const JointAnchors& anchors, con
     const JointPlace place = place_of(model, anchors, bodies);
     if (model.wound) {
         const Vec3 hub = point_in_world(bodies.a, {0, anchors.on_a.y, 0});
-        return {
-            std::min(spool_stop_radii * std::hypot(anchors.on_a.x, anchors.on_a.z), glm::distance(hub, place.point_b))};
+        return {std::min(spool_stop_radii * portable::hypot(anchors.on_a.x, anchors.on_a.z),
+                         glm::distance(hub, place.point_b))};
     }
     const auto stop = [](double radius, const Vec3& anchor, double distance) {
         return std::min(std::max(radius - glm::length(anchor), least_stop_share * radius), distance);
@@ -191,8 +194,8 @@ JointStops joint_stops(const JointModel& model, const JointAnchors& anchors, con
 void unwind(JointAnchors& anchors, const JoinedStates& bodies) {
     const Vec3 from = anchors.on_a;
     const Vec3 to = leaving_point(anchors, point_in_body(bodies.a, point_in_world(bodies.b, anchors.on_b)));
-    const double wound_on = anchors.hand * std::atan2(glm::cross(from, to).y, from.x * to.x + from.z * to.z);
-    anchors.length -= std::hypot(from.x, from.z) * wound_on;
+    const double wound_on = anchors.hand * portable::atan2(glm::cross(from, to).y, from.x * to.x + from.z * to.z);
+    anchors.length -= portable::hypot(from.x, from.z) * wound_on;
     anchors.on_a = to;
 }
 

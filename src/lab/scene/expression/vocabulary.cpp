@@ -1,6 +1,7 @@
 #include "scene/expression/vocabulary.hpp"
 
 #include "core/assert.hpp"
+#include "core/portable.hpp"
 #include "dynamics/found_values.hpp"
 #include "dynamics/laws/elastic.hpp"
 #include "world/world.hpp"
@@ -36,7 +37,7 @@ Vec3 spin_in_own_axes(const BodyState& state) { return glm::conjugate(state.orie
 
 double tilt_of(const BodyState& state) {
     const Vec3 up = state.orientation * Vec3(0, 1, 0);
-    return std::atan2(std::hypot(up.x, up.z), up.y);
+    return portable::atan2(portable::hypot(up.x, up.z), up.y);
 }
 
 // Of a body that took no part in the impact, nothing is known at that instant.
@@ -147,26 +148,26 @@ constexpr auto function_word_table = std::to_array<FunctionWord>({
     {"abs", 1, [](double x, double) { return std::abs(x); }},
     {"floor", 1, [](double x, double) { return std::floor(x); }},
     {"ceil", 1, [](double x, double) { return std::ceil(x); }},
-    {"exp", 1, [](double x, double) { return std::exp(x); }},
-    {"ln", 1, [](double x, double) { return std::log(x); }},
-    {"sin", 1, [](double x, double) { return std::sin(x); }},
-    {"cos", 1, [](double x, double) { return std::cos(x); }},
-    {"tan", 1, [](double x, double) { return std::tan(x); }},
-    {"asin", 1, [](double x, double) { return std::asin(x); }},
-    {"acos", 1, [](double x, double) { return std::acos(x); }},
-    {"atan", 1, [](double x, double) { return std::atan(x); }},
+    {"exp", 1, [](double x, double) { return portable::exp(x); }},
+    {"ln", 1, [](double x, double) { return portable::log(x); }},
+    {"sin", 1, [](double x, double) { return portable::sin(x); }},
+    {"cos", 1, [](double x, double) { return portable::cos(x); }},
+    {"tan", 1, [](double x, double) { return portable::tan(x); }},
+    {"asin", 1, [](double x, double) { return portable::asin(x); }},
+    {"acos", 1, [](double x, double) { return portable::acos(x); }},
+    {"atan", 1, [](double x, double) { return portable::atan(x); }},
     {"degrees", 1, [](double x, double) { return glm::degrees(x); }},
     {"radians", 1, [](double x, double) { return glm::radians(x); }},
     {"elliptic_k", 1, [](double x, double) { return elliptic_k(x); }},
     {"not", 1, [](double x, double) { return as_number(x == 0); }},
-    {"atan2", 2, [](double y, double x) { return std::atan2(y, x); }},
+    {"atan2", 2, [](double y, double x) { return portable::atan2(y, x); }},
     {"min", 2, [](double a, double b) { return std::min(a, b); }},
     {"max", 2, [](double a, double b) { return std::max(a, b); }},
     {"+", 2, [](double a, double b) { return a + b; }},
     {"-", 2, [](double a, double b) { return a - b; }},
     {"*", 2, [](double a, double b) { return a * b; }},
     {"/", 2, [](double a, double b) { return a / b; }},
-    {"^", 2, [](double a, double b) { return std::pow(a, b); }},
+    {"^", 2, [](double a, double b) { return portable::pow(a, b); }},
     {"<", 2, [](double a, double b) { return as_number(a < b); }},
     {">", 2, [](double a, double b) { return as_number(a > b); }},
     {"<=", 2, [](double a, double b) { return as_number(a <= b); }},

@@ -2,6 +2,7 @@
 #include "dynamics/laws/elastic.hpp"
 
 #include "core/assert.hpp"
+#include "core/portable.hpp"
 #include "dynamics/laws/spring_bed.hpp"
 #include "dynamics/sliding.hpp"
 
@@ -42,7 +43,7 @@ double damping_for(double e) {
     double high = std::min(2 * low, 1 / e);
     for (int i = 0; i < halvings; ++i) {
         const double x = (low + high) / 2;
-        (std::log1p(x * (1 + e) / (1 - e * x)) > x * (1 + e) ? high : low) = x;
+        (portable::log1p(x * (1 + e) / (1 - e * x)) > x * (1 + e) ? high : low) = x;
     }
     return low;
 }
@@ -154,7 +155,7 @@ private:
             for (SqueezePoint& point : own) {
                 Contact& contact = contacts_[beds_.size()];
                 contact.strikes = strikes;
-                const double hertz_depth = std::pow(1.25 * square(speed) / (contact.k_n * contact.stiffness), 0.4);
+                const double hertz_depth = portable::pow(1.25 * square(speed) / (contact.k_n * contact.stiffness), 0.4);
                 point.damping = last_damping / speed;
                 beds_.emplace_back(point.spring, std::sqrt(point.spring.radius * hertz_depth));
                 if (!(hertz_depth > 0 && hertz_depth < infinity)) return false;

@@ -2,6 +2,7 @@
 
 #include "collision/broad_phase.hpp"
 #include "core/assert.hpp"
+#include "core/portable.hpp"
 #include "core/tolerances.hpp"
 
 namespace carom {
@@ -210,7 +211,7 @@ void set_lane(BatchLaw& law, std::uint32_t lane, const Coefficients& coefficient
     law.mu.lane[lane] = limit(coefficients.mu);
     law.mu_static.lane[lane] = limit(coefficients.mu_static);
     law.rolling.lane[lane] = static_cast<float>(coefficients.rolling);
-    law.slip_kept.lane[lane] = coefficients.f > 0 ? static_cast<float>(std::pow(coefficients.f, step.seconds)) : 0;
+    law.slip_kept.lane[lane] = coefficients.f > 0 ? static_cast<float>(portable::pow(coefficients.f, step.seconds)) : 0;
 }
 
 }  // namespace carom

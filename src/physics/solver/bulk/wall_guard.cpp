@@ -2,6 +2,7 @@
 
 #include "collision/contact_points.hpp"
 #include "core/assert.hpp"
+#include "core/portable.hpp"
 #include "core/tolerances.hpp"
 #include "solver/common/workable_inertia.hpp"
 
@@ -249,7 +250,7 @@ void WallGuard::guard(const BulkTask& task, BodyId id, const BodyState& start, G
     }
     const double sine = glm::length(axis);
     GuardedBody body(task, id, walls_, log);
-    if (body.follow(start, sine > 0 ? axis * (2 * std::atan2(sine, turn.w) / sine) : Vec3(0))) end = body.state();
+    if (body.follow(start, sine > 0 ? axis * (2 * portable::atan2(sine, turn.w) / sine) : Vec3(0))) end = body.state();
 }
 
 }  // namespace carom

@@ -1,6 +1,7 @@
 // The steady forces F of one interval of lasting contact. lasting_contact.hpp gives the scheme.
 #include "solver/exact/lasting_contact.hpp"
 
+#include "core/portable.hpp"
 #include "dynamics/sliding.hpp"
 
 #include <algorithm>
@@ -96,8 +97,8 @@ void LastingContact::set_drag(ConstraintRow& row, const LastingRow& entry, doubl
         inverse_mass +=
             body.inverse_mass + (lies_flat ? 0 : turning_response(body.inverse_inertia, arm, tangent, tangent));
     }
-    const double decay = -std::log(island.pairs[island.points[entry.point].pair].law.f) * seconds;
-    const double by_end = decay < series_decay ? decay / 2 * (1 + decay / 6) : -decay / std::expm1(-decay) - 1;
+    const double decay = -portable::log(island.pairs[island.points[entry.point].pair].law.f) * seconds;
+    const double by_end = decay < series_decay ? decay / 2 * (1 + decay / 6) : -decay / portable::expm1(-decay) - 1;
     row.drag = std::max(entry.share, least_drag_share) * by_end / inverse_mass;
     row.target -= slip_of(row, entry.velocity) * ((decay - by_end) / by_end);
 }
