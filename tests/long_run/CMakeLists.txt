@@ -1,4 +1,4 @@
-# It measures time and memory, so it is run by hand and is no test. docs/time.md has its figures.
+# It measures time and memory, so it is run by hand and is no test. docs/window-internals.md has its figures.
 if(UNIX AND TARGET carom_session)
     find_package(fmt REQUIRED)
     add_executable(long_run EXCLUDE_FROM_ALL long_run.cpp)

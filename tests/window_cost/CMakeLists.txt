@@ -1,4 +1,4 @@
-# It measures time, so it is run by hand and is no test. docs/using.md has its figures.
+# It measures time, so it is run by hand and is no test. docs/window-internals.md has its figures.
 add_executable(window_cost EXCLUDE_FROM_ALL window_cost.cpp)
 target_link_libraries(window_cost PRIVATE carom_ui)
 set_target_properties(window_cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
