@@ -9,7 +9,6 @@
 namespace carom {
 namespace {
 
-constexpr double link_length = 0.2;
 const Settings in_space = with_law({}, Vec3(0));
 
 BodyDef weighing(BodyDef body, double mass) {
@@ -23,19 +22,6 @@ JointDef line_to(JointKind kind, BodyId a, const Vec3& point) {
 
 JointDef pin(JointKind kind, BodyId a, BodyId b, const Vec3& at) {
     return {.model = {.kind = kind, .a = a, .b = b}, .at = at};
-}
-
-// Links of 1 kg from `top`, each on a ball joint.
-void add_chain(Bodies& bodies, MechanismDef& parts, const Vec3& top, double tilt, int links) {
-    const Quat turn = turn_by({0, 0, tilt});
-    const Vec3 step = turn * Vec3(0, -link_length, 0);
-    for (int i = 0; i < links; ++i) {
-        const auto id = static_cast<BodyId>(bodies.size());
-        bodies.push_back(box_at(top + step * (i + 0.5), {0.04, 0.9 * link_length, 0.04}));
-        bodies.back().state.orientation = turn;
-        parts.joints.push_back(
-            pin(JointKind::ball, id, i == 0 ? no_body : id - 1, top + step * static_cast<double>(i)));
-    }
 }
 
 double widest_gap(std::span<const Joint> joints, std::span<const BodyState> states) {
@@ -340,13 +326,13 @@ TEST(BulkJoints, GiveTheSameBitsOnAnyThreadsAndInstructionsAndAfterARewind) {
     limit_instruction_set(InstructionSet::avx512);
 }
 
-// With enough others in play a chain goes in bulk, and when they are cut it comes back.
+// Among enough others a chain goes in bulk, and when they fall asleep it comes back.
 TEST(BulkJoints, HandOverWithoutAJoltAndSleep) {
     Bodies bodies;
     MechanismDef parts;
     add_chain(bodies, parts, Vec3(0), 0.3, 6);
     World exact(with_law({}), bodies, parts);
-    for (int i = 0; i < 50; ++i) add_chain(bodies, parts, {10.0 + i, 0, 0}, 0, 10);
+    for (int i = 0; i < 50; ++i) add_chain(bodies, parts, {0, 0, 1.0 + i}, 0, 10);
     World mixed(with_law({}), bodies, parts);
     run_steps(mixed, 10);
     EXPECT_TRUE(mixed.is_approximate(0));

@@ -72,6 +72,18 @@ Bodies pyramid_on_floor(int base) {
     return bodies;
 }
 
+void add_chain(Bodies& bodies, MechanismDef& parts, const Vec3& top, double tilt, int links) {
+    const Quat turn = turn_by({0, 0, tilt});
+    const Vec3 step = turn * Vec3(0, -link_length, 0);
+    for (int i = 0; i < links; ++i) {
+        const auto id = static_cast<BodyId>(bodies.size());
+        bodies.push_back(box_at(top + step * (i + 0.5), {0.04, 0.9 * link_length, 0.04}));
+        bodies.back().state.orientation = turn;
+        parts.joints.push_back({.model = {.kind = JointKind::ball, .a = id, .b = i == 0 ? no_body : id - 1},
+                                .at = top + step * static_cast<double>(i)});
+    }
+}
+
 void run_steps(World& world, int steps) {
     for (int step = 0; step < steps; ++step) world.step({.impacts = false});
 }

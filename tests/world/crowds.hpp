@@ -33,6 +33,10 @@ Bodies gas_in_box(int side, double radius, double speed);
 
 Bodies pyramid_on_floor(int base);
 
+// Links of 1 kg from `top`, each on a ball joint.
+void add_chain(Bodies& bodies, MechanismDef& parts, const Vec3& top, double tilt, int links);
+inline constexpr double link_length = 0.2;
+
 void run_steps(World& world, int steps);
 double fastest_speed(const World& world);
 bool same_bits(const World& a, const World& b);

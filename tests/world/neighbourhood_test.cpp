@@ -77,6 +77,35 @@ TEST(FarAway, NorOfOneThatGoesInBulk) {
     }
 }
 
+// A cradle, Atwood's machine and a chain, which are exact, and a chain that is too long for that.
+TEST(FarAway, ChainsGoInBulkAndChangeNoBitOfAMechanism) {
+    Bodies bodies;
+    MechanismDef parts;
+    for (BodyId id = 0; id < 5; ++id) {
+        bodies.push_back(ball_at({0.1 * id, 0, 0}, 0.05, {id == 0 ? 1 : 0, 0, 0}));
+        for (const double z : {-0.2, 0.2})
+            parts.joints.push_back({.model = {.kind = JointKind::rope, .a = id}, .at_b = Vec3(0.1 * id, 0.5, z)});
+    }
+    bodies.push_back(ball_at({0, 0, 2}, 0.05));
+    bodies.push_back(ball_at({1, 0, 2}, 0.05));
+    bodies.back().model.mass = 2;
+    parts.joints.push_back(
+        {.model = {.kind = JointKind::pulley, .a = 5, .b = 6, .over_a = {0, 5, 2}, .over_b = {1, 5, 2}}});
+    add_chain(bodies, parts, {0, 0, -2}, 0.5, 6);
+    const auto first_in_bulk = static_cast<BodyId>(bodies.size());
+    add_chain(bodies, parts, {1000, 0, 0}, 0.1, 480);
+    const std::size_t few = bodies.size();
+    World alone(with_law({.e = 1}), bodies, parts);
+    for (int i = 0; i < 200; ++i) add_chain(bodies, parts, {-50 - 3 * (i / 20), 0, 3 * (i % 20)}, 0.5, 20);
+    World beside(with_law({.e = 1}), bodies, parts, 2);
+    for (int step = 0; step < 20; ++step) {
+        alone.step();
+        beside.step();
+        ASSERT_TRUE(std::ranges::equal(alone.states(), beside.states().first(few))) << "step " << step;
+        ASSERT_EQ(beside.profile().bulk_bodies, bodies.size() - first_in_bulk) << "step " << step;
+    }
+}
+
 TEST(FarAway, APileLeavesTowersExactAndStanding) {
     for (const auto& [count, edge] : {std::pair(25, 0.015), std::pair(12, 1.0)}) {
         Bodies bodies{plane_at(Vec3(0))};

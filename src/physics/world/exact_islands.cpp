@@ -82,8 +82,7 @@ void ExactPass::form_islands() {
         } else {
             const bool is_rigged = !rigged_.empty() && rigged_[root] != 0;
             const bool is_admitted = (is_rigged && budget_.has_own_allowance(root, size)) || budget_.admits(root, size);
-            const bool is_barred = is_rigged && WorkBudget::is_one_of_many(size, task_->parts.joint_count());
-            ways_[slot] = is_admitted && !is_barred ? add_island(size) : in_bulk;
+            ways_[slot] = is_admitted ? add_island(size) : in_bulk;
         }
         if (ways_[slot] < undecided) add_member(ways_[slot], slot);
     }

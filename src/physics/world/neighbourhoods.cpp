@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace carom {
 namespace {
@@ -13,6 +12,11 @@ namespace {
 // more than 16 diameters apart along an axis are so only through others.
 constexpr int levels_above_radius = 4;
 constexpr int enclosing_levels = 2;
+
+// For a mechanism, those distances are halved. One of a few bodies costs little, and is left to their own cells.
+constexpr int levels_above_mechanism = 3;
+constexpr std::uint32_t least_mechanism = 5;
+constexpr int mechanism_levels = 1024;  // added to its level, to keep the two grids apart
 
 constexpr std::uint32_t no_cell = 0xffffffff;
 constexpr std::size_t least_table_size = 64;
@@ -45,10 +49,13 @@ std::uint64_t level_bit(int level) { return std::uint64_t{1} << (level & 63); }
 
 }  // namespace
 
-void Neighbourhoods::place(std::uint32_t slot, const Vec3& centre, float outer_radius) {
-    const int level = exponent_of(outer_radius) + levels_above_radius;
+inline Neighbourhoods::Cell Neighbourhoods::cell_at(const Vec3& centre, int level) {
     const Vec3 widths = centre * power_of_two(-level);
-    places_[slot] = {cell_coordinate(widths.x), cell_coordinate(widths.y), cell_coordinate(widths.z), level};
+    return {cell_coordinate(widths.x), cell_coordinate(widths.y), cell_coordinate(widths.z), level};
+}
+
+void Neighbourhoods::place(std::uint32_t slot, const Vec3& centre, float outer_radius) {
+    places_[slot] = cell_at(centre, exponent_of(outer_radius) + levels_above_radius);
 }
 
 // The entry that holds the cell, or the empty one where it belongs.
@@ -70,29 +77,31 @@ void Neighbourhoods::grow_table() {
     for (std::uint32_t index = 0; index < cells_.size(); ++index) entry_for(cells_[index]) = index;
 }
 
+// Adds the cell if it is new.
+inline std::uint32_t Neighbourhoods::number_for(const Cell& cell) {
+    std::uint32_t& entry = entry_for(cell);
+    if (entry != no_cell) return entry;
+    const std::uint32_t number = entry = static_cast<std::uint32_t>(cells_.size());
+    cells_.push_back(cell);
+    counts_.push_back(0);
+    parents_.push_back(number);
+    levels_ |= level_bit(cell.level);
+    if (entries_per_cell * cells_.size() > table_.size()) grow_table();
+    return number;
+}
+
 void Neighbourhoods::connect() {
     table_.assign(std::max(least_table_size, std::bit_ceil(entries_per_cell * cells_.size())), no_cell);
     cells_.clear();
     counts_.clear();
+    parents_.clear();
     levels_ = 0;
     cell_of_.resize(places_.size());
     for (std::size_t slot = 0; slot < places_.size(); ++slot) {
-        if (slot > 0 && places_[slot] == places_[slot - 1]) {
-            ++counts_[cell_of_[slot] = cell_of_[slot - 1]];
-            continue;
-        }
-        std::uint32_t& entry = entry_for(places_[slot]);
-        if (entry == no_cell) {
-            entry = static_cast<std::uint32_t>(cells_.size());
-            cells_.push_back(places_[slot]);
-            counts_.push_back(0);
-            levels_ |= level_bit(places_[slot].level);
-        }
-        ++counts_[cell_of_[slot] = entry];
-        if (entries_per_cell * cells_.size() > table_.size()) grow_table();
+        const bool repeats = slot > 0 && places_[slot] == places_[slot - 1];
+        cell_of_[slot] = repeats ? cell_of_[slot - 1] : number_for(places_[slot]);
+        ++counts_[cell_of_[slot]];
     }
-    parents_.resize(cells_.size());
-    std::iota(parents_.begin(), parents_.end(), 0);
     for (std::uint32_t index = 0; cells_.size() > 1 && index < cells_.size(); ++index) join_around(index);
     add_up();
 }
@@ -125,6 +134,34 @@ void Neighbourhoods::join_along(const Islands& islands) {
     for (std::uint32_t slot = 0; slot < roots.size(); ++slot) {
         if (of(slot) != of(roots[slot])) join_roots(parents_.data(), cell_of_[slot], cell_of_[roots[slot]]);
     }
+    add_up();
+}
+
+void Neighbourhoods::join_mechanisms(const Islands& islands, const ActiveSet& active,
+                                     std::span<const std::uint8_t> rigged) {
+    if (rigged.empty() || size(of(0)) == active.size()) return;
+    extents_.resize(active.size());
+    for (const std::uint32_t root : islands.touching()) extents_[root].bodies = 0;
+    for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
+        if (rigged[slot] == 0) continue;
+        const PlaceRow<float>& place = active.colliders[slot].place;
+        const glm::vec3 centre(place.position.x, place.position.y, place.position.z);
+        Extent& extent = extents_[islands.roots()[slot]];
+        if (extent.bodies++ == 0) extent.lower = extent.upper = centre;
+        extent.lower = glm::min(extent.lower, centre - place.outer_radius);
+        extent.upper = glm::max(extent.upper, centre + place.outer_radius);
+    }
+    const auto first_new = static_cast<std::uint32_t>(cells_.size());
+    for (const std::uint32_t root : islands.touching()) {
+        const auto& [lower, upper, bodies] = extents_[root];
+        if (bodies < least_mechanism) continue;
+        const int level = exponent_of(glm::distance(lower, upper) / 2) + levels_above_mechanism;
+        Cell cell = cell_at((Vec3(lower) + Vec3(upper)) / 2.0, level);
+        cell.level += mechanism_levels;
+        const std::uint32_t number = number_for(cell);
+        join_roots(parents_.data(), number, cell_of_[root]);
+    }
+    for (std::uint32_t index = first_new; index < cells_.size(); ++index) join_around(index);
     add_up();
 }
 

@@ -80,7 +80,7 @@ std::span<BodyId> PartsInPlay::find(WorldState& world, const ActiveSet& active) 
     const std::span<const BodyId> driven = world.driven_awake();
     owned_.clear();
     links_.clear();
-    joint_count_ = 0;
+    rigged_.clear();
     sleepers_.clear();
     if (parts.empty() && driven.empty()) return {};
     slots_.resize(world.now.states.size());
@@ -91,7 +91,6 @@ std::span<BodyId> PartsInPlay::find(WorldState& world, const ActiveSet& active) 
         const Joint& one = parts.joints[index];
         if (is_in_play(one, world.now.joints[index], step)) add(world, one.model.a, one.model.b, joint, index);
     }
-    joint_count_ = owned_.size();
     for (std::size_t index = 0; index < parts.forces.size(); ++index) {
         const ForceDef& def = parts.forces[index].own;
         if (parts.forces[index].exists && def.from < step.end && def.until.value_or(infinity) >= step.start)

@@ -27,8 +27,7 @@ public:
     std::span<const SlotPair> links() const { return links_; }
     bool empty() const { return links_.empty(); }
     bool is_rigged(std::uint32_t slot) const { return !empty() && rigged_[slot] != 0; }
-
-    std::size_t joint_count() const { return joint_count_; }
+    std::span<const std::uint8_t> rigged() const { return rigged_; }  // by slot; empty if no body is
 
     // The indices of the parts of some bodies. It is scratch memory for the spans that gather() returns.
     using Lists = std::array<std::vector<std::uint32_t>, 3>;
@@ -50,7 +49,6 @@ private:
 
     std::vector<Owned> owned_;                // joints, forces and then bursts, each in the scene's order
     std::vector<std::uint32_t> first_owned_;  // by slot
-    std::size_t joint_count_ = 0;
     Lists bulk_lists_;
     std::vector<SlotPair> links_;
     std::vector<std::uint8_t> rigged_;  // by slot

@@ -120,11 +120,6 @@ bool WorkBudget::has_own_allowance(std::uint32_t slot, const IslandSize& size) c
     return size.pairs <= most_rigged_pairs && !is_crowded(slot);
 }
 
-// Thin chains hang too far apart for their size to be neighbours, yet hundreds of them are a crowd.
-bool WorkBudget::is_one_of_many(const IslandSize& size, std::size_t joints) {
-    return joints > crowd_size && size.bodies > handful;
-}
-
 Claim WorkBudget::start_claim(const IslandSize& size) {
     return {.bodies = size.bodies, .expected_work = static_cast<double>(size.bodies + work_per_pair * size.pairs)};
 }

@@ -51,10 +51,8 @@ public:
     bool admits(std::uint32_t root, const IslandSize& size) const;
     bool is_crowded(std::uint32_t slot) const { return accounts_[neighbourhoods_->of(slot)].is_crowd; }
 
-    // For an island with joints, forces or a driven body: whether it has `rigged_allowance` to itself, and whether it
-    // is one of so many, in a scene with `joints` of them in play, that it is not tried at all.
+    // For an island with joints, forces or a driven body: whether it has `rigged_allowance` to itself.
     bool has_own_allowance(std::uint32_t slot, const IslandSize& size) const;
-    static bool is_one_of_many(const IslandSize& size, std::size_t joints);
 
     static Claim start_claim(const IslandSize& size);
     void add_to_claim(Claim& claim, std::uint32_t slot, BodyId id, const WorldState& world) const;

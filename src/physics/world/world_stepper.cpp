@@ -85,6 +85,7 @@ void WorldStepper::step_exact_islands(WorldState& world, const Push& push, bool 
 
         islands_.find(pairs_.active(), pool_, parts_.links());
         pairs_.neighbourhoods().join_along(islands_);
+        pairs_.neighbourhoods().join_mechanisms(islands_, pairs_.active(), parts_.rigged());
         clock(profile_.grouping);
 
         reached = exact_.run(
