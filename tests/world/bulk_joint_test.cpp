@@ -1,57 +1,12 @@
 // Joints, forces, bursts and drives in bulk, against closed forms.
 #include "core/instruction_set.hpp"
 #include "dynamics/constraint_row.hpp"
-#include "world/in_bulk.hpp"
-#include "world/mechanism_edits.hpp"
+#include "world/bulk_joints.hpp"
 
 #include <numbers>
 
 namespace carom {
 namespace {
-
-const Settings in_space = with_law({}, Vec3(0));
-
-BodyDef weighing(BodyDef body, double mass) {
-    body.model.mass = mass;
-    return body;
-}
-
-JointDef line_to(JointKind kind, BodyId a, const Vec3& point) {
-    return {.model = {.kind = kind, .a = a}, .at_b = point};
-}
-
-JointDef pin(JointKind kind, BodyId a, BodyId b, const Vec3& at) {
-    return {.model = {.kind = kind, .a = a, .b = b}, .at = at};
-}
-
-double widest_gap(std::span<const Joint> joints, std::span<const BodyState> states) {
-    double widest = 0;
-    for (const Joint& joint : joints) {
-        const JointPlace place = place_of(joint.model, joint.anchors, joined_states(joint.model, states));
-        widest = std::max(widest, std::abs(place.distance - joint.anchors.length));
-    }
-    return widest;
-}
-
-double widest_gap(const InBulk& bulk) {
-    return widest_gap(bulk.world().table().mechanism.joints, bulk.world().now.states);
-}
-
-// The energy in the bodies and joints, with all that the ledger says has left them. It should never change.
-double accounted(const InBulk& bulk) {
-    const WorldState& world = bulk.world();
-    const JointEnergy in_joints = energy_in_joints(world);
-    const EnergyFlow& flow = bulk.energy;
-    double sum = in_joints.elastic + in_joints.kinetic + flow.lost_to_restitution + flow.lost_to_friction +
-                 flow.lost_to_damping - flow.added_by_forces;
-    for (BodyId id = 0; id < world.now.states.size(); ++id) {
-        const BodyModel& model = world.table().models[id];
-        if (!model.moves() || model.driven) continue;
-        sum += kinetic_energy(model.mass, model.inertia(), bulk[id]) +
-               potential_energy(model.mass, world.now.settings.gravity, bulk[id].position);
-    }
-    return sum;
-}
 
 TEST(BulkJoints, APendulumHasItsPeriodOnARodARopeABallJointOrAHinge) {
     constexpr double tilt = 0.1;
@@ -330,7 +285,7 @@ TEST(BulkJoints, GiveTheSameBitsOnAnyThreadsAndInstructionsAndAfterARewind) {
 TEST(BulkJoints, HandOverWithoutAJoltAndSleep) {
     Bodies bodies;
     MechanismDef parts;
-    add_chain(bodies, parts, Vec3(0), 0.3, 6);
+    add_chain(bodies, parts, Vec3(0), 0.3, 10);
     World exact(with_law({}), bodies, parts);
     for (int i = 0; i < 50; ++i) add_chain(bodies, parts, {0, 0, 1.0 + i}, 0, 10);
     World mixed(with_law({}), bodies, parts);
@@ -338,10 +293,10 @@ TEST(BulkJoints, HandOverWithoutAJoltAndSleep) {
     EXPECT_TRUE(mixed.is_approximate(0));
     run_steps(mixed, 80);
     EXPECT_EQ(mixed.profile().sleeping_bodies, 500U);
-    EXPECT_NEAR(mixed.joint_states()[6].load.force_a.y, 10 * earth_gravity, 1e-6);
+    EXPECT_NEAR(mixed.joint_states()[10].load.force_a.y, 10 * earth_gravity, 1e-6);
     EXPECT_FALSE(mixed.is_approximate(0));
     run_steps(exact, 90);
-    EXPECT_LT(glm::distance(mixed.states()[5].position, exact.states()[5].position), 1e-3);
+    EXPECT_LT(glm::distance(mixed.states()[9].position, exact.states()[9].position), 1e-3);
 }
 
 }  // namespace

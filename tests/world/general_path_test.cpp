@@ -1,4 +1,5 @@
 // Whole worlds in which today's shapes have no vector kernel, as a new shape would have none.
+#include "collision/contact_points.hpp"
 #include "world/crowds.hpp"
 #include "world/edits.hpp"
 #include "world/reports.hpp"

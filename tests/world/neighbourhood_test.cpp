@@ -92,8 +92,7 @@ TEST(FarAway, ChainsGoInBulkAndChangeNoBitOfAMechanism) {
     parts.joints.push_back(
         {.model = {.kind = JointKind::pulley, .a = 5, .b = 6, .over_a = {0, 5, 2}, .over_b = {1, 5, 2}}});
     add_chain(bodies, parts, {0, 0, -2}, 0.5, 6);
-    const auto first_in_bulk = static_cast<BodyId>(bodies.size());
-    add_chain(bodies, parts, {1000, 0, 0}, 0.1, 480);
+    add_chain(bodies, parts, {1000, 0, 0}, 0.1, 520);
     const std::size_t few = bodies.size();
     World alone(with_law({.e = 1}), bodies, parts);
     for (int i = 0; i < 200; ++i) add_chain(bodies, parts, {-50 - 3 * (i / 20), 0, 3 * (i % 20)}, 0.5, 20);
@@ -102,8 +101,9 @@ TEST(FarAway, ChainsGoInBulkAndChangeNoBitOfAMechanism) {
         alone.step();
         beside.step();
         ASSERT_TRUE(std::ranges::equal(alone.states(), beside.states().first(few))) << "step " << step;
-        ASSERT_EQ(beside.profile().bulk_bodies, bodies.size() - first_in_bulk) << "step " << step;
+        ASSERT_EQ(beside.profile().bulk_bodies, alone.profile().bulk_bodies + 4000) << "step " << step;
     }
+    EXPECT_EQ(alone.profile().bulk_bodies, 520U);
 }
 
 TEST(FarAway, APileLeavesTowersExactAndStanding) {

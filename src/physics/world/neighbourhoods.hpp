@@ -69,7 +69,7 @@ private:
     std::vector<std::uint32_t> parents_;
     std::vector<std::uint32_t> sizes_;
     std::vector<Extent> extents_;  // by root of an island
-    std::uint64_t levels_ = 0;  // a bit for each that has a cell
+    std::uint64_t levels_ = 0;     // a bit for each that has a cell
 };
 
 }  // namespace carom

@@ -1,5 +1,7 @@
 #include "solver/bulk/bulk_events.hpp"
 
+#include "dynamics/joint_rows.hpp"
+#include "solver/bulk/bulk_records.hpp"
 #include "solver/bulk/general_manifold.hpp"
 #include "solver/common/burst_law.hpp"
 
@@ -74,36 +76,71 @@ double seconds_until(const BulkTask& task, double time) {
 
 void BulkEvents::take(const BulkTask& task) {
     const BulkParts& parts = task.parts;
-    acting_.clear();
-    partners_.clear();
     energy_ = {};
+    impact_count_ = 0;
+    impacts_.clear();
+    held_bursts_.clear();
+    if (!parts.own_bursts.empty()) {
+        is_held_.assign(task.states.size(), 0);
+        for (const JointId id : parts.own_joints) {
+            const JointModel& model = parts.joints[id].model;
+            const bool lasts = model.until.value_or(infinity) >= parts.end_time;
+            if (!parts.joint_states[id].holds() || !lasts || model.kind == JointKind::spring) continue;
+            for (const BodyId body : {model.a, model.b}) {
+                if (yields(task, body)) is_held_[body] = 1;
+            }
+        }
+    }
     for (const std::uint32_t index : parts.own_bursts) set_off(task, parts.bursts[index]);
+    take_joints(task);
+}
+
+void BulkEvents::take_joints(const BulkTask& task) {
+    const BulkParts& parts = task.parts;
+    const std::size_t last_count = ties_.size();
+    ties_.resize(parts.own_joints.size());
+    times_.resize(ties_.size());
+    bool has_changed = !partners_.empty() && first_partners_.size() != task.states.size();
+    std::size_t count = 0;
     for (const JointId id : parts.own_joints) {
         const JointModel& model = parts.joints[id].model;
         JointState& state = parts.joint_states[id];
-        ActingJoint joint{id};
-        const bool holds = state.holds() || begin(task, joint);
+        JointTimes times;
+        const bool holds = state.holds() || begin(task, id, times);
         if (model.until && *model.until < parts.end_time) {
-            joint.until = seconds_until(task, *model.until);
+            times.until = seconds_until(task, *model.until);
             energy_.lost_to_damping +=
-                elastic_energy(model, state, coasted(joined_states(model, task.states), joint.until));
+                elastic_energy(model, state, coasted(joined_states(model, task.states), times.until));
             state.phase = JointPhase::cut;
         }
-        state.strained = false;
-        if (!holds || joint.until <= joint.from || (!yields(task, model.a) && !yields(task, model.b))) {
+        const JointTie tie{id,
+                           model.a,
+                           model.b,
+                           model.kind,
+                           model.wound || model.push_only || has_wheel(model),
+                           yields(task, model.a),
+                           yields(task, model.b),
+                           model.collides() || model.b == no_body};
+        if (!holds || times.until <= std::max(times.from, 0.0) || (!tie.a_yields && !tie.b_yields)) {
+            state.strained = false;
             state.load = {};
             continue;
         }
-        acting_.push_back(joint);
-        if (model.collides() || model.b == no_body) continue;
-        join(task, model.a, model.b);
-        join(task, model.b, model.a);
+        if (ties_[count] != tie) {
+            ties_[count] = tie;
+            has_changed = true;
+        }
+        times_[count++] = times;
     }
+    ties_.resize(count);
+    if (!has_changed && count == last_count) return;
+    ++ties_version_;
+    list_partners(task.states.size());
 }
 
 // Returns whether the joint begins in this step.
-bool BulkEvents::begin(const BulkTask& task, ActingJoint& acting) {
-    const Joint& joint = task.parts.joints[acting.id];
+bool BulkEvents::begin(const BulkTask& task, JointId id, JointTimes& times) {
+    const Joint& joint = task.parts.joints[id];
     const JointModel& model = joint.model;
     JoinedStates bodies = joined_states(model, task.states);
     std::optional<Vec3> where;
@@ -115,21 +152,26 @@ bool BulkEvents::begin(const BulkTask& task, ActingJoint& acting) {
         const BodyState& mover = a_moves ? bodies.a : bodies.b;
         where = mover.position + touch.on_a + mover.velocity_at(mover.position + touch.on_a) * touch.seconds;
         time = task.start_time + touch.seconds;
-        acting.approach = touch.approach;
+        times.approach = touch.approach;
     }
-    acting.from = seconds_until(task, time);
-    bodies = coasted(bodies, acting.from);
-    JointState& state = task.parts.joint_states[acting.id];
+    times.from = seconds_until(task, time);
+    bodies = coasted(bodies, times.from);
+    JointState& state = task.parts.joint_states[id];
     begin_joint(joint, state, bodies, where);
     energy_.added_by_forces += elastic_energy(model, state, bodies);
     return true;
 }
 
-void BulkEvents::join(const BulkTask& task, BodyId id, BodyId other) {
-    if (partners_.empty()) first_partners_.assign(task.states.size(), no_partner);
-    if (!task.traits[id].moves) return;
-    partners_.push_back({other, first_partners_[id]});
-    first_partners_[id] = static_cast<std::uint32_t>(partners_.size() - 1);
+void BulkEvents::list_partners(std::size_t body_count) {
+    partners_.clear();
+    for (const JointTie& tie : ties_) {
+        if (tie.collides) continue;
+        if (partners_.empty()) first_partners_.assign(body_count, no_partner);
+        for (const auto& [id, other] : {std::pair(tie.a, tie.b), std::pair(tie.b, tie.a)}) {
+            partners_.push_back({other, first_partners_[id]});
+            first_partners_[id] = static_cast<std::uint32_t>(partners_.size() - 1);
+        }
+    }
 }
 
 bool BulkEvents::are_joined(BodyId a, BodyId b) const {
@@ -148,8 +190,8 @@ bool BulkEvents::is_joined_to_wall(const BulkTask& task, BodyId id) const {
     return false;
 }
 
-// The bodies are taken as free. Any joints then take their share of the impulse in a jolt.
 void BulkEvents::set_off(const BulkTask& task, const Burst& burst) {
+    if (is_held_[burst.a] != 0 || is_held_[burst.b] != 0) return held_bursts_.push_back(&burst);
     BodyState& a = task.states[burst.a];
     BodyState& b = task.states[burst.b];
     const auto inverse_mass = [&](BodyId id) { return yields(task, id) ? 1 / task.traits[id].mass : 0; };
@@ -158,13 +200,24 @@ void BulkEvents::set_off(const BulkTask& task, const Burst& burst) {
     const Vec3 normal =
         burst_direction(task.models[burst.a].shape, task.models[burst.b].shape, b.position - a.position);
     const double impulse = burst_impulse(burst, glm::dot(b.velocity - a.velocity, normal), response);
+    if (impulse == 0) return;
+    ImpactRound round;
+    round.bodies.reserve(2);
     for (const auto& [id, push] : {std::pair(burst.a, -impulse * normal), std::pair(burst.b, impulse * normal)}) {
-        if (!yields(task, id)) continue;
+        if (!yields(task, id)) {
+            round.bodies.push_back(unmoved_body(task, id));
+            continue;
+        }
+        const BodyState before = task.states[id];
         Vec3& velocity = task.states[id].velocity;
         energy_.added_by_forces += glm::dot(push, velocity + push * (inverse_mass(id) / 2));
         velocity += push * inverse_mass(id);
         task.active->colliders[task.parts.slots[id]].extent.velocity = to_floats(velocity);
+        round.bodies.push_back(moved_body(task, id, before, task.states[id]));
     }
+    ++impact_count_;
+    if (task.most_impact_records > 0)
+        impacts_.push_back(describe_burst(task, round.bodies[0], round.bodies[1], impulse * normal, round));
 }
 
 }  // namespace carom

@@ -7,21 +7,43 @@
 
 namespace carom {
 
-// A joint that holds for some of the step.
-struct ActingJoint {
+// What decides a joint's place in a rig, and the pairs that it keeps from colliding.
+struct JointTie {
     JointId id = no_joint;
-    double from = 0;  // s, since the step began
+    BodyId a = no_body;
+    BodyId b = no_body;
+    JointKind kind = JointKind::rod;
+    bool is_variant = false;  // a wound rope, a spring that only pushes, or a pulley with a wheel
+    bool a_yields = false;
+    bool b_yields = false;
+    bool collides = false;
+
+    friend bool operator==(const JointTie&, const JointTie&) = default;
+};
+
+// In seconds since the step began.
+struct JointTimes {
+    double from = -infinity;  // unless it begins in this step
     double until = infinity;
     double approach = 0;  // m/s, of bodies that it joins on touch
 };
 
 class BulkEvents {
 public:
-    // Changes the states of the joints, and the velocities of the bodies that burst apart.
+    // Changes the states of the joints, and the velocities of free bodies that burst apart.
     void take(const BulkTask& task);
 
-    std::span<const ActingJoint> acting() const { return acting_; }
+    // Of the joints that hold for some of the step. The version changes whenever the ties do.
+    std::span<const JointTie> ties() const { return ties_; }
+    std::span<const JointTimes> times() const { return times_; }
+    std::uint64_t ties_version() const { return ties_version_; }
+
+    // The bursts on bodies with rigid joints, which are left to their rigs.
+    std::span<const Burst* const> held_bursts() const { return held_bursts_; }
+
     const EnergyFlow& energy() const { return energy_; }
+    std::uint64_t impact_count() const { return impact_count_; }
+    std::span<const ImpactRecord> impacts() const { return impacts_; }
 
     // Whether a joint keeps these two, or this one and any static body, from colliding.
     bool has_joined_pairs() const { return !partners_.empty(); }
@@ -36,14 +58,21 @@ private:
         std::uint32_t next;
     };
 
-    bool begin(const BulkTask& task, ActingJoint& acting);
-    void join(const BulkTask& task, BodyId id, BodyId other);
+    void take_joints(const BulkTask& task);
+    bool begin(const BulkTask& task, JointId id, JointTimes& times);
+    void list_partners(std::size_t body_count);
     void set_off(const BulkTask& task, const Burst& burst);
 
-    std::vector<ActingJoint> acting_;
+    std::vector<JointTie> ties_;
+    std::vector<JointTimes> times_;
+    std::uint64_t ties_version_ = 0;
+    std::vector<const Burst*> held_bursts_;
+    std::vector<std::uint8_t> is_held_;          // by id
     std::vector<std::uint32_t> first_partners_;  // by id
     std::vector<Partner> partners_;
     EnergyFlow energy_;
+    std::uint64_t impact_count_ = 0;
+    std::vector<ImpactRecord> impacts_;
 };
 
 inline MovingShape moving_shape(const BulkTask& task, BodyId id) {

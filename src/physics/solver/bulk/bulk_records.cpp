@@ -69,6 +69,50 @@ ImpactRecord describe_impact(const BulkTask& task, std::span<const BodyId> ids, 
 
 }  // namespace
 
+ImpactBody moved_body(const BulkTask& task, BodyId id, const BodyState& before, const BodyState& after) {
+    return {id, false, task.traits[id].mass, task.traits[id].inertia, before, after.velocity, after.angular_velocity};
+}
+
+ImpactBody unmoved_body(const BulkTask& task, BodyId id) {
+    const BodyState state = id == no_body ? BodyState() : task.states[id];
+    return {id, true, 0, {}, state, state.velocity, state.angular_velocity};
+}
+
+ImpactRecord describe_impulse(const BulkTask& task, const ImpactBody& a, const ImpactBody& b, double seconds,
+                              const Vec3& point, const Vec3& way, const Vec3& impulse) {
+    const auto side = [&](const ImpactBody& body) -> ImpactSide {
+        const BodyState& state = body.before;
+        if (!body.is_static) return impact_side(body.mass, body.inertia, state, point, task.settings->rotation);
+        return {.arm = point - state.position, .velocity = state.velocity, .angular_velocity = state.angular_velocity};
+    };
+    ImpactRecord record{.time = task.start_time + seconds,
+                        .point = point,
+                        .normal = length_squared(way) > 0 ? glm::normalize(way) + 0.0 : Vec3(1, 0, 0),
+                        .law = {0, 1, 0, 0},
+                        .rotation = task.settings->rotation,
+                        .a = a,
+                        .b = b,
+                        .law_used = impact_law(task.settings->law, LawForm::bulk).kind,
+                        .law_chosen = task.settings->law,
+                        .exact = false};
+    record.solution = impact_geometry(side(a), side(b), record.normal);
+    record.solution.impulse = record.solution.grip_impulse = impulse + 0.0;
+    return record;
+}
+
+ImpactRecord describe_burst(const BulkTask& task, ImpactBody a, ImpactBody b, Vec3 impulse, ImpactRound round) {
+    if (a.is_static) {
+        std::swap(a, b);
+        impulse = -impulse;
+    }
+    const Vec3 point = b.is_static ? a.before.position : (a.before.position + b.before.position) / 2.0;
+    ImpactRecord record = describe_impulse(task, a, b, 0, point, impulse, impulse);
+    record.is_burst = true;
+    record.law_chosen = record.law_used;
+    record.round = std::make_shared<const ImpactRound>(std::move(round));
+    return record;
+}
+
 void BulkRecorder::offer(std::span<const BulkImpact> impacts) {
     for (const BulkImpact& impact : impacts) {
         const double strength = length_squared(to_doubles(impact.impulse));

@@ -5,6 +5,19 @@
 
 namespace carom {
 
+// A joint that gave less than this share of an impact's impulse is left out of its record.
+inline constexpr double unrecorded_share = 1e-6;
+
+ImpactBody moved_body(const BulkTask& task, BodyId id, const BodyState& before, const BodyState& after);
+ImpactBody unmoved_body(const BulkTask& task, BodyId id);  // no_body is the world
+
+// The record of an impulse on b that no contact's kernel gave, with e = 0 and no friction. `way` runs along its normal.
+ImpactRecord describe_impulse(const BulkTask& task, const ImpactBody& a, const ImpactBody& b, double seconds,
+                              const Vec3& point, const Vec3& way, const Vec3& impulse);
+
+// `round` has the two bodies, and any joints that took part.
+ImpactRecord describe_burst(const BulkTask& task, ImpactBody a, ImpactBody b, Vec3 impulse, ImpactRound round);
+
 class BulkRecorder {
 public:
     void clear() { chosen_.clear(); }

@@ -1,67 +1,55 @@
-// Sorts the bodies in bulk that have joints or forces into rigs, and gives back what became of them.
+// The numbers of the rigs in bulk: as they go into the vector loops, and what became of them.
 #pragma once
 
 #include "dynamics/joint_rows.hpp"
-#include "solver/bulk/bulk_events.hpp"
-#include "solver/bulk/rig_pattern.hpp"
-
-#include <map>
+#include "dynamics/losses.hpp"
+#include "solver/bulk/rig_layout.hpp"
 
 namespace carom {
 
-struct BulkRig {
-    const RigPattern* pattern = nullptr;
-    std::uint32_t pattern_number = 0;  // in the order of their first use in this step
-    BodyId body = no_body;             // any of its own
-    std::uint32_t first_node = 0;
-    std::uint32_t first_joint = 0;
-    std::uint32_t first_row = 0;
-    std::uint32_t first_force = 0;
+// Only the thread that is stepping a rig writes here.
+struct BulkRig : RigPlace {
     bool has_events = false;
-    double sub_steps = 0;  // that it asks for
+    bool is_restless = false;  // it must not sleep, however calm it looks
+    double sub_steps = 0;      // that it asks for
     RigSums<double> sums{};
+
+    std::uint32_t hits_taken = 0;  // with its joints
+    std::uint64_t impact_count = 0;
+    Losses losses;  // of the impacts that count here
+    double added = 0;
+    std::vector<ImpactRecord> impacts;
+
+    const RigShape& shape() const { return pattern->shape(); }
 };
 
 class BulkRigs {
 public:
-    void form(const BulkTask& task, std::span<const ActingJoint> acting);
+    void form(const BulkTask& task, const BulkEvents& events, ThreadPool& pool);
 
     std::span<BulkRig> rigs() { return rigs_; }
     std::span<const BulkRig> rigs() const { return rigs_; }
-    std::span<const BodyId> node_ids() const { return node_ids_; }  // no_body, unless the node is a body that yields
+    const RigLayout& layout() const { return layout_; }
 
     // `slots` is by node, for all rigs.
     RigData data_of(BulkRig& rig, const std::uint32_t* slots);
     static void find_general_rows(void* rigs, std::uint32_t joint, const RigPose<double>* poses, bool is_trial,
                                   GeneralRow* rows);
 
+    // These are in rig_records.cpp. They tell of the jolt that the kernels last showed for the rig.
+    static void note_jerk(void* rigs, std::uint32_t rig, std::uint32_t joint, double seconds);
+    ImpactBody jolted_body(BodyId id) const;
+    void add_jolted_joints(const BulkRig& rig, BodyId a, BodyId b, double least, ImpactRound& round) const;
+
     // After the sub-steps. Any thread may call them, for different rigs or bodies.
-    void write_back(const BulkRig& rig);
-    bool has(BodyId id) const { return !rigs_.empty() && node_of_[id] != no_node; }
+    void write_back(BulkRig& rig);
+    bool has(BodyId id) const { return layout_.seat_of(id).rig != RigLayout::none; }
     const BodyState& end_state(BodyId id) const { return ends_[id]; }
 
-    // Appends the bodies that must not sleep, however calm they look.
-    void list_restless(std::vector<BodyId>& restless) const;
-
 private:
-    static constexpr std::uint32_t no_node = 0xffffffff;
-
     struct General {
         JointStops stops;
         JointRows rows;
-    };
-
-    struct Tie {
-        JointId id;
-        std::uint32_t general;  // in generals_, if its form is
-        std::uint32_t wheel;    // its node, if it has one
-    };
-
-    struct KeptPattern {
-        explicit KeptPattern(const RigOutline& outline) : pattern(outline) {}
-
-        RigPattern pattern;
-        std::uint32_t number = no_node;  // until it is used in this step
     };
 
     // A body's share of what decides the sub-steps, each the square of a rate but for `fading`.
@@ -72,44 +60,35 @@ private:
         double fading = 0;
     };
 
-    void sort_parts(std::span<const ActingJoint> acting);
-    void add_rig(std::span<const std::uint32_t> parts, std::span<const ActingJoint> acting);
-    std::uint32_t add_node(NodeSort sort, BodyId id, const RigNode<double>& node);
-    std::uint32_t node_for(BodyId id);
-    void add_joint(const ActingJoint& acting);
-    void add_general(const JointModel& model, const JointState& state);
-    void add_force(const ForceDef& def, bool is_hand);
-    void find_pattern(BulkRig& rig);
+    void make_room();
+    void fill(BulkRig& rig);
+    void fill_joint(BulkRig& rig, std::uint32_t index);
+    void fill_general(std::uint32_t joint, const JointModel& model, const JointState& state, double* forces);
+    RigForce<double> force_of(const ForceDef& def) const;
     void measure(BulkRig& rig);
     void write_joints(const BulkRig& rig);
-    BodyState state_of_node(BodyId id) const;
+    JointId id_of(std::uint32_t joint) const { return events_->ties()[layout_.joints()[joint].acting].id; }
+    JointLoad load_of(const BulkRig& rig, std::uint32_t index) const;
+    JointImpulse impulse_of(const BulkRig& rig, std::uint32_t index) const;
+    BodyState state_of(BodyId id, const RigNode<double>& node) const;
     Quat own_axes(BodyId id) const;
 
     const BulkTask* task_ = nullptr;
+    const BulkEvents* events_ = nullptr;
+    RigLayout layout_;
     std::vector<BulkRig> rigs_;
-    std::vector<std::uint32_t> node_of_;  // by id
-    std::vector<BodyState> ends_;         // by id
+    std::vector<BodyState> ends_;  // by id
     std::vector<RigNode<double>> nodes_;
-    std::vector<BodyId> node_ids_;
+    std::vector<Sextet<double>> motions_before_;  // these two are by node too
+    std::vector<Strains> strains_;
     std::vector<RigJoint<double>> joints_;
-    std::vector<Tie> ties_;  // these two are by joint too
     std::vector<RigJointResult<double>> results_;
     std::vector<General> generals_;
     std::vector<double> row_forces_;
     std::vector<RigForce<double>> forces_;
-
-    std::map<RigOutline, KeptPattern> patterns_;  // those of the last step are kept
-    std::map<RigOutline, KeptPattern>::iterator last_pattern_;
-    std::uint32_t pattern_count_ = 0;
-    RigOutline outline_;
-    std::vector<Strains> strains_;  // by node of one rig
-    std::vector<double> loads_;     // by joint of one rig
-
-    std::vector<BodyId> roots_;                // by id
-    std::vector<std::uint32_t> rig_of_root_;   // by id
-    std::vector<std::uint32_t> rig_of_part_;   // parts are the acting joints, and then the forces
-    std::vector<std::uint32_t> sorted_parts_;  // by rig
-    std::vector<std::uint32_t> rig_ends_;      // in sorted_parts_
 };
+
+inline Triple<double> triple_of(const Vec3& v) { return {v.x, v.y, v.z}; }
+inline Vec3 vector_of(const Triple<double>& v) { return {v.x, v.y, v.z}; }
 
 }  // namespace carom

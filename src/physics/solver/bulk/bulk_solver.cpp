@@ -6,7 +6,7 @@
 #include "dynamics/losses.hpp"
 #include "solver/bulk/bulk_blocks.hpp"
 #include "solver/bulk/bulk_records.hpp"
-#include "solver/bulk/rig_packs.hpp"
+#include "solver/bulk/rig_impacts.hpp"
 #include "solver/bulk/wall_guard.hpp"
 
 #include <numeric>
@@ -27,6 +27,7 @@ constexpr std::uint32_t no_slot = 0x7fffffff;
 struct TaskSums {
     Tally tally{};
     std::vector<BulkImpact> impacts;
+    std::vector<BulkImpact> held;  // those left to rigs
     float fastest = 0;
     GuardLog guard;
     BodyId overflowed = no_body;
@@ -39,10 +40,11 @@ struct TaskSums {
         guard.clear();
         overflowed = no_body;
         tally.listener = &impacts;
-        if (task.most_impact_records == 0) return;
-        tally.record = [](void* list, const BulkImpact& impact) {
+        tally.held = &held;
+        tally.hold = [](void* list, const BulkImpact& impact) {
             static_cast<std::vector<BulkImpact>*>(list)->push_back(impact);
         };
+        if (task.most_impact_records > 0) tally.record = tally.hold;
     }
 };
 
@@ -79,11 +81,11 @@ public:
         kernels_ = &widest_kernels<SolverKernels>();
         bounce_ = bounce_kernel(*kernels_, impact_law(task.settings->law, LawForm::bulk));
         survey_.measure(task, contacts_.by_block(), pool_);
-        rigs_.form(task, events_.acting());
+        rigs_.form(task, events_, pool_);
         for (const BulkRig& rig : rigs_.rigs()) survey_.add_rig(task, rig);
         dealt_.deal(task, contacts_.by_block(), survey_, pool_);
         make_room();
-        rig_packs_.deal(task, rigs_, dealt_, contacts_.by_block(), bodies_, pool_.size());
+        rig_packs_.deal(task, events_, rigs_, dealt_, contacts_.by_block(), bodies_, pool_.size());
         for_rigs(rig_packs_.untouched(), [&](std::uint32_t pack, std::size_t thread) {
             rig_packs_.step_untouched(pack, thread, task.abandon);
         });
@@ -130,6 +132,14 @@ private:
     }
 
     std::span<TaskSums> all_sums() { return {sums_.data(), dealt_.all_blocks().end + dealt_.seam_tasks().size()}; }
+
+    RigImpacts rig_impacts() { return {*task_, rigs_, rig_packs_, dealt_, bodies_}; }
+
+    void set_off_bursts(IndexRange rigs, IndexRange blocks) {
+        if (!rig_impacts().set_off(events_.held_bursts(), rigs)) return;
+        for (std::uint32_t index = blocks.first; index < blocks.end; ++index)
+            sums_[index].fastest = std::numeric_limits<float>::infinity();
+    }
 
     BodyId id_of_b(const Batch& batch, std::uint32_t lane) const {
         return batch.against_static ? batch.b[lane] : ids_[batch.b[lane]];
@@ -190,11 +200,13 @@ private:
         prepare(block, sums);
         kernels_->take_warm_start(bodies_, block.packs());
         for (std::uint32_t pack = rigs.first; pack < rigs.end; ++pack) rig_packs_.load(pack);
+        set_off_bursts(rigs, {index, index + 1});
         for (SubStep step = block.step; step.index < step.count && !is_raised(task_->abandon); ++step.index) {
             for (int round = 0; round < impact_rounds_of(block) && is_lively(sums, step); ++round) {
                 const std::uint64_t before = sums.tally.impact_count;
                 bounce_(bodies_, block.schedule.all(), step, sums.tally);
-                if (sums.tally.impact_count == before) break;
+                const bool struck_rig = !sums.held.empty() && rig_impacts().take(sums.held);
+                if (sums.tally.impact_count == before && !struck_rig) break;
             }
             for (std::uint32_t pack = rigs.first; pack < rigs.end; ++pack) rig_packs_.begin(pack, step.index);
             kernels_->accelerate(bodies_, block.packs());
@@ -237,6 +249,7 @@ private:
         });
         const IndexRange rigs = rig_packs_.of_block(team.blocks.first);
         for_rigs(rigs, [&](std::uint32_t pack, std::size_t) { rig_packs_.load(pack); });
+        set_off_bursts(rigs, team.blocks);
         for (SubStep step = team.seams.step; step.index < step.count && !is_raised(task_->abandon); ++step.index) {
             for (int round = 0; round < impact_rounds && bounce(team, step);) ++round;
             for_rigs(rigs, [&](std::uint32_t pack, std::size_t) { rig_packs_.begin(pack, step.index); });
@@ -270,7 +283,10 @@ private:
         for_blocks(team.blocks, [&](BulkBlock& block, TaskSums& sums, std::size_t) {
             if (is_lively(sums, step)) bounce_(bodies_, block.schedule.all(), step, sums.tally);
         });
-        return impact_count() > before;
+        bool struck_rig = false;
+        for (TaskSums& sums : all_sums())
+            struck_rig = (!sums.held.empty() && rig_impacts().take(sums.held)) || struck_rig;
+        return impact_count() > before || struck_rig;
     }
 
     void record_impacts() {
@@ -384,7 +400,9 @@ private:
 
     void list_restless() {
         result_.restless.clear();
-        rigs_.list_restless(result_.restless);
+        for (const BulkRig& rig : rigs_.rigs()) {
+            if (rig.is_restless) result_.restless.push_back(rig.body);
+        }
         if (!task_->parts.has_drives) return;
         BodyId body = no_body;  // stand-ins follow theirs
         for (std::uint32_t slot = 0; slot < ids_.size(); ++slot) {
@@ -400,7 +418,8 @@ private:
     // is that of the normal impulses.
     void add_up() {
         const std::size_t written = result_.impacts.size();
-        result_.impact_count = impact_count();
+        result_.impact_count = impact_count() + events_.impact_count();
+        result_.impacts.insert(result_.impacts.end(), events_.impacts().begin(), events_.impacts().end());
         result_.energy = {.added_by_user = std::exchange(hand_work_, 0)};
         result_.energy += events_.energy();
         result_.overflowed = no_body;
@@ -418,12 +437,15 @@ private:
             result_.impacts.insert(result_.impacts.end(), sums.guard.impacts.begin(), sums.guard.impacts.end());
         }
         for (const BulkRig& rig : rigs_.rigs()) {
+            result_.impact_count += rig.impact_count;
+            result_.impacts.insert(result_.impacts.end(), rig.impacts.begin(), rig.impacts.end());
             const auto& [contact_loss, jolt_loss, damping_loss, force_work, hand_work] = rig.sums;
             if (!std::isfinite(contact_loss + jolt_loss + damping_loss + force_work + hand_work)) continue;
-            losses.restitution += contact_loss + jolt_loss;
+            losses.restitution += contact_loss + jolt_loss + rig.losses.restitution;
+            losses.friction += rig.losses.friction;
             result_.energy += {.added_by_user = hand_work,
                                .lost_to_damping = std::max(damping_loss, 0.0),
-                               .added_by_forces = force_work};
+                               .added_by_forces = force_work + rig.added};
         }
         losses.book(result_.energy);
         recorder_.merge(*task_, written, result_.impacts);

@@ -53,7 +53,7 @@ struct RigEnd {
 template <class Number>
 struct RigJoint {
     RigEnd<Number> ends[2];
-    Number from;  // s, since the step began
+    Number from;  // s, since the step began; below 0 if it held already
     Number until;
     Number size;        // m; the scale of its errors
     Number most_haste;  // m/s; the speed at which an error may be closed
@@ -147,15 +147,18 @@ struct RigShape {
     bool has_springs;
 };
 
-// One rig's numbers, in the order of its shape's lists.
+// One rig's numbers, in the order of its shape's lists. During the step, the kernels show a jolt that is to be recorded
+// by writing here too: the nodes as it left them, and impulses in place of forces.
 struct RigData {
     RigNode<double>* nodes;
-    const std::uint32_t* slots;  // of its nodes, among the solver's
+    Sextet<double>* motions_before;  // a jolt
+    const std::uint32_t* slots;      // of its nodes, among the solver's
     const RigJoint<double>* joints;
     RigJointResult<double>* results;
     double* row_forces;  // the warm start, and then the answer
     const RigForce<double>* forces;
     RigSums<double>* sums;
+    std::uint32_t number;
     std::uint32_t first_joint;  // as general_rows counts them
 };
 
@@ -165,20 +168,32 @@ struct GeneralRow {
     double gap;
 };
 
+// An impulse from outside, on one or two of a rig's bodies.
+struct RigHit {
+    std::uint32_t lane;
+    std::uint32_t count;
+    std::uint32_t nodes[2];
+    Sextet<double> sides[2][3];  // what a unit of it along x, y and z adds to each one's motion, in the contacts' axes
+    Triple<double> impulse;
+};
+
 struct RigPack {
     const RigShape* shape;
     RigData rigs[most_rig_lanes];  // lanes past `count` repeat the last
     std::uint32_t count;
     bool touches;     // whether its bodies have contacts
     bool has_events;  // whether any joint begins or ends in this step
-    double seconds;   // of a sub-step
+    bool is_recorded;
+    double seconds;  // of a sub-step
     double impact_speed;
+    double grip_speed;  // a joint that begins and stops more than this makes an impact
     Triple<double> gravity;
     Pack* memory;
 
     // `poses` are those of JointShape::nodes. Unless `is_trial`, the joint remembers them as its latest.
     void (*general_rows)(void* context, std::uint32_t joint, const RigPose<double>* poses, bool is_trial,
                          GeneralRow* rows);
+    void (*note_jerk)(void* context, std::uint32_t rig, std::uint32_t joint, double seconds);
     void* context;
 };
 
@@ -188,6 +203,11 @@ struct RigKernels {
 
     // Once the contacts' warm start has been taken. From then on, the other kernels add nothing to these bodies.
     void (*load)(const RigPack&, const BulkBodies&);
+
+    // Before a sub-step begins. The first gives the three columns of the response to a hit, with the ropes taut that
+    // its impulse leaves so. The second applies it.
+    void (*respond)(const RigPack&, const RigHit&, Triple<double>* response);
+    void (*strike)(const RigPack&, const BulkBodies&, const RigHit&);
 
     // A sub-step: after the impacts, after the contacts' soft pass, and after their rigid pass.
     void (*begin)(const RigPack&, const BulkBodies&, std::uint32_t sub_step);

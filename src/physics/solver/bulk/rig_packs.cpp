@@ -1,6 +1,7 @@
 #include "solver/bulk/rig_packs.hpp"
 
 #include "core/instruction_set.hpp"
+#include "core/tolerances.hpp"
 #include "solver/bulk/sub_steps.hpp"
 
 #include <algorithm>
@@ -22,8 +23,8 @@ bool is_smooth(const BulkRig& rig) {
 
 }  // namespace
 
-void RigPacks::deal(const BulkTask& task, BulkRigs& rigs, BulkBlocks& blocks, std::span<const FoundContacts> found,
-                    const BulkBodies& bodies, std::size_t threads) {
+void RigPacks::deal(const BulkTask& task, const BulkEvents& events, BulkRigs& rigs, BulkBlocks& blocks,
+                    std::span<const FoundContacts> found, const BulkBodies& bodies, std::size_t threads) {
     packs_.clear();
     first_entries_.clear();
     if (rigs.rigs().empty()) return;
@@ -31,7 +32,9 @@ void RigPacks::deal(const BulkTask& task, BulkRigs& rigs, BulkBlocks& blocks, st
     rigs_ = &rigs;
     bodies_ = bodies;
     ranges_.assign(blocks.all_blocks().end + 1, {});
-    list_entries(task, blocks, found);
+    find_touching(task, events, found);
+    list_entries(task, blocks);
+    places_.resize(entries_.size());
 
     const Vec3& gravity = task.settings->gravity;
     for (std::uint32_t index = 0; index < entries_.size(); ++index) {
@@ -52,38 +55,56 @@ void RigPacks::deal(const BulkTask& task, BulkRigs& rigs, BulkBlocks& blocks, st
                               .count = 0,
                               .touches = entry.range + 1 < ranges_.size(),
                               .has_events = entry.has_events,
+                              .is_recorded = task.most_impact_records > 0,
                               .seconds = task.settings->time_step / entry.sub_steps,
                               .impact_speed = step.impact_speed,
+                              .grip_speed = std::max(task.settings->rest_speed, least_impact_speed),
                               .gravity = {gravity.x, gravity.y, gravity.z},
                               .memory = nullptr,
                               .general_rows = BulkRigs::find_general_rows,
+                              .note_jerk = BulkRigs::note_jerk,
                               .context = &rigs});
         }
         RigPack& pack = packs_.back();
+        places_[entry.rig] = {static_cast<std::uint32_t>(packs_.size() - 1), pack.count};
         std::fill(pack.rigs + pack.count++, std::end(pack.rigs), rigs.data_of(rig, slots_.data()));
     }
     give_memory(threads);
 }
 
-void RigPacks::list_entries(const BulkTask& task, BulkBlocks& blocks, std::span<const FoundContacts> found) {
-    touches_.assign(task.active->size(), 0);
+// A burst counts as a contact.
+void RigPacks::find_touching(const BulkTask& task, const BulkEvents& events, std::span<const FoundContacts> found) {
+    touches_.assign(rigs_->rigs().size(), 0);
+    const auto note = [&](BodyId id) {
+        if (rigs_->has(id)) touches_[rigs_->layout().seat_of(id).rig] = 1;
+    };
+    const std::span<const BodyId> ids = task.active->ids;
     for (const FoundContacts& some : found) {
         for (const std::vector<BulkContact>* list : {&some.inner, &some.crossing}) {
-            for (const BulkContact& contact : *list) touches_[contact.a] = touches_[contact.b] = 1;
+            for (const BulkContact& contact : *list) {
+                note(ids[contact.a]);
+                note(ids[contact.b]);
+            }
         }
         for (const std::vector<BulkContact>* list : {&some.against_static, &some.against_drives}) {
-            for (const BulkContact& contact : *list) touches_[contact.a] = 1;
+            for (const BulkContact& contact : *list) note(ids[contact.a]);
         }
     }
-    const std::span<const BodyId> ids = rigs_->node_ids();
+    for (const Burst* burst : events.held_bursts()) {
+        note(burst->a);
+        note(burst->b);
+    }
+}
+
+void RigPacks::list_entries(const BulkTask& task, BulkBlocks& blocks) {
+    const std::span<const BodyId> ids = rigs_->layout().nodes();
     slots_.resize(ids.size());
     entries_.clear();
     for (const BulkRig& rig : rigs_->rigs()) {
-        bool touches = false;
-        for (std::uint32_t node = rig.first_node; node < rig.first_node + rig.pattern->shape().nodes.count; ++node) {
-            if (ids[node] == no_body) continue;
-            slots_[node] = blocks.slot_of(task.parts.slots[ids[node]]);
-            touches = touches || touches_[task.parts.slots[ids[node]]] != 0;
+        const bool touches = touches_[entries_.size()] != 0;
+        for (std::uint32_t node = 0; touches && node < rig.shape().nodes.count; ++node) {
+            if (rig.shape().nodes.items[node] == NodeSort::body)
+                slots_[rig.first_node + node] = blocks.slot_of(task.parts.slots[ids[rig.first_node + node]]);
         }
         std::uint32_t block = blocks.block_number(task.parts.slots[rig.body]);
         for (const BulkTeam& team : blocks.teams()) {
@@ -119,6 +140,18 @@ void RigPacks::save(std::uint32_t pack) const {
     kernels_->save(packs_[pack]);
     for (const Entry& entry : std::span(entries_).subspan(first_entries_[pack], packs_[pack].count))
         rigs_->write_back(rigs_->rigs()[entry.rig]);
+}
+
+Mat3 RigPacks::respond(std::uint32_t rig, RigHit hit) const {
+    hit.lane = places_[rig].lane;
+    Triple<double> columns[3];
+    kernels_->respond(packs_[places_[rig].pack], hit, columns);
+    return {vector_of(columns[0]), vector_of(columns[1]), vector_of(columns[2])};
+}
+
+void RigPacks::strike(std::uint32_t rig, RigHit hit) const {
+    hit.lane = places_[rig].lane;
+    kernels_->strike(packs_[places_[rig].pack], bodies_, hit);
 }
 
 void RigPacks::step_untouched(std::uint32_t pack, std::size_t thread, const AbandonFlag* abandon) {

@@ -11,8 +11,8 @@ namespace carom {
 
 class RigPacks {
 public:
-    void deal(const BulkTask& task, BulkRigs& rigs, BulkBlocks& blocks, std::span<const FoundContacts> found,
-              const BulkBodies& bodies, std::size_t threads);
+    void deal(const BulkTask& task, const BulkEvents& events, BulkRigs& rigs, BulkBlocks& blocks,
+              std::span<const FoundContacts> found, const BulkBodies& bodies, std::size_t threads);
 
     // Ranges of packs. That of a team is under the number of its first block.
     IndexRange of_block(std::uint32_t block) const { return packs_.empty() ? IndexRange{} : ranges_[block]; }
@@ -23,6 +23,12 @@ public:
     void move(std::uint32_t pack) const { kernels_->move(packs_[pack], bodies_); }
     void end(std::uint32_t pack, std::uint32_t sub_step) const { kernels_->end(packs_[pack], bodies_, sub_step); }
     void save(std::uint32_t pack) const;
+
+    std::uint32_t pack_of(std::uint32_t rig) const { return places_[rig].pack; }
+
+    // These fill in the hit's lane.
+    Mat3 respond(std::uint32_t rig, RigHit hit) const;
+    void strike(std::uint32_t rig, RigHit hit) const;
 
     void step_untouched(std::uint32_t pack, std::size_t thread, const AbandonFlag* abandon);
 
@@ -38,14 +44,21 @@ private:
         friend auto operator<=>(const Entry&, const Entry&) = default;
     };
 
-    void list_entries(const BulkTask& task, BulkBlocks& blocks, std::span<const FoundContacts> found);
+    struct Place {
+        std::uint32_t pack;
+        std::uint32_t lane;
+    };
+
+    void find_touching(const BulkTask& task, const BulkEvents& events, std::span<const FoundContacts> found);
+    void list_entries(const BulkTask& task, BulkBlocks& blocks);
     void give_memory(std::size_t threads);
 
     const RigKernels* kernels_ = nullptr;
     BulkRigs* rigs_ = nullptr;
     BulkBodies bodies_{};
-    std::vector<std::uint8_t> touches_;  // by slot of the active set
-    std::vector<std::uint32_t> slots_;   // by node
+    std::vector<std::uint8_t> touches_;  // these two are by rig
+    std::vector<Place> places_;
+    std::vector<std::uint32_t> slots_;  // by node
     std::vector<Entry> entries_;
     std::vector<RigPack> packs_;
     std::vector<std::uint32_t> first_entries_;  // by pack

@@ -36,8 +36,6 @@ void tie_to(IndexList& ties, std::uint32_t joint, const IndexList& others, std::
 
 }  // namespace
 
-bool is_variant(const JointModel& model) { return model.wound || model.push_only || has_wheel(model); }
-
 RigPattern::RigPattern(const RigOutline& outline) : nodes_(outline.nodes) {
     for (const RigOutline::Tie& tie : outline.joints) add_joint(tie);
     for (const RigOutline::Pull& pull : outline.forces) forces_.push_back({pull.node, pull.turns, pull.is_hand});

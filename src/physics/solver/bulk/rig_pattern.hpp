@@ -15,7 +15,7 @@ namespace carom {
 struct RigOutline {
     struct Tie {
         JointKind kind;
-        bool is_variant;  // a wound rope, a spring that only pushes, or a pulley with a wheel
+        bool is_variant;  // as in JointTie
         std::array<std::uint32_t, 3> nodes;
 
         friend auto operator<=>(const Tie&, const Tie&) = default;
@@ -35,8 +35,6 @@ struct RigOutline {
 
     friend auto operator<=>(const RigOutline&, const RigOutline&) = default;
 };
-
-bool is_variant(const JointModel& model);
 
 inline JointForm form_of(const JointModel& model) {
     if (model.kind == JointKind::ball) return JointForm::point;

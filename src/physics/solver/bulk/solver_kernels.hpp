@@ -14,7 +14,7 @@ struct MotionRow {
     Triple<Number> linear;
     Number inverse_mass;
     Triple<Number> angular;
-    Number unused;
+    Number is_held;  // by rigid joints; 1 or 0
 };
 
 struct alignas(32) BulkMotion : MotionRow<float> {};
@@ -113,6 +113,8 @@ struct Tally {
     std::uint64_t impact_count;
     void (*record)(void* listener, const BulkImpact& impact);  // may be null
     void* listener;
+    void (*hold)(void* list, const BulkImpact& impact);  // one that is due on a held body, and is left to its rig
+    void* held;
 };
 
 // How a body ends the step: its velocities, and how far it went.

@@ -40,6 +40,10 @@ CAROM_INLINE RealVec operator*(const RealVec& a, const RealVec& b) { return {a.x
 CAROM_INLINE RealVec operator*(const RealVec& a, Real s) { return {a.x * s, a.y * s, a.z * s}; }
 CAROM_INLINE Real dot(const RealVec& a, const RealVec& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
+CAROM_INLINE RealVec select(Flags flags, const RealVec& yes, const RealVec& no) {
+    return {select(flags, yes.x, no.x), select(flags, yes.y, no.y), select(flags, yes.z, no.z)};
+}
+
 CAROM_INLINE RealVec cross(const RealVec& a, const RealVec& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

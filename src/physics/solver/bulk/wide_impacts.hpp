@@ -1,6 +1,7 @@
 // Impacts in bulk, whatever the law. At the start of a sub-step, each pair that would meet within it takes the law's
 // impulse, one pair after another. A manifold's closing points count as one, at their mean weighted by closing speed.
-// An impact's impulse is never part of the warm start, as it will not be needed again.
+// An impact's impulse is never part of the warm start, as it will not be needed again. One on a body with rigid joints
+// is only listed here, for rig_impacts.hpp.
 //
 // A law's bulk form is a type with `static WideImpulse apply(const Slice&, const WideImpact&, MotionPair&)`, which
 // changes the pair's velocities in the lanes that hit. See wide_newton.hpp.
@@ -84,7 +85,8 @@ template <class Law>
     const MotionPair before = pair;
     Wide weights[most_points];
     const Wide sum = weigh_points(slice, pair, step, weights);
-    const Mask hits = sum > 0;
+    const Mask is_held = (sum > 0) & (pair.a.is_held + pair.b.is_held > 0);
+    const Mask hits = (sum > 0) & ~is_held;
     const Wide per_weight = inverse_or_zero(sum);
     WideContact contact;
     gather_contact(slice, contact);
@@ -101,17 +103,16 @@ template <class Law>
                   -dot(result.impulse, pair.b.linear) - dot(torque, pair.b.angular));
     }
     scatter_motions(slice, pair, bodies.velocities);
-    close_gap(slice, before, hits, moved);
+    close_gap(slice, before, hits | is_held, moved);
     scatter_motions(slice, moved, bodies.displacements);
 
     const std::uint32_t struck = bits(hits & slice.in_use());
     tally.impact_count += __builtin_popcount(struck);
-    if (tally.record == nullptr) return;
-
-    for (std::uint32_t rest = struck; rest != 0; rest &= rest - 1) {
+    const std::uint32_t held = bits(is_held & slice.in_use());
+    for (std::uint32_t rest = tally.record == nullptr ? held : held | struck; rest != 0; rest &= rest - 1) {
         const std::uint32_t lane = __builtin_ctz(rest);
-        tally.record(
-            tally.listener,
+        (is_held[lane] != 0 ? tally.hold : tally.record)(
+            is_held[lane] != 0 ? tally.held : tally.listener,
             {struck_side(slice.slot_a(lane), moved.a, arm, before.a, lane),
              struck_side(slice.slot_b(lane), moved.b, arm - contact.head.offset, before.b, lane),
              lane_of(slice.patch.normal, lane), lane_of(result.impulse, lane),

@@ -59,14 +59,17 @@ CAROM_INLINE void add_contact_impulse(NodeLanes& node, const RealSextet& impulse
     node.now.motion = node.now.motion + RealSextet{impulse.linear, rotate(inverse(turn_so_far(node)), impulse.angular)};
 }
 
-CAROM_INLINE void write_motion(const BulkBodies& bodies, NodeLanes& node, const std::uint32_t* slots) {
+CAROM_INLINE void write_motion(const BulkBodies& bodies, NodeLanes& node, const std::uint32_t* slots,
+                               Flags where = ~Flags{}) {
     const RealSextet motion = in_first_axes(node);
     const RealVec velocity = motion.linear * node.now.linear_scale;
     for (std::uint32_t lane = 0; lane < real_lanes; ++lane) {
+        if (where[lane] == 0) continue;
         bodies.velocities[slots[lane]].linear = floats_of(velocity, lane);
         bodies.velocities[slots[lane]].angular = floats_of(motion.angular, lane);
     }
-    node.written = read_motion(bodies, node, slots);
+    const RealSextet read = read_motion(bodies, node, slots);
+    node.written = {select(where, read.linear, node.written.linear), select(where, read.angular, node.written.angular)};
 }
 
 // Returns the impulse, in the contacts' axes.
@@ -88,6 +91,7 @@ CAROM_INLINE void take_over(const Rig& rig, const BulkBodies& bodies) {
         }
         node.pushed.linear = node.pushed.linear * (1 / node.now.linear_scale);
         for (std::uint32_t lane = 0; lane < real_lanes; ++lane) {
+            bodies.velocities[slots[lane]].is_held = rig.shape.columns.count > 0 ? 1 : 0;
             BodyLanes& run = run_of(bodies, slots[lane]);
             WideVec* const parts[] = {&run.gain.linear, &run.gain.angular, &run.warm_start.linear,
                                       &run.warm_start.angular};

@@ -57,6 +57,8 @@ struct JointLanes {
     RigJoint<Real> given;
     RigJointResult<Real> result;
     Flags acts;
+    Flags begins;   // in this sub-step
+    Flags strikes;  // it makes an impact of its own
 };
 
 struct ForceLanes {

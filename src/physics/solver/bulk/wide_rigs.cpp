@@ -4,15 +4,12 @@
 // act, the joints give the impulses with which the bodies will arrive with no gap, the bodies move, the other half
 // acts, and the joints stop their gaps from opening. Where contacts bear on the rig, all the forces act first, as they
 // do on other bodies. Sudden changes are passed through the joints beforehand, as a jolt that stays out of the loads.
-#include "solver/bulk/wide_rig_contacts.hpp"
-#include "solver/bulk/wide_rig_solve.hpp"
+#include "solver/bulk/wide_rig_jolts.hpp"
 
 namespace carom::CAROM_WIDE {
 namespace {
 
-// As shares of a joint's size: a limit this near is taut, and an error beyond the next is closed over several
-// sub-steps.
-constexpr double taut_share = 1e-6;
+// An error beyond this share of a joint's size is closed over several sub-steps.
 constexpr double most_correction = 0.02;
 
 // A rig with an error beyond this share of a joint's size may not gain energy from its joints.
@@ -31,12 +28,6 @@ constexpr double least_touch = 1e-12;
 
 constexpr double most_turn_squared = 10;  // keeps the series for a turn from overflowing
 constexpr double event_rounding = 1e-6;   // of a sub-step
-
-CAROM_INLINE Real twice_energy(const Rig& rig) {
-    Real sum{};
-    rig.for_yielding_nodes([&](const NodeLanes& node) { sum += dot(node.now.motion, node.now.motion); });
-    return sum;
-}
 
 CAROM_INLINE void limit_energy(const Rig& rig, Flags where, Real twice_now, Real twice_most) {
     const Real share = select(where, sqrt(twice_most / twice_now), real(1));
@@ -59,13 +50,6 @@ CAROM_INLINE Real most_twice_energy(const Rig& rig, Real share, Real RowLanes::*
         most += motion_leeway * dot(free, free) + dot(node.kick, node.kick);
     });
     return most;
-}
-
-CAROM_INLINE void note_impulses(const Rig& rig) {
-    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool) {
-        rig.note(index, row.impulse - row.noted);
-        row.noted = row.impulse;
-    });
 }
 
 CAROM_INLINE void renew_rows(const Rig& rig) {
@@ -130,36 +114,6 @@ CAROM_INLINE void find_kicks(const Rig& rig, std::uint32_t sub_step, bool is_fir
     if (rig.shape.has_springs) kick_by_springs(rig, is_first, share);
 }
 
-CAROM_INLINE Flags is_taut(const Rig& rig, std::uint32_t row) {
-    return rig.rows[row].gap <= taut_share * rig.joint_of(row).given.size;
-}
-
-// Passes impacts through the joints, and jerks each rope that would go taut within the sub-step.
-CAROM_INLINE void jolt(const Rig& rig, Flags where) {
-    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
-        const JointLanes& joint = rig.joint_of(index);
-        row.load = only_if(joint.acts, row.load);
-        row.impulse = row.noted = row.target = Real{};
-        row.holds = joint.acts;
-        if (!is_limit) return;
-        const Real closing = rig.closing(index);
-        // The least speed of an impact is at least what gravity adds in a sub-step.
-        const double least = rig.pack.impact_speed;
-        const Flags jerks = joint.acts & (closing > least) & (row.gap < (closing + least) * rig.pack.seconds);
-        row.target = only_if(jerks, -joint.given.e * closing);
-        row.holds = jerks | (row.load > 0);
-        row.may_hold = row.holds | (joint.acts & is_taut(rig, index));
-        where |= jerks;
-    });
-    if (!any(where)) return;
-    RigSums<Real>& sums = rig.whole->sums;
-    const Real before = twice_energy(rig);
-    const Real work = sums.force_work;
-    solve_rows(rig, where);
-    note_impulses(rig);
-    sums.jolt_loss += (before - twice_energy(rig)) * 0.5 + (sums.force_work - work);
-}
-
 [[gnu::flatten]] void load_rigs(const RigPack& pack, const BulkBodies& bodies) {
     const Rig rig(pack);
     const RigShape& shape = rig.shape;
@@ -176,7 +130,8 @@ CAROM_INLINE void jolt(const Rig& rig, Flags where) {
         for (std::uint32_t lane = 0; lane < real_lanes; ++lane)
             set_lane(joint.given, lane, pack.rigs[lane].joints[index]);
         joint.result = RigJointResult<Real>{};
-        joint.acts = ~Flags{};
+        joint.acts = joint.given.from < 0;
+        joint.begins = Flags{};
     }
     for (std::uint32_t index = 0; index < shape.rows.count; ++index) {
         RowLanes& row = rig.rows[index];
@@ -216,10 +171,13 @@ CAROM_INLINE void drop_warm_start(const Rig& rig, Flags where) {
     for (std::uint32_t index = 0; index < rig.shape.joints.count && pack.has_events; ++index) {
         JointLanes& joint = rig.joints[index];
         const Flags acts = (joint.given.from < end) & (joint.given.until >= end);
-        jolted |= acts & ~joint.acts;
+        jolted |= joint.begins = acts & ~joint.acts;
         joint.acts = acts;
+        const IndexRange rows = rig.shape.joints.items[index].rows;
+        for (std::uint32_t row = rows.first; row < rows.end; ++row)
+            rig.rows[row].load = only_if(acts, rig.rows[row].load);
     }
-    jolt(rig, jolted);
+    jolt(rig, jolted, sub_step);
 
     find_kicks(rig, sub_step, true, Real{});
     for_touching_nodes(rig, [](NodeLanes& node, const std::uint32_t*) { node.written_at_start = in_first_axes(node); });
@@ -418,7 +376,8 @@ CAROM_INLINE void check_strain(const Rig& rig, Real driven_work) {
     }
 }
 
-constexpr RigKernels rig_kernels{real_lanes, rig_memory_packs, load_rigs, begin_rigs, move_rigs, end_rigs, save_rigs};
+constexpr RigKernels rig_kernels{real_lanes, rig_memory_packs, load_rigs, respond_to_hit, strike_rig,
+                                 begin_rigs, move_rigs,        end_rigs,  save_rigs};
 
 }  // namespace
 }  // namespace carom::CAROM_WIDE
