@@ -34,6 +34,18 @@ TEST_F(CommandLine, ASweepSaysThatBodiesWentInBulk) {
     EXPECT_TRUE(rows[0].ends_with(",bulk_step_count") && rows[1].ends_with(",2"));
 }
 
+TEST_F(CommandLine, ExplainSaysThatItKeepsToTheGroundsFrame) {
+    EXPECT_EQ(shell("carom explain drop.json 2>&1").out.find("frame"), std::string::npos);
+    for (const std::string options : {"", "--level full", "--latex"}) {
+        EXPECT_TRUE(
+            mentions(shell("carom explain drop.json --set show.frame=ball " + options).out, {"frame of the ground"}));
+    }
+    for (const std::string options : {"--json", "--compare", "--list --json"}) {
+        EXPECT_TRUE(mentions(shell("carom explain drop.json --set show.frame=centre_of_mass " + options).err,
+                             {"frame of the ground", "centre of mass"}));
+    }
+}
+
 TEST_F(CommandLine, MotionThatStopsBeingFiniteIsAFailure) {
     put("fall.json", endless_fall);
     for (const std::string command : {"run", "explain"}) {

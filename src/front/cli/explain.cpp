@@ -9,12 +9,14 @@
 #include "explain/law_words.hpp"
 #include "explain/record_json.hpp"
 #include "explain/school_working.hpp"
+#include "mechanics/reference_frame.hpp"
 #include "study/scene_run.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
 #include "world/world.hpp"
 
+#include <cstdio>
 #include <map>
 #include <memory>
 
@@ -49,9 +51,24 @@ std::string impact_heading(std::uint64_t number, const ImpactRecord& impact) {
     return "Impact " + std::to_string(number) + " at " + rounded_text(impact.time) + " s";
 }
 
+// Empty if the scene is seen from the ground too.
+std::string frame_notice(const Scene& scene, const World& world) {
+    const ReferenceFrame frame = frame_named(scene.shown.frame, world);
+    if (frame.is_ground()) return "";
+    return "These velocities are in the frame of the ground, though the scene is drawn in that of " +
+           (frame.body == no_body ? "the centre of mass" : in_quotes(world.labels()[frame.body].name)) + ".";
+}
+
+// For tables and records, which have no room for a sentence.
+void note_frame_aside(const Scene& scene, const World& world) {
+    if (const std::string notice = frame_notice(scene, world); !notice.empty())
+        std::fputs(("carom: " + notice + "\n").c_str(), stderr);
+}
+
 std::string explained_impact(const ExplainArguments& arguments, const Scene& scene, const World& world,
                              std::uint64_t number, const ImpactRecord& impact) {
     const std::string heading = impact_heading(number, impact);
+    if (arguments.compare || arguments.curves || arguments.json || arguments.as_case) note_frame_aside(scene, world);
     if (arguments.compare) {
         if (involves_joints(impact))
             throw InputError({arguments.scene.path, 0, ""},
@@ -75,8 +92,8 @@ std::string explained_impact(const ExplainArguments& arguments, const Scene& sce
     const bool is_school =
         secrets.hides(Derived::working) ||
         (arguments.level ? arguments.level == "school" : !scene.shown.full_working && school_level_suffices(impact));
-    const Working working =
-        is_school ? school_working(impact, world.labels(), secrets) : work_out(impact, world.labels());
+    Working working = is_school ? school_working(impact, world.labels(), secrets) : work_out(impact, world.labels());
+    if (std::string notice = frame_notice(scene, world); !notice.empty()) working.notices.push_back(std::move(notice));
     return (arguments.latex ? working_latex : working_text)(working, heading);
 }
 
@@ -127,6 +144,7 @@ void list_impacts(const ExplainArguments& arguments, const Scene& scene, RunOpti
         print_out(lines);
     });
     const World world = run_until(scene, options, all_asleep);
+    if (arguments.json) note_frame_aside(scene, world);
     if (number == 0 && !arguments.json) print_out("No impacts in " + rounded_text(world.time(), 4) + " s.\n");
 }
 
