@@ -1,6 +1,7 @@
 #include "scene/schema.hpp"
 #include "scene/catalog.hpp"
 #include "scene/keys.hpp"
+#include "scene/mechanism_keys.hpp"
 #include "scene/presets.hpp"
 #include "scene/scene_file.hpp"
 #include "support/errors.hpp"
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <regex>
 
 namespace carom {
@@ -53,6 +55,7 @@ bool fits_rule(const Json& value, const Json& rule, const Json& schema) {
     if (word == "const") return same_scalar(value, rule);
     if (word == "enum") return !holds_for_all(rule, [&](Json choice) { return !same_scalar(value, choice); });
     if (word == "anyOf") return !holds_for_all(rule, [&](Json choice) { return !fits_schema(value, choice); });
+    if (word == "allOf") return holds_for_all(rule, [&](Json each) { return fits_schema(value, each); });
     if (word == "not") return !fits_schema(value, rule);
     if (word == "minimum") return !is_number || value.number() >= rule.number();
     if (word == "maximum") return !is_number || value.number() <= rule.number();
@@ -154,6 +157,30 @@ TEST(Schema, AgreesWithTheReaderOnTheRangeOfEveryKey) {
                 const bool must_fit = key.info.name == "shape_offset" || key.info.name == "inner_radius";
                 if (!must_fit || !text_fits_schema(text)) expect_agreement(text);
             }
+        }
+    }
+}
+
+TEST(Schema, AgreesWithTheReaderOnEveryKeyOfEveryKindOfJoint) {
+    constexpr std::string_view bodies =
+        "bodies: [{name: p, shape: sphere, position: [3, 4, 5]}, {name: q, shape: box, position: [9, 7, 2]}]";
+    const std::map<std::string_view, std::string> needed{{"pulley", "over_a: [3, 9, 5], over_b: [9, 9, 2], "},
+                                                         {"spring", "stiffness: 5, "},
+                                                         {"hinge", "axis: [0, 0, 1], "},
+                                                         {"slider", "axis: [0, 0, 1], "}};
+    for (const std::string_view kind : joint_kind_names) {
+        const auto try_keys = [&](const std::string& keys) {
+            expect_agreement(fmt::format("{{{}, joints: [{{kind: {}, a: p, {}}}]}}", bodies, kind, keys));
+        };
+        const std::string own = needed.contains(kind) ? needed.at(kind) : "";
+        try_keys("b: q");
+        for (const char* keys : {"name: j", "b: q", "b: q, name: \"\"", "b: q, from: touch", "b: q, wound: true",
+                                 "at_b: [0, 0, 0], from: touch", "b: q, wound: true, at_a: [3.5, 4, 5]", "b: \"\""})
+            try_keys(own + keys);
+        for (const SceneKey<JointDef>& key : joint_keys().rows) {
+            if (own.find(fmt::format("{}:", key.info.name)) != std::string::npos) continue;
+            for (const std::string& value : values_to_try(key.info))
+                try_keys(fmt::format("{}b: q, {}: {}", own, key.info.name, value));
         }
     }
 }

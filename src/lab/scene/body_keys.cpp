@@ -14,11 +14,9 @@ namespace {
 using BodyKey = SceneKey<BodyDef>;
 
 BodyKey name_key() {
-    BodyKey key =
-        plain_key({.name = "name",
-                   .help = "Different from every other body's; made up unless given.",
-                   .schema = R"("type": "string", "minLength": 1, "maxLength": 1000, "pattern": "^[^\\x00]*$")"},
-                  &BodyDef::label, &BodyLabel::name);
+    BodyKey key = plain_key(
+        {.name = "name", .help = "Different from every other body's; made up unless given.", .schema = name_schema},
+        &BodyDef::label, &BodyLabel::name);
     static_assert(limits::name_bytes == 1000, "the schema above gives this number");
     key.read = [](BodyDef& body, const Json& value) {
         body.label.name = value.text();

@@ -15,6 +15,10 @@ namespace carom {
 // For a key that has no range in world/ranges.hpp.
 constexpr Range within(double least, double most, std::string_view unit = "") { return {"", least, most, unit}; }
 
+// What problem_with_name() lets through.
+inline constexpr std::string_view name_schema =
+    R"("type": "string", "minLength": 1, "maxLength": 1000, "pattern": "^[^\\x00]*$")";
+
 // How a member of each C++ type becomes a KeyValue, and back.
 template <class Member>
 struct KeyMember {

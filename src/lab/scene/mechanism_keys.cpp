@@ -29,7 +29,8 @@ SceneKey<Def> part_name_key() {
     SceneKey<Def> key =
         plain_key({.name = "name",
                    .label = "Name",
-                   .help = "Different from that of every other joint, force and burst; made up unless given."},
+                   .help = "Different from that of every other joint, force and burst; made up unless given.",
+                   .schema = name_schema},
                   &Def::name);
     key.read = [](Def& def, const Json& value) {
         if (value.is_null()) return;
@@ -211,7 +212,7 @@ template <class Def, class... Members>
 SceneKey<FiledPart<Def>> body_name_key(std::string_view name, std::string_view help, bool required,
                                        Members... members) {
     const auto id = [=](auto& part) -> auto& { return (part.def.*....*members); };
-    return {.info = {.name = name, .help = help, .type = KeyType::text, .required = required},
+    return {.info = {.name = name, .help = help, .type = KeyType::text, .required = required, .schema = name_schema},
             .read =
                 [=](FiledPart<Def>& part, const Json& value) {
                     id(part) = value.is_null() && !required ? no_body : part.bodies->named_by(value);

@@ -1,6 +1,7 @@
 #include "scene/schema.hpp"
 
 #include "scene/key_rows.hpp"
+#include "scene/mechanism_keys.hpp"
 #include "scene/scene_file.hpp"
 #include "text/numbers.hpp"
 
@@ -67,6 +68,33 @@ std::string shape_keywords(const std::string& line) {
     return fmt::format(R"("anyOf": [{}{}])", fmt::join(choices, ","), line);
 }
 
+// One choice for each kind of joint, with the keys that it forbids and those that it needs.
+std::string joint_keywords(const std::string& line) {
+    const SceneKey<JointDef>& kind = existing_key(joint_keys(), "kind");
+    std::vector<std::string> choices;
+    for (const std::string_view name : kind.info.choices) {
+        JointDef joint;
+        kind.set(joint, name);
+        std::string rules = fmt::format(R"("kind": {{"const": "{}"}})", name);
+        std::vector<std::string_view> required{"kind"};
+        for (const SceneKey<JointDef>& key : joint_keys().rows) {
+            if (!key.applies_to(joint)) rules += fmt::format(R"(, "{}": false)", key.info.name);
+            if (key.applies && key.applies(joint) && key.info.always_saved) required.push_back(key.info.name);
+        }
+        const bool is_measured = has_ends(joint.model.kind) && joint.model.kind != JointKind::spring;
+        if (is_measured) rules += fmt::format(R"(, "length": {{"minimum": {}}})", exact_text(limits::size.least));
+        const std::string_view far_end =
+            has_ends(joint.model.kind) ? R"(, "anyOf": [{"required": ["b"]}, {"required": ["at_b"]}])" : "";
+        choices.push_back(fmt::format(R"({}  {{"required": {}, "properties": {{{}}}{}}})", line, quoted_list(required),
+                                      rules, far_end));
+    }
+    constexpr std::string_view conditions =
+        R"({"anyOf": [{"required": ["b"]}, {"properties": {"from": {"type": "number"}}}]}, )"
+        R"({"anyOf": [{"required": ["from"]}, {"properties": {"until": {"not": {"const": 0}}}}]}, )"
+        R"({"anyOf": [{"required": ["at_a"]}, {"properties": {"wound": {"const": false}}}]})";
+    return fmt::format(R"("allOf": [{}], "anyOf": [{}{}])", conditions, fmt::join(choices, ","), line);
+}
+
 std::string key_schema(const KeyInfo& key, const std::string& line);
 
 // `line` is a line break with the indent of the object's own line.
@@ -85,7 +113,8 @@ std::string object_keywords(const std::vector<KeyInfo>& keys, const std::string&
 std::string list_keywords(const KeyInfo& key, const std::string& line) {
     std::string item = key.inner.empty() ? text_keywords() : object_keywords(key.inner, line);
     std::string keywords = fmt::format(R"("type": "array", "maxItems": {})", key.most_items);
-    if (key.name == "bodies") {
+    if (key.name == "joints") item += ", " + joint_keywords(line);
+    if (key.name == "bodies" && !key.inner.empty()) {
         item += ", " + shape_keywords(line);
         keywords += fmt::format(
             R"(, "contains": {{"properties": {{"shape": {{"const": "plane"}}}}}}, "minContains": 0, "maxContains": {})",
@@ -135,7 +164,7 @@ std::string scene_schema() {
   "$schema": "https://json-schema.org/draft/2020-12/schema",
   "$comment": "Made from the table of keys in src/lab/scene. Change the table, not this file.",
   "title": "Carom scene, version {}",
-  "description": "The clean form of a scene file. SI units, right-handed, y up. Carom also reads the looser forms listed in scene-files.md.",
+  "description": "The clean form of a scene file. SI units, right-handed, y up. Carom also reads the looser forms listed in scene-files.md. It refuses some faults that no schema can see, in which values disagree: a name that is used twice or belongs to no body, an end before its start, a hole or an offset too large for its shape, a flat hull, a joint of no length, or too many copies.",
   {}
 }}
 )",
