@@ -4,9 +4,9 @@
 # shellcheck disable=SC2034  # the scripts that source this file use them
 {
     build_packages=(g++ cmake ninja-build pkg-config libsdl2-dev libimgui-dev libstb-dev libglm-dev python3-glad
-        nlohmann-json3-dev libcli11-dev libfmt-dev libeigen3-dev libpugixml-dev fonts-inter libfontconfig-dev
+        nlohmann-json3-dev libcli11-dev libfmt-dev libeigen3-dev libpugixml-dev fonts-inter libfontconfig-dev libx11-dev
         libgl1-mesa-dri libegl1 libegl-mesa0 libgl1)
-    test_packages=(libgtest-dev libx11-dev xvfb xauth xdotool ffmpeg git python3 gcc mono-mcs nodejs)
+    test_packages=(libgtest-dev xvfb xauth xdotool x11-utils x11-xkb-utils ffmpeg git python3 gcc mono-mcs nodejs)
     bench_packages=(g++ pkg-config nlohmann-json3-dev libbullet-dev)
     lint_packages=(clang libclang-rt-dev clang-format clang-tidy shellcheck pyflakes3 mypy mono-mcs nodejs eslint node-typescript)
 }

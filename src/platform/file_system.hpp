@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace carom {
 
@@ -15,6 +16,9 @@ std::filesystem::path path_from_text(std::string_view text);
 
 // As fopen, for a path in any script.
 std::FILE* open_stream(const std::filesystem::path& path, std::string_view mode);
+
+// Makes the folder and those above it that are missing, each for this user alone. Those that exist stay as they are.
+std::error_code make_private_folders(const std::filesystem::path& folder);
 
 // Waits until what has been flushed is on the disk. Sets errno if it fails.
 bool reach_the_disk(std::FILE* stream);

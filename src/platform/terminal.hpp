@@ -6,6 +6,7 @@ namespace carom {
 bool standard_error_is_terminal();
 
 // From now on Ctrl-C only sets a flag. A second Ctrl-C ends the program at once, with this status.
+// The system's request to end sets the same flag, and leaves the program a few seconds to tidy up.
 void catch_interrupts(int exit_status);
 bool interrupt_was_caught();
 

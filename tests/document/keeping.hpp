@@ -39,11 +39,12 @@ protected:
 
     ScratchFolder scratch;
     std::filesystem::path config = scratch.path() / "config";
+    std::filesystem::path state = scratch.path() / "state";
     std::filesystem::path lessons = scratch.path() / "scenes";
     std::filesystem::path file = scratch.path() / path_from_text("落下 é.json");
     std::filesystem::path open_file;
     Session session;
-    Document document{session, *this, {config, lessons}};
+    Document document{session, *this, {config, state, lessons}};
 
 private:
     const std::filesystem::path& scene_path() const override { return open_file; }

@@ -28,7 +28,7 @@ TEST_F(Keeping, AShippedLessonIsNotSavedInPlace) {
 
 TEST_F(Keeping, WorkIsOfferedOnlyOnceItsCaromHasGoneAndOnlyToOneOther) {
     {
-        WorkCopy running(config / "recovery");
+        WorkCopy running(state / "recovery");
         running.keep({{.name = "Lost", .bodies = {ball_at({1, 2, 3})}}, std::nullopt, file});
         EXPECT_TRUE(document.work_left_behind().empty());
     }
@@ -45,7 +45,7 @@ TEST_F(Keeping, WorkIsOfferedOnlyOnceItsCaromHasGoneAndOnlyToOneOther) {
 }
 
 TEST_F(Keeping, ARestoredMomentCanBeUndoneToItsStart) {
-    WorkCopy(config / "recovery")
+    WorkCopy(state / "recovery")
         .keep({{.bodies = {ball_at({0, 9, 0})}}, Scene{.bodies = {ball_at({0, 4, 0}), ball_at({}, "added")}}, {}});
     document.restore(document.work_left_behind().at(0), Target::moment);
     EXPECT_EQ(session.scene().bodies.size(), 2U);
@@ -57,14 +57,14 @@ TEST_F(Keeping, ARestoredMomentCanBeUndoneToItsStart) {
 TEST_F(Keeping, TheCopyGoesWhenTheWorkIsSavedOrUndone) {
     add_ball();
     wait_for_copy();
-    EXPECT_FALSE(fs::is_empty(config / "recovery"));
+    EXPECT_FALSE(fs::is_empty(state / "recovery"));
     session.editor().undo();
     document.keep_copy();
-    EXPECT_TRUE(fs::is_empty(config / "recovery"));
+    EXPECT_TRUE(fs::is_empty(state / "recovery"));
     session.editor().redo();
     wait_for_copy();
     document.save(file, Target::start);
-    EXPECT_TRUE(fs::is_empty(config / "recovery"));
+    EXPECT_TRUE(fs::is_empty(state / "recovery"));
 }
 
 TEST_F(Keeping, AWatchSeesEachChangeOfContentsOnce) {

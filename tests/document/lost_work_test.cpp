@@ -18,7 +18,7 @@ protected:
     // Leaves the copy behind, as a kill would, and restores it.
     void crash_and_restore() {
         wait_for_copy();
-        const std::filesystem::path root = config / "recovery";
+        const std::filesystem::path root = state / "recovery";
         std::filesystem::copy(std::filesystem::directory_iterator(root)->path(), root / std::to_string(++crashes));
         document.restore(document.work_left_behind().at(0), Target::start);
     }
@@ -41,6 +41,18 @@ TEST_F(LostWork, TheFirstReleasesPreferencesAndCopyOpenWhole) {
     EXPECT_EQ(session.scene().description, "A ball over a floor.");
     ASSERT_EQ(session.scene().bodies.size(), 4U);
     EXPECT_NEAR(session.scene().bodies[1].state.velocity.y, -9.81 * 2 / 60, 1e-12) << "two steps of falling";
+    EXPECT_TRUE(std::filesystem::is_empty(config / "recovery"));
+    EXPECT_FALSE(std::filesystem::is_empty(state / "recovery")) << "the copy has moved to where copies are now kept";
+}
+
+TEST_F(LostWork, CopiesAndPreferencesAreKeptFromOtherUsers) {
+    add_ball();
+    document.keep_copy_now();
+    EXPECT_TRUE(document.copy_is_current());
+    EXPECT_EQ(save_preferences(config, {}), "");
+    const std::filesystem::path copy = std::filesystem::directory_iterator(state / "recovery")->path();
+    for (const std::filesystem::path& folder : {config, state, state / "recovery", copy})
+        EXPECT_EQ(std::filesystem::status(folder).permissions(), std::filesystem::perms::owner_all) << folder;
 }
 
 TEST_F(LostWork, ACopyWithNoFingerprintStaysInDoubtUntilItIsSaved) {
@@ -87,7 +99,7 @@ TEST_F(LostWork, AChangeMadeWhileAReloadIsAskedAboutIsStillAtRisk) {
 }
 
 TEST_F(LostWork, WhatAKillLeftHalfMadeIsClearedAway) {
-    const std::filesystem::path root = config / "recovery";
+    const std::filesystem::path root = state / "recovery";
     for (const char* name : {"1-1/about.json", "1-1/lock", "2-2/lock", "3-3/moment.json", "mine/about.json"}) {
         std::filesystem::create_directories((root / name).parent_path());
         save_atomically(root / name, "{}");

@@ -129,6 +129,21 @@ TEST_F(Pictures, AMissingOrFailingFfmpegIsNamedAndTheOldClipStays) {
     EXPECT_EQ(read_text_file(folder / "a.mp4"), "old");
 }
 
+TEST_F(Pictures, AnMp4IsH264OrIsNotMade) {
+    const auto render_with = [&](const std::string& encoders) {
+        save_atomically(folder / "ffmpeg", "#!/bin/sh\nfor last; do :; done\n[ $last = -encoders ] && exec echo '" +
+                                               encoders + "'\ncat >/dev/null; echo \"$@\" >\"${last#file:}\"");
+        fs::permissions(folder / "ffmpeg", fs::perms::owner_all);
+        setenv("PATH", (folder.string() + ":" + search_path).c_str(), 1);
+        return render("a.mp4", {"--seconds", "0.05"});
+    };
+    EXPECT_EQ(render_with(" V mpeg4 MPEG-4 part 2"), 2);
+    EXPECT_TRUE(said("no H.264 encoder")) << complaint;
+    EXPECT_FALSE(fs::exists(folder / "a.mp4"));
+    ASSERT_EQ(render_with(" V mpeg4 MPEG-4 part 2\n V libopenh264 OpenH264"), 0) << complaint;
+    EXPECT_NE(read_text_file(folder / "a.mp4").find("-c:v libopenh264"), std::string::npos);
+}
+
 TEST_F(Pictures, BadRequestsNameTheirCauseAndWriteNothing) {
     const auto refused = [&](int status, const char* cause) { return status == 2 && said(cause); };
     EXPECT_TRUE(refused(render("a.png", {}, "big"), "--size")) << complaint;

@@ -196,11 +196,12 @@ Vec2 WindowDriver::find(const std::string& name) {
     return vector("at:" + name);
 }
 
-void WindowDriver::run_tool(const std::vector<std::string>& command) const {
+std::string WindowDriver::run_tool(const std::vector<std::string>& command) const {
     const std::filesystem::path log = folder_ / "tool.log";
     if (launch(command, environment(), log)->wait(longest_wait) != 0) {
         throw std::runtime_error(command.front() + " failed: " + whole_file(log));
     }
+    return whole_file(log);
 }
 
 // Events arrive in order, so once the window has counted a click of a spare button, it has had all before it.

@@ -71,11 +71,14 @@ public:
     void set_field(const std::string& name, const std::string& words);
     void drag_slider(const std::string& name, double share_of_track);
 
+    // Runs a program, such as setxkbmap, on the window's display, and gives what it printed.
+    std::string run_tool(const std::vector<std::string>& command) const;
+    const std::string& display() const { return display_; }
+
     void screenshot(const std::filesystem::path& png) const;
 
 private:
     EnvironmentChanges environment() const;
-    void run_tool(const std::vector<std::string>& command) const;
     void send(std::vector<std::string> events, int releases = 0);
     void add_time(std::vector<std::string>& events, double seconds) const;
     void read_status();

@@ -28,7 +28,7 @@ protected:
     Session session;
     Workspace workspace{session};
     WorkspaceHost host{workspace};
-    Document document{session, host, {config, scratch.path() / "lessons"}};
+    Document document{session, host, {config, config, scratch.path() / "lessons"}};
 };
 
 TEST_F(Saving, TheStartIsSavedWithTheCameraAndWhatIsShown) {

@@ -5,7 +5,14 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 set_target_properties(carom_app PROPERTIES SOURCES "${sources}")
 
 # X11's headers define macros such as Status and Font.
-set_source_files_properties(event_time.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(native_desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(UNIX AND NOT APPLE AND NOT EMSCRIPTEN)
+    find_package(X11)
+endif()
+if(X11_FOUND)
+    target_link_libraries(carom_app PRIVATE X11::X11)
+    set_source_files_properties(native_desktop.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_XLIB)
+endif()
 
 add_executable(carom main.cpp)
 target_link_libraries(carom PRIVATE carom_app)

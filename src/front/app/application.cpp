@@ -59,6 +59,12 @@ StepOptions step_options() {
     return options;
 }
 
+// While text input is on, an input method takes the letter keys for itself.
+void take_text_input(bool is_wanted) {
+    if (is_wanted == (SDL_IsTextInputActive() == SDL_TRUE)) return;
+    is_wanted ? SDL_StartTextInput() : SDL_StopTextInput();
+}
+
 double clock_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
@@ -92,6 +98,7 @@ struct Application::Parts {
     void open_first_scene();
     void apply_look();
     void show_title();
+    void show_frame() const;
     void write_status();
     void keep_preferences();
     void do_chores();
@@ -158,7 +165,16 @@ void Application::Parts::show_title() {
     wanted += session.editor().unsaved() ? " • — Carom" : " — Carom";
     if (wanted == title) return;
     title = wanted;
-    SDL_SetWindowTitle(display.window(), title.c_str());
+    display.set_title(title);
+}
+
+void Application::Parts::show_frame() const {
+    const WindowSize pixels = display.pixels();
+    glViewport(0, 0, pixels.width, pixels.height);
+    glClearColor(0, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_imgui();
+    SDL_GL_SwapWindow(display.window());
 }
 
 void Application::Parts::write_status() {
@@ -171,6 +187,8 @@ void Application::Parts::write_status() {
                   {input.mouse.x, input.mouse.y, input.buttons[0] + 2 * input.buttons[1] + 4 * input.buttons[2]});
     status.vector("window", {display.size().width, display.size().height, 0});
     status.text("title", title);
+    status.flag("text_input", SDL_IsTextInputActive() == SDL_TRUE);
+    status.flag("minimised", is_hidden());
     shell->report(status);
 
     // Renamed into place, so that a reader never sees half of it.
@@ -202,7 +220,9 @@ void Application::Parts::do_chores() {
     for (const auto& feature : workspace.features) feature->tick();
     // A question that no input led to is hidden in its first frame, while ImGui measures it.
     if (workspace.next_frame_in < asked_before) frames_owed = frames_to_settle + 1;
+    const double scale_before = display.natural_scale();
     display.look_at_screen();
+    if (display.natural_scale() != scale_before) frames_owed = frames_to_settle;
     keep_preferences();
     chores_due = clock_seconds() + chore_interval;
 }
@@ -210,7 +230,8 @@ void Application::Parts::do_chores() {
 double Application::Parts::next_frame_at() const {
     const double earliest = last_frame + shortest_frame_share * display.frame_seconds();
     if (!events.empty()) return earliest;
-    if (is_hidden()) return infinity;
+    // A run waits while nobody can see it. Other work that asks for frames, such as saving a clip, goes on.
+    if (is_hidden() && was_playing) return infinity;
     return frames_owed > 0 ? earliest : std::max(earliest, last_frame + workspace.next_frame_in);
 }
 
@@ -222,6 +243,8 @@ Application::Application(const ApplicationOptions& options) : parts_(std::make_u
     workspace.preferences.ui_scale = options.scale.value_or(workspace.preferences.ui_scale);
     workspace.preferences.light_theme = options.light_theme.value_or(workspace.preferences.light_theme);
     if (!app.loaded.problem.empty()) tell(workspace, app.loaded.problem, Tone::warning);
+    if (!has_font())
+        tell(workspace, std::string("The scene has no labels, because ") + no_font_cause + ".", Tone::warning);
     app.status_file = path_in_environment("CAROM_STATUS_FILE");
     if (!app.status_file.empty()) start_naming_controls();
     if (has_test_clock()) app.events.use_test_clock();
@@ -252,16 +275,16 @@ void Application::frame(double seconds) {
 
     app.apply_look();
     start_backend_frame(std::exchange(app.fonts_changed, false), app.events.state());
+    // The back end gives a minimised window no size, and the panels would fold to fit that.
+    const WindowSize size = app.display.size();
+    if (app.is_hidden()) ImGui::GetIO().DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
     ImGui::NewFrame();
     app.shell->draw(taken.input);
+    take_text_input(is_typing());
     ImGui::Render();
 
-    const WindowSize pixels = app.display.pixels();
-    glViewport(0, 0, pixels.width, pixels.height);
-    glClearColor(0, 0, 0, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    draw_imgui();
-    SDL_GL_SwapWindow(app.display.window());
+    // A swap may wait until the window can be seen again.
+    if (!app.is_hidden()) app.show_frame();
     app.show_title();
     ++app.frames_drawn;
     if (!app.status_file.empty()) app.write_status();
@@ -292,6 +315,8 @@ double Application::tick() {
 
 void Application::run(bool (*stop)()) {
     while (!parts_->workspace.is_quitting && !stop()) parts_->events.collect(tick());
+    // Nobody is there to answer a question, but the request has unsaved work copied, to be offered at the next start.
+    if (!parts_->workspace.is_quitting) request_quit(parts_->workspace);
     parts_->keep_preferences();
 }
 

@@ -1,7 +1,9 @@
 #include "app/display.hpp"
 
-#include "app/event_time.hpp"
+#include "app/native_desktop.hpp"
 #include "platform/environment.hpp"
+#include "platform/file_system.hpp"
+#include "render/data_files.hpp"
 #include "render/renderer.hpp"
 #include "text/numbers.hpp"
 
@@ -32,24 +34,45 @@ bool shows_nothing_unasked() {
     return (driver == "offscreen" || driver == "dummy" || driver == "evdev") && (asked == nullptr || driver != asked);
 }
 
-// For where the system leaves scaling to the program, as X11 and Windows do.
-double scale_for_screen(int screen) {
-    SDL_Rect bounds{};
-    if (SDL_GetDisplayBounds(screen, &bounds) != 0) return 1;
+bool is_video_driver(std::string_view name) { return SDL_GetCurrentVideoDriver() == name; }
+
+double scale_of_dots(int screen) {
     float dots_per_inch = 96;
     SDL_GetDisplayDPI(screen, nullptr, &dots_per_inch, nullptr);
-    const double asked = parse_number(environment_text("GDK_SCALE")).value_or(0);
+    return dots_per_inch / 96.0;
+}
+
+std::optional<double> chosen_scale(SDL_Window* window, int screen) {
+    if (const double asked = parse_number(environment_text("GDK_SCALE")).value_or(0); asked >= 1) return asked;
+    // What SDL calls the screen's dots is the user's setting on Windows, and the panel's own on X11.
+    return is_video_driver("windows") ? scale_of_dots(screen) : native_scale(window);
+}
+
+// For where the system leaves scaling to the program, as X11 and Windows do.
+double scale_for_screen(SDL_Window* window, int screen) {
+    SDL_Rect bounds{};
+    if (SDL_GetDisplayBounds(screen, &bounds) != 0) return 1;
     // A television or a projector has few dots to the inch, but is seen from far away.
-    const double wanted = asked >= 1 ? asked : std::max(dots_per_inch / 96.0, std::min(bounds.w, bounds.h) / 1080.0);
+    const double guess = std::max(scale_of_dots(screen), std::min(bounds.w, bounds.h) / 1080.0);
+    const double wanted = chosen_scale(window, screen).value_or(guess);
     const double most = std::min(bounds.w / 1280.0, bounds.h / 720.0);
     return std::clamp(std::floor(std::min(wanted + 0.1, most) * 4) / 4, 1.0, 4.0);
+}
+
+// Other systems take the icon from the program's file or from its desktop entry.
+void give_icon(SDL_Window* window) {
+    if (!is_video_driver("x11")) return;
+    if (SDL_Surface* const icon = SDL_LoadBMP(path_text(assets_folder() / "carom.bmp").c_str())) {
+        SDL_SetWindowIcon(window, icon);
+        SDL_FreeSurface(icon);
+    }
 }
 
 WindowSize size_for_screen(std::optional<WindowSize> last) {
     SDL_Rect room{0, 0, 1280, 720};
     SDL_GetDisplayUsableBounds(0, &room);
     if (last && last->width <= room.w && last->height <= room.h) return *last;
-    const double scale = scale_for_screen(0);
+    const double scale = scale_for_screen(nullptr, 0);
     const auto side = [&](int available, double least, double liked) {
         return static_cast<int>(std::min<double>(available, std::clamp(0.9 * available, least * scale, liked * scale)));
     };
@@ -89,6 +112,7 @@ Display::Display(std::optional<WindowSize> size, std::optional<WindowSize> last_
     }
     SDL_SetWindowMinimumSize(window_, least_window.width, least_window.height);
     SDL_GL_SetSwapInterval(1);
+    give_icon(window_);
     ask_for_native_events();
     look_at_screen();
 }
@@ -115,10 +139,15 @@ WindowSize Display::pixels() const {
 
 void Display::look_at_screen() {
     const int screen = std::max(0, SDL_GetWindowDisplayIndex(window_));
-    natural_scale_ = pixels().width > size().width ? 1 : scale_for_screen(screen);
+    natural_scale_ = pixels().width > size().width ? 1 : scale_for_screen(window_, screen);
     SDL_DisplayMode mode{};
     SDL_GetDesktopDisplayMode(screen, &mode);
     frame_seconds_ = 1.0 / (mode.refresh_rate >= 24 ? mode.refresh_rate : 60);
+}
+
+void Display::set_title(const std::string& title) {
+    SDL_SetWindowTitle(window_, title.c_str());
+    set_native_title(window_, title);
 }
 
 bool Display::is_fullscreen() const { return (SDL_GetWindowFlags(window_) & SDL_WINDOW_FULLSCREEN) != 0; }

@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <stdexcept>
+#include <string>
 
 namespace carom {
 
@@ -35,6 +36,8 @@ public:
     double natural_scale() const { return natural_scale_; }
     double frame_seconds() const { return frame_seconds_; }
     void look_at_screen();  // again, as the window may have moved to another
+
+    void set_title(const std::string& title);
 
     bool is_fullscreen() const;
     void toggle_fullscreen();

@@ -1,6 +1,7 @@
 #include "app/event_queue.hpp"
 
-#include "app/event_time.hpp"
+#include "app/keyboard.hpp"
+#include "app/native_desktop.hpp"
 #include "app/test_clock.hpp"
 #include "text/files.hpp"
 #include "ui/theme.hpp"
@@ -8,7 +9,9 @@
 #include <SDL.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -21,16 +24,13 @@ bool is_button_event(const SDL_Event& event) {
     return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
 }
 
-// With a Cyrillic or Greek layout, Ctrl+S is still the key at the place of S; in French, the digits need Shift.
-int latin_key(const SDL_Keysym& key) {
-    const bool is_other_script = key.sym > 0xff && (key.sym & SDLK_SCANCODE_MASK) == 0;
-    if (is_other_script && key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z) {
-        return 'a' + (key.scancode - SDL_SCANCODE_A);
-    }
-    if (is_other_script && key.scancode == SDL_SCANCODE_PERIOD) return '.';
-    if (is_other_script && key.scancode == SDL_SCANCODE_COMMA) return ',';
-    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9) return '1' + (key.scancode - SDL_SCANCODE_1);
-    return key.sym;
+// In the order of InputState::buttons.
+constexpr std::array<Uint8, 3> mouse_buttons{SDL_BUTTON_LEFT, SDL_BUTTON_RIGHT, SDL_BUTTON_MIDDLE};
+
+bool is_key_event(const SDL_Event& event) { return event.type == SDL_KEYDOWN || event.type == SDL_KEYUP; }
+
+bool loses_focus(const SDL_Event& event) {
+    return event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST;
 }
 
 // In ImGui's sense: up and left are positive.
@@ -43,6 +43,19 @@ ImVec2 wheel_notches(const SDL_MouseWheelEvent& wheel) {
 
 }  // namespace
 
+void EventQueue::add(const SDL_Event& event) {
+    if (const std::optional<double> time = native_mouse_time(event)) native_time_ = time;
+    if (const std::optional<char> character = native_key_character(event)) native_character_ = *character;
+    if (event.type == SDL_SYSWMEVENT) return;
+    if (loses_focus(event)) release_native_buttons(SDL_GetWindowFromID(event.window.windowID));
+    const char character = event.type == SDL_KEYDOWN ? std::exchange(native_character_, '\0') : '\0';
+    waiting_.push_back({event, native_time_.value_or(0), character});
+
+    // SDL gives text only once a field is open. A quick typist is ahead of the frame that opens it.
+    if (character != 0 && !SDL_IsTextInputActive() && (event.key.keysym.mod & (KMOD_CTRL | KMOD_LALT)) == 0)
+        waiting_.push_back({{.text = {.type = SDL_TEXTINPUT, .windowID = event.key.windowID, .text = {character}}}});
+}
+
 void EventQueue::collect(double seconds) {
     const std::size_t first = waiting_.size();
     SDL_Event event;
@@ -50,10 +63,7 @@ void EventQueue::collect(double seconds) {
     int found =
         waits ? SDL_WaitEventTimeout(&event, static_cast<int>(std::ceil(seconds * 1000))) : SDL_PollEvent(&event);
     if (waits) last_collected_ = sdl_seconds();
-    for (; found != 0; found = SDL_PollEvent(&event)) {
-        if (const std::optional<double> time = native_mouse_time(event)) native_time_ = time;
-        if (event.type != SDL_SYSWMEVENT) waiting_.push_back({event, native_time_.value_or(0)});
-    }
+    for (; found != 0; found = SDL_PollEvent(&event)) add(event);
 
     // Without true times, the best guess is that they came evenly since the last look.
     const double now = sdl_seconds();
@@ -65,12 +75,29 @@ void EventQueue::collect(double seconds) {
     last_collected_ = now;
 }
 
-void EventQueue::apply_key(const SDL_KeyboardEvent& key, TakenEvents& taken) {
+void EventQueue::apply_key(const Waiting& waiting, TakenEvents& taken) {
+    const SDL_KeyboardEvent& key = waiting.event.key;
     state_.shift = (key.keysym.mod & KMOD_SHIFT) != 0;
     state_.ctrl = (key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0;
     state_.alt = (key.keysym.mod & KMOD_LALT) != 0;
     if (key.type != SDL_KEYDOWN) return;
-    taken.input.keys.push_back({latin_key(key.keysym), state_.ctrl, state_.shift, state_.alt, key.repeat != 0});
+    const bool is_sign = std::ispunct(waiting.character) != 0;
+    taken.input.keys.push_back({latin_key(key.keysym), state_.ctrl, state_.shift, state_.alt, key.repeat != 0,
+                                is_sign ? waiting.character : 0, sign_at_place(key.keysym)});
+}
+
+// The releases will go to the window that has the focus now.
+void EventQueue::let_go(const Waiting& loss_of_focus) {
+    state_.shift = state_.ctrl = state_.alt = false;
+    for (std::size_t i = 0; i < mouse_buttons.size(); ++i) {
+        if (!state_.buttons[i]) continue;
+        const SDL_MouseButtonEvent release{.type = SDL_MOUSEBUTTONUP,
+                                           .windowID = loss_of_focus.event.window.windowID,
+                                           .button = mouse_buttons[i],
+                                           .x = static_cast<int>(state_.mouse.x),
+                                           .y = static_cast<int>(state_.mouse.y)};
+        waiting_.push_front({{.button = release}, loss_of_focus.time});
+    }
 }
 
 void EventQueue::apply(const Waiting& waiting, TakenEvents& taken) {
@@ -79,15 +106,17 @@ void EventQueue::apply(const Waiting& waiting, TakenEvents& taken) {
         state_.mouse = {static_cast<float>(x), static_cast<float>(y)};
         taken.input.mouse.push_back({waiting.time, {x, y}});
     };
-    pass_event_to_imgui(event);
+    SDL_Event for_imgui = event;
+    if (is_key_event(event)) for_imgui.key.keysym = key_for_imgui(event.key.keysym);
+    pass_event_to_imgui(for_imgui);
     taken.any = true;
     if (is_button_event(event)) {
         move_to(event.button.x, event.button.y);
         const bool is_down = event.type == SDL_MOUSEBUTTONDOWN;
         if (!is_down) ++releases_taken_;
-        if (event.button.button == SDL_BUTTON_LEFT) state_.buttons[0] = is_down;
-        if (event.button.button == SDL_BUTTON_RIGHT) state_.buttons[1] = is_down;
-        if (event.button.button == SDL_BUTTON_MIDDLE) state_.buttons[2] = is_down;
+        for (std::size_t i = 0; i < mouse_buttons.size(); ++i) {
+            if (event.button.button == mouse_buttons[i]) state_.buttons[i] = is_down;
+        }
     }
     switch (event.type) {
         case SDL_MOUSEMOTION: move_to(event.motion.x, event.motion.y); break;
@@ -96,7 +125,7 @@ void EventQueue::apply(const Waiting& waiting, TakenEvents& taken) {
             state_.wheel.y += wheel_notches(event.wheel).y;
             break;
         case SDL_KEYDOWN:
-        case SDL_KEYUP: apply_key(event.key, taken); break;
+        case SDL_KEYUP: apply_key(waiting, taken); break;
         case SDL_TEXTINPUT: need_glyphs(event.text.text); break;
         case SDL_DROPFILE:
             if (event.drop.file != nullptr) taken.input.dropped.push_back(path_from_text(event.drop.file));
@@ -104,7 +133,7 @@ void EventQueue::apply(const Waiting& waiting, TakenEvents& taken) {
         case SDL_DROPTEXT: SDL_free(event.drop.file); break;
         case SDL_QUIT: taken.asks_to_quit = true; break;
         case SDL_WINDOWEVENT:
-            if (event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) state_.shift = state_.ctrl = state_.alt = false;
+            if (loses_focus(event)) let_go(waiting);
             if (event.window.event == SDL_WINDOWEVENT_LEAVE && state_.buttons == InputState{}.buttons) {
                 state_.mouse = InputState{}.mouse;
             }
@@ -127,7 +156,7 @@ TakenEvents EventQueue::take() {
             continue;
         }
         if (test_beats_) next.time = (*test_beats_ + beats) * test_beat_seconds;
-        const bool is_key = next.event.type == SDL_KEYDOWN || next.event.type == SDL_KEYUP;
+        const bool is_key = is_key_event(next.event);
         // A button waits until a frame has seen the mouse arrive, and a key until one has seen the key before it.
         if ((is_button && (has_typed || !taken.input.mouse.empty())) || (is_key && has_typed)) break;
         has_typed |= next.event.type == SDL_KEYDOWN;

@@ -36,14 +36,18 @@ private:
     struct Waiting {
         SDL_Event event;
         double time = 0;
+        char character = 0;  // that a key press stands for, where the window system tells
     };
 
+    void add(const SDL_Event& event);
     void apply(const Waiting& waiting, TakenEvents& taken);
-    void apply_key(const SDL_KeyboardEvent& key, TakenEvents& taken);
+    void apply_key(const Waiting& waiting, TakenEvents& taken);
+    void let_go(const Waiting& loss_of_focus);
 
     std::deque<Waiting> waiting_;
     InputState state_;
     std::optional<double> native_time_;
+    char native_character_ = 0;
     std::optional<int> test_beats_;  // taken so far
     double last_collected_ = 0;
     double releases_taken_ = 0;

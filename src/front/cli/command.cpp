@@ -54,7 +54,7 @@ int dispatch_command(std::vector<std::string> words, const CliCommand& window) {
         print_out(*help);
         return exit_done;
     }
-    if (!is_window) catch_interrupts(exit_interrupted);
+    catch_interrupts(exit_interrupted);
     return command.run();
 }
 

@@ -1,6 +1,7 @@
 // carom render: a picture, a strobe or a clip of a scene, with no display.
 #include "cli/commands.hpp"
 #include "cli/scene_arguments.hpp"
+#include "render/data_files.hpp"
 #include "render/offscreen.hpp"
 #include "scene/keys.hpp"
 #include "scene/names.hpp"
@@ -225,6 +226,7 @@ int render_scene(const RenderArguments& arguments) {
     if (arguments.out.empty()) throw InputError("--out needs the name of a file");
     check_outputs(arguments.scene.path, {arguments.out});
     const Scene scene = load_scene(arguments.scene);
+    if (!has_font()) throw InputError(std::string("the picture would have no labels, because ") + no_font_cause);
     try {
         make_picture(scene, request_asked_for(arguments, scene), look_asked_for(arguments, scene), arguments);
     } catch (const NoOpenGl& missing) {

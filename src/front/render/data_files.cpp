@@ -8,6 +8,7 @@
 #include <SDL_stdinc.h>
 
 #include <array>
+#include <fstream>
 #include <string>
 
 namespace carom {
@@ -31,6 +32,14 @@ fs::path find_data_folder() {
     return is_there(installed / "shaders") || !is_there(checkout / "shaders") ? installed : checkout;
 }
 
+// DejaVu Sans is the first stand-in because it has the Greek letters and the signs of the equations.
+fs::path find_font(const std::string& name) {
+    const std::array<std::string, 4> files{name + ".otf", name + ".ttf", "Inter-Regular.otf", "DejaVuSans.ttf"};
+    if (fs::path named = find_font_file(files, assets_folder() / "fonts"); is_outline_font(named)) return named;
+    const auto any = fonts_for_letters(std::array{U'a'}, is_outline_font);
+    return any.empty() ? fs::path() : any.begin()->first.file;
+}
+
 }  // namespace
 
 const fs::path& data_folder() {
@@ -38,11 +47,17 @@ const fs::path& data_folder() {
     return folder;
 }
 
-fs::path font_file(FontStyle style) {
-    constexpr std::array names{"Inter-Regular", "Inter-Medium", "Inter-SemiBold", "Inter-Italic"};
-    const std::string name = names.at(static_cast<std::size_t>(style));
-    const std::array<std::string, 3> files{name + ".otf", name + ".ttf", "DejaVuSans.ttf"};
-    return find_font_file(files, assets_folder() / "fonts");
+const fs::path& font_file(FontStyle style) {
+    static const std::array files{find_font("Inter-Regular"), find_font("Inter-Medium"), find_font("Inter-SemiBold"),
+                                  find_font("Inter-Italic")};
+    return files.at(static_cast<std::size_t>(style));
+}
+
+bool is_outline_font(const fs::path& file) {
+    std::string head(1024, '\0');  // holds the names of the font's tables
+    if (!std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head))) return false;
+    const auto has = [&](std::string_view table) { return head.find(table) != std::string::npos; };
+    return !head.starts_with("wOF") && has("cmap") && (has("glyf") || has("CFF "));
 }
 
 }  // namespace carom

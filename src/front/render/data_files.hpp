@@ -19,6 +19,13 @@ inline std::filesystem::path tracks_folder() { return scenes_folder() / "tracks"
 enum class FontStyle : std::uint8_t { regular, medium, bold, italic };
 
 // A file of the Inter family, or of another font if that is missing. Empty if there is none.
-std::filesystem::path font_file(FontStyle style);
+const std::filesystem::path& font_file(FontStyle style);
+
+inline bool has_font() { return !font_file(FontStyle::medium).empty(); }
+inline constexpr const char* no_font_cause =
+    "no font was found. Install Inter or any other TrueType font (on Debian or Ubuntu: sudo apt install fonts-inter)";
+
+// ImGui stops the program on a font that it cannot read, so only the kinds that it knows may get that far.
+bool is_outline_font(const std::filesystem::path& file);
 
 }  // namespace carom

@@ -21,7 +21,8 @@ constexpr int largest_glyph = 160;
 GlyphAtlas::GlyphAtlas() {
     std::ifstream file(font_file(FontStyle::medium), std::ios::binary);
     file_.assign(std::istreambuf_iterator<char>(file), {});
-    if (file_.size() < 1024 || !stbtt_InitFont(&font_, file_.data(), 0)) file_.clear();
+    const int start = file_.empty() ? -1 : stbtt_GetFontOffsetForIndex(file_.data(), 0);
+    if (start < 0 || !stbtt_InitFont(&font_, file_.data(), start)) file_.clear();
     define_texture(texture_, GL_R8, atlas_side, atlas_side, GL_RED, nullptr);
 }
 

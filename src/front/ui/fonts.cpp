@@ -64,22 +64,15 @@ bool is_standard_letter(unsigned code) {
     return code < 0x20;
 }
 
-// ImGui stops the program on a font that it cannot read, so only the kinds that it knows get that far.
-bool is_outline_font(const std::vector<char>& bytes) {
-    const std::string_view head(bytes.data(), std::min<std::size_t>(bytes.size(), 1024));
-    const auto has = [&](std::string_view table) { return head.find(table) != std::string_view::npos; };
-    return has("cmap") && (has("glyf") || has("CFF "));
-}
-
 std::vector<char>& font_bytes(const std::filesystem::path& file) {
     const auto [entry, is_new] = font_state.files.try_emplace(file);
     std::error_code error;
     const std::uintmax_t size = is_new ? std::filesystem::file_size(file, error) : 0;
-    if (is_new && !error) {
+    if (is_new && !error && is_outline_font(file)) {
         entry->second.resize(size);
         std::ifstream stream(file, std::ios::binary);
         stream.read(entry->second.data(), static_cast<std::streamsize>(size));
-        if (!stream || !is_outline_font(entry->second)) entry->second.clear();
+        if (!stream) entry->second.clear();
     }
     return entry->second;
 }

@@ -116,6 +116,12 @@ void start_backends(SDL_Window* window, void* gl_context) {
 #if IMGUI_VERSION_NUM >= 18700
     // The main loop already gives each press and release a frame of its own.
     ImGui::GetIO().ConfigInputTrickleEventQueue = false;
+#else
+    // An input method shows its choices beside the caret. Later back ends see to that themselves.
+    ImGui::GetIO().ImeSetInputScreenPosFn = [](int x, int y) {
+        SDL_Rect caret{x, y, 1, static_cast<int>(ImGui::GetIO().FontDefault->FontSize)};
+        SDL_SetTextInputRect(&caret);
+    };
 #endif
 #if IMGUI_VERSION_NUM >= 19120
     ImGui::GetIO().ConfigDebugHighlightIdConflicts = false;

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 #include <system_error>
@@ -14,7 +15,8 @@
 namespace carom {
 namespace {
 
-constexpr TimeLimit ffmpeg_patience{0.01};           // of one call of finish(), so that the window keeps drawing
+constexpr TimeLimit ffmpeg_patience{0.01};  // of one call of finish(), so that the window keeps drawing
+constexpr TimeLimit longest_listing{30};
 constexpr std::size_t longest_ffmpeg_message = 600;  // bytes; more would not fit a dialog
 
 std::string whole_file(const std::filesystem::path& path) {
@@ -37,10 +39,12 @@ ClipWriter::ClipWriter(ClipFormat format, int width, int height, double frames_p
                                        "-i",
                                        "pipe:0"};
     if (format == ClipFormat::mp4) {
+        const std::vector<std::string> encoder = h264_arguments(frames_per_second * width * height);
+        arguments.insert(arguments.end(), encoder.begin(), encoder.end());
         // Players want even sides and this kind of colour.
         arguments.insert(arguments.end(),
                          {"-vf", "scale=2*ceil(iw/2):2*ceil(ih/2):out_color_matrix=bt709", "-pix_fmt", "yuv420p",
-                          "-colorspace", "bt709", "-crf", "18", "-movflags", "+faststart", "-f", "mp4", file("clip")});
+                          "-colorspace", "bt709", "-movflags", "+faststart", "-f", "mp4", file("clip")});
     } else {
         // A GIF's colours are chosen from all its frames. In one pass, ffmpeg would hold them all in memory.
         arguments.insert(arguments.end(), {"-c:v", "ffv1", "-f", "nut", file("frames"), "-vf", "palettegen", "-c:v",
@@ -50,6 +54,20 @@ ClipWriter::ClipWriter(ClipFormat format, int width, int height, double frames_p
                         "-f", "gif",          file("clip")};
     }
     start(std::move(arguments));
+}
+
+// Left to choose, an ffmpeg without H.264 takes MPEG-4 part 2, which browsers cannot play.
+std::vector<std::string> ClipWriter::h264_arguments(double pixels_per_second) {
+    start({"-encoders"});
+    if (ffmpeg_->wait(longest_listing) != 0) fail();
+    const std::string encoders = whole_file(folder_.path() / "log");
+    const auto has = [&](std::string_view name) { return encoders.find(fmt::format(" {} ", name)) != encoders.npos; };
+    if (has("libx264")) return {"-c:v", "libx264", "-crf", "18"};
+    if (has("libopenh264"))
+        return {"-c:v", "libopenh264", "-b:v", fmt::format("{:.0f}", std::clamp(pixels_per_second / 4, 1e6, 1e8))};
+    throw std::runtime_error(
+        "this ffmpeg has no H.264 encoder (libx264 or libopenh264), so browsers could not play its MP4. Install one "
+        "that has, or save a GIF");
 }
 
 void ClipWriter::start(std::vector<std::string> arguments) {

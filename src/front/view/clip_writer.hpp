@@ -27,6 +27,7 @@ public:
     std::string bytes() const;  // of the finished file
 
 private:
+    std::vector<std::string> h264_arguments(double pixels_per_second);
     void start(std::vector<std::string> arguments);
     std::string file(const char* name) const { return "file:" + path_text(folder_.path() / name); }
     [[noreturn]] void fail() const;

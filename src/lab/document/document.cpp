@@ -2,11 +2,11 @@
 
 #include "core/assert.hpp"
 #include "document/folders.hpp"
+#include "scene/lab.hpp"
 #include "scene/scene_file.hpp"
 #include "text/files.hpp"
 
 #include <utility>
-#include "scene/lab.hpp"
 
 namespace carom {
 namespace {
@@ -26,7 +26,7 @@ FileChange change_since(const std::filesystem::path& file, const std::string& fi
 }
 
 Document::Document(Session& session, DocumentHost& host, DocumentFolders folders)
-    : session_(session), host_(host), folders_(std::move(folders)), copy_(folders_.config / recovery_folder) {}
+    : session_(session), host_(host), folders_(std::move(folders)), copy_(folders_.state / recovery_folder) {}
 
 void Document::opened() {
     discard_copy();
@@ -113,7 +113,7 @@ void Document::finish_copy() {
 }
 
 void Document::keep_copy() {
-    if (folders_.config.empty()) return;
+    if (folders_.state.empty()) return;
     if (copying_.is_pending() && !copying_.is_done()) return;
     finish_copy();
     if (!unsaved()) {
@@ -133,8 +133,15 @@ void Document::keep_copy() {
     if (!jobs_have_threads()) finish_copy();  // or it would not be written until the next call
 }
 
+void Document::keep_copy_now() {
+    finish_copy();
+    next_copy_ = {};
+    keep_copy();
+    finish_copy();
+}
+
 void Document::discard_copy() {
-    if (folders_.config.empty()) return;
+    if (folders_.state.empty()) return;
     copying_.drop();
     copy_.discard();
     copied_at_.reset();
@@ -146,7 +153,11 @@ bool Document::copy_is_current() const {
 }
 
 std::vector<WorkCopy> Document::work_left_behind() const {
-    return folders_.config.empty() ? std::vector<WorkCopy>() : WorkCopy::left_behind(folders_.config / recovery_folder);
+    std::vector<std::filesystem::path> roots;
+    if (!folders_.state.empty()) roots.push_back(folders_.state / recovery_folder);
+    if (!folders_.config.empty() && folders_.config != folders_.state)
+        roots.push_back(folders_.config / recovery_folder);
+    return WorkCopy::left_behind(roots);
 }
 
 void Document::restore(WorkCopy& copy, Target what) {
@@ -165,8 +176,7 @@ void Document::restore(WorkCopy& copy, Target what) {
     session_.editor().mark_unsaved();
 
     // The old copy goes only once there is a new one.
-    keep_copy();
-    finish_copy();
+    keep_copy_now();
     if (copy_is_current()) copy.discard();
 }
 

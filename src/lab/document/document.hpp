@@ -34,7 +34,8 @@ enum class FileChange : std::uint8_t { none, changed, unknown };
 FileChange change_since(const std::filesystem::path& file, const std::string& fingerprint);
 
 struct DocumentFolders {
-    std::filesystem::path config;   // if empty, no copy is kept
+    std::filesystem::path config;   // of the preferences, and of the copies that earlier releases kept
+    std::filesystem::path state;    // if empty, no copy is kept
     std::filesystem::path lessons;  // those that come with Carom, which are never saved over
 };
 
@@ -60,6 +61,7 @@ public:
 
     // Call about once a second. The copy is written in the background.
     void keep_copy();
+    void keep_copy_now();  // and wait for it, as the program may be about to end
     void discard_copy();
     bool copy_is_current() const;
 

@@ -131,6 +131,11 @@ void make_folders(const fs::path& folder) {
     if (error) throw OutputError(path_text(folder), error.default_error_condition().value());
 }
 
+void make_own_folders(const fs::path& folder) {
+    if (const std::error_code error = make_private_folders(folder))
+        throw OutputError(path_text(folder), error.default_error_condition().value());
+}
+
 std::vector<NamedFolder> usual_folders() {
     std::vector<NamedFolder> folders;
     const auto add = [&](const char* name, const fs::path& path) {
@@ -139,10 +144,10 @@ std::vector<NamedFolder> usual_folders() {
             folders.push_back({name, whole_path(path)});
         }
     };
-    if (const fs::path home = home_folder(); !home.empty()) {
-        add("Home", home);
-        for (const char* name : {"Desktop", "Documents", "Downloads"}) add(name, home / name);
-    }
+    add("Home", home_folder());
+    add("Desktop", user_folder(UserFolder::desktop));
+    add("Documents", user_folder(UserFolder::documents));
+    add("Downloads", user_folder(UserFolder::downloads));
     const fs::path here = whole_path(".");
     add("Computer", here.root_path());
     add("Working folder", here);

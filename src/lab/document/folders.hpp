@@ -43,7 +43,10 @@ std::string file_name_for(std::string_view title);
 std::filesystem::path whole_path(const std::filesystem::path& path);
 bool is_inside_folder(const std::filesystem::path& path, const std::filesystem::path& folder);
 bool is_folder(const std::filesystem::path& path);
-void make_folders(const std::filesystem::path& folder);  // throws OutputError
+
+// Both throw OutputError. Carom's own folders hold the user's work and file names, so only that user may look in.
+void make_folders(const std::filesystem::path& folder);
+void make_own_folders(const std::filesystem::path& folder);
 
 struct NamedFolder {
     std::string name;

@@ -76,13 +76,16 @@ bool holds_newer_preferences(const fs::path& file) {
     }
 }
 
-}  // namespace
-
-fs::path config_folder() {
+fs::path carom_folder_in(const fs::path& base) {
     if (fs::path chosen = path_in_environment("CAROM_CONFIG_DIR"); !chosen.empty()) return chosen;
-    const fs::path base = user_config_folder();
     return base.empty() ? base : base / "carom";
 }
+
+}  // namespace
+
+fs::path config_folder() { return carom_folder_in(user_config_folder()); }
+
+fs::path state_folder() { return carom_folder_in(user_state_folder()); }
 
 LoadedPreferences load_preferences(const fs::path& folder) {
     const fs::path file = preferences_file(folder);
@@ -105,7 +108,7 @@ std::string save_preferences(const fs::path& folder, const Preferences& preferen
     if (folder.empty()) return {};
     try {
         if (holds_newer_preferences(preferences_file(folder))) return {};
-        make_folders(folder);
+        make_own_folders(folder);
         save_atomically(preferences_file(folder), preferences_text(preferences));
         return {};
     } catch (const std::exception& error) {

@@ -24,6 +24,7 @@ struct LoadedPreferences {
 
 // $CAROM_CONFIG_DIR, or "carom" in the platform's config folder. Empty if the user has no home; nothing is kept then.
 std::filesystem::path config_folder();
+std::filesystem::path state_folder();  // the same in the platform's state folder, for copies of unsaved work
 
 // Never throws. A damaged file is set aside and the defaults are used.
 LoadedPreferences load_preferences(const std::filesystem::path& folder);

@@ -47,11 +47,13 @@ WorkCopy::WorkCopy(const fs::path& root) {
     folder_ = root / (std::to_string(random()) + "-" + std::to_string(random()));
 }
 
-std::vector<WorkCopy> WorkCopy::left_behind(const fs::path& root) {
+std::vector<WorkCopy> WorkCopy::left_behind(std::span<const fs::path> roots) {
     std::vector<WorkCopy> copies;
-    for (const FolderEntry& entry : list_folder(root, {}).entries) {
-        WorkCopy copy;
-        if (entry.is_folder && copy.adopt(root / path_from_text(entry.name))) copies.push_back(std::move(copy));
+    for (const fs::path& root : roots) {
+        for (const FolderEntry& entry : list_folder(root, {}).entries) {
+            WorkCopy copy;
+            if (entry.is_folder && copy.adopt(root / path_from_text(entry.name))) copies.push_back(std::move(copy));
+        }
     }
     std::sort(copies.begin(), copies.end(),
               [](const WorkCopy& a, const WorkCopy& b) { return a.kept_at_ > b.kept_at_; });
@@ -83,7 +85,7 @@ bool WorkCopy::adopt(const fs::path& folder) {
 }
 
 void WorkCopy::keep(const UnsavedWork& work) {
-    make_folders(folder_);
+    make_own_folders(folder_);
     if (!lock_) lock_ = std::make_unique<FileLock>(folder_ / lock_file);
     title_ = work.start.name;
     file_ = is_utf8(path_text(work.file)) ? work.file : fs::path();

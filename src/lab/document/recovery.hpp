@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,7 @@ public:
 
     // The copies whose Carom no longer runs, newest first. No other Carom finds them while they are held.
     // Folders that a kill left with no scene in them are removed.
-    static std::vector<WorkCopy> left_behind(const std::filesystem::path& root);
+    static std::vector<WorkCopy> left_behind(std::span<const std::filesystem::path> roots);
 
     void keep(const UnsavedWork& work);  // throws OutputError
     UnsavedWork read() const;            // throws InputError

@@ -1,5 +1,6 @@
 #include "platform/file_system.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,6 +11,18 @@ std::filesystem::path path_from_text(std::string_view text) { return text; }
 
 std::FILE* open_stream(const std::filesystem::path& path, std::string_view mode) {
     return std::fopen(path.c_str(), std::string(mode).c_str());
+}
+
+std::error_code make_private_folders(const std::filesystem::path& folder) {
+    std::filesystem::path so_far;
+    for (const std::filesystem::path& name : folder) {
+        so_far /= name;
+        const int failure = mkdir(so_far.c_str(), S_IRWXU) == 0 ? 0 : errno;
+        std::error_code ignored;
+        if (failure != 0 && !std::filesystem::is_directory(so_far, ignored))
+            return {failure == EEXIST ? ENOTDIR : failure, std::generic_category()};
+    }
+    return {};
 }
 
 bool reach_the_disk(std::FILE* stream) {

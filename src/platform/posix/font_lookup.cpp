@@ -7,16 +7,40 @@
 #endif
 
 namespace carom {
+namespace {
 
-std::filesystem::path find_font_file(std::span<const std::string> names, const std::filesystem::path& own_folder) {
-    std::vector<std::filesystem::path> roots{own_folder, "/usr/share/fonts", "/usr/local/share/fonts"};
-    if (!home_folder().empty()) roots.push_back(home_folder() / ".local/share/fonts");
+namespace fs = std::filesystem;
+
+std::vector<fs::path> installed_fonts() {
+    std::vector<fs::path> files;
+#ifdef CAROM_FONTCONFIG
+    const FcFontSet* const fonts = FcConfigGetFonts(nullptr, FcSetSystem);
+    for (int i = 0; fonts != nullptr && i < fonts->nfont; ++i) {
+        FcChar8* file = nullptr;
+        if (FcPatternGetString(fonts->fonts[i], FC_FILE, 0, &file) == FcResultMatch)
+            files.emplace_back(reinterpret_cast<const char*>(file));
+    }
+#else
+    for (const fs::path& root :
+         {fs::path("/usr/share/fonts"), fs::path("/usr/local/share/fonts"), home_folder() / ".local/share/fonts"}) {
+        std::error_code error;
+        for (fs::recursive_directory_iterator next(root, error), end; !error && next != end; next.increment(error))
+            files.push_back(next->path());
+    }
+#endif
+    return files;
+}
+
+}  // namespace
+
+fs::path find_font_file(std::span<const std::string> names, const fs::path& own_folder) {
+    std::vector<fs::path> installed;
     std::error_code unreadable;
     for (const std::string& name : names) {
-        for (const std::filesystem::path& root : roots) {
-            for (const char* folder : {"", "opentype/inter", "truetype/inter", "inter", "truetype/dejavu", "TTF"}) {
-                if (std::filesystem::exists(root / folder / name, unreadable)) return root / folder / name;
-            }
+        if (fs::exists(own_folder / name, unreadable)) return own_folder / name;
+        if (installed.empty()) installed = installed_fonts();
+        for (const fs::path& file : installed) {
+            if (file.native().ends_with('/' + name)) return file;
         }
     }
     return {};

@@ -71,9 +71,9 @@ public:
 private:
     fs::path first_folder() const {
         const std::vector<fs::path>& recent = workspace_.preferences.recent_files;
-        for (const fs::path& folder :
-             {request_.folder, folder_, workspace_.scene_path.parent_path(),
-              recent.empty() ? fs::path() : recent.front().parent_path(), home_folder() / "Documents", home_folder()}) {
+        for (const fs::path& folder : {request_.folder, folder_, workspace_.scene_path.parent_path(),
+                                       recent.empty() ? fs::path() : recent.front().parent_path(),
+                                       user_folder(UserFolder::documents), home_folder()}) {
             if (is_folder(folder) && !is_inside_folder(folder, scenes_folder())) return whole_path(folder);
         }
         return whole_path(".");

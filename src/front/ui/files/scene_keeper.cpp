@@ -39,7 +39,7 @@ public:
         : workspace_(workspace),
           session_(workspace.session),
           host_(workspace),
-          document_(session_, host_, {config_folder(), scenes_folder()}),
+          document_(session_, host_, {config_folder(), state_folder(), scenes_folder()}),
           left_behind_(document_.work_left_behind()) {}
 
     std::vector<Action> actions() override {
@@ -88,7 +88,7 @@ public:
             return true;
         }
         // Being asked to quit may be the last thing before being killed, as when the user logs out.
-        document_.keep_copy();
+        document_.keep_copy_now();
         once_saved([this] {
             document_.discard_copy();
             workspace_.is_quitting = true;

@@ -125,11 +125,17 @@ ActionList::ActionList(std::vector<Action> actions) : actions_(std::move(actions
 }
 
 void ActionList::press(const KeyPress& press) const {
-    for (const Action& action : actions_) {
-        if (action.run && (action.repeats || !press.is_repeat) && has_key(action.key, press) && is_enabled(action)) {
-            action.run();
-            return;
+    // Shift may have been needed to type the sign. What a key bears comes before where it lies.
+    const KeyPress as_typed{press.typed_sign, press.ctrl, false, press.alt};
+    const KeyPress by_place{press.sign_at_place, press.ctrl, press.shift, press.alt};
+    for (const KeyPress& reading : {as_typed, press, by_place}) {
+        bool is_known = false;
+        for (const Action& action : actions_) {
+            if (!action.run || !has_key(action.key, reading)) continue;
+            is_known = true;
+            if ((action.repeats || !press.is_repeat) && is_enabled(action)) return action.run();
         }
+        if (is_known) return;
     }
 }
 

@@ -11,6 +11,8 @@ struct KeyPress {
     bool shift = false;
     bool alt = false;
     bool is_repeat = false;
+    int typed_sign = 0;     // such as the [ of AltGr+8 in German
+    int sign_at_place = 0;  // such as the [ that a US keyboard has where a German one has Ü
 };
 
 bool is_key(const KeyPress& press, std::string_view chord);  // as Action::key spells it
