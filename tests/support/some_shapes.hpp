@@ -1,10 +1,13 @@
-// Shapes of every kind, at random, from 0.1 to 1.5 across.
+// Shapes of every kind, at random, from 0.1 to 1.5 across, and ways to place them.
 #pragma once
 
-#include "collision/shape.hpp"
+#include "collision/contact_points.hpp"
+#include "core/tolerances.hpp"
 #include "support/dice.hpp"
 
+#include <algorithm>
 #include <array>
+#include <numbers>
 #include <vector>
 
 namespace carom {
@@ -23,6 +26,31 @@ inline Shape some_shape(ShapeKind kind, Dice& dice) {
     }
     if (dice.between(0, 1) < 0.25) shape.offset = dice.direction() * (0.6 * shape.inner_radius());
     return shape;
+}
+
+// Mostly square to the axes or all but, where parts lie flat and parallel.
+inline Mat3 awkward_axes(Dice& dice) {
+    const double kind = dice.between(0, 1);
+    if (kind < 0.35) return glm::mat3_cast(dice.orientation());
+    Quat turn(1, 0, 0, 0);
+    for (int axis = 0; axis < 3; ++axis)
+        turn *= turn_by(with_component(Vec3(0), axis, std::floor(dice.between(0, 4)) * std::numbers::pi / 2));
+    if (kind < 0.55) turn = turn_by({0, dice.between(0, 3), 0}) * turn;
+    if (kind > 0.75) turn = turn_by(dice.direction() * dice.spread(1e-9, 0.1)) * turn;
+    return glm::mat3_cast(turn);
+}
+
+// Moves b along `way` by steps that cannot overshoot. Returns false if it passes by.
+inline bool bring_to_touch(const MovingShape& a, MovingShape& b, const Vec3& way, ContactPoints& points) {
+    for (int step = 0; step < 300; ++step) {
+        const double gap = find_contact_points(a, b, touching_distance, points);
+        if (gap < touching_distance / 16) return true;
+        const double closing =
+            points.empty() ? 1 : -glm::dot(way, std::ranges::min(points, {}, &ContactPoint::gap).normal);
+        if (closing < 0.05) return false;
+        b.position += way * (gap / closing);
+    }
+    return false;
 }
 
 }  // namespace carom

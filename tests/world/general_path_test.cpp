@@ -1,4 +1,4 @@
-// Whole worlds in which today's shapes have no vector kernel, as a new shape would have none.
+// Whole worlds in which spheres and boxes have no kernels of their own, as a new shape would have none.
 #include "collision/contact_points.hpp"
 #include "world/crowds.hpp"
 #include "world/edits.hpp"

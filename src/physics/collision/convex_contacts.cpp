@@ -52,19 +52,13 @@ void for_each_face(const Shape& shape, const Visit& visit) {
 
 class SolidPair {
 public:
-    SolidPair(const MovingShape& a, const MovingShape& b, double reach, double error, ContactPoints& points)
+    SolidPair(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points)
         : a_(a),
           b_(b),
           reach_(reach),
           points_(points),
           one_point_(one_point_share * std::min(a.shape.outer_radius(), b.shape.outer_radius())),
-          slack_(error + warp_of(a.shape) + warp_of(b.shape)),
-          is_rough_(error > proof_slack) {}
-
-    bool find_across(const Vec3& normal) {
-        normal_ = normal;
-        return gather(reach_);
-    }
+          slack_(proof_slack + warp_of(a.shape) + warp_of(b.shape)) {}
 
     // a is the larger.
     double find(const Vec3& bearing_normal) {
@@ -126,7 +120,7 @@ private:
             if (next == infinity) break;
             for (const ContactPoint& contact : found) {
                 if (contact.gap != next) continue;
-                if (contact.normal != tried && !(is_rough_ && is_proved(contact))) {
+                if (contact.normal != tried) {
                     ++proofs;
                     tried = contact.normal;
                     if (const double gap = separation_along(a_, b_, tried); gap >= gap_ - slack_) {
@@ -219,7 +213,6 @@ private:
     ContactPoints& points_;
     double one_point_;
     double slack_;
-    bool is_rough_;  // any normal that proves a point will do
     Vec3 normal_{0};
     double gap_ = 0;  // along the normal
 };
@@ -228,16 +221,10 @@ private:
 
 double solid_on_solid(const MovingShape& a, const MovingShape& b, double reach, ContactPoints& points,
                       const Vec3& bearing_normal) {
-    if (a.shape.outer_radius() >= b.shape.outer_radius())
-        return SolidPair(a, b, reach, proof_slack, points).find(bearing_normal);
-    const double gap = SolidPair(b, a, reach, proof_slack, points).find(-bearing_normal);
+    if (a.shape.outer_radius() >= b.shape.outer_radius()) return SolidPair(a, b, reach, points).find(bearing_normal);
+    const double gap = SolidPair(b, a, reach, points).find(-bearing_normal);
     for (ContactPoint& contact : points) contact = reversed(contact);
     return gap;
-}
-
-bool solid_points_across(const MovingShape& a, const MovingShape& b, const Vec3& normal, double reach, double error,
-                         ContactPoints& points) {
-    return SolidPair(a, b, reach, error, points).find_across(normal);
 }
 
 }  // namespace carom

@@ -3,6 +3,7 @@
 // about as thick as it is long. Triangles that lie in one plane are then joined into faces.
 #include "collision/hull.hpp"
 
+#include "collision/broad_phase.hpp"
 #include "core/assert.hpp"
 
 #include <glm/ext/vector_int3_sized.hpp>
@@ -225,6 +226,32 @@ void list_fans(Hull& hull) {
     }
 }
 
+void write_rows(Hull& hull) {
+    const auto row = [](const Vec3& first, std::size_t first_number, const Vec3& second, std::size_t second_number) {
+        return HullRow<float>{to_floats(first), static_cast<float>(first_number), to_floats(second),
+                              static_cast<float>(second_number)};
+    };
+    for (std::size_t corner = 0; corner < hull.corners.size(); ++corner) {
+        const std::size_t next = std::min(corner + 1, hull.corners.size() - 1);
+        if (corner % 2 == 0) hull.corner_rows.push_back(row(hull.corners[corner], corner, hull.corners[next], next));
+        for (const Hull::Fan& fan : hull.fans_at(corner)) {
+            const std::uint16_t other = hull.face_beside(corner, fan);
+            hull.fan_rows.push_back(
+                row(hull.edges[fan.edge].way, fan.face, hull.faces[fan.face].normal - hull.faces[other].normal, other));
+        }
+    }
+    for (const Hull::Face& face : hull.faces) {
+        const std::size_t count = std::min<std::size_t>(face.count, most_outline_corners);
+        const auto corner = [&](std::size_t i) {
+            return hull.corners[hull.outline(face)[i < count ? i * face.count / count : 0]];
+        };
+        HullFaceRows& rows = hull.face_rows.emplace_back();
+        rows.head = row(face.normal, count, Vec3(0), face.count);
+        for (std::size_t i = 0; i < most_outline_corners; i += 2)
+            rows.corners[i / 2] = row(corner(i), 0, corner(i + 1), 0);
+    }
+}
+
 }  // namespace
 
 std::optional<std::string> problem_with_hull(std::span<const Vec3> points) {
@@ -263,6 +290,7 @@ std::shared_ptr<const Hull> convex_hull(std::span<const Vec3> points) {
     hull->inner_radius = infinity;
     for (const std::vector<std::uint16_t>& outline : outlines) add_hull_face(*hull, outline);
     list_fans(*hull);
+    write_rows(*hull);
     return hull;
 }
 

@@ -1,6 +1,7 @@
 // A convex polyhedron, worked out once from its points and then shared by every body that has it.
 #pragma once
 
+#include "collision/wide/hull_rows.hpp"
 #include "core/inertia.hpp"
 
 #include <cstddef>
@@ -14,7 +15,7 @@
 namespace carom {
 
 // Every contact looks at every corner, so a hull of more would be slower than the round shape that it stands for.
-inline constexpr std::size_t most_hull_points = 256;
+inline constexpr std::size_t most_hull_points = std::size_t{2} * most_corner_rows;
 
 // All but `given` counts from its centre of mass.
 struct Hull {
@@ -49,6 +50,11 @@ struct Hull {
     std::vector<Fan> fans;                 // in the order of the corners
     std::vector<std::uint16_t> first_fan;  // by corner, and one more for the end
 
+    // The same in floats: see HullRows.
+    std::vector<HullRow<float>> corner_rows;
+    std::vector<HullRow<float>> fan_rows;
+    std::vector<HullFaceRows> face_rows;
+
     double volume = 0;
     InertiaTensor solid;  // for a mass of 1
     Vec3 shell{0};        // the same over its surface, about its own axes
@@ -59,6 +65,19 @@ struct Hull {
     std::span<const std::uint16_t> outline(const Face& face) const { return {&outlines[face.first], face.count}; }
     std::span<const Fan> fans_at(std::size_t corner) const {
         return std::span(fans).subspan(first_fan[corner], first_fan[corner + 1] - first_fan[corner]);
+    }
+
+    HullRows rows() const {
+        return {corner_rows.data(), fan_rows.data(), first_fan.data(), face_rows.data(),
+                static_cast<std::uint32_t>(corner_rows.size())};
+    }
+
+    // The face on the other side of the edge that leads on from a corner. Slivers that were dropped may leave none.
+    std::uint16_t face_beside(std::size_t corner, const Fan& fan) const {
+        for (const Fan& other : fans_at(corner)) {
+            if (other.previous == fan.next) return other.face;
+        }
+        return fan.face;
     }
 
     // The corner that lies farthest along a direction.

@@ -91,10 +91,8 @@ private:
         const auto steepness = [&](const Hull::Fan& fan) { return std::abs(glm::dot(hull.edges[fan.edge].way, own)); };
         const Hull::Fan& level = *std::ranges::min_element(fans, {}, steepness);
         const Hull::Face* best = &hull.faces[level.face];
-        for (const Hull::Fan& fan : fans) {
-            const Hull::Face& other = hull.faces[fan.face];
-            if (fan.previous == level.next && glm::dot(other.normal - best->normal, own) > 0) best = &other;
-        }
+        const Hull::Face& other = hull.faces[hull.face_beside(leader, level)];
+        if (glm::dot(other.normal - best->normal, own) > 0) best = &other;
         const Vec3 centre = solid.centre();
         for (int i = best->first; i < best->first + best->count; ++i)
             add_corner(centre + solid.axes * hull.corners[hull.outlines[i]], solid.axes * hull.edges[i].way,

@@ -14,7 +14,6 @@ namespace carom {
 namespace {
 
 constexpr int most_supports = 48;
-constexpr double parallel_sine_squared = 1e-12;  // less is rounding
 
 // The search ends when the distance is known to this share.
 constexpr double rough_distance_share = 1e-3;
@@ -23,7 +22,6 @@ constexpr double fine_distance_share = 1e-5;
 // Shapes that still overlap are shrunk again by this many times more, until they have lost most of their thickness.
 constexpr double deeper_shrinking = 6;
 constexpr double least_shrunk_share = 0.1;
-constexpr double most_shrunk_gap = 3.5;  // shrinking two shapes by 1 along each axis opens a gap of at most 2√3
 
 // Refining holds the shapes apart by this share of the smaller one. Less would leave the normal to rounding.
 constexpr double held_apart_share = 1e-5;
@@ -149,9 +147,8 @@ private:
     Nearest nearest_;
 };
 
-// Nothing if the two overlap. The gap is infinite if it is more than enough.
-std::optional<Separation> nearest_points(const ConvexCore& a, const ConvexCore& b, Vec3 direction, double error_share,
-                                         double enough = infinity) {
+// Nothing if the two overlap.
+std::optional<Separation> nearest_points(const ConvexCore& a, const ConvexCore& b, Vec3 direction, double error_share) {
     Simplex simplex;
     bool are_apart = false;
     for (int step = 0; step < most_supports; ++step) {
@@ -159,8 +156,6 @@ std::optional<Separation> nearest_points(const ConvexCore& a, const ConvexCore& 
         const Vec3 difference = on_b - a.support(direction);
         const double ahead = glm::dot(difference, direction);
         are_apart = are_apart || ahead > 0;
-        if (ahead > 0 && square(ahead) > square(enough) * length_squared(direction))
-            return Separation{glm::normalize(direction), infinity};
         if (step > 0 && ahead >= (1 - error_share) * length_squared(direction)) break;
         if (!simplex.add(difference, on_b)) break;
         direction = simplex.nearest();
@@ -173,8 +168,7 @@ std::optional<Separation> nearest_points(const ConvexCore& a, const ConvexCore& 
 
 }  // namespace
 
-Separation rough_separation(const PlacedShape& a, const PlacedShape& b, double depth, const Vec3& guess,
-                            double enough) {
+Separation rough_separation(const PlacedShape& a, const PlacedShape& b, double depth, const Vec3& guess) {
     const auto along = [&](const Vec3& normal, const Vec3& near_b) {
         const double start_of_b = glm::dot(b.position - near_b, normal) - extent_along(b, -normal);
         const double end_of_a = glm::dot(a.position - near_b, normal) + extent_along(a, normal);
@@ -186,36 +180,13 @@ Separation rough_separation(const PlacedShape& a, const PlacedShape& b, double d
          deepest *= deeper_shrinking) {
         const double shrinking = deepest - rounding;
         const auto found = nearest_points(ConvexCore(a, a.position, shrinking), ConvexCore(b, a.position, shrinking),
-                                          guess, rough_distance_share, enough + rounding + most_shrunk_gap * shrinking);
-        if (found && found->gap == infinity) return {found->normal, enough};
+                                          guess, rough_distance_share);
         if (found) return along(found->normal, a.position + found->on_b);
     }
     // Their very middles overlap.
     const Separation out_of_a = along(distance_from(a, b.centre()).outward, b.centre());
     const Separation into_b = along(-distance_from(b, a.centre()).outward, a.centre());
     return out_of_a.gap >= into_b.gap ? out_of_a : into_b;
-}
-
-Separation loose_separation(const PlacedShape& a, const PlacedShape& b) {
-    const auto radius_of = [](const Shape& shape) { return shape.length > 0 ? shape.radius() : shape.outer_radius(); };
-    const auto centre_of = [](const PlacedShape& own) { return own.shape.length > 0 ? own.centre() : own.position; };
-    const Vec3 offset = centre_of(b) - centre_of(a);
-    const Vec3& way_a = a.axes[1];
-    const Vec3& way_b = b.axes[1];
-    const double half_a = a.shape.length / 2;
-    const double half_b = b.shape.length / 2;
-
-    // The nearest points of two segments: where their lines cross, brought within each in turn.
-    const double cosine = glm::dot(way_a, way_b);
-    const double on_a = glm::dot(offset, way_a);
-    const double on_b = glm::dot(offset, way_b);
-    double along_a =
-        std::clamp((on_a - cosine * on_b) / std::max(1 - square(cosine), parallel_sine_squared), -half_a, half_a);
-    const double along_b = std::clamp(cosine * along_a - on_b, -half_b, half_b);
-    along_a = std::clamp(cosine * along_b + on_a, -half_a, half_a);
-    const Vec3 apart = offset + along_b * way_b - along_a * way_a;
-    const double distance = glm::length(apart);
-    return {distance > 0 ? apart / distance : a.axes[0], distance - radius_of(a.shape) - radius_of(b.shape)};
 }
 
 Separation refined_separation(const PlacedShape& a, const PlacedShape& b, const Vec3& guess) {

@@ -17,13 +17,8 @@ struct Separation {
     Vec3 on_b{0};  // where b comes nearest to a, or lies deepest in it
 };
 
-// Within a degree or two of the best. It is quickest if they overlap by less than `depth`, and `guess` is near. It
-// stops at the first direction that shows a gap of more than `enough`, and gives that as the gap.
-Separation rough_separation(const PlacedShape& a, const PlacedShape& b, double depth, const Vec3& guess,
-                            double enough = infinity);
-
-// A quick look at the capsules around the two, which gives a guess. Its gap is no more than the true one.
-Separation loose_separation(const PlacedShape& a, const PlacedShape& b);
+// Within a degree or two of the best. It is quickest if they overlap by less than `depth`, and `guess` is near.
+Separation rough_separation(const PlacedShape& a, const PlacedShape& b, double depth, const Vec3& guess);
 
 // The best direction near `guess`. This is many times slower.
 Separation refined_separation(const PlacedShape& a, const PlacedShape& b, const Vec3& guess);

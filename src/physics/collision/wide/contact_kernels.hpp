@@ -52,8 +52,8 @@ struct SlotPair {
     std::uint32_t b;
 };
 
-// Spheres and boxes have vector kernels. Any other shape is general: the kernels see only its bounding box, which is
-// enough to find and cull its pairs, and its manifolds come from general_manifold().
+// Spheres and boxes have kernels of their own. Any other shape is general: these kernels see only its bounding box,
+// which is enough to find and cull its pairs, and its manifolds come from GeneralPairs.
 enum class ColliderKind : std::uint8_t { sphere, box, general };
 
 enum class PairKind : std::uint8_t { sphere_sphere, sphere_box, box_sphere, box_box, general };

@@ -227,24 +227,25 @@ struct BestPoint {
 };
 
 // Of the points lower than `margin`: the deepest, the farthest from it, and the farthest to each side of those two.
-CAROM_INLINE Wide keep_four(const WideVec* found, Wide margin, Wide tolerance, Wide thinness, WideVec* kept) {
+CAROM_INLINE Wide keep_four(const WideVec* found, int count, Wide margin, Wide tolerance, Wide thinness,
+                            WideVec* kept) {
     const Wide slant_x = tie_slant_x * thinness;
     const Wide slant_y = tie_slant_y * thinness;
     BestPoint deepest{found[0], wide(-huge)};
-    for (int i = 0; i < clip_candidates; ++i) {
+    for (int i = 0; i < count; ++i) {
         const WideVec& p = found[i];
         deepest.consider(p, select(p.z < margin, slant_x * p.x + slant_y * p.y - p.z, wide(-huge)));
     }
     const WideVec& start = deepest.point;
     BestPoint farthest{start, Wide{}};
-    for (int i = 0; i < clip_candidates; ++i) {
+    for (int i = 0; i < count; ++i) {
         const WideVec to = found[i] - start;
         farthest.consider(found[i], only_if(found[i].z < margin, to.x * to.x + to.y * to.y));
     }
     const WideVec line = farthest.point - start;
     BestPoint left{start, Wide{}};
     BestPoint right{start, Wide{}};
-    for (int i = 0; i < clip_candidates; ++i) {
+    for (int i = 0; i < count; ++i) {
         const WideVec to = found[i] - start;
         const Wide area = only_if(found[i].z < margin, line.x * to.y - line.y * to.x);
         left.consider(found[i], area);
@@ -296,8 +297,8 @@ CAROM_INLINE WideManifold face_manifold(const BoxPair& boxes, const ChosenAxis& 
     WideManifold manifold{select(on_b, -outward, outward), Wide{}, boxes.offset, {}};
     WideVec kept[most_points];
     const Wide thinness = tolerance / (contact_tolerance * min(largest(half), largest(incident_half)));
-    manifold.point_count =
-        keep_four(found, slack + positive_part(dot(boxes.travel, manifold.normal)), tolerance, thinness, kept);
+    manifold.point_count = keep_four(found, clip_candidates, slack + positive_part(dot(boxes.travel, manifold.normal)),
+                                     tolerance, thinness, kept);
 
     // Boxes deep inside each other may have no face over a face, and must still part.
     const Mask lost = (manifold.point_count == 0) & (axis.gap < -2 * tolerance);

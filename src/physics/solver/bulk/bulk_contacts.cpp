@@ -1,8 +1,6 @@
 #include "solver/bulk/bulk_contacts.hpp"
 
 #include "core/assert.hpp"
-#include "core/prefetch.hpp"
-#include "solver/bulk/general_manifold.hpp"
 
 #include <utility>
 
@@ -14,9 +12,6 @@ constexpr double broad_face_cosine = 0.99;
 
 // In inner radii, which are half thicknesses: a gap this much wider than another has room for a body between.
 constexpr float screening_gap = 1.5F;
-
-// A body this many times the size of another may be a floor to it.
-constexpr float floor_sizes = 4;
 
 constexpr std::size_t no_face = SIZE_MAX;
 
@@ -48,40 +43,6 @@ void fit_pairs_to_parts(const BulkTask& task, const BulkEvents& events, ActiveBl
             block.pairs[pair_list(task.traits[ids[pair.b]].collider, task.traits[ids[pair.a]].collider)].push_back(
                 {pair.b, pair.a});
         }
-    }
-}
-
-// Writes a manifold for each pair, and may write up to pack_size more. `ids_of_b` is what SlotPair::b counts into.
-void find_manifolds(const BulkTask& task, std::span<const MovingShape> shapes, const PairSpan& span,
-                    std::span<const BodyId> ids_of_b, Manifold* out) {
-    const double seconds = task.settings->time_step;
-    if (span.kind != PairKind::general)
-        return widest_kernels<ContactKernels>().collide(span, static_cast<float>(seconds), out);
-
-    // What a pair needs lies all over memory, so it is asked for a pair ahead.
-    const auto look_up = [&](std::uint32_t index) {
-        const auto [a, b] = span.pairs[std::min(index, span.count - 1)];
-        const SolvedContact* last = task.cache->find(ids_of_b[a], ids_of_b[b]);
-        prefetch(last->head);
-        for (const std::uint32_t slot : {a, b}) {
-            prefetch(shapes[slot]);
-            prefetch(span.a[slot].extent);
-        }
-        return last;
-    };
-    const SolvedContact* next = span.b == span.a && span.count > 0 ? look_up(0) : nullptr;
-    for (std::uint32_t index = 0; index < span.count; ++index) {
-        const auto [a, b] = span.pairs[index];
-        GeneralPair pair{seconds, span.a[a].place.slack + span.b[b].place.slack,
-                         std::min(span.a[a].extent.inner_radius, span.b[b].extent.inner_radius)};
-        if (span.b != span.a) {
-            *out++ = general_manifold(shapes[a], moving_shape(task, ids_of_b[b]), pair);
-            continue;
-        }
-        pair.is_among_equals = span.b[b].place.outer_radius < floor_sizes * span.a[a].place.outer_radius;
-        const Vec3 normal = to_doubles(std::exchange(next, look_up(index + 1))->head.normal);
-        if (normal != Vec3(0)) pair.last_normal = glm::normalize(normal);
-        *out++ = general_manifold(shapes[a], shapes[b], pair);
     }
 }
 
@@ -121,25 +82,10 @@ void BulkContacts::find(const BulkTask& task, const BulkEvents& events, ThreadPo
         }
     }
     manifolds_.make_room(manifold_count);
-    place_shapes(task, pool);
+    general_.place_solids(task, pool);
     pool.run(block_count_,
              [&](std::size_t index, std::size_t) { find_in_block(task, events, sources[index], found_[index]); });
     if (std::ranges::any_of(by_block(), &FoundContacts::has_distant_faces)) drop_screened(task);
-}
-
-// Each body is in several pairs, so its shape is placed once for them all.
-void BulkContacts::place_shapes(const BulkTask& task, ThreadPool& pool) {
-    constexpr auto general = static_cast<std::size_t>(PairKind::general);
-    const std::span<ActiveBlock> blocks = task.active->blocks;
-    if (std::ranges::all_of(blocks, [](const ActiveBlock& block) {
-            return block.pairs[general].empty() && block.static_pairs[general].empty();
-        }))
-        return;
-    shapes_.resize(task.active->size());
-    pool.run(blocks.size(), [&](std::size_t index, std::size_t) {
-        for (std::uint32_t slot = blocks[index].slots.first; slot < blocks[index].slots.end; ++slot)
-            shapes_[slot] = moving_shape(task, task.active->ids[slot]);
-    });
 }
 
 void BulkContacts::find_in_block(const BulkTask& task, const BulkEvents& events, ActiveBlock& source,
@@ -166,7 +112,11 @@ void BulkContacts::find_in_block(const BulkTask& task, const BulkEvents& events,
         for (std::uint32_t kind = 0; kind < pair_kind_count; ++kind) {
             const PairSpan span{static_cast<PairKind>(kind), colliders, others, pairs[kind].data(),
                                 static_cast<std::uint32_t>(pairs[kind].size())};
-            find_manifolds(task, shapes_, span, other_ids, next);
+            if (span.kind == PairKind::general) {
+                general_.collide(task, span, other_ids, next);
+            } else {
+                widest_kernels<ContactKernels>().collide(span, static_cast<float>(task.settings->time_step), next);
+            }
             for (const SlotPair& pair : pairs[kind]) {
                 const Manifold* manifold = next++;
                 if (manifold->head.point_count > 0)

@@ -4,6 +4,7 @@
 #include "collision/contact_points.hpp"
 #include "core/large_buffer.hpp"
 #include "solver/bulk/bulk_events.hpp"
+#include "solver/bulk/general_pairs.hpp"
 #include "solver/bulk/schedule.hpp"
 
 namespace carom {
@@ -25,14 +26,13 @@ public:
     std::span<const FoundContacts> by_block() const { return {found_.data(), block_count_}; }
 
 private:
-    void place_shapes(const BulkTask& task, ThreadPool& pool);
     void find_in_block(const BulkTask& task, const BulkEvents& events, ActiveBlock& source, FoundContacts& found);
     void drop_screened(const BulkTask& task);
 
     std::vector<FoundContacts> found_;
     std::size_t block_count_ = 0;
     LargeBuffer<Manifold> manifolds_;
-    std::vector<MovingShape> shapes_;  // by slot, if any pair is general
+    GeneralPairs general_;
     std::vector<float> nearest_gaps_;  // two for each slot: on either broad face
 };
 

@@ -1,8 +1,7 @@
 #include "solver/bulk/general_manifold.hpp"
 
 #include "collision/broad_phase.hpp"
-#include "collision/convex_contacts.hpp"
-#include "collision/separation.hpp"
+#include "collision/wide/convex_kernels.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -12,12 +11,6 @@ namespace {
 
 // Flat faces need one and a glancing pass a few. Stopping early only gives the normal of an earlier moment.
 constexpr int most_conservative_advances = 8;
-
-// Shares of the pair's size. A pair that travels less than the first in a step meets with the normal that it has now.
-// Few pairs in a heap overlap by more than the second, and only a crash by more than the third.
-constexpr double slow_travel_share = 0.15;
-constexpr double usual_sinking_share = 0.03;
-constexpr double deep_overlap_share = 0.3;
 
 const ContactPoint& deepest_of(const ContactPoints& points) {
     return *std::ranges::min_element(points, {}, &ContactPoint::gap);
@@ -48,6 +41,11 @@ ContactPoints widest_four(const ContactPoints& points, const Vec3& normal, doubl
     return kept;
 }
 
+bool has_own_routine(const Shape& a, const Shape& b) {
+    return a.kind == ShapeKind::sphere || b.kind == ShapeKind::sphere ||
+           (a.kind == ShapeKind::box && b.kind == ShapeKind::box);
+}
+
 // One pair on its way to meeting.
 class Meeting {
 public:
@@ -59,45 +57,9 @@ public:
           tolerance_(pair.size * contact_tolerance),
           travel_((a.velocity - b.velocity) * pair.seconds) {}
 
-    // By the exact solver's routine, which knows seams and the faces of large bodies.
-    void find_carefully() {
-        advance([&]() -> std::optional<Separation> {
-            const double gap = find_contact_points(*a_, b_, 0, points_);
-            if (points_.empty()) return std::nullopt;
-            return Separation{deepest_of(points_).normal, gap};
-        });
+    void find_points() {
+        advance();
         find_contact_points(*a_, b_, reach(), points_);
-    }
-
-    // Most pairs in a heap have hardly moved, so their last normal leads straight to their points.
-    void find_quickly() {
-        const bool is_slow = length_squared(travel_) < square(slow_travel_share * pair_.size);
-        const double error = tolerance_ / 4;
-        Separation rough{pair_.last_normal};
-        const double enough = pair_.slack + look_ahead * glm::length(travel_);
-        if (rough.normal == Vec3(0)) {
-            rough = loose_separation(*a_, b_);
-            if (rough.gap > enough) return;
-        } else if (is_slow) {
-            close_along(rough.normal, look_ahead);
-            if (solid_points_across(*a_, b_, rough.normal, reach(), error, points_)) return;
-            points_.clear();
-        }
-        const auto measure = [&] {
-            rough = rough_separation(*a_, b_, usual_sinking_share * pair_.size, rough.normal, enough);
-            return std::optional(rough);
-        };
-        is_slow ? close_along(measure()->normal, look_ahead) : advance(measure);
-        if (rough.gap >= std::min(reach(), enough) ||
-            solid_points_across(*a_, b_, rough.normal, reach(), error, points_))
-            return;
-
-        // Two corners, say, are nearest. A rough gap is too small if anything, which matters only if it is closed.
-        if (rough.gap < tolerance_) {
-            rough = refined_separation(*a_, b_, rough.normal);
-            if (solid_points_across(*a_, b_, rough.normal, reach(), error, points_)) return;
-        }
-        points_.add({.point = rough.on_b, .normal = rough.normal, .gap = rough.gap});
     }
 
     // A deep overlap may have only one point, at an end, and the two would see-saw about it instead of parting.
@@ -152,25 +114,22 @@ public:
 private:
     double reach() const { return pair_.slack + to_close_; }
 
-    void close_along(const Vec3& normal, double share) { to_close_ = std::max(glm::dot(travel_, normal) * share, 0.0); }
-
     // Moves a along its travel until the shapes overlap by about the tolerance, if they ever do. That overlap lets a
     // box that slides on to the next tile find the tile's top, and not its side.
-    template <class Measure>
-    void advance(const Measure& measure) {
+    void advance() {
         double share_left = look_ahead;
         for (int advances = 0;; ++advances) {
-            const std::optional<Separation> apart = measure();
-            if (!apart) return;
-            const double gap = apart->gap;
+            const double gap = find_contact_points(*a_, b_, 0, points_);
+            if (points_.empty()) return;
+            const Vec3 normal = deepest_of(points_).normal;
             if (advances == 0) first_gap_ = gap;
-            close_along(apart->normal, share_left);
+            to_close_ = std::max(glm::dot(travel_, normal) * share_left, 0.0);
             const bool has_met = gap < -tolerance_ / 2;
             // Shapes that touch already and barely close are in lasting contact, and are taken as they lie.
             const bool is_lasting = advances == 0 && gap <= tolerance_ && to_close_ <= gap + tolerance_;
             const bool stays_apart = to_close_ <= std::max(gap, 0.0);
             if (has_met || is_lasting || stays_apart || advances == most_conservative_advances) return;
-            const double share = std::min((gap + tolerance_) / glm::dot(travel_, apart->normal), share_left);
+            const double share = std::min((gap + tolerance_) / glm::dot(travel_, normal), share_left);
             if (!moved_) a_ = &moved_.emplace(start_);
             moved_->position += travel_ * share;
             share_left -= share;
@@ -192,15 +151,9 @@ private:
 }  // namespace
 
 Manifold general_manifold(const MovingShape& a, const MovingShape& b, const GeneralPair& pair) {
-    const bool has_own_routine = a.shape.kind == ShapeKind::sphere || b.shape.kind == ShapeKind::sphere ||
-                                 (a.shape.kind == ShapeKind::box && b.shape.kind == ShapeKind::box);
     Meeting meeting(a, b, pair);
-    if (pair.is_among_equals && !has_own_routine) {
-        meeting.find_quickly();
-        meeting.push_middle_if_deep();
-    } else {
-        meeting.find_carefully();
-    }
+    meeting.find_points();
+    if (pair.is_among_equals && !has_own_routine(a.shape, b.shape)) meeting.push_middle_if_deep();
     return meeting.manifold();
 }
 

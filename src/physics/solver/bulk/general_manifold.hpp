@@ -1,5 +1,5 @@
 // The manifold of any two shapes, from the same routines that the exact solver uses. It is slower
-// than a vector kernel, and is all that a new shape needs to go in bulk.
+// than a vector kernel, but knows seams and deep overlaps, and is all that a new shape needs to go in bulk.
 //
 // The contacts are speculative: a point that has yet to touch is given with its gap g, and the solver lets it close by
 // no more than g. Their normal must be the one where the shapes will meet, or a body would hit what it only passes.
@@ -18,7 +18,6 @@ struct GeneralPair {
     double slack = 0;              // the sum of both bodies'; see PlaceRow
     double size = 0;               // the smaller one's inner radius
     bool is_among_equals = false;  // both move, and neither is large enough to be a floor to the other
-    Vec3 last_normal{0};           // if they pushed on each other in the last step
 };
 
 Manifold general_manifold(const MovingShape& a, const MovingShape& b, const GeneralPair& pair);
