@@ -344,7 +344,8 @@ private:
         const BodyId id = ids_[slot];
         BodyState& state = task_->states[id];
         const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
-        if (!yields(*task_, id)) return fly(state, Vec3(1), Vec3(0), task_->settings->time_step);
+        if (task_->parts.has_drives && !yields(*task_, id))
+            return fly(state, Vec3(1), Vec3(0), task_->settings->time_step);
         if (rigs_.has(id)) return move_rig_body(slot, is_deep, sums, guard);
         if (end.velocity.check != 0) return stop(id, sums);
         const BodyState start = state;
