@@ -16,6 +16,7 @@ std::uint32_t ExactPass::add_island(const IslandSize& size) {
     const auto first_pair = static_cast<std::uint32_t>(pairs_.size());
     member_count_ += size.bodies;
     if (members_.size() < member_count_) members_.resize(2 * member_count_);
+    courses_.resize(members_.size());
     pairs_.resize(pairs_.size() + size.pairs);
     islands_.push_back({.members = {first_member, first_member}, .pairs = {first_pair, first_pair}});
     return static_cast<std::uint32_t>(islands_.size() - 1);
@@ -88,8 +89,8 @@ void ExactPass::form_islands() {
     }
     const std::span<TriedIsland> formed = std::span(islands_).subspan(first_island);
     const auto lacks_pairs = [&](const Member& member) { return task_->pairs.has_dropped_pairs(member.slot); };
+    make_claims({first_island, static_cast<std::uint32_t>(islands_.size())});
     for (TriedIsland& island : formed) {
-        make_claim(island);
         if (budget_.must_wait(island.claim) || std::ranges::any_of(members_of(island), lacks_pairs))
             send_to_bulk(island);
     }

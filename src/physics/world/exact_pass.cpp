@@ -88,11 +88,14 @@ std::span<BodyId> ExactPass::run(const ExactPassTask& task) {
     return reached_sleepers_;
 }
 
+void ExactPass::make_claims(IndexRange range) {
+    for_islands(range, [&](std::uint32_t index, std::size_t) { make_claim(islands_[index]); });
+}
+
 void ExactPass::try_islands(IndexRange range) {
+    make_claims(range);
     for (std::uint32_t index = range.first; index < range.end; ++index) {
-        if (!islands_[index].is_live) continue;
-        make_claim(islands_[index]);
-        if (!islands_[index].has_own_allowance) budget_.enter(islands_[index].claim);
+        if (islands_[index].is_live && !islands_[index].has_own_allowance) budget_.enter(islands_[index].claim);
     }
     for_islands(range, [&](std::uint32_t index, std::size_t thread) {
         TriedIsland& island = islands_[index];
@@ -189,9 +192,10 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     CAROM_ASSERT(result.states.size() == members.size() && result.paths.size() == members.size());
     for (std::uint32_t i = 0; i < members.size(); ++i) {
         Member& member = members[i];
-        member.end = result.states[i];
+        Course& course = courses_[island.members.first + i];
+        course.end = result.states[i];
         places_[member.slot] = island.members.first + i;
-        note_path(member, result.paths[i]);
+        note_path(member, course, result.paths[i]);
         budget_.note_success(now.status[member.id].effort, island.claim, static_cast<double>(island.work));
     }
     const auto append = [](auto& list, const auto& more) {
@@ -214,10 +218,10 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
 
 // Judges whether the body left its margin. `detour` bounds how far its centre went from the straight path at its
 // first velocity, and `swing` how far turning moved its surface.
-void ExactPass::note_path(Member& member, const Bounds& path) const {
+void ExactPass::note_path(Member& member, Course& course, const Bounds& path) const {
     const WorldState& world = task_->world;
     const BodyState& start = world.now.states[member.id];
-    const BodyState& end = member.end;
+    const BodyState& end = course.end;
     const Collider& collider = task_->pairs.active().colliders[member.slot];
     const double seconds = world.now.settings.time_step;
     const Vec3 expected = start.position + start.velocity * seconds;
@@ -240,11 +244,12 @@ void ExactPass::note_path(Member& member, const Bounds& path) const {
     // Between two impacts a box may turn faster than at either end of the step.
     const Vec3 half_range = (path.upper - path.lower) / 2.0;
     const Shape& shape = world.table().models[member.id].shape;
-    member.sweep = {
+    course.sweep = {
         {shape, path.lower + half_range, shape.turning_moves_surface() ? glm::mat3_cast(start.orientation) : Mat3(1)},
         half_range,
         2 * swing + detour,
         sweep_margin};
+    course.box = float_box(bounds_of(course.sweep));
 }
 
 void ExactPass::index_escapers() {
@@ -254,7 +259,7 @@ void ExactPass::index_escapers() {
         for (std::uint32_t i = island.members.first; island.is_live && i < island.members.end; ++i) {
             if (!members_[i].left_margin) continue;
             escapers_.push_back(i);
-            escaper_boxes_.push_back(float_box(bounds_of(members_[i].sweep)));
+            escaper_boxes_.push_back(courses_[i].box);
         }
     }
     escaper_tree_.build(escaper_boxes_);
@@ -270,19 +275,19 @@ void ExactPass::find_meetings(std::uint32_t island, Worker& worker) const {
         const auto consider = [&](BodyId other, const auto& sweep_of_other) {
             const BodyPair pair = ordered_pair(member.id, other);
             if (other == member.id || std::ranges::binary_search(pairs, pair)) return;
-            if (may_touch(member.sweep, sweep_of_other())) worker.meetings.push_back({island, pair, other});
+            if (may_touch(courses_[i].sweep, sweep_of_other())) worker.meetings.push_back({island, pair, other});
         };
         const auto consider_still = [&](const IndexedShape& other) {
             consider(other.id, [&] { return SweptShape{other.placed}; });
         };
 
-        const FloatBox box = float_box(bounds_of(member.sweep));
+        const FloatBox& box = courses_[i].box;
         for (const std::uint32_t slot : task_->pairs.tree().search(box, worker.scratch)) {
             consider(task_->pairs.active().ids[slot], [&] { return task_->pairs.expected_sweep(world, slot); });
         }
         for (const std::uint32_t item : escaper_tree_.tree().search(box, worker.scratch)) {
-            const Member& other = members_[escapers_[escaper_tree_.number_of(item)]];
-            consider(other.id, [&]() -> const SweptShape& { return other.sweep; });
+            const std::uint32_t other = escapers_[escaper_tree_.number_of(item)];
+            consider(members_[other].id, [&]() -> const SweptShape& { return courses_[other].sweep; });
         }
         static_bodies_->for_each_near(box, worker.scratch, consider_still);
         sleepers_->for_each_near(box, worker.scratch, [&](const IndexedShape& other) {

@@ -43,7 +43,7 @@ public:
     std::uint32_t slot_of(BodyId id) const { return slots_by_id_[id]; }  // of a body that is awake
 
     // For a body in an exact island.
-    const BodyState& end_state(std::uint32_t slot) const { return members_[places_[slot]].end; }
+    const BodyState& end_state(std::uint32_t slot) const { return courses_[places_[slot]].end; }
     std::uint32_t first_slot_of_island(std::uint32_t slot) const {
         return members_[islands_[ways_[slot]].members.first].slot;
     }
@@ -62,8 +62,13 @@ private:
         BodyId id = no_body;
         std::uint32_t slot = 0;
         bool left_margin = false;
+    };
+
+    // What a try found for a member. It lies apart, as the members are sorted and searched on one thread.
+    struct Course {
         BodyState end;
-        SweptShape sweep;  // where it may have been, if it left its margin
+        SweptShape sweep;  // these two are where it may have been, if it left its margin
+        FloatBox box{};
     };
 
     struct TriedIsland {
@@ -126,12 +131,13 @@ private:
     // exact_pass.cpp
     template <class Work>
     void for_islands(IndexRange range, const Work& work);
+    void make_claims(IndexRange range);
     void try_islands(IndexRange range);
     void settle_accounts(IndexRange range);
     void recall_contacts(Worker& worker, std::span<const BodyPair> pairs) const;
     void index_previous_contacts();
     void step_island(TriedIsland& island, std::size_t thread);
-    void note_path(Member& member, const Bounds& path) const;
+    void note_path(Member& member, Course& course, const Bounds& path) const;
     void index_escapers();
     void find_meetings(std::uint32_t island, Worker& worker) const;
 
@@ -161,6 +167,7 @@ private:
     std::vector<TriedIsland> islands_;
     std::uint32_t first_untried_ = 0;
     std::vector<Member> members_;
+    std::vector<Course> courses_;  // as members_
     std::size_t member_count_ = 0;
     std::vector<BodyPair> pairs_;
 

@@ -65,13 +65,27 @@ void PairFinder::connect_neighbourhoods() {
     if (!std::exchange(is_connected_, true)) neighbourhoods_.connect();
 }
 
+// In the last order if it fits, so that each thread reads the states that it wrote, and they stay in its cache.
+void PairFinder::read_centres(WorldState& world) {
+    const std::span<const BodyId> awake = world.awake();
+    centres_.resize(awake.size());
+    const auto read = [&](std::size_t i) { centres_[i] = to_floats(world.now.states[awake[i]].position); };
+    if (last_order_.size() != awake.size()) {
+        for (std::size_t i = 0; i < awake.size(); ++i) read(i);
+        return;
+    }
+    pool_.run(active_.blocks.size(), [&](std::size_t index, std::size_t) {
+        for (std::uint32_t slot = blocks_[index].slots.first; slot < blocks_[index].slots.end; ++slot)
+            read(last_order_[slot]);
+    });
+}
+
 void PairFinder::arrange(WorldState& world) {
     const std::span<const BodyId> awake = world.awake();
     const auto count = static_cast<std::uint32_t>(awake.size());
     CAROM_ASSERT(count > 0);
-    centres_.resize(count);
-    for (std::uint32_t i = 0; i < count; ++i) centres_[i] = to_floats(world.now.states[awake[i]].position);
-    const std::span<const std::uint32_t> order = order_.sort(centres_);
+    read_centres(world);
+    const std::span<const std::uint32_t> order = last_order_ = order_.sort(centres_);
     active_.ids.resize(count);
     for (std::uint32_t slot = 0; slot < count; ++slot) active_.ids[slot] = awake[order[slot]];
 

@@ -107,7 +107,7 @@ void BulkBlocks::deal(const BulkTask& task, std::span<const FoundContacts> found
     for (std::size_t home = 0; home < found.size(); ++home) deal_strays(strays_[home]);
     if (!stand_in_counts_.empty()) seat_stand_ins(task, found);
 
-    pool.run(block_count_, [&](std::size_t index, std::size_t) { schedule_block(task, blocks_[index]); });
+    for_each_block(pool, [&](BulkBlock& block, std::uint32_t, std::size_t) { schedule_block(task, block); });
     stages_.clear();
     tasks_.clear();
     for (BulkTeam& team : teams()) {
@@ -115,7 +115,7 @@ void BulkBlocks::deal(const BulkTask& task, std::span<const FoundContacts> found
         give_laws(task, ids_, team.seams);
         plan_seams(team);
     }
-    give_memory(pool);
+    give_memory();
 }
 
 void BulkBlocks::count_stand_ins(const BulkTask& task, std::span<const FoundContacts> found) {
@@ -181,9 +181,18 @@ void BulkBlocks::form_blocks(const BulkTask& task, const IslandSurvey& survey) {
         slots_[slots.first] = next;
         next += seats_for(slots);
     });
-    ids_.assign(std::size_t{pack_count()} * pack_size, no_body);
-    colliders_.assign(ids_.size(), &no_collider);
+    ids_.resize(std::size_t{pack_count()} * pack_size);
+    colliders_.resize(ids_.size());
     colours_.resize(ids_.size());
+    for (const BulkBlock& block : std::span(blocks_).first(block_count_)) {
+        for (std::uint32_t slot = block.slots.end; slot < block.packs().end * pack_size; ++slot) {
+            ids_[slot] = no_body;
+            colliders_[slot] = &no_collider;
+        }
+    }
+    by_home_.resize(block_count_);
+    std::iota(by_home_.begin(), by_home_.end(), 0);
+    std::ranges::sort(by_home_, {}, [&](std::uint32_t index) { return std::pair(blocks_[index].home, index); });
 }
 
 void BulkBlocks::add_block(const Settings& settings, std::size_t kind, std::size_t home, std::uint32_t bodies) {
@@ -298,7 +307,7 @@ void BulkBlocks::plan_seams(BulkTeam& team) {
     team.stages.end = static_cast<std::uint32_t>(stages_.size());
 }
 
-void BulkBlocks::give_memory(ThreadPool& pool) {
+void BulkBlocks::give_memory() {
     const auto block_at = [&](std::size_t index) -> BulkBlock& {
         return index < block_count_ ? blocks_[index] : teams_[index - block_count_].seams;
     };
@@ -311,9 +320,7 @@ void BulkBlocks::give_memory(ThreadPool& pool) {
         place_count_ += static_cast<std::uint32_t>(block.schedule.batches().size()) * pack_size;
     }
     rows_.make_room(row_count);
-    pool.run(block_count_ + team_count_, [&](std::size_t index, std::size_t) {
-        block_at(index).schedule.place_rows(rows_.data() + block_at(index).first_row);
-    });
+    for (BulkTeam& team : teams()) place_rows(team.seams);
 }
 
 }  // namespace carom

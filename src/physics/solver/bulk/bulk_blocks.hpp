@@ -61,6 +61,17 @@ public:
     IndexRange whole_blocks() const { return {0, static_cast<std::uint32_t>(whole_count_)}; }
     std::span<BulkTeam> teams() { return {teams_.data(), team_count_}; }
 
+    // Calls work(block, index, thread) for every block. Each thread tends to get those whose bodies it has in cache.
+    template <class Work>
+    void for_each_block(ThreadPool& pool, const Work& work) {
+        pool.run(block_count_, [&](std::size_t place, std::size_t thread) {
+            work(blocks_[by_home_[place]], by_home_[place], thread);
+        });
+    }
+
+    // Gives a block's batches the memory for their constraints. The seams have theirs already.
+    void place_rows(BulkBlock& block) const { block.schedule.place_rows(rows_.data() + block.first_row); }
+
     // Stages are ranges of tasks, and must be taken in turn. The tasks of a stage share no body.
     std::span<const IndexRange> seam_stages(const BulkTeam& team) const {
         return std::span(stages_).subspan(team.stages.first, team.stages.end - team.stages.first);
@@ -89,9 +100,10 @@ private:
     void deal_strays(const Strays& strays);
     void schedule_block(const BulkTask& task, BulkBlock& block);
     void plan_seams(BulkTeam& team);
-    void give_memory(ThreadPool& pool);
+    void give_memory();
 
     std::vector<BulkBlock> blocks_;  // those of whole islands come first
+    std::vector<std::uint32_t> by_home_;
     std::size_t block_count_ = 0;
     std::size_t whole_count_ = 0;
     std::vector<BulkTeam> teams_;

@@ -150,6 +150,7 @@ private:
         velocities_.make_room(ids_.size());
         displacements_.make_room(ids_.size());
         guarded_.resize(ids_.size());
+        chains_.resize(ids_.size());
         packs_.make_room(ids_.size() / pack_size);
         bodies_ = {dealt_.colliders(), velocities_.data(), displacements_.data(), packs_.data()};
         if (sums_.size() < all_sums().size()) sums_.resize(2 * all_sums().size());
@@ -184,7 +185,9 @@ private:
         }
     }
 
-    void prepare(const BulkBlock& block, TaskSums& sums) const {
+    void prepare(BulkBlock& block, TaskSums& sums) {
+        dealt_.place_rows(block);
+        std::fill(&chains_[block.slots.first], chains_.data() + block.slots.end, ContactCache::Chain{});
         sums.fastest = kernels_->load_bodies(bodies_, block.packs(), block.step, push_);
         prepare_batches(block.schedule.all(), block.step);
     }
@@ -194,7 +197,7 @@ private:
 
     // A block of whole islands takes all its sub-steps in one go, while it is in its thread's cache.
     void step_whole(std::uint32_t index) {
-        const BulkBlock& block = dealt_.block(index);
+        BulkBlock& block = dealt_.block(index);
         TaskSums& sums = sums_[index];
         const IndexRange rigs = rig_packs_.of_block(index);
         prepare(block, sums);
@@ -308,7 +311,8 @@ private:
             Pack overlaps;
             kernels_->save(bodies_, *batch, block.step, cache.place(first), overlaps);
             for (std::uint32_t lane = 0; lane < batch->count; ++lane) {
-                cache.fill(first + lane, ids_[batch->a[lane]], id_of_b(*batch, lane), block.step.count);
+                cache.fill(first + lane, ids_[batch->a[lane]], id_of_b(*batch, lane), block.step.count,
+                           chains_[batch->a[lane]]);
                 if (overlaps.lane[lane] > guarded_depth &&
                     (batch->against_static || dealt_.is_stand_in(batch->b[lane])))
                     guarded_[batch->a[lane]] = 1;
@@ -322,7 +326,8 @@ private:
         guards_.resize(pool_.size());
         for (const BulkTeam& team : dealt_.teams())
             for_seams(team, [&](BatchSpan batches, TaskSums&) { save_batches(team.seams, batches); });
-        for_blocks(dealt_.all_blocks(), [&](BulkBlock& block, TaskSums& sums, std::size_t thread) {
+        dealt_.for_each_block(pool_, [&](BulkBlock& block, std::uint32_t index, std::size_t thread) {
+            TaskSums& sums = sums_[index];
             save_batches(block, block.schedule.all());
             for (std::uint32_t first = block.slots.first; first < block.slots.end; first += pack_size) {
                 const std::uint32_t end = std::min(first + pack_size, block.slots.end);
@@ -342,6 +347,7 @@ private:
     void move_body(std::uint32_t slot, const BodyEnd& end, TaskSums& sums, WallGuard& guard) {
         if (dealt_.is_stand_in(slot)) return;
         const BodyId id = ids_[slot];
+        task_->cache->set_chain(id, chains_[slot]);
         BodyState& state = task_->states[id];
         const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
         if (task_->parts.has_drives && !yields(*task_, id))
@@ -470,7 +476,8 @@ private:
     LargeBuffer<BulkMotion> displacements_;
     LargeBuffer<BodyPack> packs_;
     BulkBodies bodies_{};
-    std::vector<std::uint8_t> guarded_;  // by slot
+    std::vector<std::uint8_t> guarded_;        // by slot
+    std::vector<ContactCache::Chain> chains_;  // by slot
 
     std::vector<TaskSums> sums_;     // of the blocks, then of the seams' tasks
     std::vector<WallGuard> guards_;  // by thread

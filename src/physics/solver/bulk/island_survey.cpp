@@ -24,8 +24,10 @@ bool is_flat(const Manifold& manifold) {
 }
 
 // The lesser of the two half sizes that lie level.
-float half_width_of(const Collider& body, const Vec3& up) {
-    const Vec3 own = glm::abs(up * orientation_of(body));
+float half_width_of(const Collider& body, const glm::vec3& up) {
+    const glm::vec3 axis = as_vector(body.turn.axis);
+    const glm::vec3 twice = 2.0F * glm::cross(up, axis);
+    const glm::vec3 own = glm::abs(up + twice * body.turn.w + glm::cross(twice, axis));
     const Float3& half = body.extent.half;
     if (own.y >= std::max(own.x, own.z)) return std::min(half.x, half.z);
     return std::min(half.y, own.x >= own.z ? half.z : half.x);
@@ -84,7 +86,7 @@ void IslandSurvey::measure(const BulkTask& task, std::span<const FoundContacts> 
             islands_[run.island].measures.add(run.measures);
         }
         for (const std::uint32_t slot : blocks_[index].stacked) {
-            count_layers(active, slot);
+            count_layers(slot);
             const Footing& top = footings_[slot];
             IslandMeasures& island = islands_[island_of_root_[task.island_roots[slot]]].measures;
             ++island.stacked;
@@ -121,6 +123,7 @@ void IslandSurvey::note_contacts(std::span<const BulkContact> contacts) {
         if (!(std::abs(rise) < upper.height)) continue;
         upper.below = rise > 0 ? contact.a : contact.b;
         upper.height = std::abs(rise);
+        footings_[upper.below].bears = true;
     }
 }
 
@@ -159,9 +162,8 @@ void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockS
                      .grounded = footing.touches_static && footing.below == slot ? 1U : 0,
                      .remembering = last > 0 ? 1U : 0,
                      .last_sub_steps = last});
-            if (footing.below == slot) continue;
-            block.stacked.push_back(slot);
-            footing.half_width = half_width_of(body, up_);
+            if (footing.below != slot) block.stacked.push_back(slot);
+            if (footing.below != slot || footing.bears) footing.half_width = half_width_of(body, up_);
         }
         block.runs.push_back({{first, slot}, 0, sum});
     }
@@ -169,7 +171,7 @@ void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockS
 
 // Goes down to a body that has been counted, and counts on the way back up. Each is marked as it is passed, so even a
 // chain that bites its own tail comes to an end.
-void IslandSurvey::count_layers(const ActiveSet& active, std::uint32_t top) {
+void IslandSurvey::count_layers(std::uint32_t top) {
     chain_.clear();
     for (std::uint32_t slot = top; footings_[slot].layers == 0; slot = footings_[slot].below) {
         footings_[slot].layers = 1;
@@ -180,7 +182,6 @@ void IslandSurvey::count_layers(const ActiveSet& active, std::uint32_t top) {
         Footing& upper = footings_[link];
         if (upper.below == link) {
             upper.height = 0;
-            upper.half_width = half_width_of(active.colliders[link], up_);
             continue;
         }
         const Footing& lower = footings_[upper.below];

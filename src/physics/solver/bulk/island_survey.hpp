@@ -72,6 +72,7 @@ private:
         float height;          // above the one below; once counted, above the bottom one
         float half_width;      // the least of those down to the bottom
         bool touches_static;
+        bool bears;  // whether any body has been found to lie on it
     };
 
     struct BlockSurvey {
@@ -82,7 +83,7 @@ private:
     void note_contacts(std::span<const BulkContact> contacts);
     void note_walls(std::span<const BulkContact> contacts);
     void measure_bodies(const BulkTask& task, IndexRange slots, BlockSurvey& block);
-    void count_layers(const ActiveSet& active, std::uint32_t top);
+    void count_layers(std::uint32_t top);
 
     Vec3 up_{0};
     std::vector<Footing> footings_;  // by slot

@@ -41,12 +41,20 @@ void describe_contact(const CachedPair& key, const SolvedContact& contact, const
 
 class ContactCache {
 public:
+    // The contacts of each body a form a chain. It is short, as a is the smaller body.
+    struct Chain {
+        std::uint32_t head = end_of_chain;
+        std::uint32_t sub_steps = 0;
+    };
+
     // Empties it, and makes `places` places for fill() to use.
     void reset(std::size_t body_count, std::size_t places);
 
-    // Takes in the contact that was written to place(index). Threads may do so at once for different bodies a.
+    // Takes in the contact that was written to place(index). Threads may do so at once. Each makes its bodies' chains
+    // apart and sets them once, as the ids of two threads' bodies may share a cache line.
     SolvedContact* place(std::size_t index) { return &contacts_[index]; }
-    void fill(std::uint32_t index, BodyId a, BodyId b, std::uint32_t sub_steps);
+    void fill(std::uint32_t index, BodyId a, BodyId b, std::uint32_t sub_steps, Chain& of_a);
+    void set_chain(BodyId a, const Chain& chain) { chains_[a] = chain; }
     void leave_empty(std::uint32_t index) { keys_[index].strength = 0; }
 
     void add(const CachedPair& key, const SolvedContact& contact);
@@ -58,7 +66,7 @@ public:
     // A contact without force if there is none.
     const SolvedContact* find(BodyId a, BodyId b) const {
         static constexpr SolvedContact none{};
-        for (std::uint32_t i = a < heads_.size() ? heads_[a] : end_of_chain; i != end_of_chain; i = links_[i].next) {
+        for (std::uint32_t i = chain_of(a).head; i != end_of_chain; i = links_[i].next) {
             if (links_[i].b == b) return &contacts_[i];
         }
         return &none;
@@ -66,7 +74,7 @@ public:
 
     // How many sub-steps the body's island took, or more while its contacts are still as firm as they were with more.
     // It is zero unless the body is the a of a contact.
-    std::uint32_t sub_steps_of(BodyId a) const { return a < sub_steps_.size() ? sub_steps_[a] : 0; }
+    std::uint32_t sub_steps_of(BodyId a) const { return chain_of(a).sub_steps; }
 
     std::span<const CachedPair> keys() const { return {keys_.data(), size_}; }
     const SolvedContact& contact(std::size_t index) const { return contacts_[index]; }
@@ -80,17 +88,16 @@ public:
 private:
     static constexpr std::uint32_t end_of_chain = 0xffffffff;
 
-    // The contacts of each body a form a chain. It is short, as a is the smaller body.
     struct Link {
         BodyId b;
         std::uint32_t next;
     };
 
+    Chain chain_of(BodyId a) const { return a < chains_.size() ? chains_[a] : Chain{end_of_chain, 0}; }
     void make_room(std::size_t places);
 
     std::size_t size_ = 0;
-    std::vector<std::uint32_t> heads_;
-    std::vector<std::uint16_t> sub_steps_;  // by body, as the heads are
+    std::vector<Chain> chains_;  // by body
     std::vector<Link> links_;
     std::vector<CachedPair> keys_;
     LargeBuffer<SolvedContact> contacts_;
