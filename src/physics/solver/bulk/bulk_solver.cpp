@@ -307,13 +307,17 @@ private:
             for (std::uint32_t lane = 0; lane < pack_size && batch + 1 != batches.end; ++lane) {
                 __builtin_prefetch(batch[1].manifolds[lane]);
                 __builtin_prefetch(batch[1].manifolds[lane]->points);
+                prefetch(*cache.place(first + pack_size + lane));
             }
-            Pack overlaps;
-            kernels_->save(bodies_, *batch, block.step, cache.place(first), overlaps);
+            if (batches.end - batch > 2)
+                for (const Pack* row = batch[1].rows; row < batch[2].rows; ++row) __builtin_prefetch(row);
+            SavedBatch saved;
+            kernels_->save(bodies_, *batch, block.step, cache.place(first), saved);
             for (std::uint32_t lane = 0; lane < batch->count; ++lane) {
-                cache.fill(first + lane, ids_[batch->a[lane]], id_of_b(*batch, lane), block.step.count,
-                           chains_[batch->a[lane]]);
-                if (overlaps.lane[lane] > guarded_depth &&
+                cache.fill(first + lane,
+                           {ids_[batch->a[lane]], id_of_b(*batch, lane), saved.strength.lane[lane], block.step.count},
+                           saved.firmness.lane[lane], chains_[batch->a[lane]]);
+                if (saved.overlap.lane[lane] > guarded_depth &&
                     (batch->against_static || dealt_.is_stand_in(batch->b[lane])))
                     guarded_[batch->a[lane]] = 1;
             }

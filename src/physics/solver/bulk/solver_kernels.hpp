@@ -146,6 +146,13 @@ struct BulkPush {
     Float3 torque;
 };
 
+// What is learnt of a batch's contacts as they are saved.
+struct SavedBatch {
+    Pack strength;  // as in CachedPair
+    Pack firmness;
+    Pack overlap;  // the deepest, as a share of the smaller body's inner radius
+};
+
 struct BatchSpan {
     const Batch* first;
     const Batch* end;
@@ -174,8 +181,8 @@ struct SolverKernels {
     // After the rigid pass, for batches that may have stand-ins (see bulk_blocks.hpp).
     void (*tally_drives)(const BulkBodies&, BatchSpan, Tally&);
 
-    // Writes pack_size contacts, and each one's deepest overlap as a share of the smaller body's inner radius.
-    void (*save)(const BulkBodies&, const Batch&, const SubStep&, SolvedContact* out, Pack& overlaps);
+    // Writes pack_size contacts.
+    void (*save)(const BulkBodies&, const Batch&, const SubStep&, SolvedContact* out, SavedBatch& saved);
     void (*finish_bodies)(const BulkBodies&, std::uint32_t pack, float seconds, BodyEnd* out);
 
     template <int Lanes>

@@ -164,12 +164,13 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
 }
 
 CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step, SolvedContact* out,
-                             Pack& overlaps) {
+                             SavedBatch& saved) {
     const std::uint32_t count = slice.batch.point_count;
     WideContact contact;
     gather_contact(slice, contact);
     Wide forces[most_points] = {};
     Wide total{};
+    Wide strongest{};
     Wide lowest = wide(huge);
     for (std::uint32_t i = 0; i < most_points; ++i) {
         if (i >= count) {
@@ -178,9 +179,10 @@ CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const
         }
         forces[i] = slice.points[i].impulse * step.per_second;
         total += forces[i];
+        strongest = max(strongest, forces[i]);
         lowest = min(lowest, slice.points[i].gap + (contact.gaps[i] - slice.points[i].first_gap));
     }
-    store(overlaps.lane + slice.first_lane, -lowest / contact.head.size);
+    store(saved.overlap.lane + slice.first_lane, -lowest / contact.head.size);
     for (std::uint32_t i = 0; i < most_points; i += 2) {
         scatter<PointRow>({contact.arms[i], forces[i], contact.arms[i + 1], forces[i + 1]},
                           [&](std::uint32_t lane) { return &out[lane].points[i / 2]; });
@@ -192,8 +194,11 @@ CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const
         return (patch.tangent * plane.impulse_first + other * plane.impulse_second) * step.per_second;
     };
     const WideVec force = in_world(patch.friction);
-    scatter<FrictionRow>({force, count > 1 ? slice.twist->impulse * step.per_second : Wide{},
-                          slice.batch.rolls ? in_world(slice.rolling->plane) : WideVec{}, total},
+    const Wide twist = count > 1 ? slice.twist->impulse * step.per_second : Wide{};
+    const Mask is_finite = (total + force.x + twist) * 0 == 0;
+    store(saved.strength.lane + slice.first_lane, only_if(is_finite, strongest));
+    store(saved.firmness.lane + slice.first_lane, patch.firmness);
+    scatter<FrictionRow>({force, twist, slice.batch.rolls ? in_world(slice.rolling->plane) : WideVec{}, total},
                          [&](std::uint32_t lane) { return &out[lane].friction; });
 
     const MotionPair pair = gather_motions(slice, bodies.velocities);

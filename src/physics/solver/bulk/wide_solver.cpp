@@ -56,9 +56,8 @@ template <class Law>
 }
 
 [[gnu::flatten]] void save(const BulkBodies& bodies, const Batch& batch, const SubStep& step, SolvedContact* out,
-                           Pack& overlaps) {
-    for_each_slice(batch,
-                   [&](const Slice& slice) { save_slice(bodies, slice, step, out + slice.first_lane, overlaps); });
+                           SavedBatch& saved) {
+    for_each_slice(batch, [&](const Slice& slice) { save_slice(bodies, slice, step, out + slice.first_lane, saved); });
 }
 
 constexpr SolverKernels solver_kernels{load_bodies, end_sub_step, prepare, take_warm_start, bounce<WideNewton>,

@@ -51,27 +51,17 @@ void ContactCache::reset(std::size_t body_count, std::size_t places) {
     make_room(places);
 }
 
-void ContactCache::fill(std::uint32_t index, BodyId a, BodyId b, std::uint32_t sub_steps, Chain& of_a) {
-    const SolvedContact& contact = contacts_[index];
-    const auto& [low, high] = contact.points;
-    const float strength = std::max({low.first_value, low.second_value, high.first_value, high.second_value});
-    const FrictionRow<float>& friction = contact.friction;
-    const bool pushes = friction.load > 0 && std::isfinite(friction.load + friction.force.x + friction.twist);
-    keys_[index] = {a, b, pushes ? strength : 0, sub_steps};
-    links_[index] = {b, of_a.head};
-    of_a.head = pushes ? index : of_a.head;
-    const std::uint32_t as_stiff_as =
-        pushes ? std::max(sub_steps, static_cast<std::uint32_t>(contact.head.firmness)) : 0;
-    of_a.sub_steps = std::max(of_a.sub_steps, as_stiff_as);
-}
-
 void ContactCache::add(const CachedPair& key, const SolvedContact& contact) {
     CAROM_ASSERT(key.a != key.b && key.a != no_body && key.b != no_body);
     const auto index = static_cast<std::uint32_t>(size_);
     make_room(size_ + 1);
     if (key.a >= chains_.size()) chains_.resize(key.a + std::size_t{1});
     contacts_[index] = contact;
-    fill(index, key.a, key.b, key.sub_steps, chains_[key.a]);
+    const auto& [low, high] = contact.points;
+    const float strength = std::max({low.first_value, low.second_value, high.first_value, high.second_value});
+    const FrictionRow<float>& friction = contact.friction;
+    const bool pushes = friction.load > 0 && std::isfinite(friction.load + friction.force.x + friction.twist);
+    fill(index, {key.a, key.b, pushes ? strength : 0, key.sub_steps}, contact.head.firmness, chains_[key.a]);
 }
 
 void ContactCache::add(const StoredContacts& stored) {

@@ -8,6 +8,7 @@
 #include "solver/common/colliders.hpp"
 #include "solver/common/solved_contact.hpp"
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -53,7 +54,15 @@ public:
     // Takes in the contact that was written to place(index). Threads may do so at once. Each makes its bodies' chains
     // apart and sets them once, as the ids of two threads' bodies may share a cache line.
     SolvedContact* place(std::size_t index) { return &contacts_[index]; }
-    void fill(std::uint32_t index, BodyId a, BodyId b, std::uint32_t sub_steps, Chain& of_a);
+    void fill(std::uint32_t index, const CachedPair& key, float firmness, Chain& of_a) {
+        keys_[index] = key;
+        links_[index] = {key.b, of_a.head};
+        // In a pile, a branch on whether it pushes would be guessed wrong time and again.
+        const std::uint32_t pushes = key.strength > 0 ? ~0U : 0;
+        of_a.head = (index & pushes) | (of_a.head & ~pushes);
+        of_a.sub_steps =
+            std::max(of_a.sub_steps, std::max(key.sub_steps, static_cast<std::uint32_t>(firmness)) & pushes);
+    }
     void set_chain(BodyId a, const Chain& chain) { chains_[a] = chain; }
     void leave_empty(std::uint32_t index) { keys_[index].strength = 0; }
 
