@@ -13,6 +13,27 @@ constexpr const char* resting_block = R"({"bodies": [{"shape": "plane"}, {"name"
 constexpr const char* endless_fall =
     R"({"gravity": [0, -1e6, 0], "time_step": 10, "bodies": [{"name": "stone", "shape": "sphere"}]})";
 
+TEST_F(CommandLine, ExplainSaysWhatAJointOrABurstRulesOut) {
+    EXPECT_TRUE(refuses("carom explain clay-on-a-rod --case", {"a joint takes part"}));
+    EXPECT_TRUE(refuses("carom explain clay-on-a-rod --curves", {"no curves under any law"}));
+    EXPECT_TRUE(refuses("carom explain carts-burst-apart --case", {"this is a burst"}));
+    EXPECT_TRUE(mentions(shell("carom explain carts-burst-apart --compare").out, {"the same under every law"}));
+}
+
+// The centre of mass of all three moves at (3 × 2 + 4 × 3) / 8 = 2.25 m/s.
+TEST_F(CommandLine, ExplainWorksInTheChosenFrameOrSaysThatItCannot) {
+    put("three.json", R"({gravity: [0, 0, 0], show: {frame: centre_of_mass}, bodies: [
+        {name: p, shape: sphere, mass: 3, velocity: [2, 0, 0]}, {name: q, shape: sphere, position: [2, 0, 0]},
+        {name: r, shape: sphere, mass: 4, position: [0, 5, 0], velocity: [3, 0, 0]}]})");
+    EXPECT_TRUE(mentions(shell("carom explain three.json").out, {"Frame of the centre of mass", "0.25", "2.25"}));
+    EXPECT_TRUE(mentions(shell("carom explain three.json --frame r").out, {"Frame of r"}));
+    EXPECT_EQ(shell("carom explain three.json --frame ground").out.find("Frame of"), std::string::npos);
+    for (const std::string options : {"--frame q", "--level full"})
+        EXPECT_TRUE(mentions(shell("carom explain three.json " + options).out, {"Frame of the ground"}));
+    EXPECT_TRUE(refuses("carom explain three.json --frame s", {"\"s\""}));
+    EXPECT_TRUE(refuses("carom explain three.json --frame r --json", {"--frame is for"}));
+}
+
 TEST_F(CommandLine, RunSaysThatBodiesWentInBulkEvenWithoutAnImpact) {
     put("block.json", resting_block);
     const JsonDocument report = JsonDocument::parse(shell("carom run block.json --steps 3 --json").out, "out");
@@ -38,7 +59,7 @@ TEST_F(CommandLine, ExplainSaysThatItKeepsToTheGroundsFrame) {
     EXPECT_EQ(shell("carom explain drop.json 2>&1").out.find("frame"), std::string::npos);
     for (const std::string options : {"", "--level full", "--latex"}) {
         EXPECT_TRUE(
-            mentions(shell("carom explain drop.json --set show.frame=ball " + options).out, {"frame of the ground"}));
+            mentions(shell("carom explain drop.json --set show.frame=ball " + options).out, {"Frame of the ground"}));
     }
     for (const std::string options : {"--json", "--compare", "--list --json"}) {
         EXPECT_TRUE(mentions(shell("carom explain drop.json --set show.frame=centre_of_mass " + options).err,

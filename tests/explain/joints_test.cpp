@@ -1,6 +1,8 @@
 // The working of jerks, sticking, bursts, pivots and tensions, against the textbook's results.
+#include "dynamics/found_values.hpp"
 #include "explain/boards.hpp"
 #include "explain/joint_force.hpp"
+#include "explain/law_comparison.hpp"
 #include "explain/school_working.hpp"
 #include "scene/scene_file.hpp"
 #include "world/world.hpp"
@@ -97,6 +99,52 @@ TEST(JointWorking, TensionsFollowTheTextbook) {
         "forces": [{"body": "b", "force": [8, 0, 0]}])"),
                         "T"),
                 6, 0.01);
+}
+
+World at_first_impact(const std::string& members) {
+    World world = rigged_world(R"("gravity": [0, 0, 0], )" + members);
+    while (world.impacts().empty() && world.time() < 5) world.step();
+    return world;
+}
+
+// Each column must be what the scene does under that law. Newton's keeps half of the slip that is left with f = 1.
+TEST(JointComparison, GivesWhatEachLawDoesInTheScene) {
+    for (const std::string joint :
+         {"kind: hinge, at: [0, 1, 0], axis: [0, 0, 1]", "kind: ball, at: [0, 1, 0]", "kind: slider, axis: [1, 1, 0]",
+          "kind: rod, at_a: [0, 1, 0], at_b: [-1, 2, 0]", "kind: rope, at_b: [-2, 1, 0]", "kind: weld"}) {
+        const std::string parts =
+            R"(bodies: [{name: spare, shape: sphere, position: [0, 9, 0]},
+            {name: door, shape: box, size: [0.2, 2, 1], mass: 3, orientation: {axis: [1, 0, 0], degrees: 10}},
+            {name: ball, shape: sphere, radius: 0.1, position: [-1, -0.7, 0], velocity: [4, 1, 0.5]}],
+            joints: [{a: door, )" +
+            joint + "}]";
+        const std::string rig = parts + ", contact: {e: 0.6, f: 0.5, mu: 2}";
+        const World world = at_first_impact(rig);
+        const double free_slip =
+            found_f(at_first_impact(parts + ", contact: {e: 0.6, f: 1}").impacts().front()).value_or(0);
+        const LawComparison comparison = compare_laws(world.impacts().front(), world);
+        EXPECT_NE(comparison.note.find("Only Newton's law"), std::string::npos) << joint;
+        for (const LawOutcome& outcome : comparison.outcomes) {
+            const World under = at_first_impact(rig + ", law: " + std::string(law_name(outcome.law)));
+            EXPECT_LT(glm::distance(outcome.velocity_b, under.impacts().front().b.velocity_after), 1e-5) << joint;
+            EXPECT_NEAR(outcome.f_found.value_or(9), outcome.law == LawKind::newton ? free_slip / 2 : 0, 1e-5) << joint;
+        }
+    }
+}
+
+TEST(JointComparison, SaysThatNoLawAppliesToABurstAJerkOrSticking) {
+    const std::string pair =
+        "bodies: [{name: p, shape: sphere, velocity: [2, 0, 0]}, {name: q, shape: sphere, position: [2, 0, 0]}], ";
+    const std::pair<std::string, double> energies_after[] = {
+        {"bursts: [{a: p, b: q, time: 0.1, energy: 5}]", 7},
+        {"joints: [{kind: rope, a: p, at_b: [-1, 0, 0], length: 1.2, e: 0.5}]", 0.5},
+        {"joints: [{kind: weld, a: p, b: q, from: touch}]", 1}};
+    for (const auto& [part, energy] : energies_after) {
+        const World world = at_first_impact(pair + part);
+        const LawComparison comparison = compare_laws(world.impacts().front(), world);
+        EXPECT_NE(comparison.note.find("the same under every"), std::string::npos) << part;
+        for (const LawOutcome& outcome : comparison.outcomes) EXPECT_NEAR(outcome.energy_after, energy, 1e-9) << part;
+    }
 }
 
 }  // namespace

@@ -124,7 +124,7 @@ TEST(Comparison, ReplaysAnImpactUnderEachLaw) {
             bodies.push_back(body_def("ball", Shape::sphere(0.5), {i, 0, 0}, {i == 0 ? 2 : 0, 0, 0}));
         World world({.gravity = Vec3(0), .contact = {.e = 1}, .law = LawKind::elastic}, bodies);
         world.step();
-        for (const LawOutcome& outcome : compare_laws(world.impacts()[0], world.settings(), world.models()).outcomes) {
+        for (const LawOutcome& outcome : compare_laws(world.impacts()[0], world).outcomes) {
             EXPECT_NEAR(outcome.energy_after, 2, 1e-9);
             EXPECT_NEAR(outcome.velocity_a.x, outcome.ran && count == 5 ? -2 * 0.0711 : 0, 1e-3);
             EXPECT_EQ(outcome.note, "");

@@ -14,6 +14,8 @@
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
+#include "view/pictures.hpp"
+#include "view/seen_impact.hpp"
 #include "world/world.hpp"
 
 #include <cstdio>
@@ -30,6 +32,7 @@ struct ExplainArguments {
     DurationArguments duration;
     std::optional<std::int64_t> impact;
     std::optional<std::string> level;
+    std::string frame;
     bool list = false;
     bool contacts = false;
     bool json = false;
@@ -51,18 +54,25 @@ std::string impact_heading(std::uint64_t number, const ImpactRecord& impact) {
     return "Impact " + std::to_string(number) + " at " + rounded_text(impact.time) + " s";
 }
 
-// Empty if the scene is seen from the ground too.
-std::string frame_notice(const Scene& scene, const World& world) {
+// Tables and records stay in the ground's frame, and have no room to say so.
+void note_frame_aside(const Scene& scene, const World& world) {
     const ReferenceFrame frame = frame_named(scene.shown.frame, world);
-    if (frame.is_ground()) return "";
-    return "These velocities are in the frame of the ground, though the scene is drawn in that of " +
-           (frame.body == no_body ? "the centre of mass" : in_quotes(world.labels()[frame.body].name)) + ".";
+    if (frame.is_ground()) return;
+    const std::string drawn = frame.body == no_body ? "the centre of mass" : in_quotes(world.labels()[frame.body].name);
+    const std::string notice =
+        "carom: These velocities are in the frame of the ground, though the scene is drawn in that of " + drawn + ".\n";
+    std::fputs(notice.c_str(), stderr);
 }
 
-// For tables and records, which have no room for a sentence.
-void note_frame_aside(const Scene& scene, const World& world) {
-    if (const std::string notice = frame_notice(scene, world); !notice.empty())
-        std::fputs(("carom: " + notice + "\n").c_str(), stderr);
+// A frame's velocity at an instant comes from the run's history, which only a session keeps.
+SeenImpact in_chosen_frame(const Scene& scene, int threads, const NumberedImpact& impact, double step_end,
+                           bool is_school_level) {
+    if (scene.shown.frame.empty()) return {impact.record, ""};
+    Session session(scene, {.threads = threads});
+    session.what_if().set_prediction_seconds(0);
+    while (!move_towards(session, step_end)) throw_if_interrupted();
+    const NumberedImpact* kept = session.record().impact(impact.number);
+    return impact_as_seen(session, scene.shown, kept != nullptr ? *kept : impact, is_school_level);
 }
 
 std::string explained_impact(const ExplainArguments& arguments, const Scene& scene, const World& world,
@@ -70,10 +80,7 @@ std::string explained_impact(const ExplainArguments& arguments, const Scene& sce
     const std::string heading = impact_heading(number, impact);
     if (arguments.compare || arguments.curves || arguments.json || arguments.as_case) note_frame_aside(scene, world);
     if (arguments.compare) {
-        if (involves_joints(impact))
-            throw InputError({arguments.scene.path, 0, ""},
-                             "the laws cannot be compared where a joint or a burst takes part");
-        const LawComparison comparison = compare_laws(impact, world.settings(), world.models());
+        const LawComparison comparison = compare_laws(impact, world);
         if (arguments.json) return comparison_json(comparison);
         return heading + ": " + printable(impact_title(impact, world.labels())) + ", under each law\n\n" +
                comparison_text(comparison, impact, world.labels());
@@ -81,20 +88,32 @@ std::string explained_impact(const ExplainArguments& arguments, const Scene& sce
     if (arguments.curves) {
         if (has_inside(impact)) return curves_csv(look_inside(impact), world.labels());
         if (impact.is_burst) throw InputError({arguments.scene.path, 0, ""}, "a burst has no curves under any law");
+        if (involves_joints(impact))
+            throw InputError({arguments.scene.path, 0, ""},
+                             "an impact in which a joint takes part has no curves under any law");
         const std::string fallback = fallback_notice(impact);
         throw InputError({arguments.scene.path, 0, ""},
                          "Newton's law gives an impact no curves" +
                              (fallback.empty() ? "; try --set law=elastic, poisson or stronge" : ". " + fallback));
     }
     if (arguments.json) return impact_line(impact, world.labels());
+    if (arguments.as_case && involves_joints(impact)) {
+        throw InputError({arguments.scene.path, 0, ""},
+                         "a case tests a contact law alone, and " +
+                             std::string(impact.is_burst ? "this is a burst" : "a joint takes part in this impact") +
+                             "; --json prints its record");
+    }
     if (arguments.as_case) return case_line(impact, world.labels(), "impact-" + std::to_string(number), heading);
     const Secrets secrets(scene);
     const bool is_school =
         secrets.hides(Derived::working) ||
         (arguments.level ? arguments.level == "school" : !scene.shown.full_working && school_level_suffices(impact));
-    Working working = is_school ? school_working(impact, world.labels(), secrets) : work_out(impact, world.labels());
-    if (std::string notice = frame_notice(scene, world); !notice.empty()) working.notices.push_back(std::move(notice));
-    return (arguments.latex ? working_latex : working_text)(working, heading);
+    const SeenImpact seen =
+        in_chosen_frame(scene, thread_count(arguments.scene), {number, impact}, world.time(), is_school);
+    const Working working =
+        is_school ? school_working(seen.record, world.labels(), secrets) : work_out(seen.record, world.labels());
+    return (arguments.latex ? working_latex : working_text)(working,
+                                                            heading + (seen.frame.empty() ? "" : " · " + seen.frame));
 }
 
 // Runs until the steps are done or `is_enough` holds. Ctrl+C throws.
@@ -186,8 +205,12 @@ int explain_scene(const ExplainArguments& arguments) {
     if (arguments.contacts && (arguments.json || arguments.as_case))
         throw InputError("--contacts prints text or LaTeX only");
     if (arguments.list && (arguments.latex || arguments.as_case)) throw InputError("--list prints text or JSON only");
+    if (!arguments.frame.empty() && (arguments.list || arguments.contacts || arguments.json || arguments.as_case ||
+                                     arguments.curves || arguments.compare))
+        throw InputError("--frame is for the working of one impact, as text or LaTeX");
     const int threads = thread_count(arguments.scene);
-    const Scene scene = load_scene(arguments.scene);
+    Scene scene = load_scene(arguments.scene);
+    choose_frame(arguments.frame, scene, scene.shown);
     if (Secrets(scene).hides(Derived::working) && (arguments.json || arguments.as_case || arguments.contacts ||
                                                    arguments.curves || arguments.compare || arguments.level == "full"))
         throw InputError({arguments.scene.path, 0, ""},
@@ -220,6 +243,8 @@ CliCommand explain_command() {
                      &arguments->impact},
                     {"--level", "school|full", "The level of working (default: school wherever that is enough)",
                      &arguments->level},
+                    {"--frame", "NAME", "Work at school level as seen from centre_of_mass, ground or a body",
+                     &arguments->frame},
                     {"--list", "", "List the impacts with their numbers instead", &arguments->list},
                     {"--contacts", "", "Work out the lasting contacts and joints at the end of the run instead",
                      &arguments->contacts},

@@ -96,13 +96,7 @@ void switch_drawing(const std::vector<std::string>& lists, bool on, Look& look) 
 
 // A picture that silently showed another frame or another body would mislead, so a wrong name is an error.
 void choose_bodies(const RenderArguments& arguments, const Scene& scene, Shown& shown) {
-    if (same_word(arguments.frame, "ground")) {
-        shown.frame.clear();
-    } else if (same_word(arguments.frame, centre_of_mass_word)) {
-        shown.frame = centre_of_mass_word;
-    } else if (!arguments.frame.empty()) {
-        shown.frame = scene.bodies[body_named(scene.bodies, arguments.frame)].label.name;
-    }
+    choose_frame(arguments.frame, scene, shown);
     if (arguments.free_body.empty()) return;
     const BodyDef& body = scene.bodies[body_named(scene.bodies, arguments.free_body)];
     if (!body.model.moves())

@@ -1,12 +1,15 @@
 #include "cli/scene_arguments.hpp"
 
+#include "mechanics/reference_frame.hpp"
 #include "platform/environment.hpp"
 #include "render/data_files.hpp"
 #include "scene/limits.hpp"
+#include "scene/names.hpp"
 #include "scene/readouts.hpp"
 #include "scene/scene_file.hpp"
 #include "study/scene_run.hpp"
 #include "text/files.hpp"
+#include "text/words.hpp"
 
 #include <algorithm>
 
@@ -65,6 +68,16 @@ std::int64_t steps_to_run(const DurationArguments& arguments, const Scene& scene
     const double seconds = arguments.seconds.value_or(lesson_seconds(scene));
     if (const Problem problem = problem_with(seconds, limits::seconds)) throw InputError("--" + *problem);
     return steps_in(seconds, scene.settings);
+}
+
+void choose_frame(const std::string& name, const Scene& scene, Shown& shown) {
+    if (same_word(name, "ground")) {
+        shown.frame.clear();
+    } else if (same_word(name, centre_of_mass_word)) {
+        shown.frame = centre_of_mass_word;
+    } else if (!name.empty()) {
+        shown.frame = scene.bodies[body_named(scene.bodies, name)].label.name;
+    }
 }
 
 void check_outputs(const std::string& input, const std::vector<std::string>& outputs) {

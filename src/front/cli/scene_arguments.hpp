@@ -35,6 +35,9 @@ Scene load_scene(const SceneArguments& arguments);  // with the overrides applie
 int thread_count(const SceneArguments& arguments);
 std::int64_t steps_to_run(const DurationArguments& arguments, const Scene& scene);  // the lesson's time unless given
 
+// By the value of --frame. Without one, the frame stays as it is.
+void choose_frame(const std::string& name, const Scene& scene, Shown& shown);
+
 // Refuses outputs that would overwrite the input or one another. Empty names are passed over.
 void check_outputs(const std::string& input, const std::vector<std::string>& outputs);
 

@@ -4,6 +4,7 @@
 #include "dynamics/found_values.hpp"
 #include "dynamics/laws/elastic.hpp"
 #include "explain/impact_terms.hpp"
+#include "explain/joint_impulse.hpp"
 #include "explain/law_words.hpp"
 #include "explain/record_json.hpp"
 #include "text/numbers.hpp"
@@ -67,14 +68,37 @@ Replay replay_alone(const ImpactRecord& impact, LawKind law, std::span<const Bod
     return replay;
 }
 
+// The joints that took part, as they then stood, among the bodies of a replay.
+MechanismDef joints_in(const ImpactRound& round, std::span<const ImpactBody> bodies, const Mechanism& parts) {
+    const auto place_in_replay = [&](BodyId id) {
+        return static_cast<BodyId>(std::ranges::find(bodies, id, &ImpactBody::id) - bodies.begin());
+    };
+    MechanismDef held;
+    for (const JointImpulse& given : round.joints) {
+        const Joint& joint = parts.joints[given.joint];
+        JointDef def{joint.name, joint.model, given.point_a, given.point_b, given.point_a};
+        JointModel& model = def.model;
+        model.a = place_in_replay(given.a);
+        model.b = given.b == no_body ? no_body : place_in_replay(given.b);
+        model.from = 0;
+        model.on_touch = false;
+        model.until = model.length = std::nullopt;
+        def.axis = bodies[model.a].before.orientation * joint.anchors.axis;
+        held.joints.push_back(std::move(def));
+    }
+    return held;
+}
+
 // Several points need the solver's rounds, so the bodies are given the shortest of steps in a world of their own.
-Replay replay_together(const ImpactRecord& impact, Settings settings, std::span<const BodyModel> models) {
+Replay replay_together(const ImpactRecord& impact, LawKind law, const World& run) {
+    Settings settings = run.settings();
+    settings.law = law;
     Replay replay{.bodies = bodies_in(impact), .e_used = impact.law.e, .law_used = settings.law};
     std::vector<BodyDef> bodies;
-    for (const ImpactBody& body : replay.bodies) bodies.push_back({{}, models[body.id], body.before});
+    for (const ImpactBody& body : replay.bodies) bodies.push_back({{}, run.models()[body.id], body.before});
     settings.time_step = limits::time_step.least;
     settings.rotation = impact.rotation;
-    World world(settings, bodies);
+    World world(settings, bodies, joints_in(*impact.round, replay.bodies, run.mechanism()));
     world.step();
     for (BodyId id = 0; id < bodies.size(); ++id) {
         if (replay.bodies[id].is_static) continue;
@@ -82,7 +106,7 @@ Replay replay_together(const ImpactRecord& impact, Settings settings, std::span<
         replay.bodies[id].angular_velocity_after = world.states()[id].angular_velocity;
     }
     for (const ImpactRecord& record : world.impacts()) {
-        if (record.a.id > 1 || record.b.id > 1) continue;
+        if (record.a.id > 1 || record.b.id > 1 || record.joint != no_joint) continue;
         replay.impulse += record.a.id == 0 ? record.solution.impulse : -record.solution.impulse;
         replay.e_used = std::min(replay.e_used, record.solution.e_used);
         if (record.law_used != settings.law) replay.law_used = record.law_used;
@@ -109,21 +133,50 @@ LawOutcome outcome_of(const Replay& replay, ImpactRecord impact, LawKind law) {
     return outcome;
 }
 
+// Empty for a blow between two surfaces, which is what the laws describe.
+std::string_view why_no_law_applies(const ImpactRecord& impact) {
+    if (impact.is_burst) return "A burst follows from its energy alone, so it is the same under every law.";
+    if (impact.joint == no_joint) return {};
+    return is_sticking(impact) ? "Bodies that a joint makes stick do not bounce, so this is the same under every law."
+                               : "The laws describe surfaces that meet. A joint's jerk is the same under every one.";
+}
+
 }  // namespace
 
-LawComparison compare_laws(const ImpactRecord& impact, const Settings& settings, std::span<const BodyModel> models) {
-    LawComparison comparison{energy_in(bodies_in(impact), impact.rotation, false)};
-    CAROM_ASSERT(std::ranges::max(bodies_in(impact), {}, &ImpactBody::id).id < models.size());
-    // Only Newton's law takes in joints.
-    const bool has_joints = impact.joint != no_joint || (impact.round && !impact.round->joints.empty());
-    Settings other = settings;
+bool can_compare_laws(const ImpactRecord& impact, const World& world) {
+    const auto has_body = [&](const ImpactBody& body) { return body.id < world.body_count(); };
+    const auto has_joint = [&](const JointImpulse& given) {
+        const std::vector<Joint>& joints = world.mechanism().joints;
+        return given.joint < joints.size() && joints[given.joint].model.kind == given.kind;
+    };
+    return std::ranges::all_of(bodies_in(impact), has_body) &&
+           (!impact.round || std::ranges::all_of(impact.round->joints, has_joint));
+}
+
+LawComparison compare_laws(const ImpactRecord& impact, const World& world) {
+    CAROM_ASSERT(can_compare_laws(impact, world));
+    LawComparison comparison{.energy_before = energy_in(bodies_in(impact), impact.rotation, false),
+                             .note = std::string(why_no_law_applies(impact))};
+    const bool is_lawless = !comparison.note.empty();
+    bool only_newton = true;
     for (std::size_t i = 0; i < all_laws.size(); ++i) {
-        const LawKind law = other.law = all_laws[i];
-        const Replay replay = law == impact.law_used || has_joints ? Replay{bodies_in(impact), impact.solution.impulse,
-                                                                            impact.solution.e_used, impact.law_used}
-                              : impact.round                       ? replay_together(impact, other, models)
-                                                                   : replay_alone(impact, law, models);
+        const LawKind law = all_laws[i];
+        const bool ran = law == impact.law_used;
+        const Replay replay = ran || is_lawless
+                                  ? Replay{bodies_in(impact), impact.solution.impulse, impact.solution.e_used, law}
+                              : impact.round ? replay_together(impact, law, world)
+                                             : replay_alone(impact, law, world.models());
         comparison.outcomes[i] = outcome_of(replay, impact, law);
+        only_newton = only_newton && replay.law_used == LawKind::newton;
+    }
+    if (only_newton && involves_joints(impact)) {
+        comparison.note =
+            "Only Newton's law can pass a blow through a joint. It stands in for the others, with f = 0 unless f is 1.";
+    }
+    for (LawOutcome& outcome : comparison.outcomes) {
+        if (is_lawless || (!comparison.note.empty() && outcome.law != LawKind::newton)) outcome.note.clear();
+        if (is_lawless) outcome.f_found.reset();
+        if (impact.is_burst) outcome.e_found.reset();
     }
     return comparison;
 }
@@ -143,9 +196,14 @@ std::vector<ComparedRow> compared_rows(const LawComparison& comparison, const Im
     const Vec3& n = impact.normal;
     const double impulse = glm::length(impact.solution.impulse);
     const double speed = glm::length(impact.a.velocity_after) + glm::length(impact.b.velocity_after);
-    add("Normal impulse, N·s", impulse, [&](const LawOutcome& of) { return glm::dot(of.impulse, n); });
-    add("Friction impulse, N·s", impulse, [&](const LawOutcome& of) { return glm::length(across(of.impulse, n)); });
-    add("Parting speed over closing speed", 1, [](const LawOutcome& of) { return of.e_found; });
+    if (why_no_law_applies(impact).empty()) {
+        add("Normal impulse, N·s", impulse, [&](const LawOutcome& of) { return glm::dot(of.impulse, n); });
+        add("Friction impulse, N·s", impulse, [&](const LawOutcome& of) { return glm::length(across(of.impulse, n)); });
+    } else {
+        add("Impulse, N·s", impulse, [](const LawOutcome& of) { return glm::length(of.impulse); });
+    }
+    add(is_jerk(impact) ? "Speed back over speed of the jerk" : "Parting speed over closing speed", 1,
+        [](const LawOutcome& of) { return of.e_found; });
     add("Slip after over slip before", 1, [](const LawOutcome& of) { return of.f_found; });
     add("Speed of " + body_name(labels, impact.a.id) + " after, m/s", speed,
         [](const LawOutcome& of) { return glm::length(of.velocity_a); });
@@ -169,6 +227,7 @@ std::string comparison_text(const LawComparison& comparison, const ImpactRecord&
         out += fmt::format("{:>{}}", outcome.ran ? title + " (ran)" : title, cell_width + 1);
         if (!outcome.note.empty()) notes += fmt::format("{}: {}\n", title, outcome.note);
     }
+    if (!comparison.note.empty()) notes += comparison.note + '\n';
     out += '\n';
     for (const ComparedRow& row : compared_rows(comparison, impact, labels)) {
         out += fmt::format("{:<{}}", printable(row.name), name_width);
@@ -191,7 +250,8 @@ std::string comparison_json(const LawComparison& comparison) {
             .number(outcome.e_found.value_or(none))
             .key("f_found")
             .number(outcome.f_found.value_or(none));
-        if (!outcome.note.empty()) json.key("note").text(outcome.note);
+        const std::string& note = outcome.note.empty() ? comparison.note : outcome.note;
+        if (!note.empty()) json.key("note").text(note);
         lines += json.end().take() + '\n';
     }
     return lines;

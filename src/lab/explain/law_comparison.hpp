@@ -12,6 +12,8 @@
 
 namespace carom {
 
+class World;
+
 struct LawOutcome {
     LawKind law = LawKind::newton;
     bool ran = false;    // this is what happened in the scene
@@ -27,10 +29,14 @@ struct LawOutcome {
 struct LawComparison {
     double energy_before = 0;
     std::array<LawOutcome, all_laws.size()> outcomes;
+    std::string note;  // why the laws cannot differ as they usually do: a joint or a burst takes part
 };
 
-// `settings` and `models` are the scene's, at the time of the impact. Only the bodies in the record take part.
-LawComparison compare_laws(const ImpactRecord& impact, const Settings& settings, std::span<const BodyModel> models);
+// False if the world lacks one of its bodies or joints, as it does before they are added to the run.
+bool can_compare_laws(const ImpactRecord& impact, const World& world);
+
+// `world` is the run at the time of the impact. Only the bodies and joints in the record take part.
+LawComparison compare_laws(const ImpactRecord& impact, const World& world);
 
 // A quantity under each law, as it is shown.
 struct ComparedRow {

@@ -66,6 +66,7 @@ void draw_law_cells(const LawComparison& comparison, Font font, const Cell& cell
 }  // namespace
 
 void draw_comparison(const LawComparison& comparison, std::span<const ComparedRow> rows) {
+    if (!comparison.note.empty()) paragraph(comparison.note);
     draw_energy_bars(comparison);
     draw_law_cells(comparison, Font::bold, [&](std::size_t i) { return law_words(comparison.outcomes[i].law).title; });
     for (const ComparedRow& line : rows) {
@@ -76,6 +77,7 @@ void draw_comparison(const LawComparison& comparison, std::span<const ComparedRo
     for (const LawOutcome& outcome : comparison.outcomes) {
         if (!outcome.note.empty()) note(fmt::format("{}: {}", law_words(outcome.law).title, outcome.note));
     }
+    if (!comparison.note.empty()) return;
     note("The law in blue is the one that ran. Choose another under Physics, and its impacts can be seen from inside.");
 }
 

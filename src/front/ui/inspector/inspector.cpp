@@ -16,9 +16,9 @@
 #include "ui/inspector/comparison_view.hpp"
 #include "ui/inspector/inside_view.hpp"
 #include "ui/inspector/log_view.hpp"
-#include "ui/inspector/seen_impact.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
+#include "view/seen_impact.hpp"
 
 #include <fmt/format.h>
 
@@ -311,11 +311,8 @@ private:
     }
 
     ImpactPage page_for(const ImpactRecord& impact) const {
-        // Before a body was added to the run, the scene has no shape or material for it.
-        const auto is_in_scene = [&](const ImpactBody& body) { return body.id < session_.world().body_count(); };
-        const bool can_compare = !involves_joints(impact) && is_in_scene(impact.a) && is_in_scene(impact.b) &&
-                                 (!impact.round || std::ranges::all_of(impact.round->bodies, is_in_scene));
-        const bool is_missing = wanted_page_ == ImpactPage::inside ? !has_inside(impact) : !can_compare;
+        const bool is_missing =
+            wanted_page_ == ImpactPage::inside ? !has_inside(impact) : !can_compare_laws(impact, session_.world());
         return is_missing || secrets_.hides(Derived::working) ? ImpactPage::working : wanted_page_;
     }
 
@@ -323,7 +320,6 @@ private:
     void draw_page_choice(const ImpactRecord& impact) {
         if (secrets_.hides(Derived::working)) return;
         std::vector<std::string_view> pages{"School level", "Full working", "All laws"};
-        if (involves_joints(impact)) pages.pop_back();
         const int first = has_inside(impact) ? 1 : 0;
         if (has_inside(impact)) pages.insert(pages.begin(), "Inside");
         int chosen = page_ == ImpactPage::inside ? 0
@@ -417,8 +413,7 @@ private:
         ImGui::EndDisabled();
         page_ = page_for(impact.record);
         show_working(impact);
-        if (page_ == ImpactPage::laws && !comparison_)
-            comparison_ = compare_laws(impact.record, session_.world().settings(), session_.world().models());
+        if (page_ == ImpactPage::laws && !comparison_) comparison_ = compare_laws(impact.record, session_.world());
         if (page_ == ImpactPage::working) {
             draw_ways_out(secrets_.hides_anything() || involves_joints(impact.record) ? nullptr : &impact);
         } else {

@@ -6,10 +6,10 @@
 #include "study/worked_lesson.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/inspector/math_layout.hpp"
-#include "ui/inspector/seen_impact.hpp"
 #include "ui/shell/action_list.hpp"
 #include "ui/status.hpp"
 #include "ui/widgets.hpp"
+#include "view/seen_impact.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ui/inspector/seen_impact.hpp"
+#include "view/seen_impact.hpp"
 
 #include "explain/line_of_impact.hpp"
 #include "view/frame_history.hpp"
