@@ -1,1 +1,1 @@
-carom_tests(labs USES carom_study carom_edit)
+carom_tests(labs USES carom_study carom_edit carom_explain)

@@ -103,7 +103,7 @@ TEST(Reader, BadValuesAreRefusedWithPlaceAndCause) {
 
     EXPECT_TRUE(mentions(error_in_scene("{bodies: [{name: a, shape: box},\n{name: a, shape: box}]}"),
                          {"s.json:2: bodies[1].name", "duplicate name", "\"a\""}));
-    EXPECT_TRUE(mentions(error_in_scene("{gears: [], version: 3}"), {"version 3 is newer"}));
+    EXPECT_TRUE(mentions(error_in_scene("{gears: [], version: 4}"), {"version 4 is newer"}));
     EXPECT_TRUE(mentions(error_in_scene("{time_step: 0, bodies: []}"), {"time_step must be more than 0"}));
     EXPECT_TRUE(mentions(error_in_scene("{}"), {"\"bodies\" is missing"}));
     for (const char* other : {"[1]", "t,body,x\n0,a,1"}) EXPECT_TRUE(mentions(error_in_scene(other), {"not a scene"}));

@@ -96,6 +96,8 @@ TEST_P(EveryCommand, GivesNoHiddenValueAway) {
     if (GetParam() == "render") return;
     for (const auto& [line, output] : outputs_for(with_other_keys_hidden()))
         EXPECT_EQ(telltale_in(output, telltale_others), "") << line;
+    for (const auto& [line, output] : outputs_for(with_parts_hidden(1)))
+        EXPECT_EQ(telltale_in(output, telltale_parts), "") << line;
 }
 
 std::vector<std::string> command_names() {

@@ -1,6 +1,7 @@
 #include "secrets/crawler.hpp"
 
 #include "platform/job.hpp"
+#include "scene/parts.hpp"
 #include "secrets/telltales.hpp"
 #include "session/session.hpp"
 #include "support/scratch_folder.hpp"
@@ -110,7 +111,30 @@ public:
             }
             set_stage();
         }
-        note_every_plot();
+        note_every_plot({"red", centre_of_mass_word, ""});
+        return std::move(sightings_);
+    }
+
+    std::vector<Sighting> look_at_parts() {
+        set_stage();
+        for (const auto& [name, place] : std::map(controls_)) {
+            if (!name.ends_with(" tab") || name == "CPU tab") continue;
+            click(name);
+            note(name);
+        }
+        for (const PartDef& part : all_parts(scene_.mechanism)) {
+            select_part(workspace_, name_of(part));
+            for (const char* panel : {"Body", "Impacts"}) {
+                show_panel(workspace_, panel);
+                settle();
+                note(name_of(part) + " in " + panel);
+            }
+        }
+        workspace_.is_presenting = true;
+        settle();
+        note("presenting");
+        workspace_.is_presenting = false;
+        note_every_plot({""});
         return std::move(sightings_);
     }
 
@@ -196,8 +220,8 @@ private:
     }
 
     // Some of the plots' names are those of switches too, and a name is clicked only once.
-    void note_every_plot() {
-        for (const std::string_view frame_name : {std::string_view("red"), centre_of_mass_word, std::string_view()}) {
+    void note_every_plot(std::initializer_list<std::string_view> frames) {
+        for (const std::string_view frame_name : frames) {
             for (std::size_t kind = 0; kind < plot_kind_count; ++kind) {
                 workspace_.shown.frame = frame_name;
                 workspace_.shown.plot = {
@@ -280,5 +304,7 @@ private:
 }  // namespace
 
 std::vector<Sighting> crawl(const Scene& scene) { return Crawler(scene).run(); }
+
+std::vector<Sighting> look_at_parts(const Scene& scene) { return Crawler(scene).look_at_parts(); }
 
 }  // namespace carom

@@ -20,4 +20,7 @@ struct Sighting {
 // The run is kept at its first impact, with body 2 selected.
 std::vector<Sighting> crawl(const Scene& scene);
 
+// Clicks only the tabs, and then looks at each joint, force and burst, and at every plot.
+std::vector<Sighting> look_at_parts(const Scene& scene);
+
 }  // namespace carom

@@ -56,6 +56,34 @@ inline Scene with_other_keys_hidden() {
 
 inline const std::vector<std::string> telltale_others{"2.92", "2.917", "0.414", "0.4139", "7.33", "0.873"};
 
+// Driven bodies move the same whatever pulls on them, so here too two copies may differ in nothing. The spring is
+// stretched by 1 m, which makes its tension its stiffness. The first impact is the burst, whose energy is the same in
+// all.
+inline Scene with_parts_hidden(double factor) {
+    Scene scene = parse_scene(R"json({"name": "Telltale", "start_paused": true, "gravity": [0, 0, 0],
+        "description": "{spring.stiffness} {spring.tension} {elastic} {pull.force} {pull.fy} {burst.energy} {rope.e}",
+        "sliders": [{"key": "spring.stiffness"}, {"key": "pull.force"}, {"key": "burst.energy"}, {"key": "rope.length"}],
+        "lesson": {"seconds": 0.3, "readouts": [{"formula": "spring.damping", "measured": "spring.stretch"}]},
+        "lab": {"hidden": ["spring.stiffness", "spring.damping", "pull.force", "pull.torque", "burst.energy", "rope.e",
+                           "rope.length"]},
+        "bodies": [{"name": "crate", "shape": "box", "driven": true, "position": [0, 0, -3]},
+          {"name": "red", "shape": "sphere", "position": [-1.3, 0, 0]}, {"name": "blue", "shape": "sphere"}],
+        "joints": [{"kind": "spring", "a": "crate", "at_b": [0, 2, -3], "length": 1, "stiffness": 37.93, "damping": 4.717},
+                   {"kind": "rope", "a": "crate", "at_b": [0, 0, -11.37], "e": 0.1553}],
+        "forces": [{"name": "pull", "body": "crate", "force": [0, 23.11, 0], "torque": [0, 0, 9.137]}],
+        "bursts": [{"a": "red", "b": "blue", "time": 0.1, "energy": 6.283}]})json",
+                              "");
+    JointModel& spring = scene.mechanism.joints[0].model;
+    for (double* number : {&spring.stiffness, &spring.damping, &scene.mechanism.joints[1].model.e}) *number *= factor;
+    scene.mechanism.forces[0].force *= factor;
+    scene.mechanism.forces[0].torque *= factor;
+    show_everything(scene.shown);
+    return students_copy(scene);
+}
+
+inline const std::vector<std::string> telltale_parts{"37.9", "18.96", "18.97", "4.72",  "4.717", "23.1",
+                                                     "9.14", "9.137", "6.28",  "0.155", "8.37"};
+
 // The first of them that begins a number in the text, with what stands around it. The digits of a place or a time
 // that is written in full may begin like one by chance, so a long number counts only if it goes on with zeros or nines.
 inline std::string telltale_in(const std::string& text, const std::vector<std::string>& telltales) {

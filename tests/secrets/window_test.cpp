@@ -54,5 +54,22 @@ TEST(EveryControl, ShowsNoOtherHiddenKey) {
         EXPECT_EQ(telltale_in(one.words + one.saved, telltale_others), "") << "after " << one.after;
 }
 
+TEST(EveryPart, ShowsTheSameWhateverItsHiddenNumbersAre) {
+    const std::vector<Sighting> weak = look_at_parts(with_parts_hidden(1));
+    const std::vector<Sighting> strong = look_at_parts(with_parts_hidden(4));
+    ASSERT_EQ(weak.size(), strong.size());
+    std::string all;
+    for (std::size_t i = 0; i < weak.size(); ++i) {
+        SCOPED_TRACE("after " + weak[i].after);
+        all += weak[i].words;
+        EXPECT_EQ(telltale_in(weak[i].words + weak[i].saved, telltale_parts), "");
+        EXPECT_TRUE(weak[i].frame == strong[i].frame);
+        EXPECT_EQ(first_difference(weak[i].words + weak[i].saved, strong[i].words + strong[i].saved), "");
+        EXPECT_EQ(weak[i].drawing, strong[i].drawing);
+    }
+    for (const char* words : {"Damping", "Torque", "Stiffness of spring", "pull hidden", "Impact 1"})
+        EXPECT_NE(all.find(words), std::string::npos) << "it never saw " << words;
+}
+
 }  // namespace
 }  // namespace carom

@@ -1,6 +1,7 @@
 // What drives a scene from outside: applied forces and torques, bursts, and the running surface of a belt.
 #include "view/arrow_pen.hpp"
 
+#include "text/json.hpp"
 #include "view/label_text.hpp"
 
 #include <numbers>
@@ -12,6 +13,22 @@ constexpr std::size_t most_drives_drawn = 24;
 constexpr std::size_t most_drives_labelled = 4;
 constexpr double flash_seconds = 0.3;
 
+// Where a lab hides the forces, their scale would tell too much. So this arrow has one length, and shows only the way.
+void draw_way_of_force(FrameInProgress& work, const ForceDef& force, const Pen& pen, const Vec3& at) {
+    constexpr double length = 80;  // points
+    constexpr Quantity quantity = Quantity::applied_force;
+    const bool is_hidden = work.sight.secrets.hides_in_part("force", force.name);
+    const double opacity = pen.opacity * dimming(work);
+    work.out.frame.arrows.push_back({.from = at,
+                                     .to = at + length * metres_per_point(work.lens(), at) * to_unit(force.force),
+                                     .color = faded(work.color_of(quantity), opacity),
+                                     .label = pen.words == Words::none ? ""
+                                              : is_hidden              ? pen.name + " " + std::string(hidden_text)
+                                                                       : label_for(pen, quantity, force.force),
+                                     .is_cut = true,
+                                     .label_color = faded(work.text_color(quantity), opacity)});
+}
+
 void draw_applied(FrameInProgress& work, const ForceDef& force, bool is_labelled, double opacity) {
     const Vec3 at = force.at.value_or(work.sight.states[force.body].position);
     const Pen pen{.index = force.body,
@@ -19,7 +36,10 @@ void draw_applied(FrameInProgress& work, const ForceDef& force, bool is_labelled
                   .weight = 1 + 0.4 * work.emphasis_of(force.name),
                   .words = is_labelled ? Words::value : Words::none,
                   .name = label_name(force.name)};
-    const bool has_arrow = draw_vector(work, pen, Quantity::applied_force, at, force.force);
+    const Secrets& secrets = work.sight.secrets;
+    const bool shows_only_way = secrets.hides(Derived::force) && force.force != Vec3(0);
+    if (shows_only_way) draw_way_of_force(work, force, pen, at);
+    const bool has_arrow = shows_only_way || draw_vector(work, pen, Quantity::applied_force, at, force.force);
     work.out.part_marks.push_back({force.name, at, has_arrow ? work.out.frame.arrows.back().to : at});
     if (force.torque == Vec3(0)) return;
     // Torques have no scale of their own, so the arc tells the sense and the label the size.
@@ -27,8 +47,11 @@ void draw_applied(FrameInProgress& work, const ForceDef& force, bool is_labelled
     const Vec3& centre = work.sight.states[force.body].position;
     const double point = metres_per_point(work.lens(), centre);
     const double radius = std::min(work.sight.models[force.body].shape.outer_radius() + 20 * point, 90 * point);
+    const std::string label = secrets.hides_in_part("torque", force.name)
+                                  ? "torque " + std::string(hidden_text)
+                                  : "torque = " + label_number(glm::length(force.torque)) + " N·m";
     draw_arc(work, {centre, glm::normalize(force.torque), radius, sweep}, Quantity::applied_force, opacity,
-             is_labelled ? "torque = " + label_number(glm::length(force.torque)) + " N·m" : "");
+             is_labelled ? label : "");
 }
 
 // A charge waits between its bodies, and flashes when it goes off.
@@ -100,6 +123,7 @@ void draw_belt(FrameInProgress& work, BodyId id) {
         return;
     }
     if (model.shape.kind != ShapeKind::box) {
+        if (work.sight.secrets.hides("surface_velocity", id)) return;
         draw_vector(work, {.index = id, .words = Words::value, .name = "surface"}, Quantity::velocity, body.position,
                     model.surface_velocity);
         return;

@@ -28,12 +28,13 @@ Withheld withheld_by(const Secrets& secrets, const ImpactRecord& impact) {
     const auto of_either = [&](auto what) {
         return secrets.hides(what, impact.a.id) || secrets.hides(what, impact.b.id);
     };
-    return {.velocity = of_either(Derived::velocity),
-            .momentum = of_either(Derived::momentum),
-            .energy = of_either(Derived::energy),
-            .impulse = of_either(Derived::impulse),
-            .e = secrets.hides("e") || of_either(std::string_view("e")),
-            .inside = secrets.hides(Derived::working)};
+    return {
+        .velocity = of_either(Derived::velocity),
+        .momentum = of_either(Derived::momentum),
+        .energy = of_either(Derived::energy),
+        .impulse = of_either(Derived::impulse),
+        .e = secrets.hides("e") || of_either(std::string_view("e")) || (is_jerk(impact) && secrets.hides_in_part("e")),
+        .inside = secrets.hides(Derived::working)};
 }
 
 struct SchoolSymbols {

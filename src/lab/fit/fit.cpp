@@ -5,6 +5,7 @@
 #include "fit/search.hpp"
 #include "fit/setup.hpp"
 #include "fit/uncertainty.hpp"
+#include "scene/parts.hpp"
 #include "scene/secrets.hpp"
 #include "text/errors.hpp"
 #include "text/numbers.hpp"
@@ -19,6 +20,17 @@ namespace carom {
 namespace {
 
 constexpr std::size_t most_unknowns = 200;  // each costs a run in every step of the descent
+
+// A length starts from the distance between the joint's ends. Any other number needs a size for a search to start from.
+double first_guess_at(const Tunable& number, const PartDef& part, const Scene& scene) {
+    const auto* joint = std::get_if<JointDef>(&part);
+    if (number.key->name == "stiffness") return JointModel().stiffness;
+    if (joint == nullptr || number.key->name != "length") return number.key->name == "e" ? 0.5 : 1;
+    const JointModel& model = joint->model;
+    const JoinedStates bodies{scene.bodies[model.a].state,
+                              model.b == no_body ? BodyState() : scene.bodies[model.b].state};
+    return place_of(model, fixed_to_bodies(*joint, bodies).anchors, bodies).distance;
+}
 
 // With a made-up track, a fit that used a hidden value could be made to print it. So each is put back to its default,
 // and those that are single numbers are fitted, as the student would measure them.
@@ -38,6 +50,12 @@ Scene without_secrets(const Scene& scene, std::vector<std::string>& free, std::v
     };
     forget(known.settings, setting_keys(), no_body);
     for (BodyId id = 0; id < known.bodies.size(); ++id) forget(known.bodies[id], body_keys(), id);
+    for (const PartDef& part : all_parts(scene.mechanism)) {
+        for (const Tunable& one : tunables_of(part)) {
+            if (secrets.hides_in_part(one.key->name, one.owner))
+                set_tunable(known, one, first_guess_at(one, part, scene));
+        }
+    }
     for (const std::string& key : scene.lab.hidden) {
         const bool is_number = find_tunable(known, key).has_value();
         if (is_number) free.push_back(key);

@@ -45,10 +45,10 @@ Difference difference_in(const KeyInfo& key, const std::string& prefix, const Ke
 // A key that applies to only one of the two, such as a radius, is left out: the shape is listed in its place.
 template <class Owner>
 void add_differences(std::vector<Difference>& found, const KeyTable<Owner>& table, const std::string& prefix,
-                     const Owner& then, const Owner& now, const Secrets& secrets, BodyId id) {
+                     const Owner& then, const Owner& now, const auto& is_hidden) {
     for (const SceneKey<Owner>* key : table.leaves()) {
         if (key->applies_to(then) && key->applies_to(now) && key->get(then) != key->get(now) &&
-            !secrets.hides(key->info.name, id))
+            !is_hidden(key->info.name))
             found.push_back(difference_in(key->info, prefix, key->get(then), key->get(now)));
     }
 }
@@ -67,11 +67,11 @@ void add_body_differences(std::vector<Difference>& found, const ComparedRun& the
                        knows_starts ? run.starts[id].state : BodyState()};
     };
     add_differences(found, body_keys(), now.world.labels()[b].name + ": ", as_chosen(then, a), as_chosen(now, b),
-                    secrets, b);
+                    [&](std::string_view key) { return secrets.hides(key, b); });
 }
 
 // A part is compared as it was given, with its points in its bodies' axes, which do not change as it runs.
-void add_part_differences(std::vector<Difference>& found, const World& then, const World& now) {
+void add_part_differences(std::vector<Difference>& found, const World& then, const World& now, const Secrets& secrets) {
     const auto given = [](const Joint& joint) {
         JointDef def{joint.name,         joint.model,        joint.anchors.on_a,
                      joint.anchors.on_b, joint.anchors.on_a, joint.anchors.axis};
@@ -82,17 +82,17 @@ void add_part_differences(std::vector<Difference>& found, const World& then, con
         const std::optional<FoundPart> old = find_part(then, part.name);
         const std::optional<FoundPart> present = find_part(now, part.name);
         const std::string prefix = std::string(part.name) + ": ";
+        const auto is_hidden = [&](std::string_view key) { return secrets.hides_in_part(key, part.name); };
         if (!present || present->index != part.index) continue;
         if (!old || old->part.index() != present->part.index()) {
             found.push_back({std::string(part.name), "absent", "present"});
         } else if (const auto* joint = std::get_if<Joint>(&present->part)) {
-            add_differences(found, joint_keys(), prefix, given(std::get<Joint>(old->part)), given(*joint), {}, no_body);
+            add_differences(found, joint_keys(), prefix, given(std::get<Joint>(old->part)), given(*joint), is_hidden);
         } else if (const auto* force = std::get_if<AppliedForce>(&present->part)) {
-            add_differences(found, force_keys(), prefix, std::get<AppliedForce>(old->part).own, force->own, {},
-                            no_body);
+            add_differences(found, force_keys(), prefix, std::get<AppliedForce>(old->part).own, force->own, is_hidden);
         } else {
-            add_differences(found, burst_keys(), prefix, std::get<Burst>(old->part), std::get<Burst>(present->part), {},
-                            no_body);
+            add_differences(found, burst_keys(), prefix, std::get<Burst>(old->part), std::get<Burst>(present->part),
+                            is_hidden);
         }
     }
     for (const NamedPart& part : named_parts(then.mechanism())) {
@@ -107,7 +107,8 @@ std::vector<Difference> differences(const ComparedRun& then, const ComparedRun& 
                                     const std::function<BodyId(BodyId)>& id_then, std::size_t most,
                                     const Secrets& secrets) {
     std::vector<Difference> found;
-    add_differences(found, setting_keys(), "", then.world.settings(), now.world.settings(), secrets, no_body);
+    add_differences(found, setting_keys(), "", then.world.settings(), now.world.settings(),
+                    [&](std::string_view key) { return secrets.hides(key); });
     std::vector<bool> is_matched(then.world.body_count());
     for (BodyId id = 0; id < now.world.body_count() && found.size() < most; ++id) {
         if (!now.world.exists(id)) continue;
@@ -122,7 +123,7 @@ std::vector<Difference> differences(const ComparedRun& then, const ComparedRun& 
         if (!is_matched[id] && then.world.exists(id))
             found.push_back({then.world.labels()[id].name, "present", "absent"});
     }
-    if (then.world.mechanism() != now.world.mechanism()) add_part_differences(found, then.world, now.world);
+    if (then.world.mechanism() != now.world.mechanism()) add_part_differences(found, then.world, now.world, secrets);
     found.resize(std::min(found.size(), most));
     return found;
 }

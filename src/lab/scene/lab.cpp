@@ -3,9 +3,12 @@
 #include "core/portable.hpp"
 #include "scene/expression/facts.hpp"
 #include "scene/keys.hpp"
+#include "scene/mechanism_keys.hpp"
+#include "scene/parts.hpp"
 #include "scene/placeholders.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/text_hash.hpp"
+#include "scene/tunable.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
 
@@ -29,10 +32,24 @@ void set_varied(Scene& scene, const VariedValue& varied, double value) {
     scene.mechanism = std::move(open.mechanism);
 }
 
-Problem problem_with_varied(Scene scene, const VariedValue& varied) {
+std::string_view whole_key_of(const VariedValue& varied) {
     const bool is_component = varied.key.ends_with(".x") || varied.key.ends_with(".y") || varied.key.ends_with(".z");
-    if (!find_key_place(scene, std::string_view(varied.key).substr(0, varied.key.size() - (is_component ? 2 : 0))))
-        return fmt::format("{} is to vary, but the scene has no such key", in_quotes(varied.key));
+    return std::string_view(varied.key).substr(0, varied.key.size() - (is_component ? 2 : 0));
+}
+
+// Why a lab cannot name this key, as the end of a sentence.
+std::string no_such_key(const Scene& scene, std::string_view path) {
+    const std::optional<PartDef> part = find_part(scene.mechanism, path.substr(0, path.rfind('.')));
+    if (!part) return "the scene has no such key";
+    std::vector<std::string> names;
+    for (const Tunable& one : tunables_of(*part)) names.push_back(in_quotes(one.key->name));
+    if (names.empty()) return fmt::format("{} has no number for a lab to name", in_quotes(name_of(*part)));
+    return fmt::format("of {} a lab can name only {}", in_quotes(name_of(*part)), fmt::join(names, ", "));
+}
+
+Problem problem_with_varied(Scene scene, const VariedValue& varied) {
+    if (!find_key_place(scene, whole_key_of(varied)))
+        return fmt::format("{} is to vary, but {}", in_quotes(varied.key), no_such_key(scene, whole_key_of(varied)));
     if (varied.from >= varied.to)
         return fmt::format("{} must vary from a smaller number to a larger one", in_quotes(varied.key));
     try {
@@ -77,7 +94,16 @@ Problem first_locked_change(const KeyTable<Owner>& table, const Secrets& secrets
 
 bool is_lab(const Scene& scene) {
     const Lab& lab = scene.lab;
-    return lab.lock_all || !lab.hidden.empty() || !lab.locked.empty() || !lab.varied.empty();
+    return lab.lock_all || !lab.hidden.empty() || !lab.locked.empty() || !lab.varied.empty() || lab_names_parts(scene);
+}
+
+bool lab_names_parts(const Scene& scene) {
+    const auto is_of_part = [&](std::string_view path) {
+        return !find_key_place(scene, path).value_or(KeyPlace()).part.empty();
+    };
+    const Lab& lab = scene.lab;
+    return std::ranges::any_of(lab.hidden, is_of_part) || std::ranges::any_of(lab.locked, is_of_part) ||
+           std::ranges::any_of(lab.free, is_of_part) || std::ranges::any_of(lab.varied, is_of_part, whole_key_of);
 }
 
 Problem problem_with_lab(const Scene& scene) {
@@ -85,7 +111,7 @@ Problem problem_with_lab(const Scene& scene) {
     for (const auto& [paths, what] : {std::pair{&lab.hidden, "hidden"}, {&lab.locked, "locked"}, {&lab.free, "free"}}) {
         for (const std::string& path : *paths) {
             if (!find_key_place(scene, path))
-                return fmt::format("{} is to be {}, but the scene has no such key", in_quotes(path), what);
+                return fmt::format("{} is to be {}, but {}", in_quotes(path), what, no_such_key(scene, path));
         }
     }
     for (const VariedValue& varied : lab.varied) {
@@ -113,9 +139,12 @@ std::vector<std::string> lab_warnings(const Scene& scene) {
     std::string all_text = scene.name;
     for (const std::string* text : lesson_texts(written.description, written.lesson)) all_text += '\n' + *text;
     for (const BodyDef& body : scene.bodies) all_text += '\n' + body.label.name;
+    for (const PartDef& part : all_parts(scene.mechanism)) all_text += '\n' + name_of(part);
     for (const std::string& path : scene.lab.hidden) {
         const auto place = find_key_place(scene, path);
-        const std::optional<double> value = place ? number_in(value_at(scene, *place)) : std::nullopt;
+        const KeyValue whole = place ? value_at(scene, *place) : KeyValue();
+        const Vec3* vector = std::get_if<Vec3>(&whole);
+        const std::optional<double> value = vector != nullptr ? glm::length(*vector) : number_in(whole);
         // A lone digit is too common in a text to mean anything.
         if (value && rounded_text(*value).size() > 1 && holds_number(all_text, rounded_text(*value)))
             warnings.push_back(
@@ -182,6 +211,21 @@ Problem locked_change(const Secrets& secrets, BodyId id, const BodyDef& from, co
     const bool is_remade = from.model.mass != to.model.mass || from.model.shape != to.model.shape;
     if (is_remade && from.model.own_inertia && to.model.own_inertia) wanted.model.own_inertia = from.model.own_inertia;
     return first_locked_change(body_keys(), secrets, id, from, wanted, from.label.name);
+}
+
+Problem locked_change(const Secrets& secrets, const std::optional<PartDef>& from, const std::optional<PartDef>& to) {
+    if (!secrets.is_students_copy()) return std::nullopt;
+    if (!from || !to || from->index() != to->index()) return lock_message("the mechanism");
+    const auto check = [&]<class Def>(Def allowed) -> Problem {
+        const Def& wanted = std::get<Def>(*to);
+        for (const SceneKey<Def>* key : keys_of(wanted).leaves()) {
+            if (key->get(allowed) == key->get(wanted)) continue;
+            if (secrets.locks_in_part(key->info.name, allowed.name)) return lock_message(key->info.name, allowed.name);
+            key->set(allowed, key->get(wanted));
+        }
+        return allowed == wanted ? Problem() : lock_message("the mechanism");
+    };
+    return std::visit(check, *from);
 }
 
 Problem locked_change(const Scene& from, const Scene& to) {

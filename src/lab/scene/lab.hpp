@@ -11,6 +11,8 @@ namespace carom {
 
 bool is_lab(const Scene& scene);  // it hides, locks or varies something
 
+bool lab_names_parts(const Scene& scene);  // one of its keys is that of a joint, a force or a burst
+
 // Why no students' copy can be made, such as a hidden key that the scene does not have.
 Problem problem_with_lab(const Scene& scene);
 
@@ -29,6 +31,7 @@ std::string lock_message(std::string_view key, std::string_view body_name = {});
 inline constexpr std::string_view fixed_bodies_message = "bodies cannot be added or removed in a students' copy";
 Problem locked_change(const Secrets& secrets, const Settings& from, const Settings& to);
 Problem locked_change(const Secrets& secrets, BodyId id, const BodyDef& from, const BodyDef& to);
+Problem locked_change(const Secrets& secrets, const std::optional<PartDef>& from, const std::optional<PartDef>& to);
 Problem locked_change(const Scene& from, const Scene& to);
 
 }  // namespace carom

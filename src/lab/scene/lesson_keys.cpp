@@ -108,7 +108,7 @@ const KeyTable<Lab>& lab_keys() {
         paths("hidden", &Lab::hidden, "Keys that students can neither see nor change, such as cart.mass."),
         paths("locked", &Lab::locked, "Keys that students can see but not change."),
         plain_key({.name = "lock_all", .help = "Locks every key but the free ones."}, &Lab::lock_all),
-        paths("free", &Lab::free, "Keys that students can change in spite of lock_all."),
+        paths("free", &Lab::free, "Keys that students can change in spite of lock_all, or in a joint, force or burst."),
         list_key({.name = "varied", .help = "Numbers that differ by student.", .most_items = limits::lab_keys},
                  &Lab::varied, varied_keys, JsonLayout::one_line),
         plain_key({.name = "seed", .range = within(0, 1e9), .help = "Another seed gives the class other values."},

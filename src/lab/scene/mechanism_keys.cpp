@@ -384,9 +384,13 @@ bool set_in_part(Scene& scene, std::string_view owner, const Json& object, const
     const auto set_in = [&]<class Def>(std::string_view list_name, std::vector<Def>& list) {
         for (std::size_t index = 0; index < list.size(); ++index) {
             if (list[index].name != owner && fmt::format("{}[{}]", list_name, index) != owner) continue;
-            if (scene.lab.is_students_copy) throw InputError(lock_message(list[index].name));
             BodyDirectory bodies(scene.bodies);
             FiledPart<Def> part{list[index], &bodies};
+            for (const KeyedMember& member : members_by_key(object, filed_keys(part.def).names)) {
+                const std::string_view key = filed_keys(part.def).names[member.key];
+                if (Secrets(scene).locks_in_part(key, part.def.name))
+                    throw InputError(lock_message(key, part.def.name));
+            }
             set_member(part, filed_keys(part.def), object, axis);
             if (const Problem problem = problem_with(part.def, scene.bodies)) throw InputError(*problem);
             if (const Problem problem = put_part(scene, list[index].name, part.def)) throw InputError(*problem);

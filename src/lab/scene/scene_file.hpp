@@ -10,7 +10,7 @@
 
 namespace carom {
 
-inline constexpr int scene_version = 2;  // the newest
+inline constexpr int scene_version = 3;  // the newest
 
 // The oldest version that has all of the scene's keys and shapes, so that its file opens in as many releases as it can.
 int version_needed(const Scene& scene);

@@ -256,7 +256,7 @@ KeyTable<Scene> make_scene_keys() {
         .info = {.name = "version",
                  .range = within(1, scene_version),
                  .type = KeyType::number,
-                 .schema = R"("enum": [1, 2])"},
+                 .schema = R"("enum": [1, 2, 3])"},
         .read = refuse_outside_file<Scene>,
         .write = [](JsonWriter& json, const Scene& scene) { json.whole_number(version_needed(scene)); },
         .is_saved = [](const Scene&) { return true; }};

@@ -30,15 +30,17 @@ enum class Derived : std::uint8_t {
     working,  // the equations of an impact or a contact, its coefficients and its friction cone
 };
 
-// A key of a body, or with no_body of the settings, by its name alone: "mass", "e".
+// A key of a body, of a part or with neither of the settings, by its name alone: "mass", "stiffness", "e".
 struct KeyPlace {
     BodyId body = no_body;
     std::string_view key;
+    std::string part;  // the name of a joint, a force or a burst
 
     friend bool operator==(const KeyPlace&, const KeyPlace&) = default;
 };
 
-// From a path such as "cart.mass", "contact.e" or "e". Nothing if the scene has no such key.
+// From a path such as "cart.mass", "spring.stiffness", "contact.e" or "e". Nothing if the scene has no such key. Of a
+// part's keys it knows those that can have a slider.
 std::optional<KeyPlace> find_key_place(const Scene& scene, std::string_view path);
 
 KeyValue value_at(const Scene& scene, const KeyPlace& place);  // the one in effect
@@ -58,6 +60,10 @@ public:
     // hidden one are hidden too, as the inertia follows the mass; so are "preset" and "material".
     bool hides(std::string_view key, BodyId body = no_body) const;
     bool locks(std::string_view key, BodyId body = no_body) const;  // what is hidden is locked too
+
+    // A key of the joint, force or burst of this name, or with no name of any. It is locked unless it is set free.
+    bool hides_in_part(std::string_view key, std::string_view part = {}) const;
+    bool locks_in_part(std::string_view key, std::string_view part) const;
 
     // Of one body, or with no_body of any body, and so of totals.
     bool hides(Derived quantity, BodyId body = no_body) const;

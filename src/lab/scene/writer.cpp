@@ -1,3 +1,4 @@
+#include "scene/lab.hpp"
 #include "scene/members.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/sealing.hpp"
@@ -6,6 +7,8 @@
 namespace carom {
 
 int version_needed(const Scene& scene) {
+    // A release that reads only version 2 would pass over such a key, and show students what it hides.
+    if (lab_names_parts(scene)) return 3;
     int version = 1;
     const auto look_through = [&]<class Owner>(const auto& again, const Owner& owner,
                                                const KeyTable<Owner>& table) -> void {

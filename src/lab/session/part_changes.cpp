@@ -47,9 +47,11 @@ bool is_lasting(const Part& before, const Part& after) {
 
 std::string RunEditor::edit_part(const std::string& name, std::optional<PartDef> part, Target target,
                                  std::string_view label) {
-    if (playback_.run().start->lab.is_students_copy) {
-        refusal_ = lock_message("the mechanism");
-        return {};
+    if (const Scene& start = *playback_.run().start; start.lab.is_students_copy) {
+        const std::optional<FoundPart> shown = find_part(playback_.world(), name);
+        std::optional<PartDef> from = find_part(scene_at_start().mechanism, name);
+        if (target == Target::moment && shown) from = as_it_stands(*shown, playback_.world(), playback_.states());
+        if (is_refused(locked_change(Secrets(start), from, part))) return {};
     }
     if (part && name_of(*part).empty()) {
         const std::string own = name.empty() ? fresh_part_name(*part) : name;

@@ -28,6 +28,8 @@ void draw_part_keys(Workspace& workspace, const PartDef& part, std::initializer_
     const auto draw = [&](auto def, std::string_view name) {
         const auto* key = keys_of(def).find(name);
         if (key == nullptr || !key->applies_to(def)) return;
+        const Secrets secrets(workspace.session.scene());
+        if (secrets.hides_in_part(name, def.name)) return;
         KeyInfo info = key->info;
         KeyValue value = key->value_in_effect(def);
         if (info.is_vector()) {
@@ -82,10 +84,15 @@ void PartFields::draw_name(const PartDef& part) {
 
 void PartFields::draw_sliders(const PartDef& part) {
     const PartDef as_shown = workspace_.session.part(shown_).value_or(part);
-    const bool hides_places = Secrets(workspace_.session.scene()).hides(Derived::position);
+    const Secrets secrets(workspace_.session.scene());
     for (const Tunable& tunable : tunables_of(part)) {
         std::optional<double> value = tunable.value(as_shown);
-        if (!value || (tunable.key->name == "length" && hides_places)) continue;
+        if (!value) continue;
+        if (secrets.hides_in_part(tunable.key->name, shown_) ||
+            (tunable.key->name == "length" && secrets.hides(Derived::position))) {
+            hidden_field({}, tunable.label());
+            continue;
+        }
         const KeySlider track = tracks_.try_emplace(tunable.path, tunable.usual_track(*value)).first->second;
         const Range range = tunable.range();
         const std::string title = tunable.label();
@@ -93,7 +100,10 @@ void PartFields::draw_sliders(const PartDef& part) {
                               .from = tunable.key->name == "length" ? track.step : track.from,
                               .to = track.to,
                               .step = tunable.key->slider ? track.step : track.step / 10};
-        if (!slider(spec, *value)) continue;
+        ImGui::BeginDisabled(secrets.locks_in_part(tunable.key->name, shown_));
+        const bool is_changed = slider(spec, *value).changed;
+        ImGui::EndDisabled();
+        if (!is_changed) continue;
         PartDef changed = part;
         tunable.set(changed, *value, directions_[tunable.path]);
         put_selected_part(workspace_, changed, "Change " + tunable.path);
@@ -136,7 +146,9 @@ void PartFields::draw(const PartDef& part) {
     ImGui::PushID(shown_.c_str());
     ImGui::BeginDisabled(is_locked);
     draw_name(part);
+    ImGui::EndDisabled();
     draw_sliders(part);
+    ImGui::BeginDisabled(is_locked);
     draw_part_keys(workspace_, part, {"wound", "push_only", "turns"});
     if (bodies_of(part).b != no_body) draw_part_keys(workspace_, part, {"collide"});
     ImGui::EndDisabled();
@@ -154,10 +166,11 @@ void PartFields::draw(const PartDef& part) {
     }
     ImGui::BeginDisabled(is_locked);
     const bool deletes = button("Remove", with_keys("Take it out of the scene ({Delete})"), width);
-    // Its points would give away where its bodies are.
+    // Its points would give away where its bodies are, or how long it is.
+    const Secrets secrets(session.scene());
     const bool has_place = !std::holds_alternative<Burst>(part) &&
                            kind_of(part) != static_cast<std::size_t>(JointKind::weld) &&
-                           !Secrets(session.scene()).hides(Derived::position);
+                           !secrets.hides(Derived::position) && !secrets.hides_in_part("length", shown_);
     if (has_place && section("Where")) {
         draw_axis_letters();
         ImGui::PushID("where");  // apart from the sliders of the same names

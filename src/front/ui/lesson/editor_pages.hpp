@@ -11,7 +11,7 @@ void draw_questions_page(Scene& draft, const LiveLesson& live);
 void draw_readouts_page(Scene& draft, const LiveLesson& live);
 void draw_expression_help(const Scene& draft);
 
-// `owner` is whose keys are listed: 0 for the scene's, or one more than a body's id.
+// `owner` is whose keys are listed: 0 for the scene's, then the bodies by id, and then the joints, forces and bursts.
 void draw_values_page(Scene& draft, int& owner);
 
 // Takes out the lab's keys that name nothing, as they do once their body is deleted. False if there were none.

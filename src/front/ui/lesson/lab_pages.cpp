@@ -1,6 +1,9 @@
 // The page that hides, locks and varies keys, and the table of the answer key.
 #include "scene/keys.hpp"
 #include "scene/lab.hpp"
+#include "scene/mechanism_keys.hpp"
+#include "scene/parts.hpp"
+#include "scene/tunable.hpp"
 #include "text/numbers.hpp"
 #include "ui/lesson/editor_pages.hpp"
 #include "ui/status.hpp"
@@ -19,6 +22,7 @@ struct KeyRow {
     std::string path;
     const KeyInfo& info;
     KeyValue value;
+    bool is_of_part = false;  // and so locked unless it is set free
 };
 
 std::string row_title(const KeyInfo& key) {
@@ -43,8 +47,9 @@ void draw_guard(Scene& draft, const KeyRow& row, float width) {
     const auto is_this = [&](const std::string& path) {
         return find_key_place(draft, path) == find_key_place(draft, row.path);
     };
+    const bool starts_locked = lab.lock_all || row.is_of_part;
     int guard = guard_free;
-    if (std::ranges::any_of(lab.locked, is_this) || (lab.lock_all && std::ranges::none_of(lab.free, is_this)))
+    if (std::ranges::any_of(lab.locked, is_this) || (starts_locked && std::ranges::none_of(lab.free, is_this)))
         guard = guard_locked;
     if (std::ranges::any_of(lab.hidden, is_this)) guard = guard_hidden;
     // A shape, a colour or a switch can be seen in the scene itself.
@@ -56,8 +61,8 @@ void draw_guard(Scene& draft, const KeyRow& row, float width) {
     if (!changed) return;
     for (std::vector<std::string>* paths : {&lab.hidden, &lab.locked, &lab.free}) std::erase_if(*paths, is_this);
     if (guard == guard_hidden) lab.hidden.push_back(row.path);
-    if (guard == guard_locked && !lab.lock_all) lab.locked.push_back(row.path);
-    if (guard == guard_free && lab.lock_all) lab.free.push_back(row.path);
+    if (guard == guard_locked && !starts_locked) lab.locked.push_back(row.path);
+    if (guard == guard_free && starts_locked) lab.free.push_back(row.path);
 }
 
 // From three quarters to five quarters of the teacher's own value.
@@ -139,12 +144,29 @@ void draw_key_row(Scene& draft, const KeyRow& row) {
     ImGui::PopID();
 }
 
+void draw_part_rows(Scene& draft, PartDef part) {
+    // A length that is not given is that at the start.
+    if (auto* joint = std::get_if<JointDef>(&part)) {
+        JointModel& model = joint->model;
+        const JoinedStates bodies{draft.bodies[model.a].state,
+                                  model.b == no_body ? BodyState() : draft.bodies[model.b].state};
+        model.length = fixed_to_bodies(*joint, bodies).anchors.length;
+    }
+    for (const Tunable& one : tunables_of(part)) {
+        const auto own = [&](const auto& def) { return keys_of(def).find(one.key->name)->get(def); };
+        draw_key_row(draft, {one.path, *one.key, std::visit(own, part), true});
+    }
+}
+
 }  // namespace
 
 void draw_values_page(Scene& draft, int& owner) {
     std::vector<std::string_view> owners{"The scene's values"};
     for (const BodyDef& body : draft.bodies) owners.emplace_back(body.label.name);
-    owner = std::min(owner, static_cast<int>(draft.bodies.size()));
+    std::vector<PartDef> parts = all_parts(draft.mechanism);
+    std::erase_if(parts, [](const PartDef& part) { return tunables_of(part).empty(); });
+    for (const PartDef& part : parts) owners.emplace_back(name_of(part));
+    owner = std::min(owner, static_cast<int>(owners.size()) - 1);
     dropdown("Whose values", owner, owners, px(240));
     ImGui::SameLine(0, px(14));
     checkbox("Lock all that I do not set free", draft.lab.lock_all, "Of the scene and of every body");
@@ -162,6 +184,7 @@ void draw_values_page(Scene& draft, int& owner) {
         }
         return;
     }
+    if (owner > std::ssize(draft.bodies)) return draw_part_rows(draft, parts[owner - 1 - draft.bodies.size()]);
     const BodyDef& body = draft.bodies[owner - 1];
     for (const SceneKey<BodyDef>* key : body_keys().leaves()) {
         if (key->applies_to(body) && key->info.name != "name")

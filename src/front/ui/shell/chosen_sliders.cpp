@@ -13,6 +13,14 @@
 #include <algorithm>
 
 namespace carom {
+namespace {
+
+bool is_slider_hidden(const Secrets& secrets, const Tunable& tunable) {
+    return tunable.owner.empty() ? secrets.hides(tunable.key->name, tunable.body)
+                                 : secrets.hides_in_part(tunable.key->name, tunable.owner);
+}
+
+}  // namespace
 
 std::vector<ChosenSlider> ChosenSliders::in_use() const {
     if (!workspace_.staging.sliders.empty()) return workspace_.staging.sliders;
@@ -34,7 +42,8 @@ BodyDef ChosenSliders::body_of(const Tunable& tunable) const {
 double ChosenSliders::value_of(const Tunable& tunable) const {
     const Session& session = workspace_.session;
     if (tunable.owner.empty()) return tunable.value(session.settings(), body_of(tunable));
-    const std::optional<PartDef> part = session.part(tunable.owner);
+    std::optional<PartDef> part = session.part(tunable.owner);
+    if (!part) part = find_part(session.scene().mechanism, tunable.owner);  // it was renamed or removed during the run
     return part ? tunable.value(*part).value_or(0) : 0;
 }
 
@@ -87,7 +96,7 @@ void ChosenSliders::draw(const ChosenSlider& chosen) {
     if (!tunable) return note("This scene has no number called " + chosen.key);
     const Secrets secrets(session.scene());
     const std::string title = title_of(*tunable);
-    if (secrets.hides(tunable->key->name, tunable->body)) return hidden_field(tunable->symbol(), title);
+    if (is_slider_hidden(secrets, *tunable)) return hidden_field(tunable->symbol(), title);
 
     const KeySlider track = memory_of(*tunable).track;
     const Range range = tunable->range();
@@ -107,7 +116,7 @@ void ChosenSliders::draw(const ChosenSlider& chosen) {
         spec.step = std::pow(10, std::floor(std::log10((spec.to - spec.from) / 30)));
     double value = value_of(*tunable);
     ImGui::BeginDisabled(tunable->owner.empty() ? secrets.locks(tunable->key->name, tunable->body)
-                                                : secrets.is_students_copy());
+                                                : secrets.locks_in_part(tunable->key->name, tunable->owner));
     const bool changed = slider(spec, value).changed;
     ImGui::EndDisabled();
     if (changed) apply(*tunable, value);
@@ -131,7 +140,7 @@ void ChosenSliders::draw_chosen(std::vector<ChosenSlider>& list) {
         ImGui::AlignTextToFramePadding();
         label(elide(tunable ? title_of(*tunable) : chosen.key, fields - px(6)));
         // The usual ends follow from the value, and would give a hidden one away.
-        if (tunable && !Secrets(scene).hides(tunable->key->name, tunable->body)) {
+        if (tunable && !is_slider_hidden(Secrets(scene), *tunable)) {
             const Range range = tunable->range();
             const auto draw_end = [&](std::string_view name, std::optional<double>& end, double usual, float x) {
                 double value = end.value_or(usual);

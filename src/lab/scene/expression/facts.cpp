@@ -9,7 +9,7 @@
 namespace carom {
 namespace {
 
-// Both functions end by hiding a word that they do not know, so that a new one cannot give anything away unnoticed.
+// These functions end by hiding a word that they do not know, so that a new one cannot give anything away unnoticed.
 bool hides_world_word(const WorldWord& word, const Secrets& secrets) {
     const auto is = [&](std::initializer_list<std::string_view> names) {
         return std::ranges::find(names, word.name) != names.end();
@@ -31,6 +31,7 @@ bool hides_body_word(const BodyWord& word, BodyId body, const Secrets& secrets) 
     const auto is = [&](std::initializer_list<std::string_view> names) {
         return std::ranges::find(names, word.name) != names.end();
     };
+    if (is({"height"}) && secrets.hides("length", body)) return true;
     if (is({"radius", "width", "height", "depth"})) return secrets.hides("radius", body) || secrets.hides("size", body);
     if (is({"speed"})) return secrets.hides(Derived::velocity, body);
     if (is({"spin", "own_wx", "own_wy", "own_wz"})) return secrets.hides(Derived::spin, body);
@@ -41,9 +42,24 @@ bool hides_body_word(const BodyWord& word, BodyId body, const Secrets& secrets) 
     return body_keys().find(key) != nullptr ? secrets.hides(key, body) : secrets.hides_anything();
 }
 
-bool hides_term(const ProgramTerm& term, std::size_t body_count, const Secrets& secrets) {
+bool hides_part_word(const PartWord& word, std::string_view part, const Secrets& secrets) {
+    const auto is = [&](std::initializer_list<std::string_view> names) {
+        return std::ranges::find(names, word.name) != names.end();
+    };
+    if (!word.is_result) return secrets.hides_in_part(is({"fx", "fy", "fz"}) ? "force" : word.name, part);
+    if (is({"holds"})) return false;
+    if (is({"distance", "stretch"})) return secrets.hides(Derived::position) || secrets.hides_in_part("length", part);
+    return secrets.hides_anything();
+}
+
+bool hides_term(const ProgramTerm& term, std::size_t body_count, std::span<const NamedPart> parts,
+                const Secrets& secrets) {
     if (term.kind == ProgramTermKind::world_word) return hides_world_word(world_words()[term.word], secrets);
-    if (term.kind == ProgramTermKind::part_word) return part_words()[term.word].is_result;
+    if (term.kind == ProgramTermKind::part_word) {
+        const PartWord& word = part_words()[term.word];
+        const auto is_meant = [&](const NamedPart& part) { return part.sort == word.sort && part.index == term.body; };
+        return hides_part_word(word, std::ranges::find_if(parts, is_meant)->name, secrets);
+    }
     if (term.kind != ProgramTermKind::body_word) return false;
     const BodyWord& word = body_words()[term.word];
     if (term.body != no_body) return hides_body_word(word, term.body, secrets);
@@ -59,9 +75,10 @@ ExpressionFacts facts_of(std::string_view expression, const Scene& scene, const 
     std::vector<std::string_view> names;
     names.reserve(scene.bodies.size());
     for (const BodyDef& body : scene.bodies) names.emplace_back(body.label.name);
+    const std::vector<NamedPart> parts = named_parts(scene.mechanism);
     Program program;
     try {
-        compile_expression(program, expression, names, named_parts(scene.mechanism));
+        compile_expression(program, expression, names, parts);
     } catch (const InputError& error) {
         return {.problem = error.cause()};
     }
@@ -71,7 +88,7 @@ ExpressionFacts facts_of(std::string_view expression, const Scene& scene, const 
         facts.reads_hidden |= watch.kind == WatchKind::peak && secrets.hides(Derived::position, watch.bodies[0]);
     }
     if (!secrets.hides_anything()) return facts;
-    for (const ProgramTerm& term : program.terms) facts.reads_hidden |= hides_term(term, names.size(), secrets);
+    for (const ProgramTerm& term : program.terms) facts.reads_hidden |= hides_term(term, names.size(), parts, secrets);
     return facts;
 }
 
