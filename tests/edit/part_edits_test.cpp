@@ -1,7 +1,11 @@
 #include "edit/part_edits.hpp"
 
 #include "edit/bodies.hpp"
+#include "edit/swinging.hpp"
 #include "scene/scene_file.hpp"
+
+#include <atomic>
+#include <thread>
 
 namespace carom {
 namespace {
@@ -52,6 +56,74 @@ TEST_F(PartEditing, ACopyTakesItsOwnPartsAlongInOneStepOfUndo) {
         EXPECT_EQ(session.scene_at_moment().bodies.size(), 3U);
         EXPECT_EQ(session.scene_at_moment().mechanism.joints.size(), 2U);
     }
+}
+
+// The edit is asked for while a step is held open on the other thread, and so has to wait.
+TEST_F(PartEditing, AnEditThatWaitsForALateStepIsMadeWhole) {
+    const auto is_held = std::make_shared<std::atomic<bool>>(false);
+    const auto hold = [is_held](const World&, const AbandonFlag& abandoned) {
+        while (*is_held && !abandoned) std::this_thread::yield();
+    };
+    Session late(session.scene(), {.steps = {.in_background = true, .long_after = infinity, .before_step = hold}});
+    late.what_if().set_prediction_seconds(0);
+    const auto during_a_late_step = [&](const std::function<void()>& edit) {
+        late.transport().step_forward();
+        late.finish();
+        *is_held = true;
+        late.transport().step_forward();
+        EXPECT_TRUE(late.transport().seeking());
+        edit();
+        *is_held = false;
+        late.finish();
+    };
+    Selection both(late);
+    both.assign(std::array{bob, crate});
+    during_a_late_step([&] { duplicate_selected(late, both, view); });
+    EXPECT_EQ(late.scene_at_moment().mechanism.joints.size(), 4U);
+    EXPECT_EQ(late.scene_at_moment().mechanism.forces.size(), 2U);
+    EXPECT_EQ(std::get<JointDef>(late.part("spring2").value_or(JointDef())).model.b, 4U);
+
+    during_a_late_step([&] { make_moment_the_start(late); });
+    EXPECT_EQ(late.scene().bodies.size(), 5U);
+    EXPECT_EQ(late.scene().mechanism.joints.size(), 4U);
+}
+
+TEST_F(PartEditing, ACopyHangsStraightDownFromTheSameBeam) {
+    session.load(parse_scene(R"({"bodies": [{"name": "beam", "shape": "box", "static": true, "position": [0, 4, 0]},
+        {"name": "bob", "shape": "sphere"}], "joints": [{"kind": "rod", "a": "bob", "b": "beam"}]})",
+                             "rig"));
+    selection.assign({&bob, 1});
+    ASSERT_FALSE(duplicate_selected(session, selection, view).refusal);
+    session.finish();
+    EXPECT_NEAR(std::get<JointDef>(session.part("rod2").value_or(JointDef())).model.length.value_or(0), 4, 1e-9);
+}
+
+TEST_F(PartEditing, ABodyThatHangsIsPulledAsideAlongItsArc) {
+    const auto hang = [&](const std::string& joints) {
+        session.load(
+            parse_scene("{bodies: [{shape: plane, position: [-1, 0, 0], normal: [1, 0, 0]}, {name: bob, shape: "
+                        "sphere}], joints: [" +
+                            joints + "]}",
+                        ""));
+        return swing_of(session, bob);
+    };
+    for (const char* joints :
+         {"{kind: rope, a: bob, at_a: [0, 0.5, 0], at_b: [0, 5, 0]}", "{kind: ball, a: bob, at: [0, 5, 0]}",
+          "{kind: hinge, a: bob, at: [0, 5, 0], axis: [0, 0, 1]}",
+          "{kind: rod, a: bob, at_b: [0, 5, 1]}, {kind: rope, a: bob, at_b: [0, 5, -1]}"}) {
+        const Swing swing = hang(joints).value_or(Swing());
+        const double length = session.world().joint_states()[0].anchors.length;
+        EXPECT_TRUE(swung(session, bob, swing, {0, 0, 0.5}, {-3, 0, 0}) == session.states()[bob]) << "into the wall";
+        session.editor().set_state(bob, swung(session, bob, swing, {0, 0, 0.5}, {6, -3, 0}), Target::start, "Place");
+        session.finish();
+        EXPECT_TRUE(is_near(session.states()[bob].position, {3, 1, 0}, 1e-12)) << joints;
+        EXPECT_NEAR(session.world().joint_states()[0].anchors.length, length, 1e-12) << joints;
+    }
+    for (const char* joints :
+         {"{kind: rope, a: bob, at_b: [0, 5, 0], length: 6}", "{kind: slider, a: bob, axis: [1, 0, 0]}",
+          "{kind: spring, a: bob, at_b: [0, 5, 0], stiffness: 1}",
+          "{kind: rod, a: bob, at_b: [0, 5, 0]}, {kind: rod, a: bob, at_a: [0.3, 0, 0], at_b: [0.3, 5, 0]}"})
+        EXPECT_FALSE(hang(joints).has_value()) << joints;
 }
 
 TEST_F(PartEditing, StartingFromAMomentKeepsACutAndCountsTimesFromThere) {

@@ -1,6 +1,7 @@
 // What the window adds to an edit: the camera's move, and the message.
 #include "edit/bodies.hpp"
 #include "ui/editor/edits.hpp"
+#include "ui/shell/body_names.hpp"
 
 namespace carom {
 namespace {
@@ -21,6 +22,21 @@ TEST_F(WindowEdits, TheCameraStepsBackOnlyForAGroupThatItCannotSee) {
     EXPECT_TRUE(workspace.camera == CameraPose{});
     ASSERT_TRUE(add_group(workspace, {Arrangement::stack, 60, 0, block_at({})}));
     EXPECT_GT(project(workspace.lens(), session.scene().bodies.back().state.position).value_or(Vec2(-1)).y, 0);
+}
+
+TEST_F(WindowEdits, APresentersSliderFollowsARenamedJointThroughUndo) {
+    JointDef rope{"rope", {.kind = JointKind::rope, .a = 1}, {}, Vec3(0, 7, 0)};
+    put_selected_part(workspace, rope, "Add");
+    workspace.staging.sliders = {{"rope.length"}};
+    BodyNameKeeper keeper;
+    keeper.follow_renames(workspace);
+    rope.name = "string";
+    put_selected_part(workspace, rope, "Rename");
+    keeper.follow_renames(workspace);
+    EXPECT_EQ(workspace.staging.sliders[0].key, "string.length");
+    session.editor().undo();
+    keeper.follow_renames(workspace);
+    EXPECT_EQ(workspace.staging.sliders[0].key, "rope.length");
 }
 
 TEST_F(WindowEdits, ARefusalIsToldWithItsCause) {

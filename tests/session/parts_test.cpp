@@ -64,5 +64,55 @@ TEST(SessionParts, FollowTheirBodiesAndGoWithThem) {
     }
 }
 
+TEST(SessionParts, ARestartKeepsALengthButNotWhatHasComeOffASpool) {
+    for (const JointKind kind : {JointKind::rod, JointKind::rope, JointKind::spring, JointKind::pulley}) {
+        Scene scene = two_on_a_spring();
+        scene.mechanism.joints = {{"tie", {.kind = kind, .a = 1, .b = 2, .over_a = {0, 1, 0}, .over_b = {3, 1, 0}}}};
+        runs::Quiet session(scene);
+        runs::play_until(session, 0.1);
+        JointDef tie = joint_called(session, "tie");
+        tie.model.length = 3.5;
+        session.editor().edit_part("tie", tie, Target::moment, "Change length");
+        session.finish();
+        EXPECT_FALSE(session.editor().moment_edited());
+        session.editor().restart();
+        session.finish();
+        EXPECT_EQ(joint_called(session, "tie").model.length, 3.5) << name_of(kind);
+    }
+
+    Scene yo_yo{.bodies = {runs::ball("spool", Vec3(0))}};
+    yo_yo.mechanism.joints = {
+        {"string", {.kind = JointKind::rope, .a = 0, .wound = true}, Vec3(0.1, 0, 0), Vec3(0.1, 0, 2)}};
+    runs::Quiet session(yo_yo);
+    runs::play_until(session, 0.1);
+    JointDef string = joint_called(session, "string");
+    string.model.length = 3;
+    session.editor().edit_part("string", string, Target::moment, "Change length");
+    session.finish();
+    EXPECT_TRUE(session.scene_at_start().mechanism == yo_yo.mechanism);
+}
+
+// Here a body has the joint's name too, and keeps what is its own.
+TEST(SessionParts, WhatNamesAPartFollowsItsNewName) {
+    for (const Target target : {Target::start, Target::moment}) {
+        Scene scene = two_on_a_spring();
+        scene.bodies[0].label.name = "spring";
+        scene.description = "{spring.stiffness} {spring.mass}";
+        scene.lesson.readouts = {{.measured = "spring.tension / spring.y + impacts(spring)"}};
+        scene.staging.sliders = {{"spring.stiffness"}, {"spring.speed"}};
+        scene.lab.hidden = {"spring.damping", "spring.velocity"};
+        runs::Quiet session(scene);
+        JointDef renamed = joint_called(session, "spring");
+        renamed.name = "my coil";
+        session.editor().edit_part("spring", renamed, target, "Rename");
+        session.finish();
+        const Scene now = session.scene_at_moment();
+        EXPECT_EQ(now.description, "{'my coil'.stiffness} {spring.mass}");
+        EXPECT_EQ(now.lesson.readouts[0].measured, "'my coil'.tension / spring.y + impacts(spring)");
+        EXPECT_TRUE((now.staging.sliders == std::vector<ChosenSlider>{{"my coil.stiffness"}, {"spring.speed"}}));
+        EXPECT_EQ(now.lab.hidden, (std::vector<std::string>{"my coil.damping", "spring.velocity"}));
+    }
+}
+
 }  // namespace
 }  // namespace carom

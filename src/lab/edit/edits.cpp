@@ -39,7 +39,8 @@ std::string counted_label(std::string_view verb, std::size_t count, const std::s
     return std::string(verb) + " " + (count == 1 ? in_quotes(name) : std::to_string(count) + " bodies");
 }
 
-EditResult insert_bodies(Session& session, Selection& selection, std::vector<BodyDef> bodies, std::string_view verb) {
+EditResult insert_bodies(Session& session, Selection& selection, std::vector<BodyDef> bodies, std::string_view verb,
+                         MechanismDef parts = {}) {
     CAROM_ASSERT(!bodies.empty());
     const auto is_plane_model = [](const BodyModel& model) { return model.shape.is_plane(); };
     const std::span<const BodyModel> models = session.world().models();
@@ -57,10 +58,7 @@ EditResult insert_bodies(Session& session, Selection& selection, std::vector<Bod
     EditResult result{.changes_impacts = true};
     if (!is_plane_model(bodies.front().model)) result.added = tight_bounds(bodies);
     const std::string label = counted_label(verb, bodies.size(), bodies.front().label.name);
-    std::vector<BodyEdit> edits;
-    edits.reserve(bodies.size());
-    for (BodyDef& body : bodies) edits.push_back({no_body, std::move(body)});
-    selection.assign(session.editor().edit_bodies(edits, edit_target(session), label));
+    selection.assign(session.editor().add_bodies(std::move(bodies), std::move(parts), edit_target(session), label));
     return result;
 }
 
@@ -249,13 +247,9 @@ EditResult duplicate_selected(Session& session, Selection& selection, const View
     std::vector<BodyId> originals = selection.ids();
     std::stable_partition(originals.begin(), originals.end(),
                           [&](BodyId id) { return !session.world().models()[id].shape.is_plane(); });
-    EditResult result;
-    session.editor().as_one_step([&] {
-        result = insert_bodies(session, selection, std::move(bodies), "Duplicate as");
-        if (!result.refusal && selection.size() == originals.size())
-            copy_parts(session, originals, selection.ids(), session.editor().undo_label());
-    });
-    return result;
+    const Vec3 shift = bodies.front().state.position - session.states()[originals.front()].position;
+    return insert_bodies(session, selection, std::move(bodies), "Duplicate as",
+                         copied_parts(session, originals, shift));
 }
 
 void delete_selected(Session& session, Selection& selection) {
@@ -321,10 +315,10 @@ EditResult make_moment_the_start(Session& session) {
         }
     }
     constexpr std::string_view label = "Start from this moment";
-    const MechanismDef parts = session.scene_at_moment().mechanism;
+    const Scene now = session.scene_at_moment();
     session.editor().as_one_step([&] {
         session.editor().edit_bodies(edits, Target::start, label);
-        session.editor().set_parts(parts, label);
+        session.editor().set_parts(now, label);
     });
     return {};
 }

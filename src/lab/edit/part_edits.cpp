@@ -149,46 +149,39 @@ PartDef with_grip_at(const Session& session, PartDef part, Grip grip, const Pick
     return part;
 }
 
-void copy_parts(Session& session, std::span<const BodyId> originals, std::span<const BodyId> copies,
-                std::string_view label) {
+MechanismDef copied_parts(const Session& session, std::span<const BodyId> originals, const Vec3& shift) {
     const World& world = session.world();
-    if (world.mechanism().empty()) return;
+    if (world.mechanism().empty()) return {};
     const bool is_start = edit_target(session) == Target::start;
-    MechanismDef all = is_start ? session.scene().mechanism : parts_from_moment(world, session.states(), 0);
-    MechanismDef more = all;
-    std::vector<BodyId> new_ids(world.body_count(), no_body);
-    for (BodyId id = 0; id < new_ids.size(); ++id) {
+    MechanismDef parts = is_start ? session.scene().mechanism : parts_from_moment(world, session.states(), 0);
+    const auto first_copy = static_cast<BodyId>(world.body_count());
+    std::vector<BodyId> new_ids(first_copy, no_body);
+    for (BodyId id = 0; id < first_copy; ++id) {
         if (!body_moves(session, id)) new_ids[id] = id;  // a copy hangs from the same beam
     }
-    for (std::size_t i = 0; i < originals.size(); ++i) new_ids[originals[i]] = copies[i];
-    renumber_bodies(more, new_ids);
+    for (BodyId i = 0; i < originals.size(); ++i) new_ids[originals[i]] = first_copy + i;
+    renumber_bodies(parts, new_ids);
+    const auto has_no_copy = [&](const auto& part) {
+        const BodyPair pair = bodies_of(part);
+        return pair.a < first_copy && (pair.b == no_body || pair.b < first_copy);
+    };
+    std::erase_if(parts.joints, has_no_copy);
+    std::erase_if(parts.forces, has_no_copy);
+    std::erase_if(parts.bursts, has_no_copy);
 
-    // All the copies lie the same way from their originals, and the points in the world go with them.
-    const Vec3 shift = session.states()[copies.front()].position - session.states()[originals.front()].position;
     const auto carry = [&](std::optional<Vec3>& point) {
         if (point) point = tidied(*point + shift);
     };
-    const auto take = [&](auto part, auto& list) {
-        const BodyPair pair = bodies_of(part);
-        const BodyId first_copy = *std::ranges::min_element(copies);
-        if (pair.a < first_copy && (pair.b == no_body || pair.b < first_copy)) return;
-        part.name.clear();
-        if (!is_start) session.editor().edit_part("", part, Target::moment, label);
-        list.push_back(std::move(part));
-    };
-    for (JointDef& joint : more.joints) {
+    for (JointDef& joint : parts.joints) {
+        // An end at the centre of a beam that stays behind must move along the beam too.
+        if (const BodyId b = joint.model.b; has_ends(joint.model.kind) && b < first_copy && !joint.at_b)
+            joint.at_b = session.states()[b].position;
         for (std::optional<Vec3>* point : {&joint.at_a, &joint.at_b, &joint.at}) carry(*point);
-        if (joint.model.kind == JointKind::pulley) {
-            for (Vec3* point : {&joint.model.over_a, &joint.model.over_b}) *point = tidied(*point + shift);
-        }
-        take(joint, all.joints);
+        if (joint.model.kind != JointKind::pulley) continue;
+        for (Vec3* point : {&joint.model.over_a, &joint.model.over_b}) *point = tidied(*point + shift);
     }
-    for (ForceDef& force : more.forces) {
-        carry(force.at);
-        take(force, all.forces);
-    }
-    for (const Burst& burst : more.bursts) take(burst, all.bursts);
-    if (is_start) session.editor().set_parts(all, label);
+    for (ForceDef& force : parts.forces) carry(force.at);
+    return parts;
 }
 
 }  // namespace carom

@@ -37,8 +37,8 @@ std::vector<PartGrip> grips_of(const Session& session, const PartDef& part, doub
 // An end goes to the picked body. A rope or a rod that was just as long as its span stays so.
 PartDef with_grip_at(const Session& session, PartDef part, Grip grip, const PickedPoint& to, double force_scale);
 
-// Gives the copies of bodies the parts that the originals have among themselves and with the world.
-void copy_parts(Session& session, std::span<const BodyId> originals, std::span<const BodyId> copies,
-                std::string_view label);
+// For copies of bodies, the parts that the originals have among themselves and with the world, moved by `shift`. The
+// copies' ids follow on from the world's, as RunEditor::add_bodies takes them.
+MechanismDef copied_parts(const Session& session, std::span<const BodyId> originals, const Vec3& shift);
 
 }  // namespace carom

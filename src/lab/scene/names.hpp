@@ -32,7 +32,8 @@ private:
 std::size_t body_named(std::span<const BodyDef> bodies, std::string_view name);
 std::size_t index_of_name(std::span<const std::string_view> names, std::string_view name);
 
-// Makes the lesson's expressions and the lab's keys follow a body's new name.
+// Makes the lesson's expressions, the lab's keys, the sliders and the view follow a body's new name.
 void rename_in_lesson(Scene& scene, std::string_view old_name, std::string_view new_name);
+void rename_part_in_lesson(Scene& scene, std::string_view old_name, std::string_view new_name);  // or a part's
 
 }  // namespace carom

@@ -100,9 +100,7 @@ Problem put_part(Scene& scene, std::string name, const std::optional<PartDef>& p
             list.erase(old);
         }
     });
-    const auto is_namesake = [&](const BodyDef& body) { return body.label.name == name; };
-    if (is_renamed && !name.empty() && std::ranges::none_of(scene.bodies, is_namesake))
-        rename_in_lesson(scene, name, name_of(*part));
+    if (is_renamed && !name.empty()) rename_part_in_lesson(scene, name, name_of(*part));
     name_parts(scene);
     return std::nullopt;
 }

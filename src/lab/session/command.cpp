@@ -5,9 +5,19 @@
 namespace carom {
 namespace {
 
+bool has_its_bodies(const Part& part, const World& world) {
+    if (const auto* joint = std::get_if<Joint>(&part))
+        return world.exists(joint->model.a) && (joint->model.b == no_body || world.exists(joint->model.b));
+    if (const auto* force = std::get_if<AppliedForce>(&part)) return world.exists(force->own.body);
+    return world.exists(std::get<Burst>(part).a) && world.exists(std::get<Burst>(part).b);
+}
+
 void apply_to_body(const BodyChange& change, World& world) {
     if (change.id == no_body) {
         world.add_body(change.body);
+        for (const Part& part : change.parts) {
+            if (has_its_bodies(part, world)) world.add_part(part);
+        }
         return;
     }
     if (change.id >= world.body_count()) return;
@@ -25,13 +35,6 @@ void apply_to_body(const BodyChange& change, World& world) {
     } else {
         world.set_state(change.id, body.state);
     }
-}
-
-bool has_its_bodies(const Part& part, const World& world) {
-    if (const auto* joint = std::get_if<Joint>(&part))
-        return world.exists(joint->model.a) && (joint->model.b == no_body || world.exists(joint->model.b));
-    if (const auto* force = std::get_if<AppliedForce>(&part)) return world.exists(force->own.body);
-    return world.exists(std::get<Burst>(part).a) && world.exists(std::get<Burst>(part).b);
 }
 
 void apply_to_part(const PartChange& change, World& world) {
@@ -105,7 +108,8 @@ std::optional<Change> merged_change(const Change& earlier, const Change& later) 
 std::size_t command_bytes(const Command& command) {
     if (std::holds_alternative<PartChanges>(command.change)) return sizeof(Command) + sizeof(PartChange);
     const auto* changes = std::get_if<BodyChanges>(&command.change);
-    return sizeof(Command) + (changes ? (*changes)->size() * sizeof(BodyChange) : 0);
+    if (changes == nullptr || (*changes)->empty()) return sizeof(Command);
+    return sizeof(Command) + (*changes)->size() * sizeof(BodyChange) + (*changes)->back().parts.size() * sizeof(Part);
 }
 
 }  // namespace carom

@@ -24,6 +24,7 @@ struct BodyChange {
     std::uint8_t fields = 0;  // none removes
     BodyDef body;
     StableId stable_id = StableId::none;  // of an added body
+    std::vector<Part> parts;              // added right after it
 };
 
 using BodyChanges = std::shared_ptr<const std::vector<BodyChange>>;

@@ -7,6 +7,11 @@
 namespace carom {
 namespace {
 
+// The length of a wound rope is only what has come off its spool so far.
+bool takes_length(const JointModel& model, const JointModel& source) {
+    return model.kind == source.kind && source.length && !model.wound && !source.wound;
+}
+
 void take_numbers(JointModel& model, const JointModel& source) {
     if (model.kind != source.kind) return;
     model.e = source.e;
@@ -15,7 +20,7 @@ void take_numbers(JointModel& model, const JointModel& source) {
     model.push_only = source.push_only;
     model.wheel_mass = source.wheel_mass;
     model.collide = source.collide;
-    if (model.kind == JointKind::spring) model.length = source.length;
+    if (takes_length(model, source)) model.length = source.length;
 }
 
 }  // namespace
@@ -50,7 +55,7 @@ Part with_numbers_of(Part part, const Part& source) {
     if (auto* joint = std::get_if<Joint>(&part)) {
         const auto& other = std::get<Joint>(source);
         take_numbers(joint->model, other.model);
-        if (joint->model.kind == JointKind::spring)
+        if (takes_length(joint->model, other.model))
             joint->anchors.length = joint->model.length.value_or(joint->anchors.length);
     } else if (auto* force = std::get_if<AppliedForce>(&part)) {
         const ForceDef& other = std::get<AppliedForce>(source).own;

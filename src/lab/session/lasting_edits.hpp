@@ -15,8 +15,8 @@ BodyDef with_make_of(BodyDef body, const BodyModel& model, const BodyLabel& labe
 // reach into any.
 void keep_lying(BodyDef& body, const Shape& old_shape, std::span<const PlacedShape> supports);
 
-// `part` with the stiffness, damping, e, wheel, force, torque or energy of `source`, which is of the same sort. A
-// spring takes its length too.
+// `part` with the length, stiffness, damping, e, wheel, force, torque or energy of `source`, which is of the same
+// sort.
 Part with_numbers_of(Part part, const Part& source);
 
 // The same for all the parts of a start with those `bodies`, from the parts of its run.

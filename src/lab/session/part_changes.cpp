@@ -1,4 +1,5 @@
 // The changes that the editor offers to joints, forces and bursts.
+#include "scene/expression/part_words.hpp"
 #include "scene/lab.hpp"
 #include "scene/mechanism_keys.hpp"
 #include "scene/parts.hpp"
@@ -7,6 +8,7 @@
 #include "text/words.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace carom {
 namespace {
@@ -54,7 +56,7 @@ std::string RunEditor::edit_part(const std::string& name, std::optional<PartDef>
         if (is_refused(locked_change(Secrets(start), from, part))) return {};
     }
     if (part && name_of(*part).empty()) {
-        const std::string own = name.empty() ? fresh_part_name(*part) : name;
+        const std::string own = name.empty() ? names_in_use().make(usual_name(*part)) : name;
         std::visit([&](auto& def) { def.name = own; }, *part);
     }
     std::string made = part ? name_of(*part) : std::string();
@@ -83,15 +85,58 @@ std::string RunEditor::edit_part(const std::string& name, std::optional<PartDef>
     return made;
 }
 
-void RunEditor::set_parts(const MechanismDef& parts, std::string_view label) {
-    if (must_wait(label)) return make_later(label, [=, this, text = std::string(label)] { set_parts(parts, text); });
+std::vector<BodyId> RunEditor::add_bodies(std::vector<BodyDef> bodies, MechanismDef parts, Target target,
+                                          std::string_view label) {
+    const StableIds shown = playback_.stable_ids();  // before must_wait(), which may make changes that renumber them
+    if (!must_wait(label)) return add_among(shown, bodies, std::move(parts), target, label);
+    make_later(label, [this, shown, target, bodies = std::move(bodies), parts = std::move(parts),
+                       text = std::string(label)] { add_among(shown, bodies, parts, target, text); });
+    return {};
+}
+
+std::vector<BodyId> RunEditor::add_among(const StableIds& shown, const std::vector<BodyDef>& bodies, MechanismDef parts,
+                                         Target target, std::string_view label) {
+    std::vector<BodyEdit> edits;
+    edits.reserve(bodies.size());
+    for (const BodyDef& body : bodies) edits.push_back({no_body, body});
+    if (is_refused(locked_edit(edits, target))) return {};
+    if (parts.empty()) return target == Target::start ? edit_start(edits, label) : edit_moment(edits, label);
+
+    const std::size_t count =
+        target == Target::start ? playback_.run().start->bodies.size() : playback_.states().size();
+    std::vector<BodyId> new_ids(shown.all().size() + bodies.size());
+    for (std::size_t old = 0; old < shown.all().size(); ++old) {
+        const BodyId id = playback_.stable_ids().find(shown.all()[old]);
+        new_ids[old] = id < count ? id : no_body;
+    }
+    std::iota(new_ids.end() - std::ssize(bodies), new_ids.end(), static_cast<BodyId>(count));
+    renumber_bodies(parts, new_ids);
+    UniqueNames names = names_in_use();
+    for (const BodyDef& body : bodies) names.claim(body.label.name);
+    for (JointDef& joint : parts.joints) joint.name = names.make(joint.name);
+    for (ForceDef& force : parts.forces) force.name = names.make(force.name);
+    for (Burst& burst : parts.bursts) burst.name = names.make(burst.name);
+    if (target == Target::start) return edit_start(edits, label, parts);
+
+    std::vector<BodyState> states(playback_.states().begin(), playback_.states().end());
+    for (const BodyDef& body : bodies) states.push_back(body.state);
+    std::vector<Part> fixed;
+    for (const PartDef& part : all_parts(parts)) fixed.push_back(fixed_part(part, {}, playback_.world(), states));
+    return edit_moment(edits, label, std::move(fixed));
+}
+
+void RunEditor::set_parts(const Scene& source, std::string_view label) {
+    if (must_wait(label)) return make_later(label, [=, this, text = std::string(label)] { set_parts(source, text); });
     Scene start = scene_at_start();
-    if (start.mechanism == parts) return;
+    if (start.mechanism == source.mechanism) return;
     if (is_refused(start.lab.is_students_copy ? Problem(lock_message("the mechanism")) : Problem())) return;
-    for (const PartDef& part : all_parts(parts)) {
+    for (const PartDef& part : all_parts(source.mechanism)) {
         if (is_refused(problem_with(part, start.bodies))) return;
     }
-    start.mechanism = parts;
+    start.mechanism = source.mechanism;
+    start.description = source.description;
+    start.lesson = source.lesson;
+    start.lab = source.lab;
     name_parts(start);
     release_hand();
     transport_.halt();
@@ -114,12 +159,11 @@ void RunEditor::cut_joint(const std::string& name) {
     marks_.moment = mark;
 }
 
-std::string RunEditor::fresh_part_name(const PartDef& part) const {
+UniqueNames RunEditor::names_in_use() const {
     UniqueNames names = part_names(playback_.run().start->mechanism);
     for (const BodyLabel& label : playback_.world().labels()) names.claim(label.name);
-    std::string name = names.make(usual_name(part));
-    while (find_part(playback_.world(), name)) name = names.make(name);
-    return name;
+    for (const NamedPart& part : named_parts(playback_.world().mechanism())) names.claim(std::string(part.name));
+    return names;
 }
 
 bool RunEditor::edit_part_of_start(const std::string& name, const std::optional<PartDef>& part,

@@ -142,10 +142,15 @@ bool RunEditor::is_refused(Problem problem) {
     return true;
 }
 
-std::vector<BodyId> RunEditor::edit_start(std::span<const BodyEdit> edits, std::string_view label) {
+std::vector<BodyId> RunEditor::edit_start(std::span<const BodyEdit> edits, std::string_view label,
+                                          const MechanismDef& added_parts) {
     Scene start = scene_at_start();
     std::vector<StableId> stable_ids = playback_.run().start_ids.all();
     std::vector<BodyId> added = edit_scene(start, stable_ids, edits);
+    const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
+    append(start.mechanism.joints, added_parts.joints);
+    append(start.mechanism.forces, added_parts.forces);
+    append(start.mechanism.bursts, added_parts.bursts);
     if (start == *playback_.run().start) return added;
     for (const BodyEdit& edit : edits) {
         if (edit.id < playback_.run().start->bodies.size() || !edit.body) continue;
@@ -160,7 +165,8 @@ std::vector<BodyId> RunEditor::edit_start(std::span<const BodyEdit> edits, std::
     return added;
 }
 
-std::vector<BodyId> RunEditor::edit_moment(std::span<const BodyEdit> edits, std::string_view label) {
+std::vector<BodyId> RunEditor::edit_moment(std::span<const BodyEdit> edits, std::string_view label,
+                                           std::vector<Part> added_parts) {
     std::vector<BodyId> added;
     std::vector<BodyChange> changes;
     bool moves_bodies = false;
@@ -187,6 +193,7 @@ std::vector<BodyId> RunEditor::edit_moment(std::span<const BodyEdit> edits, std:
         changes.push_back(std::move(change));
     }
     if (changes.empty()) return added;
+    changes.back().parts = std::move(added_parts);
     if (!transport_.playing()) release_hand();
     add_command(label, gesture_, shared_changes(std::move(changes)), moves_bodies);
     if (changes_make) marks_.start = fresh_number();

@@ -104,7 +104,9 @@ bool RunEditor::must_wait(std::string_view label) {
 }
 
 void RunEditor::make_later(std::string_view label, std::function<void()> make) {
-    if (!waiting_.empty() && gesture_ != 0 && waiting_.back().gesture == gesture_ && waiting_.back().label == label)
+    // Each change of a drag does the work of the one before. Changes that are made together are all needed.
+    if (!waiting_.empty() && gesture_ != 0 && !is_one_step_ && waiting_.back().gesture == gesture_ &&
+        waiting_.back().label == label)
         waiting_.pop_back();
     waiting_.push_back({std::string(label), gesture_, std::move(make), playback_.world().step_count()});
 }
@@ -231,7 +233,9 @@ void RunEditor::hold_gesture(bool held) {
 void RunEditor::as_one_step(const std::function<void()>& changes) {
     const bool was_held = gesture_ != 0;
     hold_gesture(true);
+    is_one_step_ = true;
     changes();
+    is_one_step_ = false;
     hold_gesture(was_held);
 }
 

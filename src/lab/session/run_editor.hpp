@@ -11,6 +11,8 @@
 
 namespace carom {
 
+class UniqueNames;
+
 // What a change applies to.
 enum class Target : std::uint8_t {
     start,   // the scene as it is saved; the run restarts and pauses at time 0
@@ -35,14 +37,19 @@ public:
                       Target target = Target::moment);
     // Returns the ids of the added bodies. Removing bodies from the start renumbers those after them: see StableId.
     std::vector<BodyId> edit_bodies(std::span<const BodyEdit> edits, Target target, std::string_view label);
+    // Adds bodies together with parts, whose names are made afresh. In `parts`, the ids of the new bodies follow on
+    // from those of the world that is shown. Returns the ids that they got.
+    std::vector<BodyId> add_bodies(std::vector<BodyDef> bodies, MechanismDef parts, Target target,
+                                   std::string_view label);
     // Places a body or aims its throw. The predicted paths follow.
     void set_state(BodyId id, const BodyState& state, Target target, std::string_view label);
     // Replaces the joint, force or burst called `name`, or adds one if there is none. Nothing removes it. Its points
     // are in world axes: as the bodies stand at the start, or for the moment as they are shown. Returns its name, which
     // is made up if it has none; or nothing if it was refused (see take_refusal).
     std::string edit_part(const std::string& name, std::optional<PartDef> part, Target target, std::string_view label);
-    void set_parts(const MechanismDef& parts, std::string_view label);  // all those of the start, at once
-    void cut_joint(const std::string& name);                            // at the cursor's time; a restart mends it
+    // Gives the start all the parts of `source`, and the lesson and the lab, which name them.
+    void set_parts(const Scene& source, std::string_view label);
+    void cut_joint(const std::string& name);  // at the cursor's time; a restart mends it
     // Takes the name, the description, the lesson and the lab. If the readouts are others, the run starts again.
     void set_text(const Scene& written);
     // Call each frame of a drag while playing. From the grab to the release is one step of undo.
@@ -111,10 +118,14 @@ private:
     Problem locked_edit(std::span<const BodyEdit> edits, Target target) const;
     bool is_refused(Problem problem);
 
-    std::vector<BodyId> edit_start(std::span<const BodyEdit> edits, std::string_view label);
-    std::vector<BodyId> edit_moment(std::span<const BodyEdit> edits, std::string_view label);
+    std::vector<BodyId> edit_start(std::span<const BodyEdit> edits, std::string_view label,
+                                   const MechanismDef& added_parts = {});
+    std::vector<BodyId> edit_moment(std::span<const BodyEdit> edits, std::string_view label,
+                                    std::vector<Part> added_parts = {});
+    std::vector<BodyId> add_among(const StableIds& shown, const std::vector<BodyDef>& bodies, MechanismDef parts,
+                                  Target target, std::string_view label);
 
-    std::string fresh_part_name(const PartDef& part) const;
+    UniqueNames names_in_use() const;
     bool edit_part_of_start(const std::string& name, const std::optional<PartDef>& part, std::string_view label);
     void change_part_of_moment(const PartChanges& change, bool lasts, std::string_view label);
 
@@ -142,6 +153,7 @@ private:
     std::uint64_t last_number_ = 0;   // of a gesture or an edit mark
     std::uint64_t gesture_ = 0;       // 0 while none is held
     std::uint64_t hand_gesture_ = 0;  // 0 while the hand is empty
+    bool is_one_step_ = false;        // within as_one_step()
     BodyId held_body_ = no_body;
     std::deque<WaitingChange> waiting_;
     std::optional<Settings> waiting_settings_;

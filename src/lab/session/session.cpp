@@ -1,5 +1,6 @@
 #include "session/session.hpp"
 
+#include "scene/expression/part_words.hpp"
 #include "scene/names.hpp"
 #include "scene/parts.hpp"
 
@@ -99,6 +100,14 @@ Scene Session::scene_at_moment() const {
         const std::string& name = now.bodies.back().label.name;
         if (id < scene().bodies.size() && name != scene().bodies[id].label.name)
             rename_in_lesson(now, scene().bodies[id].label.name, name);
+    }
+    // The parts of the start keep their places in the run's lists.
+    const std::vector<NamedPart> old_names = named_parts(scene().mechanism);
+    auto old = old_names.begin();
+    for (const NamedPart& part : named_parts(world().mechanism())) {
+        if (old == old_names.end() || old->sort != part.sort) continue;
+        if (old->name != part.name) rename_part_in_lesson(now, old->name, part.name);
+        ++old;
     }
     now.mechanism = parts_from_moment(world(), states(), time());
     renumber_bodies(now.mechanism, new_ids);

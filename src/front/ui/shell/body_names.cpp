@@ -1,5 +1,6 @@
 #include "ui/shell/body_names.hpp"
 
+#include "scene/expression/part_words.hpp"
 #include "scene/tunable.hpp"
 #include "session/session.hpp"
 #include "text/words.hpp"
@@ -17,7 +18,24 @@ std::vector<std::string*> names_in_view(Workspace& workspace) {
 
 }  // namespace
 
+// A part has no id but its name. So a renaming, or the undoing of one, is known by a new name in the old one's place.
+void BodyNameKeeper::follow_part_renames(Workspace& workspace) {
+    const Scene& scene = workspace.session.scene();
+    const std::uint64_t revision = workspace.session.editor().edit_revision();
+    if (std::exchange(parts_revision_, revision) == revision) return;
+    const std::vector<std::string> old_names = std::exchange(part_names_, {});
+    for (const NamedPart& part : named_parts(scene.mechanism)) part_names_.emplace_back(part.name);
+    if (old_names.size() != part_names_.size()) return;
+    for (ChosenSlider& slider : workspace.staging.sliders) {
+        const std::string owner = slider.key.substr(0, slider.key.rfind('.'));
+        const auto old = std::ranges::find(old_names, owner);
+        if (old != old_names.end() && !find_tunable(scene, slider.key))
+            slider.key.replace(0, owner.size(), part_names_[old - old_names.begin()]);
+    }
+}
+
 void BodyNameKeeper::follow_renames(Workspace& workspace) {
+    follow_part_renames(workspace);
     const Session& session = workspace.session;
     for (const Known& known : std::exchange(known_, {})) {
         const BodyId id = session.find(known.body);
@@ -43,6 +61,8 @@ void BodyNameKeeper::follow_renames(Workspace& workspace) {
 
 void BodyNameKeeper::scene_opened(Workspace& workspace) {
     known_.clear();
+    part_names_.clear();
+    parts_revision_ = 0;
     for (const std::string* name : names_in_view(workspace)) {
         if (frame_named(*name, workspace.session.world()).is_ground())
             tell(workspace, "This scene's view names a body that it lacks: " + in_quotes(*name), Tone::warning);

@@ -1,4 +1,5 @@
-// The camera, the plot and the sliders name bodies. This keeps those names right when a body is renamed.
+// The camera, the plot and the sliders name bodies, and sliders name joints too. This keeps those names right when one
+// is renamed.
 #pragma once
 
 #include "session/stable_ids.hpp"
@@ -17,7 +18,11 @@ private:
         std::string name;
     };
 
+    void follow_part_renames(Workspace& workspace);
+
     std::vector<Known> known_;
+    std::vector<std::string> part_names_;  // of the scene's start, in order
+    std::uint64_t parts_revision_ = 0;
 };
 
 }  // namespace carom

@@ -3,6 +3,7 @@
 #include "edit/angles.hpp"
 #include "edit/edits.hpp"
 #include "edit/placing.hpp"
+#include "edit/swinging.hpp"
 #include "scene/limits.hpp"
 #include "session/session.hpp"
 #include "text/numbers.hpp"
@@ -17,6 +18,7 @@ namespace {
 // In points of the view.
 constexpr double snap_points = 4;             // an aim this near to level or upright is taken as exactly so
 constexpr double least_move_points = 1e-3;    // a smaller move is rounding, and must not restart the run
+constexpr double least_swing_points = 0.1;    // a swing comes ever nearer to the mouse, and must end
 constexpr double shortest_arrow_points = 12;  // a knob on a shorter arrow would cover the body's centre
 constexpr double farthest_knob_points = 90;   // from the centre, so that a large body's knob stays in view
 constexpr double knob_gap_points = 26;        // beyond that, so that a click on the body does not take the knob
@@ -60,6 +62,14 @@ void BodyDrag::place() {
     BodyState state = session.states()[hand_.body];
     const Vec3 wanted = hand_.target - state.orientation * hand_.local_point;
     const Lens lens = workspace_.lens();
+    if (const std::optional<Swing> swing = swing_of(session, hand_.body)) {
+        const Vec3 held = held_point();
+        const BodyState turned = swung(session, hand_.body, *swing, held, hand_.target - held);
+        if (glm::distance(point_in_world(turned, hand_.local_point), held) >=
+            least_swing_points * metres_per_point(lens, held))
+            session.editor().set_state(hand_.body, turned, edit_target(session), "Place a body");
+        return;
+    }
     const Placement placed = slide_body(session, hand_.body, unblocked_.value_or(state.position), wanted,
                                         lens.perspective ? Vec3(0) : lens.forward);
     unblocked_ = placed.unblocked;

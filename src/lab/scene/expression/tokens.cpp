@@ -1,6 +1,8 @@
 #include "scene/expression/tokens.hpp"
 
+#include "scene/expression/vocabulary.hpp"
 #include "scene/names.hpp"
+#include "scene/parts.hpp"
 #include "text/errors.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -67,7 +69,21 @@ bool names_a_body(const std::vector<Token>& tokens, std::size_t i) {
     return function.is("before") || function.is("after") || function.is("impacts") || function.is("peak");
 }
 
-void rename_in_expression(std::string& expression, std::string_view old_name, std::string_view new_name) {
+// A body and a part may share a name. The word after the dot then tells which is meant, and the body has first call.
+struct Renaming {
+    std::string_view old_name;
+    std::string_view new_name;
+    bool is_part = false;
+    bool has_namesake = false;
+
+    bool takes(std::string_view word) const {
+        const auto is_it = [&](const BodyWord& one) { return one.name == word; };
+        const bool is_of_body = body_keys().find(word) != nullptr || std::ranges::any_of(body_words(), is_it);
+        return !has_namesake || is_of_body != is_part;
+    }
+};
+
+void rename_in_expression(std::string& expression, const Renaming& renaming) {
     std::vector<Token> tokens;
     try {
         tokens = tokens_of(expression);
@@ -77,18 +93,42 @@ void rename_in_expression(std::string& expression, std::string_view old_name, st
     std::string renamed;
     const char* copied_to = expression.data();
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-        if (tokens[i].text != old_name || !names_a_body(tokens, i)) continue;
-        renamed.append(copied_to, tokens[i].written.data()).append(name_in_expression(new_name));
+        if (tokens[i].text != renaming.old_name || !names_a_body(tokens, i)) continue;
+        if (tokens[i + 1].is(".") ? !renaming.takes(tokens[i + 2].text) : renaming.is_part) continue;
+        renamed.append(copied_to, tokens[i].written.data()).append(name_in_expression(renaming.new_name));
         copied_to = tokens[i].written.data() + tokens[i].written.size();
     }
     expression = renamed + expression.substr(copied_to - expression.data());
 }
 
 // The path is such as "cart.mass" or "cart.velocity.x".
-void rename_in_path(std::string& path, std::string_view old_name, std::string_view new_name) {
-    if (!path.starts_with(std::string(old_name) + ".") || setting_keys().find(path) != nullptr) return;
-    const std::string rest = path.substr(old_name.size() + 1);
-    if (body_keys().find(rest.substr(0, rest.find('.'))) != nullptr) path = std::string(new_name) + "." + rest;
+void rename_in_path(std::string& path, const Renaming& renaming) {
+    if (!path.starts_with(std::string(renaming.old_name) + ".") || setting_keys().find(path) != nullptr) return;
+    const std::string rest = path.substr(renaming.old_name.size() + 1);
+    const std::string word = rest.substr(0, rest.find('.'));
+    // Any other rest is a part of a longer name that has a dot in it.
+    const bool is_key = rest == word || (rest.size() == word.size() + 2 && rest.back() >= 'x');
+    if (is_key && renaming.takes(word)) path = std::string(renaming.new_name) + "." + rest;
+}
+
+void rename_in_keys_and_texts(Scene& scene, const Renaming& renaming) {
+    for (Readout& readout : scene.lesson.readouts) {
+        rename_in_expression(readout.formula, renaming);
+        rename_in_expression(readout.measured, renaming);
+    }
+    for (LessonQuestion& question : scene.lesson.questions) rename_in_expression(question.answer, renaming);
+    for (std::string* text : lesson_texts(scene.description, scene.lesson)) {
+        *text = with_placeholders_replaced(*text, [&](auto, std::string_view written, auto) {
+            std::string expression(written);
+            rename_in_expression(expression, renaming);
+            return "{" + expression + "}";
+        });
+    }
+    for (std::vector<std::string>* paths : {&scene.lab.hidden, &scene.lab.locked, &scene.lab.free}) {
+        for (std::string& path : *paths) rename_in_path(path, renaming);
+    }
+    for (VariedValue& varied : scene.lab.varied) rename_in_path(varied.key, renaming);
+    for (ChosenSlider& slider : scene.staging.sliders) rename_in_path(slider.key, renaming);
 }
 
 }  // namespace
@@ -114,29 +154,15 @@ std::string name_in_expression(std::string_view name) {
     return quoted + "'";
 }
 
+void rename_part_in_lesson(Scene& scene, std::string_view old_name, std::string_view new_name) {
+    const auto is_namesake = [&](const BodyDef& body) { return body.label.name == old_name; };
+    rename_in_keys_and_texts(scene, {old_name, new_name, true, std::ranges::any_of(scene.bodies, is_namesake)});
+}
+
 void rename_in_lesson(Scene& scene, std::string_view old_name, std::string_view new_name) {
-    for (Readout& readout : scene.lesson.readouts) {
-        rename_in_expression(readout.formula, old_name, new_name);
-        rename_in_expression(readout.measured, old_name, new_name);
-    }
+    rename_in_keys_and_texts(scene, {old_name, new_name, false, find_part(scene.mechanism, old_name).has_value()});
     for (std::string* name : {&scene.shown.frame, &scene.shown.free_body_of}) {
         if (*name == old_name) *name = new_name;
-    }
-    for (LessonQuestion& question : scene.lesson.questions) rename_in_expression(question.answer, old_name, new_name);
-    for (std::string* text : lesson_texts(scene.description, scene.lesson)) {
-        *text = with_placeholders_replaced(*text, [&](auto, std::string_view written, auto) {
-            std::string expression(written);
-            rename_in_expression(expression, old_name, new_name);
-            return "{" + expression + "}";
-        });
-    }
-    for (std::vector<std::string>* paths : {&scene.lab.hidden, &scene.lab.locked, &scene.lab.free}) {
-        for (std::string& path : *paths) rename_in_path(path, old_name, new_name);
-    }
-    for (VariedValue& varied : scene.lab.varied) rename_in_path(varied.key, old_name, new_name);
-    for (ChosenSlider& slider : scene.staging.sliders) {
-        if (slider.key == std::string(old_name) + ".speed") slider.key = std::string(new_name) + ".speed";
-        rename_in_path(slider.key, old_name, new_name);
     }
     std::ranges::replace(scene.shown.plot.bodies, old_name, new_name);
     if (scene.camera && scene.camera->follow == old_name) scene.camera->follow = new_name;
