@@ -187,5 +187,35 @@ TEST(Frame, OnlyTheWallThatHidesTheSubjectTurnsToGlass) {
     EXPECT_EQ(stage.build().see_through, std::vector{back});
 }
 
+TEST(Frames, AWallIsANetFromBehindThatEndsAtTheFloor) {
+    Stage stage;
+    stage.look.camera.pitch = 20;
+    stage.add(Shape::plane({0, 1, 0}), {0, -1, 0}, 0x808080, true);
+    EXPECT_TRUE(stage.build().frame.lines.empty());
+    stage.add(Shape::plane({0, 0, -1}), {0, 0, 2}, 0x808080, true);
+    const std::vector<Line> lines = stage.build().frame.lines;
+    EXPECT_FALSE(lines.empty());
+    for (const Line& line : lines) {
+        EXPECT_NEAR(line.from.z, 2, 1e-9);
+        EXPECT_GT(std::min(line.from.y, line.to.y), -1.001);
+    }
+}
+
+TEST(Frames, AFlashShowsARopeThatWasCutLater) {
+    Stage stage;
+    stage.add(Shape::sphere(0.2), {0, -2, 0});
+    const std::vector<BodyState> earlier{{.position = {1, 0, 0}}};
+    const JointDef rope{"rope", {.kind = JointKind::rope, .a = 0, .until = 1}, {}, Vec3(0, 1, 0)};
+    const Mechanism parts{{fixed_to_bodies(rope, {earlier[0], {}})}};
+    const std::vector states{first_state(parts.joints[0], {earlier[0], {}}, 0)};
+    for (const double time : {0.5, 1.5}) {
+        const GhostBodies flash{.states = earlier, .parts = {&parts, states}, .time = time};
+        Sight sight = stage.sight();
+        sight.time = 2;
+        sight.ghosts = {&flash, 1};
+        EXPECT_EQ(stage.build(sight).frame.ghosts.of(ShapeKind::capsule).empty(), time > 1);
+    }
+}
+
 }  // namespace
 }  // namespace carom

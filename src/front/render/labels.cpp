@@ -100,10 +100,10 @@ std::optional<Silhouette> silhouette_of(const Lens& lens, ShapeKind kind, const 
 // Of the bodies that move. A label may lie on a ramp or a wall, as it may on the floor.
 std::vector<Silhouette> body_silhouettes(const Frame& frame) {
     std::vector<Silhouette> found;
-    if (frame.solids.size() > most_bodies_avoided) return found;
     for (const ShapeKind kind : all_shape_kinds) {
         for (const Solid& solid : frame.solids.of(kind)) {
             if (solid.pattern == 0) continue;
+            if (found.size() == most_bodies_avoided) return {};
             if (const auto outline = silhouette_of(frame.lens, kind, solid)) found.push_back(*outline);
         }
     }

@@ -83,21 +83,42 @@ void add_specks(FrameInProgress& work) {
     }
 }
 
-// With nothing fixed to go by, a faint grid through the origin shows how things move and how the camera turns.
-void add_floating_grid(Frame& frame) {
+// A grid of lines on a plane, which fades away from the middle of the view. It ends at the scene's other planes.
+void add_faint_grid(Frame& frame, const Vec3& point, const Vec3& u, const Vec3& v, double opacity) {
     constexpr int reach = 12;
     const double step = frame.grid_step;
-    const Vec3 middle = Vec3(frame.lens.target.x, 0, frame.lens.target.z);
-    const Vec3 origin = glm::round(middle / step) * step;
+    const Vec3 normal = glm::cross(u, v);
+    const Vec2 middle = Vec2(glm::dot(frame.lens.target, u), glm::dot(frame.lens.target, v)) / step;
+    const auto add_line = [&](Vec3 from, Vec3 to, Color color) {
+        for (const Plane& plane : frame.planes) {
+            const double start = glm::dot(from - plane.point, plane.normal) + step * 1e-6;
+            const double end = glm::dot(to - plane.point, plane.normal) + step * 1e-6;
+            if (start < 0 && end < 0) return;
+            if (start < 0 || end < 0) (start < 0 ? from : to) = glm::mix(from, to, start / (start - end));
+        }
+        frame.lines.push_back({from, to, color, 1});
+    };
     for (int i = -reach; i <= reach; ++i) {
         for (int k = -reach; k <= reach; ++k) {
-            const Vec3 corner = origin + step * Vec3(i, 0, k);
-            const double strength = 1 - glm::distance(corner, middle) / (reach * step);
+            const Vec2 cell = glm::round(middle) + Vec2(i, k);
+            const double strength = 1 - glm::distance(cell, middle) / reach;
             if (strength <= 0) continue;
-            for (const Vec3& side : {Vec3(step, 0, 0), Vec3(0, 0, step)}) {
-                frame.lines.push_back({corner, corner + side, faded(frame.backdrop.grid, 0.2 * strength), 1});
-            }
+            const Vec3 corner = glm::dot(point, normal) * normal + step * (cell.x * u + cell.y * v);
+            for (const Vec3& side : {u, v})
+                add_line(corner, corner + step * side, faded(frame.backdrop.grid, opacity * strength));
         }
+    }
+}
+
+// From behind, a solid wall would hide the whole scene. It is drawn as a net, so that what bounces off it is explained.
+void add_walls_from_behind(Frame& frame) {
+    constexpr std::size_t most_planes = 16;
+    if (!frame.lens.perspective || frame.planes.size() > most_planes) return;
+    for (const Plane& plane : frame.planes) {
+        if (glm::dot(frame.lens.eye() - plane.point, plane.normal) > 0) continue;
+        const Vec3 level = glm::cross(frame.lens.zenith, plane.normal);
+        const Vec3 u = length_squared(level) > 1e-12 ? glm::normalize(level) : any_perpendicular(plane.normal);
+        add_faint_grid(frame, plane.point, u, glm::cross(plane.normal, u), 0.35);
     }
 }
 
@@ -187,7 +208,10 @@ void add_bodies(FrameInProgress& work) {
     std::sort(glass.begin(), glass.end());
     for (const BodyId id : walls) add_solid(work, id, std::binary_search(glass.begin(), glass.end(), id));
 
-    if (walls.empty() && work.out.frame.planes.empty() && work.lens().perspective) add_floating_grid(work.out.frame);
+    // With nothing fixed to go by, a grid through the origin shows how things move and how the camera turns.
+    if (walls.empty() && work.out.frame.planes.empty() && work.lens().perspective)
+        add_faint_grid(work.out.frame, Vec3(0), {1, 0, 0}, {0, 0, 1}, 0.2);
+    add_walls_from_behind(work.out.frame);
     add_specks(work);
     for (const GhostBodies& ghosts : sight.ghosts) add_ghost_bodies(work, ghosts);
 }

@@ -58,8 +58,7 @@ public:
         cord_ = std::clamp(cord_share * size_, thinnest_cord * point_, thickest_cord * point_);
     }
 
-    void draw() {
-        const double time = work_.sight.time;
+    void draw(double time) {
         // Inside a step, the joint's state is already that of the step's end.
         const bool is_cut = model_.until ? *model_.until <= time : state_.phase == JointPhase::cut;
         const bool waits = model_.on_touch ? state_.phase == JointPhase::waiting : time < model_.from;
@@ -328,7 +327,8 @@ private:
 
 void add_ghost_joints(FrameInProgress& work, const GhostBodies& ghosts) {
     const auto is_elsewhere = [&](BodyId id) {
-        return id != no_body &&
+        const bool is_left_out = id < ghosts.gone.size() && ghosts.gone[id] != 0;
+        return id != no_body && !is_left_out &&
                (!work.exists(id) || glm::distance(ghosts.states[id].position, work.sight.states[id].position) >
                                         metres_per_point(work.lens(), ghosts.states[id].position));
     };
@@ -339,7 +339,8 @@ void add_ghost_joints(FrameInProgress& work, const GhostBodies& ghosts) {
         const bool has_bodies =
             model.a < ghosts.states.size() && (model.b == no_body || model.b < ghosts.states.size());
         if (joint.exists && has_bodies && (is_elsewhere(model.a) || is_elsewhere(model.b)))
-            JointPen(work, joint, ghosts.parts.joint_states[id], models, ghosts.states, ghosts.opacity).draw();
+            JointPen(work, joint, ghosts.parts.joint_states[id], models, ghosts.states, ghosts.opacity)
+                .draw(ghosts.time.value_or(work.sight.time));
     }
 }
 
@@ -353,7 +354,7 @@ void add_joints(FrameInProgress& work) {
         const JointState& state = sight.parts.joint_states[id];
         if (!joint.exists || !work.exists(joint.model.a) || (joint.model.b != no_body && !work.exists(joint.model.b)))
             continue;
-        JointPen(work, joint, state, sight.models, sight.states, 0).draw();
+        JointPen(work, joint, state, sight.models, sight.states, 0).draw(sight.time);
         if (state.strained && state.holds()) strained.push_back(joint.name);
     }
     for (const GhostBodies& ghosts : sight.ghosts) add_ghost_joints(work, ghosts);

@@ -68,6 +68,7 @@ struct Flash {
     std::vector<std::uint8_t> left_out;
     Vec3 origin{0};  // of the frame of reference
     std::vector<JointState> joints;
+    double time = 0;
 };
 
 }  // namespace
@@ -185,6 +186,7 @@ void PictureJob::Parts::take_flash() {
         flash.left_out.push_back(still || !session.exists(id) ? 1 : 0);
     }
     flash.joints.assign(session.world().joint_states().begin(), session.world().joint_states().end());
+    flash.time = session.time();
     flashes.push_back(std::move(flash));
 }
 
@@ -193,6 +195,7 @@ void PictureJob::Parts::compose_strobe() {
     for (Flash& flash : flashes) {
         for (BodyState& state : flash.states) state.position += origin - flash.origin;
         ghosts.push_back({{}, flash.states, flash.left_out, 0.28 + 0.4 * static_cast<double>(ghosts.size()) / moments});
+        ghosts.back().time = flash.time;
         // In a frame that moves, a joint's end in the world would be drawn in the wrong place.
         if (flash.origin == origin) ghosts.back().parts = {&session.world().mechanism(), flash.joints};
     }

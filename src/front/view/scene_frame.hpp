@@ -40,6 +40,7 @@ struct GhostBodies {
     std::span<const std::uint8_t> gone;
     double opacity = 0.35;
     PartsView parts;
+    std::optional<double> time;  // of a flash; other ghosts are at the time of the sight
 };
 
 // A vector to light up, drawn to its quantity's scale whether or not that quantity is switched on.
