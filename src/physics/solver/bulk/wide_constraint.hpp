@@ -103,16 +103,36 @@ struct Slice {
     }
 };
 
+CAROM_INLINE Slice slice_of(const Batch& batch, std::uint32_t first_lane) {
+    const std::uintptr_t to_twist = patch_packs + point_packs * batch.point_count;
+    const std::uintptr_t to_rolling = to_twist + (batch.point_count > 1 ? twist_packs : 0);
+    Wide* own =
+        reinterpret_cast<Wide*>(batch.rows) + first_lane / lanes * (to_rolling + (batch.rolls ? rolling_packs : 0));
+    return {batch,
+            first_lane,
+            *reinterpret_cast<PatchConstraint*>(own),
+            reinterpret_cast<PointConstraint*>(own + patch_packs),
+            reinterpret_cast<TwistConstraint*>(own + to_twist),
+            reinterpret_cast<RollingConstraint*>(own + to_rolling)};
+}
+
 template <class Visit>
 CAROM_INLINE void for_each_slice(const Batch& batch, const Visit& visit) {
-    auto* next = reinterpret_cast<Wide*>(batch.rows);
-    for (std::uint32_t first = 0; first < pack_size && first < batch.count; first += lanes) {
-        Wide* points = next + patch_packs;
-        Wide* twist = points + std::uintptr_t{point_packs} * batch.point_count;
-        Wide* rolling = twist + (batch.point_count > 1 ? twist_packs : 0);
-        visit(Slice{batch, first, *reinterpret_cast<PatchConstraint*>(next), reinterpret_cast<PointConstraint*>(points),
-                    reinterpret_cast<TwistConstraint*>(twist), reinterpret_cast<RollingConstraint*>(rolling)});
-        next = rolling + (batch.rolls ? rolling_packs : 0);
+    for (std::uint32_t first = 0; first < pack_size && first < batch.count; first += lanes)
+        visit(slice_of(batch, first));
+}
+
+// Calls visit with arrays of two slices, or of one if it is the last.
+template <class Visit>
+CAROM_INLINE void for_slices_in_twos(const Batch& batch, const Visit& visit) {
+    for (std::uint32_t first = 0; first < pack_size && first < batch.count; first += 2 * lanes) {
+        if (lanes < pack_size && first + lanes < batch.count) {
+            const Slice two[] = {slice_of(batch, first), slice_of(batch, first + lanes)};
+            visit(two);
+        } else {
+            const Slice one[] = {slice_of(batch, first)};
+            visit(one);
+        }
     }
 }
 

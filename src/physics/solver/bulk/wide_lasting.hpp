@@ -16,23 +16,61 @@
 
 namespace carom::CAROM_WIDE {
 
-// Solves each point in turn, with `change(point, closing)` for the impulse that it wants added. Returns the whole load.
-template <class Change>
-CAROM_INLINE Wide solve_points(const Slice& slice, MotionPair& pair, const Change& change) {
-    Wide closing = dot(pair.linear(), slice.patch.normal);
-    Wide added{};
-    Wide total{};
-    for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
-        PointConstraint& point = slice.points[i];
-        const Wide more = max(change(point, closing + pair.angular(point.jacobian)), -point.impulse);
-        point.impulse += more;
-        pair.apply_angular(point.jacobian, more);
-        closing -= more * pair.inverse_mass();
-        added += more;
-        total += point.impulse;
+// Slices that are solved side by side. Each stage of one slice has to wait for the last, and the processor cannot look
+// as far ahead as the next slice. So each stage is written for them all in turn.
+template <int N>
+struct SliceGroup {
+    const Slice* slices;
+    MotionPair pairs[N];
+    Wide loads[N];   // the sum of the normal impulses
+    Wide losses[N];  // the energy that friction takes in this sub-step
+
+    CAROM_INLINE SliceGroup(const Slice* some, const BulkBodies& bodies) : slices(some) {
+        each([&](int k, const Slice& slice, MotionPair& pair) {
+            pair = gather_motions(slice, bodies.velocities);
+            loads[k] = losses[k] = Wide{};
+        });
     }
-    pair.apply_linear(slice.patch.normal * added);
-    return total;
+
+    CAROM_INLINE void scatter(const BulkBodies& bodies) {
+        each([&](int, const Slice& slice, MotionPair& pair) { scatter_motions(slice, pair, bodies.velocities); });
+    }
+
+    CAROM_INLINE const Batch& batch() const { return slices[0].batch; }
+
+    // Calls stage(index, slice, pair).
+    template <class Stage>
+    CAROM_INLINE void each(const Stage& stage) {
+#pragma GCC unroll 2
+        for (int k = 0; k < N; ++k) stage(k, slices[k], pairs[k]);
+    }
+};
+
+// Solves each point in turn, with `change(point, closing)` for the impulse that it wants added.
+template <int N, class Change>
+CAROM_INLINE void solve_points(SliceGroup<N>& group, const Change& change) {
+    Wide closing[N];
+    Wide added[N];
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        closing[k] = dot(pair.linear(), slice.patch.normal);
+        added[k] = Wide{};
+    });
+    for (std::uint32_t i = 0; i < group.batch().point_count; ++i) {
+        Wide more[N];
+        group.each([&](int k, const Slice& slice, MotionPair& pair) {
+            const PointConstraint& point = slice.points[i];
+            more[k] = max(change(point, closing[k] + pair.angular(point.jacobian)), -point.impulse);
+        });
+        group.each([&](int k, const Slice& slice, MotionPair& pair) {
+            PointConstraint& point = slice.points[i];
+            pair.apply_angular(point.jacobian, more[k]);
+            closing[k] -= more[k] * pair.inverse_mass();
+            point.impulse += more[k];
+            added[k] += more[k];
+            group.loads[k] += point.impulse;
+        });
+    }
+    group.each([&](int k, const Slice& slice, MotionPair& pair) { pair.apply_linear(slice.patch.normal * added[k]); });
 }
 
 struct PlaneResult {
@@ -45,92 +83,125 @@ CAROM_INLINE PlaneValues impulse_for(const PlaneConstraint& plane, const PlaneVa
             plane.mass_mixed * speed.first + plane.mass_second * speed.second};
 }
 
-// Aims to leave the share `kept` of the two speeds, within a round limit. That share of the impulse is the spring's.
-CAROM_INLINE PlaneResult solve_plane(PlaneConstraint& plane, MotionPair& pair, const PlaneValues& speed, Wide kept,
-                                     Wide limit, const PlaneValues* spring = nullptr) {
+// The whole impulse that would leave the share `kept` of the two speeds.
+CAROM_INLINE PlaneValues wanted_impulse(const PlaneConstraint& plane, const PlaneValues& speed, Wide kept) {
     const PlaneValues to_stop = impulse_for(plane, speed);
-    Wide first = (plane.impulse_first + to_stop.first) * (1 - kept);
-    Wide second = (plane.impulse_second + to_stop.second) * (1 - kept);
-    if (spring != nullptr) {
-        first += spring->first * kept;
-        second += spring->second * kept;
-    }
-    const Wide share = within_limit(first, second, limit, pair.inverse_mass());
-    const PlaneValues more{first * share - plane.impulse_first, second * share - plane.impulse_second};
-    plane.impulse_first = first * share;
-    plane.impulse_second = second * share;
-    pair.apply_angular(plane.first, more.first);
-    pair.apply_angular(plane.second, more.second);
-    return {more, share < 1};
+    return {(plane.impulse_first + to_stop.first) * (1 - kept), (plane.impulse_second + to_stop.second) * (1 - kept)};
 }
 
-// Twist and rolling. Returns the energy that they take in this sub-step.
-CAROM_INLINE Wide solve_torques(const Slice& slice, MotionPair& pair, Wide total) {
-    Wide loss{};
-    if (slice.batch.point_count > 1) {
-        TwistConstraint& twist = *slice.twist;
-        const Wide limit = slice.patch.mu * total * twist.radius;
+// Makes the plane's impulse this share of the one wanted, and returns what that adds.
+CAROM_INLINE PlaneValues give_share(PlaneConstraint& plane, MotionPair& pair, const PlaneValues& wanted, Wide share) {
+    const PlaneValues given{wanted.first * share, wanted.second * share};
+    const PlaneValues more{given.first - plane.impulse_first, given.second - plane.impulse_second};
+    plane.impulse_first = given.first;
+    plane.impulse_second = given.second;
+    pair.apply_angular(plane.first, more.first);
+    pair.apply_angular(plane.second, more.second);
+    return more;
+}
+
+// Aims to leave the share `kept` of the two speeds, within a round limit.
+CAROM_INLINE PlaneResult solve_plane(PlaneConstraint& plane, MotionPair& pair, const PlaneValues& speed, Wide kept,
+                                     Wide limit) {
+    const PlaneValues wanted = wanted_impulse(plane, speed, kept);
+    const Wide share = within_limit(wanted.first, wanted.second, limit, pair.inverse_mass());
+    return {give_share(plane, pair, wanted, share), share < 1};
+}
+
+template <int N>
+CAROM_INLINE void solve_twist(SliceGroup<N>& group) {
+    if (group.batch().point_count == 1) return;
+    Wide impulse[N];
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        const TwistConstraint& twist = *slice.twist;
+        const Wide limit = slice.patch.mu * group.loads[k] * twist.radius;
         const Wide wanted = (twist.impulse + twist.mass * pair.angular(twist.jacobian)) * (1 - slice.patch.slip_kept);
-        const Wide impulse = clamp(wanted, -limit, limit);
-        pair.apply_angular(twist.jacobian, impulse - twist.impulse);
-        twist.impulse = impulse;
-        loss += impulse * pair.angular(twist.jacobian);
-    }
-    if (slice.batch.rolls) {
+        impulse[k] = clamp(wanted, -limit, limit);
+    });
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        TwistConstraint& twist = *slice.twist;
+        pair.apply_angular(twist.jacobian, impulse[k] - twist.impulse);
+        twist.impulse = impulse[k];
+        group.losses[k] += impulse[k] * pair.angular(twist.jacobian);
+    });
+}
+
+template <int N>
+CAROM_INLINE void solve_rolling(SliceGroup<N>& group) {
+    if (!group.batch().rolls) return;
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
         PlaneConstraint& plane = slice.rolling->plane;
         solve_plane(plane, pair, {pair.angular(plane.first), pair.angular(plane.second)}, Wide{},
-                    slice.rolling->arm * total);
-        loss += plane.impulse_first * pair.angular(plane.first) + plane.impulse_second * pair.angular(plane.second);
-    }
-    return loss;
+                    slice.rolling->arm * group.loads[k]);
+        group.losses[k] +=
+            plane.impulse_first * pair.angular(plane.first) + plane.impulse_second * pair.angular(plane.second);
+    });
+}
+
+// `aim(index, patch, slip)` gives the impulse wanted across the normal.
+template <int N, class Aim>
+CAROM_INLINE void solve_friction(SliceGroup<N>& group, const Aim& aim) {
+    WideVec other[N];
+    PlaneValues wanted[N];
+    Wide share[N];
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        PatchConstraint& patch = slice.patch;
+        other[k] = cross(patch.normal, patch.tangent);
+        wanted[k] = aim(k, patch, slip_of(pair, patch.friction, patch.tangent, other[k]));
+    });
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        share[k] =
+            within_limit(wanted[k].first, wanted[k].second, slice.patch.mu * group.loads[k], pair.inverse_mass());
+    });
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        PlaneConstraint& friction = slice.patch.friction;
+        const PlaneValues more = give_share(friction, pair, wanted[k], share[k]);
+        pair.apply_linear(slice.patch.tangent * more.first + other[k] * more.second);
+        const PlaneValues slip = slip_of(pair, friction, slice.patch.tangent, other[k]);
+        group.losses[k] += friction.impulse_first * slip.first + friction.impulse_second * slip.second;
+    });
 }
 
 // A contact that holds is a spring across the normal too. Otherwise what each sub-step leaves unsolved would add up,
 // and a pile would creep for ever.
-CAROM_INLINE void solve_soft_friction(PatchConstraint& patch, MotionPair& pair, Wide total, float softness) {
-    const Mask drags = patch.slip_kept > 0;
-    const Wide limit = patch.mu * total;
+template <int N>
+CAROM_INLINE void solve_soft_friction(SliceGroup<N>& group, float softness) {
+    Wide held[N];
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        const PatchConstraint& patch = slice.patch;
+        held[k] = only_if(~(patch.slip_kept > 0), within_limit(patch.spring.first, patch.spring.second,
+                                                               patch.mu * group.loads[k], pair.inverse_mass()));
+    });
+    solve_friction(group, [&](int k, PatchConstraint& patch, const PlaneValues& slip) {
+        // Sliding drags the spring's anchor along.
+        const PlaneValues spring{patch.spring.first * held[k], patch.spring.second * held[k]};
+        patch.first_spring.first += spring.first - patch.spring.first;
+        patch.first_spring.second += spring.second - patch.spring.second;
 
-    // Sliding drags the spring's anchor along.
-    const Wide held =
-        only_if(~drags, within_limit(patch.spring.first, patch.spring.second, limit, pair.inverse_mass()));
-    const PlaneValues spring{patch.spring.first * held, patch.spring.second * held};
-    patch.first_spring.first += spring.first - patch.spring.first;
-    patch.first_spring.second += spring.second - patch.spring.second;
-
-    const WideVec other = cross(patch.normal, patch.tangent);
-    const PlaneValues slip = slip_of(pair, patch.friction, patch.tangent, other);
-    const PlaneValues more =
-        solve_plane(patch.friction, pair, slip, select(drags, patch.slip_kept, wide(softness)), limit, &spring).added;
-    pair.apply_linear(patch.tangent * more.first + other * more.second);
+        // The share of the slip that is kept is the spring's share of the impulse.
+        const Wide kept = select(patch.slip_kept > 0, patch.slip_kept, wide(softness));
+        const PlaneValues wanted = wanted_impulse(patch.friction, slip, kept);
+        return PlaneValues{wanted.first + spring.first * kept, wanted.second + spring.second * kept};
+    });
 }
 
-// Returns the energy that it takes in this sub-step.
-CAROM_INLINE Wide solve_rigid_friction(PatchConstraint& patch, MotionPair& pair, Wide total) {
-    PlaneConstraint& friction = patch.friction;
-    const WideVec other = cross(patch.normal, patch.tangent);
-    const PlaneValues more =
-        solve_plane(friction, pair, slip_of(pair, friction, patch.tangent, other), patch.slip_kept, patch.mu * total)
-            .added;
-    pair.apply_linear(patch.tangent * more.first + other * more.second);
-    const PlaneValues slip = slip_of(pair, friction, patch.tangent, other);
-    return friction.impulse_first * slip.first + friction.impulse_second * slip.second;
-}
-
-CAROM_INLINE void push_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step) {
-    MotionPair pair = gather_motions(slice, bodies.velocities);
-    const float softness = slice.softness(step);
-    const Wide total = solve_points(slice, pair, [&](const PointConstraint& point, Wide closing) {
+template <int N>
+CAROM_INLINE void push_slices(const BulkBodies& bodies, const Slice (&slices)[N], const SubStep& step) {
+    const float softness = slices[0].softness(step);
+    const auto change = [&](const PointConstraint& point, Wide closing) {
         // The speed has to wait for the point before, so as much as can be is worked out without it.
         const Mask apart = point.gap > 0;
         const Wide mass = select(apart, point.mass, point.mass * (1 - softness));
         const Wide bias = mass * point.gap * select(apart, wide(step.per_second), wide(step.recovery)) +
                           only_if(~apart, point.impulse * softness);
         return min(mass * closing - bias, point.mass * (closing + step.parting_speed));
-    });
-    solve_torques(slice, pair, total);
-    solve_soft_friction(slice.patch, pair, total, softness);
-    scatter_motions(slice, pair, bodies.velocities);
+    };
+    SliceGroup<N> group(slices, bodies);
+    solve_points(group, change);
+    solve_twist(group);
+    solve_rolling(group);
+    solve_soft_friction(group, softness);
+    group.scatter(bodies);
 }
 
 CAROM_INLINE void update_gaps(const Slice& slice, const MotionPair& moved) {
@@ -141,25 +212,39 @@ CAROM_INLINE void update_gaps(const Slice& slice, const MotionPair& moved) {
     }
 }
 
-CAROM_INLINE void relax_slice(const BulkBodies& bodies, const Slice& slice, const SubStep& step, Tally& tally) {
+CAROM_INLINE void update_spring(const Slice& slice, const MotionPair& moved, const SubStep& step) {
     PatchConstraint& patch = slice.patch;
-    const MotionPair moved = gather_motions(slice, bodies.displacements);
-    update_gaps(slice, moved);
     const PlaneValues slid = slip_of(moved, patch.friction, patch.tangent, cross(patch.normal, patch.tangent));
     const PlaneValues pull = impulse_for(patch.friction, slid);
     const float stiffness = step.recovery * (1 - slice.softness(step)) / slice.softness(step);
     patch.spring = {patch.first_spring.first + pull.first * stiffness,
                     patch.first_spring.second + pull.second * stiffness};
+}
 
-    MotionPair pair = gather_motions(slice, bodies.velocities);
-    const Wide total = solve_points(slice, pair, [&](const PointConstraint& point, Wide closing) {
+template <int N>
+CAROM_INLINE void relax_slices(const BulkBodies& bodies, const Slice (&slices)[N], const SubStep& step, Tally& tally) {
+#pragma GCC unroll 2
+    for (const Slice& slice : slices) {
+        const MotionPair moved = gather_motions(slice, bodies.displacements);
+        update_gaps(slice, moved);
+        update_spring(slice, moved, step);
+    }
+    const auto change = [&](const PointConstraint& point, Wide closing) {
         // A point that has yet to touch is left for the next sub-step, which may find an impact there.
         const Wide mass = only_if((point.gap <= 0) | (point.impulse > 0), point.mass);
         return mass * (closing - positive_part(point.gap) * step.per_second);
+    };
+    SliceGroup<N> group(slices, bodies);
+    solve_points(group, change);
+    solve_twist(group);
+    solve_rolling(group);
+    solve_friction(group, [](int, const PatchConstraint& patch, const PlaneValues& slip) {
+        return wanted_impulse(patch.friction, slip, patch.slip_kept);
     });
-    const Wide loss = solve_torques(slice, pair, total);
-    slice.add(tally.lasting_friction_loss, total > 0, loss + solve_rigid_friction(patch, pair, total));
-    scatter_motions(slice, pair, bodies.velocities);
+    group.each([&](int k, const Slice& slice, MotionPair&) {
+        slice.add(tally.lasting_friction_loss, group.loads[k] > 0, group.losses[k]);
+    });
+    group.scatter(bodies);
 }
 
 // A drive's work is that of the impulses that it gives, at its own velocity.

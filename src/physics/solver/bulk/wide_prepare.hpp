@@ -30,7 +30,6 @@ inline constexpr float gripping_share = 0.999F;
 // Each of last step's points hands its force to the nearest of this step's, so the load is kept as points come and go.
 CAROM_INLINE void inherit_forces(const WideContact& contact, std::uint32_t count, const SolvedContact* const* previous,
                                  Wide* forces) {
-    for (std::uint32_t i = 0; i < count; ++i) forces[i] = Wide{};
     const auto hand_over = [&](const WideVec& arm, Wide force) {
         Wide distances[most_points];
         Wide least = wide(huge);
@@ -114,7 +113,7 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     const Wide firmness = select(old_head.firmness > 0, min(nearer, full * most_firmness), full);
     const Wide eased = firmness * firmness / (full * full);
 
-    Wide forces[most_points] = {old.load};
+    Wide forces[most_points] = {count > 1 ? Wide{} : old.load};
     if (count > 1) inherit_forces(contact, count, previous, forces);
     MotionPair sum = gather_motions(slice, bodies.displacements);
     for (std::uint32_t i = 0; i < count; ++i) {

@@ -8,7 +8,7 @@ namespace {
 
 // The constraints of a great pile come from main memory, so each pass asks for them a batch ahead.
 template <class Visit>
-CAROM_INLINE void for_each_slice_ahead(BatchSpan batches, const Visit& visit) {
+CAROM_INLINE void for_each_batch_ahead(BatchSpan batches, const Visit& visit) {
     for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
         if (batches.end - batch > 2) {
             __builtin_prefetch(batch[2].a);
@@ -16,7 +16,7 @@ CAROM_INLINE void for_each_slice_ahead(BatchSpan batches, const Visit& visit) {
             __builtin_prefetch(&batch[2].rows);
             for (const Pack* row = batch[1].rows; row < batch[2].rows; ++row) __builtin_prefetch(row);
         }
-        for_each_slice(*batch, visit);
+        visit(*batch);
     }
 }
 
@@ -28,25 +28,27 @@ CAROM_INLINE void for_each_slice_ahead(BatchSpan batches, const Visit& visit) {
 template <class Law>
 [[gnu::flatten]] void bounce(const BulkBodies& bodies, BatchSpan batches, const SubStep& step, Tally& tally) {
     const std::uint64_t before = tally.impact_count;
-    for_each_slice_ahead(batches, [&](const Slice& slice) {
+    for_each_batch_ahead(batches, [&](const Batch& batch) {
         // Where there have been impacts there will be more, and they need the manifolds.
-        const Batch* next = &slice.batch + 1;
-        for (std::uint32_t lane = 0; lane < lanes && tally.impact_count > before + pack_size && next != batches.end;
-             ++lane) {
-            __builtin_prefetch(next->manifolds[slice.first_lane + lane]);
-            __builtin_prefetch(next->manifolds[slice.first_lane + lane]->points);
+        if (const Batch* next = &batch + 1; tally.impact_count > before + pack_size && next != batches.end) {
+            for (const Manifold* manifold : next->manifolds) {
+                __builtin_prefetch(manifold);
+                __builtin_prefetch(manifold->points);
+            }
         }
-        bounce_slice<Law>(bodies, slice, step, tally);
+        for_each_slice(batch, [&](const Slice& slice) { bounce_slice<Law>(bodies, slice, step, tally); });
     });
 }
 
 [[gnu::flatten]] void push(const BulkBodies& bodies, BatchSpan batches, const SubStep& step) {
-    for_each_slice_ahead(batches, [&](const Slice& slice) { push_slice(bodies, slice, step); });
+    for_each_batch_ahead(batches, [&](const Batch& batch) {
+        for_slices_in_twos(batch, [&](const auto& slices) { push_slices(bodies, slices, step); });
+    });
 }
 
 [[gnu::flatten]] void relax(const BulkBodies& bodies, BatchSpan batches, const SubStep& step, Tally& tally) {
     for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
-        for_each_slice(*batch, [&](const Slice& slice) { relax_slice(bodies, slice, step, tally); });
+        for_slices_in_twos(*batch, [&](const auto& slices) { relax_slices(bodies, slices, step, tally); });
     }
 }
 
