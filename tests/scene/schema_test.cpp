@@ -185,6 +185,15 @@ TEST(Schema, AgreesWithTheReaderOnEveryKeyOfEveryKindOfJoint) {
     }
 }
 
+TEST(Schema, AgreesWithTheReaderOnEveryKeyOfAForce) {
+    for (const SceneKey<ForceDef>& key : force_keys().rows) {
+        for (const std::string& value : values_to_try(key.info)) {
+            expect_agreement(fmt::format("{{bodies: [{{name: p, shape: box}}], forces: [{{body: p, {}: {}}}]}}",
+                                         key.info.name, value));
+        }
+    }
+}
+
 TEST(Schema, RefusesWhatTheReaderRefuses) {
     const auto expect_both_refuse = [](const std::string& bodies) {
         const std::string text = "{bodies: [" + bodies + "]}";

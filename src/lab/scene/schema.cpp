@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::string_view three_items = R"("type": "array", "minItems": 3, "maxItems": 3)";
 constexpr std::string_view not_all_zero = R"("not": {"items": {"const": 0}})";
+constexpr std::string_view ends_after_zero =
+    R"("anyOf": [{"required": ["from"]}, {"properties": {"until": {"not": {"const": 0}}}}])";
 
 std::string value_in_json(const KeyValue& value) {
     JsonWriter json;
@@ -90,9 +92,9 @@ std::string joint_keywords(const std::string& line) {
     }
     constexpr std::string_view conditions =
         R"({"anyOf": [{"required": ["b"]}, {"properties": {"from": {"type": "number"}}}]}, )"
-        R"({"anyOf": [{"required": ["from"]}, {"properties": {"until": {"not": {"const": 0}}}}]}, )"
         R"({"anyOf": [{"required": ["at_a"]}, {"properties": {"wound": {"const": false}}}]})";
-    return fmt::format(R"("allOf": [{}], "anyOf": [{}{}])", conditions, fmt::join(choices, ","), line);
+    return fmt::format(R"("allOf": [{}, {{{}}}], "anyOf": [{}{}])", conditions, ends_after_zero,
+                       fmt::join(choices, ","), line);
 }
 
 std::string key_schema(const KeyInfo& key, const std::string& line);
@@ -114,6 +116,7 @@ std::string list_keywords(const KeyInfo& key, const std::string& line) {
     std::string item = key.inner.empty() ? text_keywords() : object_keywords(key.inner, line);
     std::string keywords = fmt::format(R"("type": "array", "maxItems": {})", key.most_items);
     if (key.name == "joints") item += ", " + joint_keywords(line);
+    if (key.name == "forces") item += fmt::format(", {}", ends_after_zero);
     if (key.name == "bodies" && !key.inner.empty()) {
         item += ", " + shape_keywords(line);
         keywords += fmt::format(
@@ -164,7 +167,7 @@ std::string scene_schema() {
   "$schema": "https://json-schema.org/draft/2020-12/schema",
   "$comment": "Made from the table of keys in src/lab/scene. Change the table, not this file.",
   "title": "Carom scene, version {}",
-  "description": "The clean form of a scene file. SI units, right-handed, y up. Carom also reads the looser forms listed in scene-files.md. It refuses some faults that no schema can see, in which values disagree: a name that is used twice or belongs to no body, an end before its start, a hole or an offset too large for its shape, a flat hull, a joint of no length, or too many copies.",
+  "description": "The clean form of a scene file. SI units, right-handed, y up. Carom also reads the looser forms listed in scene-files.md. It refuses some faults that no schema can see, in which values disagree: a name that is used twice or belongs to no body, an end before its start, a hole or an offset too large for its shape, a flat hull, a joint of no length, or copies that are too many or too far away.",
   {}
 }}
 )",
