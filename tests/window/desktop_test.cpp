@@ -170,6 +170,18 @@ TEST(Desktop, ASignalEndsACommandsClipAndItsFolder) {
     }
 }
 
+TEST(Desktop, TheFileBrowserOffersTheUsersFoldersEachOnce) {
+    WindowDriver window(800, 500);
+    const std::filesystem::path papers = window.folder() / "Документы";
+    std::filesystem::create_directory(papers);
+    window.write_file("user-dirs.dirs", "XDG_DOCUMENTS_DIR=\"$HOME/Документы\"\nXDG_DESKTOP_DIR=\"$HOME/\"\n");
+    window.start({"--paused"}, Clock::test, {{"HOME", window.folder()}, {"XDG_CONFIG_HOME", window.folder()}});
+    window.key("ctrl+o");
+    window.wait_for("browser folder", papers.string());
+    window.find("Documents");
+    EXPECT_FALSE(window.shows("Desktop"));
+}
+
 TEST(Desktop, FontsAreFoundWhereverFontconfigHasThemAndMissedAloud) {
     WindowDriver window(800, 500);
     const std::string scene = window.write_file("scene.json", ball_in_space);

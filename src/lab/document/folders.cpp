@@ -139,7 +139,9 @@ void make_own_folders(const fs::path& folder) {
 std::vector<NamedFolder> usual_folders() {
     std::vector<NamedFolder> folders;
     const auto add = [&](const char* name, const fs::path& path) {
-        const auto is_it = [&](const NamedFolder& other) { return same_file(other.path, path); };
+        // A desktop switches a folder off by naming the home folder in its place.
+        std::error_code ignored;
+        const auto is_it = [&](const NamedFolder& other) { return fs::equivalent(other.path, path, ignored); };
         if (is_folder(path) && std::none_of(folders.begin(), folders.end(), is_it)) {
             folders.push_back({name, whole_path(path)});
         }
