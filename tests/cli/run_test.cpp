@@ -71,6 +71,7 @@ TEST_F(CommandLine, RunWritesStatesAndImpacts) {
 TEST_F(CommandLine, AShippedSceneIsFoundByNameUnlessAFileHasIt) {
     EXPECT_TRUE(mentions(shell("carom run head-on").out, {"Head-on hit: 2.5 s"}));
     EXPECT_TRUE(refuses("carom run head-on.json", {"No such file"}));
+    EXPECT_TRUE(refuses("carom run two-cart", {"did you mean \"two-carts\"?"}));
     EXPECT_TRUE(mentions(shell("cp drop.json head-on && carom run head-on").out, {"head-on: 5 s"}));
 }
 

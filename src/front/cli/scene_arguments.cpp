@@ -14,6 +14,36 @@
 #include <algorithm>
 
 namespace carom {
+namespace {
+
+bool is_bare_name(const std::string& name) {
+    return !name.empty() && name != "-" && name.find_first_of("./\\") == std::string::npos;
+}
+
+std::filesystem::path own_or_shipped(const std::string& name) {
+    std::error_code error;
+    std::filesystem::path own = path_from_text(name);
+    if (!is_bare_name(name) || std::filesystem::exists(own, error)) return own;
+    for (const std::filesystem::path& folder : {scenes_folder(), labs_folder()}) {
+        std::filesystem::path shipped = folder / path_from_text(name + ".json");
+        if (std::filesystem::exists(shipped, error)) return shipped;
+    }
+    return own;
+}
+
+std::vector<std::string> shipped_names() {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (const std::filesystem::path& folder : {scenes_folder(), labs_folder()}) {
+        for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+            if (entry.path().extension() == ".json") names.push_back(path_text(entry.path().stem()));
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+}  // namespace
 
 void add_options(CliCommand& command, SceneArguments& arguments) {
     command.options.push_back({"SCENE", "",
@@ -34,14 +64,13 @@ void add_options(CliCommand& command, DurationArguments& arguments) {
 
 std::filesystem::path scene_path(const std::string& name) {
     std::error_code error;
-    std::filesystem::path own = path_from_text(name);
-    if (name.empty() || name.find_first_of("./\\") != std::string::npos || std::filesystem::exists(own, error))
-        return own;
-    for (const std::filesystem::path& folder : {scenes_folder(), labs_folder()}) {
-        std::filesystem::path shipped = folder / path_from_text(name + ".json");
-        if (std::filesystem::exists(shipped, error)) return shipped;
-    }
-    return own;
+    std::filesystem::path path = own_or_shipped(name);
+    if (!is_bare_name(name) || std::filesystem::exists(path, error)) return path;
+    const std::vector<std::string> names = shipped_names();
+    const std::vector<std::string_view> choices(names.begin(), names.end());
+    if (const auto close = nearest_word(name, choices, true))
+        throw InputError({name}, "there is no such file or lesson; did you mean " + in_quotes(*close) + "?");
+    return path;
 }
 
 Scene load_scene(const SceneArguments& arguments) {
@@ -84,7 +113,7 @@ void check_outputs(const std::string& input, const std::vector<std::string>& out
     const auto clash = [](const std::string& a, const std::string& b) {
         return !a.empty() && a != "-" && b != "-" && same_file(path_from_text(a), path_from_text(b));
     };
-    const std::string source = input == "-" ? "/dev/stdin" : path_text(scene_path(input));
+    const std::string source = input == "-" ? "/dev/stdin" : path_text(own_or_shipped(input));
     for (auto output = outputs.begin(); output != outputs.end(); ++output) {
         if (output->empty()) continue;
         if (clash(source, *output)) throw InputError({*output}, "this is the input, and would be overwritten");
