@@ -7,7 +7,7 @@ layout(location = 3) in vec4 color;
 layout(location = 4) in vec2 style;  // glow, pattern
 
 out vec3 place;
-out vec2 on_face;  // −1 to 1
+out vec2 on_face;  // -1 to 1
 flat out vec3 normal;
 flat out vec4 paint;
 flat out float glow;

@@ -23,7 +23,7 @@ vec3 unturned(vec4 q, vec3 v) { return turned(vec4(-q.xyz, q.w), v); }
 
 vec3 toward_eye(vec3 position) { return eye.xyz - position * eye.w; }
 
-// A quad's corner from the number of its vertex, each way −1 or 1.
+// A quad's corner from the number of its vertex, each way -1 or 1.
 vec2 quad_corner(int vertex) { return vec2(vertex & 1, (vertex >> 1) & 1) * 2.0 - 1.0; }
 
 #ifdef FRAGMENT

@@ -14,7 +14,7 @@ uniform int dome_bands;  // 0 for a cylinder
 out vec3 place;
 out vec3 facing;
 out vec2 around;    // x and z in the body's own axes, in radii
-out float on_band;  // −1 and 1 at a rim
+out float on_band;  // -1 and 1 at a rim
 flat out vec4 wall;  // the axis of an outer wall or zero, and whether the band has an outline of its own
 flat out vec4 paint;
 flat out vec2 finish;

@@ -1,8 +1,11 @@
+#include "render/data_files.hpp"
 #include "render/planes.hpp"
+#include "text/files.hpp"
 #include "view/stage.hpp"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numbers>
 
 namespace carom {
@@ -22,6 +25,17 @@ protected:
     Renderer renderer;
     Stage stage;
 };
+
+// GLSL allows nothing else, even in a comment, and some drivers refuse it.
+TEST(Shaders, AreAscii) {
+    int count = 0;
+    for (const auto& file : std::filesystem::directory_iterator(shaders_folder())) {
+        const auto is_allowed = [](char letter) { return letter == '\n' || (letter >= ' ' && letter <= '~'); };
+        EXPECT_TRUE(std::ranges::all_of(read_text_file(file.path()), is_allowed)) << file.path();
+        ++count;
+    }
+    EXPECT_GT(count, 0);
+}
 
 TEST_F(Drawing, BodiesHaveTheirTruePlaceAndSizeAtAnyScaleAndFarFromTheOrigin) {
     for (const double size : {0.0025, 1.0, 100.0}) {

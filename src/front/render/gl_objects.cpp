@@ -23,9 +23,8 @@ std::string shader_text(const std::string& name) {
 }
 
 void attach_shader(GLuint program, GLenum stage, const std::string& name, const std::string& defines) {
-    const std::string text = "#version 330 core\n" + defines +
-                             (stage == GL_FRAGMENT_SHADER ? "#define FRAGMENT\n" : "") + shader_text("common.glsl") +
-                             "\n#line 1\n" + shader_text(name);
+    const std::string text = shader_preamble() + defines + (stage == GL_FRAGMENT_SHADER ? "#define FRAGMENT\n" : "") +
+                             shader_text("common.glsl") + "\n#line 1\n" + shader_text(name);
     const char* source = text.c_str();
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &source, nullptr);
@@ -161,7 +160,8 @@ void ShadowMap::begin(int side) {
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, texture_, 0);
-        glDrawBuffer(GL_NONE);
+        constexpr GLenum no_color = GL_NONE;
+        glDrawBuffers(1, &no_color);
         glReadBuffer(GL_NONE);
         require_complete_framebuffer(side, side);
         side_ = side;

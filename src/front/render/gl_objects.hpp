@@ -1,7 +1,8 @@
 // Owners of OpenGL objects.
 #pragma once
 
-#include <glad/gl.h>
+#include "render/opengl.hpp"
+
 #include <glm/mat4x4.hpp>
 
 #include <cstddef>

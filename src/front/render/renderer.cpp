@@ -5,9 +5,8 @@
 #include "render/planes.hpp"
 #include "render/solid_batches.hpp"
 
-#include <SDL_video.h>
-
 #include <algorithm>
+#include <cstring>
 
 namespace carom {
 namespace {
@@ -47,11 +46,6 @@ public:
 private:
     GLint framebuffer_ = 0;
 };
-
-bool draws_in_software() {
-    const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-    return name.find("llvmpipe") != name.npos || name.find("softpipe") != name.npos;
-}
 
 int gl_limit(GLenum name) {
     GLint limit = 0;
@@ -178,9 +172,9 @@ void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& t
     studio.shadows.begin(studio.quality.shadow_side);
     glBindTexture(GL_TEXTURE_2D, 0);
     look_through(light);
-    glEnable(GL_DEPTH_CLAMP);  // what is far above still casts a shadow
+    clamp_depth(true);  // what is far above still casts a shadow
     calls = solids.draw_shadows(studio.solid_shaders);
-    glDisable(GL_DEPTH_CLAMP);
+    clamp_depth(false);
 
     const ViewBlock eye = view_from_eye(light, frame, whole, tile);
     studio.canvas.begin(tile.width, tile.height, studio.quality.samples);
@@ -209,11 +203,6 @@ void Renderer::Parts::paint(const Frame& frame, const Vec2& whole, const Tile& t
     studio.canvas.finish();
 }
 
-bool load_opengl() {
-    const auto find = [](const char* name) { return reinterpret_cast<GLADapiproc>(SDL_GL_GetProcAddress(name)); };
-    return SDL_GL_GetCurrentContext() != nullptr && gladLoadGL(find) >= GLAD_MAKE_VERSION(3, 3);
-}
-
 Renderer::Renderer() : parts_(std::make_unique<Parts>()) { glUseProgram(0); }
 
 Renderer::~Renderer() = default;
@@ -238,10 +227,14 @@ void Renderer::draw_tile(const Frame& frame, const Tile& tile, Image& image) {
     if (!parts_->stills)
         parts_->stills = std::make_unique<Studio>(Quality{.samples = std::min(8, gl_limit(GL_MAX_SAMPLES))});
     parts_->paint(frame, {image.width, image.height}, tile, *parts_->stills);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glPixelStorei(GL_PACK_ROW_LENGTH, image.width);
-    glReadPixels(0, 0, tile.width, tile.height, GL_RGB, GL_UNSIGNED_BYTE, &image.bytes[image.offset(tile.x, tile.y)]);
-    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    // WebGL reads pixels only with their alpha.
+    std::vector<std::uint8_t> pixels(4 * static_cast<std::size_t>(tile.width) * tile.height);
+    glReadPixels(0, 0, tile.width, tile.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+    const std::uint8_t* from = pixels.data();
+    for (int y = 0; y < tile.height; ++y) {
+        std::uint8_t* to = &image.bytes[image.offset(tile.x, tile.y + y)];
+        for (int x = 0; x < tile.width; ++x, from += 4, to += 3) std::memcpy(to, from, 3);
+    }
 }
 
 int Renderer::largest_tile() const { return std::min(2048, gl_limit(GL_MAX_RENDERBUFFER_SIZE)); }
