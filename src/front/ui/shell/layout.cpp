@@ -17,6 +17,9 @@ constexpr float rail_width = 28;
 constexpr float strip_height = 34;
 constexpr float tabs_height = 32;
 constexpr double least_width_for_both_sides = 900;
+constexpr float least_width_for_one_side = 640;
+
+constexpr float sheet_share = 0.45F;  // of the height, for a side panel that opens below the view
 
 std::size_t dock_index(Place place) { return place == Place::left ? 0 : place == Place::bottom ? 1 : 2; }
 
@@ -39,6 +42,8 @@ double layout_value(const Workspace& workspace, const std::string& key, double o
 }
 
 }  // namespace
+
+bool is_upright(float window_width) { return window_width < px(least_width_for_one_side); }
 
 PanelLayout::PanelLayout(Workspace& workspace, std::vector<Panel> panels)
     : workspace_(workspace),
@@ -99,6 +104,7 @@ void PanelLayout::set_window_width(float pixels) {
 
 float PanelLayout::extent(const Dock& dock, const ScreenRect& area) const {
     if (!is_open(dock.place)) return px(dock.place == Place::bottom ? strip_height : rail_width);
+    if (dock.place != Place::bottom && is_upright(area.size().x)) return 0;
     const double room = (dock.place == Place::bottom ? area.size().y : area.size().x) / workspace_.view.scale;
     // Until the user sizes it, a panel takes a little of what a large window has to spare, and gives way in a small
     // one.
@@ -108,9 +114,16 @@ float PanelLayout::extent(const Dock& dock, const ScreenRect& area) const {
     return static_cast<float>(std::round(std::min(size, room * dock.most_share) * workspace_.view.scale));
 }
 
+ScreenRect PanelLayout::above_sheet(ScreenRect area) const {
+    if (is_upright(area.size().x) && (is_open(Place::left) || is_open(Place::right)))
+        area.to.y -= std::round(sheet_share * area.size().y);
+    return area;
+}
+
 ScreenRect PanelLayout::view_within(const ScreenRect& area) const {
     return {{area.from.x + extent(dock_at(Place::left), area), area.from.y},
-            {area.to.x - extent(dock_at(Place::right), area), area.to.y - extent(dock_at(Place::bottom), area)}};
+            {area.to.x - extent(dock_at(Place::right), area),
+             above_sheet(area).to.y - extent(dock_at(Place::bottom), area)}};
 }
 
 void PanelLayout::bring_to_front(const std::string& title, Unfold unfold) {
@@ -134,9 +147,12 @@ void PanelLayout::draw_docks(const ScreenRect& area) {
         if (std::ranges::find(dock.panels, folded, &Panel::title) != dock.panels.end()) set_open(dock, false);
     }
     const ScreenRect view = view_within(area);
-    const std::array<ScreenRect, 3> rects{{{area.from, {view.from.x, view.to.y}},
-                                           {{area.from.x, view.to.y}, {view.to.x, area.to.y}},
-                                           {{view.to.x, area.from.y}, area.to}}};
+    const ImVec2 end = above_sheet(area).to;
+    std::array<ScreenRect, 3> rects{{{area.from, {view.from.x, view.to.y}},
+                                     {{area.from.x, view.to.y}, {view.to.x, end.y}},
+                                     {{view.to.x, area.from.y}, end}}};
+    if (end.y < area.to.y)
+        rects[dock_index(is_open(Place::left) ? Place::left : Place::right)] = {{area.from.x, end.y}, area.to};
     // A click on one may fold another, which takes its new place in the next frame.
     const std::array is_rail{!is_open(Place::left), false, !is_open(Place::right)};
     for (std::size_t i = 0; i < docks_.size(); ++i) {
@@ -207,7 +223,11 @@ void PanelLayout::draw_dock(Dock& dock, ScreenRect rect, const ScreenRect& area)
     const bool has_tabs = dock.place != Place::bottom || dock.panels.size() > 1;
     const float tabs_end = rect.from.y + px(tabs_height);
     if (has_tabs) list.AddRectFilled({rect.from.x, tabs_end - 1}, {rect.to.x, tabs_end}, ui_colors().line);
-    draw_splitter(dock, rect, area);
+    if (dock.place == Place::bottom || !is_upright(area.size().x)) {
+        draw_splitter(dock, rect, area);
+    } else {
+        list.AddRectFilled(rect.from, {rect.to.x, rect.from.y + 1}, ui_colors().line);
+    }
     if (has_tabs) {
         const float button = rect.to.x - px(rail_width);
         draw_tabs(dock, {rect.from, {button, tabs_end}});

@@ -17,6 +17,9 @@ struct ScreenRect {
     ImVec2 size() const { return {to.x - from.x, to.y - from.y}; }
 };
 
+// As a phone is held. A side panel then opens below the view, and the top bar takes two rows.
+bool is_upright(float window_width);
+
 class PanelLayout {
 public:
     PanelLayout(Workspace& workspace, std::vector<Panel> panels);
@@ -54,6 +57,7 @@ private:
 
     const Dock& dock_at(Place place) const;
     float extent(const Dock& dock, const ScreenRect& area) const;
+    ScreenRect above_sheet(ScreenRect area) const;
     bool wants_open(const Dock& dock) const;
     void set_open(Dock& dock, bool open);
     void draw_fold_button(Dock& dock, ImVec2 corner);

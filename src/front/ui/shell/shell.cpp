@@ -19,11 +19,13 @@ namespace {
 
 constexpr std::size_t most_bodies_reported = 200;
 
-float top_bar_height() { return font_size(Font::body) + 2 * px(11); }
+float top_row_height() { return font_size(Font::body) + 2 * px(11); }
+
+float top_bar_height(float width) { return (is_upright(width) ? 2.0F : 1.0F) * top_row_height(); }
 
 float hint_line_height() { return px(24); }
 
-ScreenRect below_top_bar(ImVec2 window_size) { return {{0, top_bar_height()}, window_size}; }
+ScreenRect below_top_bar(ImVec2 window_size) { return {{0, top_bar_height(window_size.x)}, window_size}; }
 
 std::vector<Panel> panels_of_new_features(Workspace& workspace) {
     add_features(workspace);
@@ -202,13 +204,13 @@ void Shell::advance(double seconds) {
 }
 
 void Shell::draw_top_bar(float width) {
-    const float height = top_bar_height();
+    const float height = top_bar_height(width);
     const float menus = workspace_.is_presenting ? px(6) : ActionList::menus_width();
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled({0, 0}, {width, height}, ui_colors().bar);
     list.AddRectFilled({0, height - 1}, {width, height}, ui_colors().line);
 
-    const float y = std::floor((height - ImGui::GetFrameHeight()) / 2);
+    const float y = std::floor((top_row_height() - ImGui::GetFrameHeight()) / 2);
     ImGui::SetCursorScreenPos({0, y});
     if (!workspace_.is_presenting) {
         begin_child("menus", {menus, ImGui::GetFrameHeight()}, true,
@@ -221,8 +223,9 @@ void Shell::draw_top_bar(float width) {
     }
 
     const float buttons = width - presenter_.buttons_width() - px(8);
-    ImGui::SetCursorScreenPos({menus + px(4), y});
-    const ImVec2 row{std::max(1.0F, buttons - menus - px(10)), height - y - 1};
+    const float left = px(4) + (is_upright(width) ? 0 : menus);
+    ImGui::SetCursorScreenPos({left, y + height - top_row_height()});
+    const ImVec2 row{std::max(1.0F, (is_upright(width) ? width : buttons) - left - px(6)), top_row_height() - y - 1};
     if (begin_child("top row", row, false, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
         layout_.draw_top_row();
     }
