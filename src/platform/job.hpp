@@ -8,11 +8,28 @@
 #include <future>
 #include <utility>
 
+#ifdef __EMSCRIPTEN__
+#include "platform/web/job_future.hpp"
+#endif
+
 namespace carom {
 
 // Whether a new job gets a thread of its own. It does unless the platform has none, or CAROM_JOB_THREADS=0 is set.
 bool jobs_have_threads();
 void set_jobs_have_threads(bool on);
+
+#ifndef __EMSCRIPTEN__
+template <class Result>
+using JobFuture = std::future<Result>;
+
+template <class Work>
+auto launch_job(Work work) {
+    return std::async(jobs_have_threads() ? std::launch::async : std::launch::deferred, std::move(work));
+}
+
+// Call between the steps of long work. In a browser, this is where a job lets the window have its turn.
+inline void share_the_thread() {}
+#endif
 
 // Keeps an abandoned job until it has ended. `ends_within` waits for it no longer than it is told.
 void keep_abandoned_job(std::function<bool(std::chrono::milliseconds)> ends_within);
@@ -31,7 +48,7 @@ public:
     template <class Work>
     void start(Work work) {
         CAROM_ASSERT(!is_pending());
-        result_ = std::async(jobs_have_threads() ? std::launch::async : std::launch::deferred, std::move(work));
+        result_ = launch_job(std::move(work));
     }
 
     // It was started, and its result has not been taken.
@@ -66,7 +83,7 @@ public:
     }
 
 private:
-    std::future<Result> result_;
+    JobFuture<Result> result_;
 };
 
 }  // namespace carom

@@ -3,8 +3,10 @@
 #include "app/event_queue.hpp"
 #include "core/assert.hpp"
 #include "platform/environment.hpp"
+#include "platform/system.hpp"
 #include "platform/temporary_folder.hpp"
 #include "render/data_files.hpp"
+#include "render/opengl.hpp"
 #include "render/renderer.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
@@ -14,7 +16,6 @@
 #include "ui/theme.hpp"
 
 #include <SDL.h>
-#include <glad/gl.h>
 
 #include <algorithm>
 #include <atomic>
@@ -104,6 +105,7 @@ struct Application::Parts {
     void do_chores();
     bool is_hidden() const { return (SDL_GetWindowFlags(display.window()) & SDL_WINDOW_MINIMIZED) != 0; }
     double next_frame_at() const;
+    float density() const;
 
     ApplicationOptions options;
     LoadedPreferences loaded;  // as they are in their file
@@ -128,6 +130,11 @@ struct Application::Parts {
     double tooltip_due = infinity;
 };
 
+float Application::Parts::density() const {
+    const int points = std::max(1, display.size().width);
+    return static_cast<float>(std::max(1, display.pixels().width)) / static_cast<float>(points);
+}
+
 void Application::Parts::apply_look() {
     const WindowSize size = display.size();
     const double wanted = workspace.preferences.ui_scale > 0 ? workspace.preferences.ui_scale : display.natural_scale();
@@ -135,9 +142,7 @@ void Application::Parts::apply_look() {
     const double most = std::max(1.0, std::floor(std::min(size.width / 960.0, size.height / 540.0) * 4) / 4);
     workspace.view.scale = std::clamp(wanted, 0.5, std::min(most, 4.0));
     if (workspace.is_presenting) workspace.view.scale = presenting_scale(size.width, size.height);
-    const float density =
-        static_cast<float>(std::max(1, display.pixels().width)) / static_cast<float>(std::max(1, size.width));
-    fonts_changed |= apply_theme(workspace.theme(), static_cast<float>(workspace.view.scale), std::max(1.0F, density),
+    fonts_changed |= apply_theme(workspace.theme(), static_cast<float>(workspace.view.scale), std::max(1.0F, density()),
                                  workspace.is_presenting);
 }
 
@@ -248,6 +253,7 @@ Application::Application(const ApplicationOptions& options) : parts_(std::make_u
     app.status_file = path_in_environment("CAROM_STATUS_FILE");
     if (!app.status_file.empty()) start_naming_controls();
     if (has_test_clock()) app.events.use_test_clock();
+    for (const auto make : options.features) workspace.features.push_back(make(workspace));
     app.shell.emplace(workspace, std::vector<Action>{{.menu = Menu::view,
                                                       .order = 40,
                                                       .label = "Full screen",
@@ -278,6 +284,7 @@ void Application::frame(double seconds) {
     // The back end gives a minimised window no size, and the panels would fold to fit that.
     const WindowSize size = app.display.size();
     if (app.is_hidden()) ImGui::GetIO().DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
+    if (runs_in_browser) ImGui::GetIO().DisplayFramebufferScale = {app.density(), app.density()};
     ImGui::NewFrame();
     app.shell->draw(taken.input);
     take_text_input(is_typing());
@@ -319,6 +326,8 @@ void Application::run(bool (*stop)()) {
     if (!parts_->workspace.is_quitting) request_quit(parts_->workspace);
     parts_->keep_preferences();
 }
+
+void Application::keep_work() { parts_->do_chores(); }
 
 bool Application::has_waiting_events() const { return !parts_->events.empty(); }
 

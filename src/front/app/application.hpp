@@ -14,7 +14,8 @@ struct ApplicationOptions {
     std::optional<bool> light_theme;
     bool paused = false;
     int threads = 1;
-    std::optional<ProgramOptions> program;  // whose function decides the impacts
+    std::optional<ProgramOptions> program;                           // whose function decides the impacts
+    std::vector<std::unique_ptr<Feature> (*)(Workspace&)> features;  // that only this platform has
 };
 
 class Application {
@@ -24,7 +25,7 @@ public:
     ~Application();
 
     // Takes events, and advances and draws if a frame is due. It never sleeps: it gives the seconds for which the
-    // caller may, unless there is input. A browser would call it from its own loop.
+    // caller may, unless there is input. A browser calls it from its own loop.
     double tick();
 
     // The desktop's loop around tick(), until the user quits or `stop` says so.
@@ -33,6 +34,9 @@ public:
     // One frame, due or not: takes waiting events, advances the run by this much wall time, and draws.
     void frame(double seconds);
     bool has_waiting_events() const;
+
+    // Copies unsaved work and writes the preferences now, as tick() does every second.
+    void keep_work();
 
     Workspace& workspace();
     SDL_Window* window() const;

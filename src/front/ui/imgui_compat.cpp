@@ -1,5 +1,7 @@
 #include "ui/imgui_compat.hpp"
 
+#include "platform/system.hpp"
+
 #include <SDL.h>
 #include <imgui_internal.h>
 
@@ -112,7 +114,7 @@ int decode_character(unsigned& code, const char* from, const char* end) { return
 
 void start_backends(SDL_Window* window, void* gl_context) {
     ImGui_ImplSDL2_InitForOpenGL(window, gl_context);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_Init(runs_in_browser ? "#version 300 es" : "#version 330 core");
 #if IMGUI_VERSION_NUM >= 18700
     // The main loop already gives each press and release a frame of its own.
     ImGui::GetIO().ConfigInputTrickleEventQueue = false;

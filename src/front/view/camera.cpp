@@ -16,8 +16,7 @@ constexpr double least_camera_distance = 1e-5;
 constexpr double most_camera_distance = 1e11;
 constexpr double farthest_target = 1e9;
 
-constexpr double steepest_pitch = 89;    // degrees; at 90 the yaw would lose its meaning
-constexpr double zoom_per_notch = 0.87;  // five notches of the wheel halve the distance
+constexpr double steepest_pitch = 89;  // degrees; at 90 the yaw would lose its meaning
 
 double nearest_quarter(double degrees) { return 90 * std::round(degrees / 90); }
 

@@ -37,6 +37,8 @@ void orbit(CameraPose& pose, const Vec2& drag);
 // What is at the target's depth follows the drag. The camera stops following a body.
 void pan(CameraPose& pose, const Vec2& drag, const Vec2& view_size);
 
+inline constexpr double zoom_per_notch = 0.87;  // five notches of the wheel halve the distance
+
 // Positive notches move in. What is seen at `place`, at the target's depth, stays there.
 void zoom(CameraPose& pose, double notches, const Vec2& place, const Vec2& view_size);
 

@@ -289,7 +289,7 @@ Sketch PlotPen::draw() && {
         if (series.style != SeriesStyle::band)
             draw_line(own_, curve, series.color(theme_), is_dashed ? 1.2 : 1.8, is_dashed);
         draw_measured(series);
-        const bool is_missing = std::ranges::none_of(curve.heights, &std::optional<double>::has_value);
+        const bool is_missing = std::ranges::none_of(curve.heights, [](const auto& one) { return one.has_value(); });
         if (is_missing && note.empty() && own_.times.size() > 1)
             note = "In a large scene, a body is recorded only while it is selected";
     }

@@ -82,6 +82,7 @@ Prediction predict(PredictionJob job, const PredictionSignals& signals) {
     Prediction& prediction = job.so_far;
     auto command = job.commands.begin();
     for (double last_point = world.time(); world.time() < job.end - same_instant;) {
+        share_the_thread();
         for (; command != job.commands.end() && command->step <= world.step_count(); ++command)
             apply_change(command->change, world);
         if (signals.abandoned ||

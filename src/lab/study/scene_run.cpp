@@ -1,6 +1,7 @@
 #include "study/scene_run.hpp"
 
 #include "core/assert.hpp"
+#include "platform/job.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
 
@@ -34,6 +35,7 @@ RunOutcome run_scene(const Settings& settings, std::vector<BodyDef> bodies, cons
     for (const RunObserver& observe : options.observers) observe(world);
 
     for (std::int64_t step = 0; step < options.steps; ++step) {
+        share_the_thread();
         outcome.stopped_early = options.should_stop && options.should_stop(world);
         if (outcome.stopped_early) break;
         if (options.progress && step % steps_a_report == 0)

@@ -124,7 +124,7 @@ private:
     }
 
     std::optional<Piece> parse_quoted() {
-        const auto* marks =
+        const auto marks =
             std::find_if(quote_marks.begin(), quote_marks.end(), [&](const QuoteMarks& m) { return take(m.opener); });
         if (marks == quote_marks.end()) return std::nullopt;
         const std::size_t start = tree_.characters.size();

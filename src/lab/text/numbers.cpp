@@ -1,12 +1,12 @@
 #include "text/numbers.hpp"
 
+#include "text/read_double.hpp"
 #include "text/words.hpp"
 
 #include <fmt/compile.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -50,7 +50,7 @@ std::optional<double> parse_number(std::string_view text) {
     if (text.empty() || text.front() == '-') return std::nullopt;
 
     double value = 0;
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [stop, error] = read_double(text, value);
     if (stop != text.data() + text.size()) return std::nullopt;
     if (error == std::errc::result_out_of_range) value = overflows(text) ? std::numeric_limits<double>::infinity() : 0;
     return std::copysign(value, sign);

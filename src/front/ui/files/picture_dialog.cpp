@@ -1,5 +1,6 @@
 // Saves the view as a picture, a strobe or a clip.
 #include "document/folders.hpp"
+#include "platform/system.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
 #include "ui/editor/editor_widgets.hpp"
@@ -60,7 +61,9 @@ public:
                                                                          ImGui::GetStyle().ItemSpacing.x));
         if (button("Cancel", "Save nothing (Esc)", px(100))) is_open_ = false;
         ImGui::SameLine();
+        ImGui::BeginDisabled(is_left_out());
         if (primary_button("Save…", "Choose the file", px(100))) browse();
+        ImGui::EndDisabled();
         end_dialog();
     }
 
@@ -86,6 +89,8 @@ private:
     }
 
     PictureKind kind() const { return static_cast<PictureKind>(choices_.kind); }
+
+    bool is_left_out() const { return runs_in_browser && kind() == PictureKind::clip; }
 
     std::string extension() const {
         if (kind() != PictureKind::clip) return ".png";
@@ -140,6 +145,8 @@ private:
             choices_.width = 1280;
             choices_.height = 720;
         }
+        if (is_left_out())
+            return callout("A browser cannot make clips. They need the desktop Carom.", ui_colors().warning);
         draw_size();
         lead_with_label("Caption");
         text_field("Caption", choices_.caption, "None");

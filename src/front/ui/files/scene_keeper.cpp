@@ -1,6 +1,7 @@
 // The Scene menu, and the questions that keep work from being lost.
 #include "document/document.hpp"
 #include "document/folders.hpp"
+#include "platform/system.hpp"
 #include "render/data_files.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
@@ -24,6 +25,7 @@ std::string quoted_file_name(const fs::path& file) { return in_quotes(path_text(
 
 std::string where_work_came_from(const WorkCopy& copy) {
     if (copy.file().empty()) return "It has no file yet.";
+    if (runs_in_browser) return "It came from " + quoted_file_name(copy.file()) + ".";
     std::string origin = "Its file is " + quoted_file_name(copy.file()) + ", in " +
                          printable(path_text(copy.file().parent_path())) + ".";
     const FileChange change = change_since(copy.file(), copy.fingerprint());
@@ -293,7 +295,8 @@ private:
         WorkCopy* copy = on_offer_.get();
         const auto restoring = [this, copy](Target what) { return [this, copy, what] { restore(*copy, what); }; };
         Question question{"Restore your unsaved work?",
-                          "Carom stopped before " + (copy->title().empty() ? "your scene" : in_quotes(copy->title())) +
+                          (runs_in_browser ? "The page was closed before " : "Carom stopped before ") +
+                              (copy->title().empty() ? "your scene" : in_quotes(copy->title())) +
                               " was saved. It kept a copy " + age_text(copy->kept_at()) + ".",
                           {{"Discard", "Delete the copy", [copy] { copy->discard(); }},
                            {"Later", "Ask again at the next start (Esc)", {}}}};

@@ -139,6 +139,7 @@ void LogView::open(const std::filesystem::path& file) {
     checking_.start([this, file] {
         CheckedLog log{path_text(file.filename())};
         const auto pause = [this] {
+            share_the_thread();
             if (is_stopping_) throw InputError("stopped");
         };
         Judge judge({.pause = pause, .each_record = [&](const JudgedRecord& judged) {

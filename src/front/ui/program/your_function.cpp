@@ -1,5 +1,6 @@
 #include "ui/program/your_function.hpp"
 
+#include "platform/system.hpp"
 #include "program/run_tally.hpp"
 #include "scene/secrets.hpp"
 #include "session/session.hpp"
@@ -73,6 +74,10 @@ private:
 };
 
 bool YourFunction::is_allowed() {
+    if (runs_in_browser) {
+        tell(workspace_, "A browser cannot start your program. This needs the desktop Carom.", Tone::warning);
+        return false;
+    }
     if (!Secrets(session_.scene()).hides_anything()) return true;
     tell(workspace_, "This lab hides values that your function would be given, so it cannot be used here.",
          Tone::warning);

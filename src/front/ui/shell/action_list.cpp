@@ -1,6 +1,7 @@
 #include "ui/shell/action_list.hpp"
 
 #include "core/assert.hpp"
+#include "platform/system.hpp"
 #include "ui/imgui_compat.hpp"
 #include "ui/status.hpp"
 #include "ui/widget_parts.hpp"
@@ -47,6 +48,14 @@ bool has_key(std::string_view keys, const KeyPress& press) {
 }
 
 bool is_enabled(const Action& action) { return !action.enabled || action.enabled(); }
+
+// A page cannot close itself or open a file by its path, and the browser keeps some keys.
+void adapt_to_browser(std::vector<Action>& actions) {
+    std::erase_if(actions, [](const Action& one) { return one.label == "Quit" || one.label == "Open recent"; });
+    for (Action& action : actions) {
+        if (action.key == "Ctrl+N" || action.key == "Ctrl+T") action.key = std::string("Alt+") + action.key.back();
+    }
+}
 
 void draw_help_row(std::string_view what, std::string_view how, bool is_key) {
     const UiColors& colors = ui_colors();
@@ -117,6 +126,7 @@ std::string with_keys(std::string_view text) {
 }
 
 ActionList::ActionList(std::vector<Action> actions) : actions_(std::move(actions)) {
+    if (runs_in_browser) adapt_to_browser(actions_);
     std::stable_sort(actions_.begin(), actions_.end(),
                      [](const Action& a, const Action& b) { return a.order < b.order; });
     for (const Action& action : actions_) {

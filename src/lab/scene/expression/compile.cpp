@@ -227,7 +227,7 @@ private:
         next();
         if (name == "if") return add({.kind = ProgramTermKind::choice}, {argument(), argument(), last_argument()});
         if (name == "sum") return sum_over_bodies();
-        const auto* special = std::find(special_functions.begin(), special_functions.end(), name);
+        const auto special = std::find(special_functions.begin(), special_functions.end(), name);
         if (special != special_functions.end())
             return watch(static_cast<WatchKind>(special - special_functions.begin()));
 

@@ -5,12 +5,12 @@
 #include "scene/parts.hpp"
 #include "text/errors.hpp"
 #include "text/numbers.hpp"
+#include "text/read_double.hpp"
 #include "text/words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include "scene/keys.hpp"
 #include "scene/placeholders.hpp"
 
@@ -47,7 +47,7 @@ Token first_token(std::string_view rest) {
     std::size_t size = rest.size() > 1 && rest[1] == '=' && (c == '<' || c == '>' || c == '=') ? 2 : 1;
     if (is_ascii_digit(c) || (c == '.' && rest.size() > 1 && is_ascii_digit(rest[1]))) {
         token.kind = TokenKind::number;
-        size = std::from_chars(rest.data(), rest.data() + rest.size(), token.number).ptr - rest.data();
+        size = read_double(rest, token.number).ptr - rest.data();
         token.number = parse_number(rest.substr(0, size)).value_or(0);
     } else if (is_word_letter(c)) {
         token.kind = TokenKind::word;
