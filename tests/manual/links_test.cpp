@@ -12,7 +12,8 @@ namespace {
 // As Markdown viewers make them from the headings.
 std::set<std::string> anchors_of(const std::string& page) {
     std::set<std::string> anchors;
-    for (const std::string& line : split_text(page_text(page), '\n')) {
+    std::istringstream lines(page_text(page));
+    for (std::string line; std::getline(lines, line);) {
         if (!line.starts_with('#')) continue;
         std::string anchor;
         for (const unsigned char letter : line.substr(line.find(' ') + 1)) {
