@@ -1,5 +1,6 @@
 #include "world/parts_in_play.hpp"
 
+#include "core/prefetch.hpp"
 #include "world/sleep.hpp"
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 
 namespace carom {
 namespace {
+
+constexpr std::size_t joints_ahead = 12;  // of the one in hand, those that have been asked for from memory
 
 // The times that belong to the coming step. Its end is worked out just as the next step's start will be.
 struct StepTimes {
@@ -42,6 +45,9 @@ void PartsInPlay::begin_step(WorldState& world) {
         }
     };
     for (std::size_t index = 0; index < parts.joints.size(); ++index) {
+        const std::size_t ahead = std::min(index + joints_ahead, parts.joints.size() - 1);
+        prefetch(parts.joints[ahead].model);
+        prefetch(world.now.joints[ahead].phase);
         const JointModel& model = parts.joints[index].model;
         JointState& state = world.now.joints[index];
         const bool begins = state.phase == JointPhase::waiting && !model.on_touch && model.from < step.end;

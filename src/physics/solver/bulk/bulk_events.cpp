@@ -1,5 +1,6 @@
 #include "solver/bulk/bulk_events.hpp"
 
+#include "core/prefetch.hpp"
 #include "dynamics/joint_rows.hpp"
 #include "solver/bulk/bulk_records.hpp"
 #include "solver/bulk/general_manifold.hpp"
@@ -11,6 +12,8 @@
 
 namespace carom {
 namespace {
+
+constexpr std::size_t joints_ahead = 12;  // of the one in hand, those that have been asked for from memory
 
 struct Touch {
     double seconds = infinity;
@@ -102,7 +105,11 @@ void BulkEvents::take_joints(const BulkTask& task) {
     times_.resize(ties_.size());
     bool has_changed = !partners_.empty() && first_partners_.size() != task.states.size();
     std::size_t count = 0;
-    for (const JointId id : parts.own_joints) {
+    for (std::size_t index = 0; index < parts.own_joints.size(); ++index) {
+        const JointId ahead = parts.own_joints[std::min(index + joints_ahead, parts.own_joints.size() - 1)];
+        prefetch(parts.joints[ahead].model);
+        prefetch(parts.joint_states[ahead].phase);
+        const JointId id = parts.own_joints[index];
         const JointModel& model = parts.joints[id].model;
         JointState& state = parts.joint_states[id];
         JointTimes times;

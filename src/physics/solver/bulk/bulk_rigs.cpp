@@ -1,5 +1,6 @@
 #include "solver/bulk/bulk_rigs.hpp"
 
+#include "core/prefetch.hpp"
 #include "core/tolerances.hpp"
 
 #include <algorithm>
@@ -28,7 +29,7 @@ Quat turn_of(const RigPose<double>& pose) { return {pose.turn.w, vector_of(pose.
 RigNode<double> rig_node(const BodyState& state, const Quat& frame, double linear_scale, const Vec3& angular_scale) {
     const Vec3 spin = angular_scale.x > 0 ? (glm::conjugate(frame) * state.angular_velocity) / angular_scale : Vec3(0);
     return {{triple_of(state.position), {frame.w, {frame.x, frame.y, frame.z}}},
-            {triple_of(state.velocity / linear_scale), triple_of(spin)},
+            {triple_of(state.velocity * (1 / linear_scale)), triple_of(spin)},
             linear_scale,
             triple_of(angular_scale)};
 }
@@ -37,14 +38,15 @@ RigNode<double> unmoved_node(const BodyState& state, const Quat& frame) {
     return rig_node(state, frame, unmoved_scale, Vec3(unmoved_scale));
 }
 
-// A pull F on an arm ρ turns a body back with the stiffness F ρ, and on a line of length `span` with F ρ² / span more.
-RigEnd<double> rig_end(const RigNode<double>& node, const Vec3& anchor, double span) {
+// A pull F on an arm ρ turns a body back with the stiffness F ρ, and on a line of length L with F ρ² / L more.
+// `curvature` is 2 / L, as both ends may move.
+RigEnd<double> rig_end(const RigNode<double>& node, const Vec3& anchor, double curvature) {
     const Vec3 squares = anchor * anchor;
-    const Vec3 arms = glm::sqrt(Vec3(squares.y + squares.z, squares.x + squares.z, squares.x + squares.y));
-    const Vec3 scale = vector_of(node.angular_scale);
-    const double curvature = 2 / span;
-    const Vec3 rocking = scale * scale * arms * (1.0 + arms * curvature);
-    return {triple_of(anchor), std::max({rocking.x, rocking.y, rocking.z}), square(node.linear_scale) * curvature};
+    const Vec3 ease = vector_of(node.angular_scale) * vector_of(node.angular_scale);
+    const Vec3 at_arm = ease * Vec3(squares.y + squares.z, squares.x + squares.z, squares.x + squares.y);
+    const auto most = [](const Vec3& v) { return std::max(std::max(v.x, v.y), v.z); };
+    return {triple_of(anchor), std::sqrt(most(ease * at_arm)) + most(at_arm) * curvature,
+            square(node.linear_scale) * curvature};
 }
 
 // The most speed that a unit of impulse at the anchor gives it.
@@ -84,7 +86,7 @@ void BulkRigs::make_room() {
     forces_.resize(layout_.forces().size());
 }
 
-void BulkRigs::fill(BulkRig& rig) {
+[[gnu::flatten]] void BulkRigs::fill(BulkRig& rig) {
     const BulkTask& task = *task_;
     const RigShape& shape = rig.shape();
     rig.has_events = rig.is_restless = false;
@@ -95,6 +97,10 @@ void BulkRigs::fill(BulkRig& rig) {
     for (std::uint32_t index = 0; index < shape.nodes.count; ++index) {
         const BodyId id = layout_.nodes()[rig.first_node + index];
         RigNode<double>& node = nodes_[rig.first_node + index];
+        if (index < shape.joints.count) {
+            prefetch(task.parts.joints[id_of(rig.first_joint + index)].model);
+            prefetch(task.parts.joint_states[id_of(rig.first_joint + index)]);
+        }
         if (id == no_body) {
             node = unmoved_node({}, {1, 0, 0, 0});
             continue;
@@ -122,6 +128,10 @@ Quat BulkRigs::own_axes(BodyId id) const {
     return id == no_body ? Quat(1, 0, 0, 0) : glm::conjugate(task_->traits[id].inertia.axes);
 }
 
+Vec3 BulkRigs::in_principal_axes(BodyId id, const Vec3& own) const {
+    return id != no_body && task_->traits[id].inertia.is_skew() ? own_axes(id) * own : own;
+}
+
 void BulkRigs::fill_joint(BulkRig& rig, std::uint32_t index) {
     const BulkTask& task = *task_;
     const JointShape& shape = rig.shape().joints.items[index];
@@ -143,11 +153,11 @@ void BulkRigs::fill_joint(BulkRig& rig, std::uint32_t index) {
     }
     if (has_ends(model.kind)) size = std::max(size, anchors.length);
     const bool is_spring = model.kind == JointKind::spring;
-    double span = infinity;
-    if (has_ends(model.kind)) span = model.kind == JointKind::rod ? anchors.length : size;
+    double curvature = 0;
+    if (has_ends(model.kind)) curvature = 2 / (model.kind == JointKind::rod ? anchors.length : size);
     const double haste = std::min(parting_speed, closed_share * size / task.settings->time_step);
-    joints_[joint] = {.ends = {rig_end(nodes[shape.nodes[0]], own_axes(model.a) * anchors.on_a, span),
-                               rig_end(nodes[shape.nodes[1]], own_axes(model.b) * anchors.on_b, span)},
+    joints_[joint] = {.ends = {rig_end(nodes[shape.nodes[0]], in_principal_axes(model.a, anchors.on_a), curvature),
+                               rig_end(nodes[shape.nodes[1]], in_principal_axes(model.b, anchors.on_b), curvature)},
                       .from = times.from,
                       .until = times.until,
                       .size = size,
@@ -170,7 +180,8 @@ void BulkRigs::fill_joint(BulkRig& rig, std::uint32_t index) {
 }
 
 // Where the rows' directions are a matter of choice, their warm start comes from the load as a whole.
-void BulkRigs::fill_general(std::uint32_t joint, const JointModel& model, const JointState& state, double* forces) {
+[[gnu::noinline]] void BulkRigs::fill_general(std::uint32_t joint, const JointModel& model, const JointState& state,
+                                              double* forces) {
     const JoinedStates bodies = joined_states(model, task_->states);
     const auto radius = [&](BodyId id) { return yields(*task_, id) ? task_->traits[id].inner_radius : 0; };
     General& general = generals_[layout_.joints()[joint].general];
@@ -319,9 +330,12 @@ void BulkRigs::write_joints(const BulkRig& rig) {
             continue;
         state.impulse += vector_of(result.impulse);
         state.load = state.holds() ? load_of(rig, index) : JointLoad();
-        state.strained = state.holds() && result.strain > strained_share;
+        // Other threads read this part of the state, and would have to fetch it again after any write.
+        if (const bool strained = state.holds() && result.strain > strained_share; strained || state.strained) {
+            state.strained = strained;
+            state.strained_steps += strained ? 1 : 0;
+        }
         if (!state.holds()) continue;
-        state.strained_steps += state.strained ? 1 : 0;
         for (std::uint32_t row = shape.rows.first; row < shape.rows.end; ++row)
             state.row_forces[row - shape.rows.first] = row_forces_[rig.first_row + row];
         if (shape.form != JointForm::general) continue;
@@ -333,7 +347,7 @@ void BulkRigs::write_joints(const BulkRig& rig) {
 }
 
 // The bodies' own states must stay as they were until the impacts have been recorded.
-void BulkRigs::write_back(BulkRig& rig) {
+[[gnu::flatten]] void BulkRigs::write_back(BulkRig& rig) {
     write_joints(rig);
     const double least_spin = square(restless_spin_share) * glm::length(task_->settings->gravity);
     for (std::uint32_t index = 0; index < rig.shape().nodes.count; ++index) {
@@ -350,12 +364,13 @@ void BulkRigs::write_back(BulkRig& rig) {
 }
 
 BodyState BulkRigs::state_of(BodyId id, const RigNode<double>& node) const {
-    BodyState state = task_->states[id];
+    BodyState state = task_->settings->rotation ? BodyState() : task_->states[id];
     state.position = vector_of(node.pose.position);
     state.velocity = vector_of(node.motion.linear) * node.linear_scale;
     if (!task_->settings->rotation) return state;
-    const Quat frame = glm::normalize(turn_of(node.pose));
-    state.orientation = frame * own_axes(id);
+    // It is so near unit length that one step of Newton's method normalises it.
+    const Quat frame = turn_of(node.pose) * (1.5 - 0.5 * glm::dot(turn_of(node.pose), turn_of(node.pose)));
+    state.orientation = task_->traits[id].inertia.is_skew() ? frame * own_axes(id) : frame;
     state.angular_velocity = frame * (vector_of(node.motion.angular) * vector_of(node.angular_scale));
     return state;
 }

@@ -72,6 +72,7 @@ private:
     JointImpulse impulse_of(const BulkRig& rig, std::uint32_t index) const;
     BodyState state_of(BodyId id, const RigNode<double>& node) const;
     Quat own_axes(BodyId id) const;
+    Vec3 in_principal_axes(BodyId id, const Vec3& own) const;
 
     const BulkTask* task_ = nullptr;
     const BulkEvents* events_ = nullptr;

@@ -86,9 +86,7 @@ public:
         dealt_.deal(task, contacts_.by_block(), survey_, pool_);
         make_room();
         rig_packs_.deal(task, events_, rigs_, dealt_, contacts_.by_block(), bodies_, pool_.size());
-        for_rigs(rig_packs_.untouched(), [&](std::uint32_t pack, std::size_t thread) {
-            rig_packs_.step_untouched(pack, thread, task.abandon);
-        });
+        rig_packs_.step_untouched(pool_, task.abandon);
         pool_.run(dealt_.whole_blocks().end,
                   [&](std::size_t index, std::size_t) { step_whole(static_cast<std::uint32_t>(index)); });
         for (BulkTeam& team : dealt_.teams()) step_team(team);
@@ -195,11 +193,16 @@ private:
     // Two bodies close at no more than twice the speed of the fastest, so a calm block needs no look for impacts.
     static bool is_lively(const TaskSums& sums, const SubStep& step) { return 2 * sums.fastest > step.impact_speed; }
 
+    bool are_all_in_rigs(IndexRange slots) const {
+        return std::all_of(&ids_[slots.first], ids_.data() + slots.end, [&](BodyId id) { return rigs_.has(id); });
+    }
+
     // A block of whole islands takes all its sub-steps in one go, while it is in its thread's cache.
     void step_whole(std::uint32_t index) {
         BulkBlock& block = dealt_.block(index);
         TaskSums& sums = sums_[index];
         const IndexRange rigs = rig_packs_.of_block(index);
+        if (rigs.first == rigs.end && are_all_in_rigs(block.slots)) return;  // they touch nothing, and are done
         prepare(block, sums);
         kernels_->take_warm_start(bodies_, block.packs());
         for (std::uint32_t pack = rigs.first; pack < rigs.end; ++pack) rig_packs_.load(pack);
@@ -340,8 +343,9 @@ private:
                     if (rigs_.has(ids_[slot])) prefetch(rigs_.end_state(ids_[slot]));
                 }
                 BodyEnd ends[pack_size];
-                kernels_->finish_bodies(bodies_, first / pack_size, static_cast<float>(task_->settings->time_step),
-                                        ends);
+                if (!are_all_in_rigs({first, end}))
+                    kernels_->finish_bodies(bodies_, first / pack_size, static_cast<float>(task_->settings->time_step),
+                                            ends);
                 for (std::uint32_t slot = first; slot < end; ++slot)
                     move_body(slot, ends[slot - first], sums, guards_[thread]);
             }
@@ -380,7 +384,7 @@ private:
             state.orientation = turned * (1 - excess * (0.5 - 0.375 * excess));
             state.angular_velocity = to_doubles(end.velocity.angular_velocity);
         }
-        if (is_deep || has_strayed(slot, detour, to_doubles(end.move.turn_axis)))
+        if (is_deep || has_strayed(slot, detour, length_squared(to_doubles(end.move.turn_axis))))
             guard.guard(*task_, id, start, sums.guard);
     }
 
@@ -391,15 +395,16 @@ private:
         if (!std::isfinite(length_squared(end.position + end.velocity + end.angular_velocity))) return stop(id, sums);
         const BodyState start = std::exchange(task_->states[id], end);
         const Vec3 detour = end.position - start.position - start.velocity * task_->settings->time_step;
-        const Quat turn = glm::conjugate(start.orientation) * end.orientation;
-        if ((is_deep || has_strayed(slot, detour, {turn.x, turn.y, turn.z})) && !events_.is_joined_to_wall(*task_, id))
+        const double turn = 1 - square(glm::dot(start.orientation, end.orientation));
+        if ((is_deep || has_strayed(slot, detour, turn)) && !events_.is_joined_to_wall(*task_, id))
             guard.guard(*task_, id, start, sums.guard);
     }
 
     // The contacts know nothing of a body that leaves its course, and take its turning as a straight line.
-    bool has_strayed(std::uint32_t slot, const Vec3& detour, const Vec3& turn_axis) const {
+    // `turn` is the square of the sine of half its angle.
+    bool has_strayed(std::uint32_t slot, const Vec3& detour, double turn) const {
         const ExtentRow<float>& extent = bodies_.colliders[slot]->extent;
-        const double swing_squared = length_squared(turn_axis) * square(2 * extent.corner_radius);
+        const double swing_squared = turn * square(2 * extent.corner_radius);
         return 2 * (length_squared(detour) + swing_squared) > square(guarded_depth * extent.inner_radius);
     }
 

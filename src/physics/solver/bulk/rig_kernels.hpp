@@ -108,6 +108,7 @@ struct RowShape {
     bool acts_on_a;  // through its first node
     std::uint32_t nodes[2];
     std::uint32_t joint;
+    std::uint32_t column;  // unless it is a spring's
 };
 
 struct ForceShape {
@@ -116,11 +117,14 @@ struct ForceShape {
     bool is_hand;
 };
 
-// Two rows that share a node, and so an entry of the response matrix.
+// Two runs of rows that share a node, and so a block of the response matrix. The second comes later in the factor, or
+// is the first again. Three rows of a point joint make a run, and any other row is one by itself.
 struct RowCoupling {
-    std::uint32_t entry;
+    std::uint32_t node;
     std::uint32_t rows[2];
+    std::uint32_t entries[3];  // for each row of the first run, the first of those that tie it to the second
     std::uint8_t sides[2];
+    std::uint8_t counts[2];
 };
 
 // A column of the matrix's factor L. Columns stand in the order of elimination.

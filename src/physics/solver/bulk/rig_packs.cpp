@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace carom {
 namespace {
@@ -154,16 +155,24 @@ void RigPacks::strike(std::uint32_t rig, RigHit hit) const {
     kernels_->strike(packs_[places_[rig].pack], bodies_, hit);
 }
 
-void RigPacks::step_untouched(std::uint32_t pack, std::size_t thread, const AbandonFlag* abandon) {
-    packs_[pack].memory = memory_.data() + thread * thread_memory_;
-    load(pack);
-    const std::uint32_t count = entries_[first_entries_[pack]].sub_steps;
-    for (std::uint32_t sub_step = 0; sub_step < count && !is_raised(abandon); ++sub_step) {
-        begin(pack, sub_step);
-        move(pack);
-        end(pack, sub_step);
-    }
-    save(pack);
+// In the order of their rigs, so that a thread mostly gets those that it filled, and has in its cache.
+void RigPacks::step_untouched(ThreadPool& pool, const AbandonFlag* abandon) {
+    if (packs_.empty()) return;
+    untouched_.resize(ranges_.back().end - ranges_.back().first);
+    std::iota(untouched_.begin(), untouched_.end(), ranges_.back().first);
+    std::ranges::sort(untouched_, {}, [&](std::uint32_t pack) { return entries_[first_entries_[pack]].rig; });
+    pool.run(untouched_.size(), [&](std::size_t index, std::size_t thread) {
+        const std::uint32_t pack = untouched_[index];
+        packs_[pack].memory = memory_.data() + thread * thread_memory_;
+        load(pack);
+        const std::uint32_t count = entries_[first_entries_[pack]].sub_steps;
+        for (std::uint32_t sub_step = 0; sub_step < count && !is_raised(abandon); ++sub_step) {
+            begin(pack, sub_step);
+            move(pack);
+            end(pack, sub_step);
+        }
+        save(pack);
+    });
 }
 
 }  // namespace carom

@@ -16,7 +16,6 @@ public:
 
     // Ranges of packs. That of a team is under the number of its first block.
     IndexRange of_block(std::uint32_t block) const { return packs_.empty() ? IndexRange{} : ranges_[block]; }
-    IndexRange untouched() const { return packs_.empty() ? IndexRange{} : ranges_.back(); }
 
     void load(std::uint32_t pack) const { kernels_->load(packs_[pack], bodies_); }
     void begin(std::uint32_t pack, std::uint32_t sub_step) const { kernels_->begin(packs_[pack], bodies_, sub_step); }
@@ -30,7 +29,7 @@ public:
     Mat3 respond(std::uint32_t rig, RigHit hit) const;
     void strike(std::uint32_t rig, RigHit hit) const;
 
-    void step_untouched(std::uint32_t pack, std::size_t thread, const AbandonFlag* abandon);
+    void step_untouched(ThreadPool& pool, const AbandonFlag* abandon);
 
 private:
     // Rigs that agree in all but the last can share a pack.
@@ -63,6 +62,7 @@ private:
     std::vector<RigPack> packs_;
     std::vector<std::uint32_t> first_entries_;  // by pack
     std::vector<IndexRange> ranges_;            // by block, and one more
+    std::vector<std::uint32_t> untouched_;      // packs
     LargeBuffer<Pack> memory_;
     std::size_t thread_memory_ = 0;  // the first of it, for each thread's untouched packs
 };

@@ -69,7 +69,7 @@ void RigPattern::add_joint(const RigOutline::Tie& tie) {
     for (const JointRow& row : joint_rows(model, {}, {}, {})) {
         RowSort sort = row.kind == RowKind::limit ? RowSort::limit : RowSort::equality;
         if (tie.kind == JointKind::spring) sort = model.push_only ? RowSort::bumper : RowSort::spring;
-        rows_.push_back({sort, row.first == JointSide::a, {node(row.first), node(row.second)}, count_of(joints_)});
+        rows_.push_back({sort, row.first == JointSide::a, {node(row.first), node(row.second)}, count_of(joints_), 0});
     }
     joints_.push_back({form_of(model), {tie.nodes[0], tie.nodes[1], tie.nodes[2]}, {first, count_of(rows_)}});
 }
@@ -90,11 +90,10 @@ void RigPattern::order_columns() {
     for (std::uint32_t joint = 0; joint < joints_.size(); ++joint) {
         if (is_rigid(joint)) by_degree.emplace(ties[joint].size(), joint);
     }
-    column_of_row_.resize(rows_.size());
     while (!by_degree.empty()) {
         const std::uint32_t joint = by_degree.extract(by_degree.begin()).value().second;
         for (std::uint32_t row = joints_[joint].rows.first; row < joints_[joint].rows.end; ++row) {
-            column_of_row_[row] = count_of(columns_);
+            rows_[row].column = count_of(columns_);
             columns_.push_back({row, {}});
         }
         for (const std::uint32_t other : ties[joint]) {
@@ -107,7 +106,7 @@ void RigPattern::order_columns() {
     // Each joint's ties are now those that it had when its turn came.
     for (FactorColumn& column : columns_) {
         const auto add_rows = [&](std::uint32_t first, std::uint32_t end) {
-            for (std::uint32_t row = first; row < end; ++row) entries_.push_back(column_of_row_[row]);
+            for (std::uint32_t row = first; row < end; ++row) entries_.push_back(rows_[row].column);
         };
         const std::uint32_t joint = rows_[column.row].joint;
         const std::uint32_t first = count_of(entries_);
@@ -119,25 +118,31 @@ void RigPattern::order_columns() {
 }
 
 void RigPattern::couple_rows() {
-    struct End {
-        std::uint32_t column;
+    struct Run {
+        std::uint32_t row;
         std::uint8_t side;
+        std::uint8_t count;
     };
-    std::vector<std::vector<End>> ends_at(nodes_.size());
-    for (std::uint32_t index = 0; index < columns_.size(); ++index) {
+    std::vector<std::vector<Run>> runs_at(nodes_.size());
+    for (std::uint32_t index = 0; index < columns_.size();) {
         const std::uint32_t row = columns_[index].row;
+        const std::uint8_t count = joints_[rows_[row].joint].form == JointForm::point ? 3 : 1;
         for (std::uint8_t side = 0; side < 2; ++side) {
             const std::uint32_t node = rows_[row].nodes[side];
             if (nodes_[node] == NodeSort::fixed) continue;
-            for (const End& end : ends_at[node]) {
-                const FactorColumn& earlier = columns_[end.column];
-                const auto entry = std::lower_bound(entries_.begin() + earlier.entries.first,
-                                                    entries_.begin() + earlier.entries.end, index);
-                couplings_.push_back(
-                    {static_cast<std::uint32_t>(entry - entries_.begin()), {earlier.row, row}, {end.side, side}});
+            runs_at[node].push_back({row, side, count});
+            for (const Run& run : runs_at[node]) {
+                RowCoupling both{node, {run.row, row}, {}, {run.side, side}, {run.count, count}};
+                for (std::uint32_t i = 0; i < run.count; ++i) {
+                    const IndexRange own = columns_[rows_[run.row + i].column].entries;
+                    const auto first = entries_.begin();
+                    both.entries[i] =
+                        static_cast<std::uint32_t>(std::lower_bound(first + own.first, first + own.end, index) - first);
+                }
+                couplings_.push_back(both);
             }
-            ends_at[node].push_back({index, side});
         }
+        index += count;
     }
 }
 

@@ -63,7 +63,6 @@ private:
     std::vector<RowCoupling> couplings_;
     std::vector<FactorColumn> columns_;
     std::vector<std::uint32_t> entries_;
-    std::vector<std::uint32_t> column_of_row_;
     RigShape shape_{};
     double work_ = 0;
 };

@@ -79,6 +79,21 @@ CAROM_INLINE void set_lane(Numbers<Real>& all, std::uint32_t lane, const Numbers
         __builtin_memcpy(to + at * real_lanes, from + at, sizeof(double));
 }
 
+// The same for all lanes. one_of(lane) points to the plain form.
+template <template <class> class Numbers, class OneOf>
+CAROM_INLINE void set_lanes(Numbers<Real>& all, const OneOf& one_of) {
+    const char* from[real_lanes];
+    for (std::uint32_t lane = 0; lane < real_lanes; ++lane) from[lane] = reinterpret_cast<const char*>(one_of(lane));
+#pragma GCC unroll 32
+    for (std::size_t at = 0; at < sizeof(Numbers<double>); at += sizeof(double)) {
+        Real row{};
+#pragma GCC unroll 8
+        for (std::uint32_t lane = 0; lane < real_lanes; ++lane)
+            row[lane] = *reinterpret_cast<const double*>(from[lane] + at);
+        *reinterpret_cast<Real*>(reinterpret_cast<char*>(&all) + at * real_lanes) = row;
+    }
+}
+
 // Adding zero makes a negative zero positive. Its sign may depend on which rigs shared a vector.
 template <template <class> class Numbers>
 CAROM_INLINE void get_lane(const Numbers<Real>& all, std::uint32_t lane, Numbers<double>& one) {

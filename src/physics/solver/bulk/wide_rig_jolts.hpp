@@ -20,10 +20,23 @@ CAROM_INLINE Real twice_energy(const Rig& rig) {
 }
 
 CAROM_INLINE void note_impulses(const Rig& rig) {
-    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool) {
-        rig.note(index, row.impulse - row.noted);
+    const auto news = [&](std::uint32_t index) {
+        RowLanes& row = rig.rows[index];
+        const Real impulse = row.impulse - row.noted;
         row.noted = row.impulse;
-    });
+        return impulse;
+    };
+    rig.for_rigid_joints(
+        [&](std::uint32_t first, const JointShape& joint) {
+            if (!rig.yields(joint.nodes[0]) || !rig.yields(joint.nodes[1])) {
+                for (std::uint32_t row = first; row < joint.rows.end; ++row) rig.note(row, news(row));
+                return;
+            }
+            RealVec& total = rig.joint_of(first).result.impulse;
+            total = total -
+                    RealVec{news(first), news(first + 1), news(first + 2)} * rig.nodes[joint.nodes[0]].now.linear_scale;
+        },
+        [&](std::uint32_t row) { rig.note(row, news(row)); });
 }
 
 CAROM_INLINE void keep_motions(const Rig& rig) {
@@ -67,6 +80,13 @@ CAROM_INLINE void keep_motions(const Rig& rig) {
             pack.note_jerk(pack.context, pack.rigs[lane].number, index, sub_step * pack.seconds);
         }
     }
+}
+
+// Whether any row closes by more than rounding, as after an edit or an impact in the exact solver.
+CAROM_INLINE Flags is_unsettled(const Rig& rig) {
+    Real fastest{};
+    rig.for_closings([&](std::uint32_t, Real closing) { fastest = max(fastest, abs(closing)); });
+    return fastest > limit_leeway;
 }
 
 // Takes away the motion that the joints forbid, and jerks each rope that would go taut within the sub-step.

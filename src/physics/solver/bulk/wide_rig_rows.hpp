@@ -120,6 +120,59 @@ struct Rig {
         }
     }
 
+    // The next two do as those above for all rigid rows. A point joint's rows lie along the world's axes, and are taken
+    // together. Calls visit(index, closing speed).
+    template <class Visit>
+    CAROM_INLINE void for_closings(const Visit& visit) const {
+        for_rigid_joints(
+            [&](std::uint32_t first, const JointShape& joint) __attribute__((always_inline)) {
+                const RigNode<Real>& a = nodes[joint.nodes[0]].now;
+                const RigNode<Real>& b = nodes[joint.nodes[1]].now;
+                const RealVec linear = a.motion.linear * a.linear_scale - b.motion.linear * b.linear_scale;
+                const auto angular = [&](std::uint32_t row) {
+                    return dot(rows[row].sides[0].angular, a.motion.angular) +
+                           dot(rows[row].sides[1].angular, b.motion.angular);
+                };
+                const RealVec all = linear + RealVec{angular(first), angular(first + 1), angular(first + 2)};
+                visit(first, all.x);
+                visit(first + 1, all.y);
+                visit(first + 2, all.z);
+            },
+            [&](std::uint32_t row) { visit(row, closing(row)); });
+    }
+
+    template <class ImpulseOf>
+    CAROM_INLINE void apply_all(const ImpulseOf& impulse_of) const {
+        for_rigid_joints(
+            [&](std::uint32_t first, const JointShape& joint) __attribute__((always_inline)) {
+                const RealVec all{impulse_of(first), impulse_of(first + 1), impulse_of(first + 2)};
+                for (std::uint32_t side = 0; side < 2; ++side) {
+                    if (!yields(joint.nodes[side])) continue;
+                    NodeLanes& node = nodes[joint.nodes[side]];
+                    const RealVec torque = rows[first].sides[side].angular * all.x +
+                                           rows[first + 1].sides[side].angular * all.y +
+                                           rows[first + 2].sides[side].angular * all.z;
+                    const Real scale = side == 0 ? node.now.linear_scale : -node.now.linear_scale;
+                    node.now.motion =
+                        node.now.motion - RealSextet{all * (scale * node.linear_give), torque * node.angular_give};
+                }
+            },
+            [&](std::uint32_t row) { apply(row, impulse_of(row)); });
+    }
+
+    template <class VisitPoint, class VisitRow>
+    CAROM_INLINE void for_rigid_joints(const VisitPoint& visit_point, const VisitRow& visit_row) const {
+        for (const JointShape* joint = shape.joints.items; joint != shape.joints.items + shape.joints.count; ++joint) {
+            if (joint->form == JointForm::point) {
+                visit_point(joint->rows.first, *joint);
+            } else if (shape.rows.items[joint->rows.first].sort < RowSort::spring) {
+                for (std::uint32_t row = joint->rows.first; row < joint->rows.end; ++row) visit_row(row);
+            }
+        }
+    }
+
+    CAROM_INLINE ColumnLanes& column_of(std::uint32_t row) const { return columns[shape.rows.items[row].column]; }
+
     // Adds an impulse to its joint's total, and books the work of a driven body that the row is tied to.
     CAROM_INLINE void note(std::uint32_t row, Real impulse) const {
         const RowShape& of = shape.rows.items[row];
@@ -188,11 +241,41 @@ CAROM_INLINE const RigPose<Real>& pose_of(const NodeLanes& node, bool is_trial) 
     }
 }
 
+// Sets one side of a point joint's three rows, and returns the anchor's arm in world axes.
+CAROM_INLINE RealVec find_point_sides(const NodeLanes& node, const RealVec& anchor, std::uint32_t side,
+                                      RowLanes* rows) {
+    const auto& [w, v] = node.now.pose.turn;
+    const RealVec twice = v + v;
+    const RealVec squares = v * twice;
+    const RealVec pairs{v.y * twice.z, v.z * twice.x, v.x * twice.y};
+    const RealVec skew = twice * w;
+    const RealVec axes[] = {{1 - squares.y - squares.z, pairs.z - skew.z, pairs.y + skew.y},  // the world's, in its own
+                            {pairs.z + skew.z, 1 - squares.z - squares.x, pairs.x - skew.x},
+                            {pairs.y - skew.y, pairs.x + skew.x, 1 - squares.x - squares.y}};
+    const RealVec lever = side == 0 ? anchor : -anchor;
+    for (std::uint32_t i = 0; i < 3; ++i) rows[i].sides[side].angular = cross(lever, axes[i]) * node.now.angular_scale;
+    return {dot(axes[0], anchor), dot(axes[1], anchor), dot(axes[2], anchor)};
+}
+
+// The linear parts of a point joint's rows never change.
+CAROM_INLINE void begin_point_rows(const Rig& rig, const JointShape& joint) {
+    for (std::uint32_t side = 0; side < 2; ++side) {
+        const Real scale = rig.nodes[joint.nodes[side]].now.linear_scale * (side == 0 ? 1.0 : -1.0);
+        rig.rows[joint.rows.first].sides[side].linear = {scale, Real{}, Real{}};
+        rig.rows[joint.rows.first + 1].sides[side].linear = {Real{}, scale, Real{}};
+        rig.rows[joint.rows.first + 2].sides[side].linear = {Real{}, Real{}, scale};
+    }
+}
+
+CAROM_INLINE void set_gaps(const RealVec& gaps, Real RowLanes::*gap, RowLanes* rows) {
+    rows[0].*gap = gaps.x;
+    rows[1].*gap = gaps.y;
+    rows[2].*gap = gaps.z;
+}
+
 // The rows are those of joint_rows(). A trial finds only the gaps, with the bodies where they are heading.
 template <bool is_trial>
 CAROM_INLINE void find_rows(const Rig& rig) {
-    const Real zero{};
-    const Real one = real(1);
     for (std::uint32_t index = 0; index < rig.shape.joints.count; ++index) {
         const JointShape& joint = rig.shape.joints.items[index];
         if (joint.form == JointForm::general) {
@@ -204,26 +287,26 @@ CAROM_INLINE void find_rows(const Rig& rig) {
         const NodeLanes& b = rig.nodes[joint.nodes[1]];
         const RigPose<Real>& pose_a = pose_of(a, is_trial);
         const RigPose<Real>& pose_b = pose_of(b, is_trial);
-        const RealVec apart = pose_a.position - pose_b.position +
-                              (rotate(pose_a.turn, given.ends[0].anchor) - rotate(pose_b.turn, given.ends[1].anchor));
         RowLanes* row = rig.rows + joint.rows.first;
-        const auto add = [&](const RealVec& normal, Real gap) __attribute__((always_inline)) {
-            (is_trial ? row->gap_ahead : row->gap) = gap;
-            if (!is_trial) {
-                row->sides[0] = a.side(normal, cross(given.ends[0].anchor, rotate(inverse(pose_a.turn), normal)));
-                row->sides[1] = b.side(-normal, cross(rotate(inverse(pose_b.turn), normal), given.ends[1].anchor));
-            }
-            ++row;
-        };
-        if (joint.form == JointForm::point) {
-            add({one, zero, zero}, -apart.x);
-            add({zero, one, zero}, -apart.y);
-            add({zero, zero, one}, -apart.z);
+        if (joint.form == JointForm::point && !is_trial) {
+            const RealVec arm_a = find_point_sides(a, given.ends[0].anchor, 0, row);
+            const RealVec arm_b = find_point_sides(b, given.ends[1].anchor, 1, row);
+            set_gaps(pose_b.position - pose_a.position + (arm_b - arm_a), &RowLanes::gap, row);
             continue;
         }
-        const Real way = rig.shape.rows.items[joint.rows.first].sort == RowSort::bumper ? -one : one;
+        const RealVec apart = pose_a.position - pose_b.position +
+                              (rotate(pose_a.turn, given.ends[0].anchor) - rotate(pose_b.turn, given.ends[1].anchor));
+        if (joint.form == JointForm::point) {
+            set_gaps(-apart, &RowLanes::gap_ahead, row);
+            continue;
+        }
+        const double way = rig.shape.rows.items[joint.rows.first].sort == RowSort::bumper ? -1 : 1;
         const Real length = sqrt(dot(apart, apart));
-        add(apart * (way * inverse_or_zero(length)), way * (given.length - length));
+        (is_trial ? row->gap_ahead : row->gap) = way * (given.length - length);
+        if (is_trial) continue;
+        const RealVec normal = apart * (way * inverse_or_zero(length));
+        row->sides[0] = a.side(normal, cross(given.ends[0].anchor, rotate(inverse(pose_a.turn), normal)));
+        row->sides[1] = b.side(-normal, cross(rotate(inverse(pose_b.turn), normal), given.ends[1].anchor));
     }
 }
 

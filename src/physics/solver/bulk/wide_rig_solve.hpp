@@ -21,27 +21,45 @@ inline constexpr int most_limit_rounds = 6;
 // In m/s. A limit that closes no faster than this beyond its target is not taken in.
 inline constexpr double limit_leeway = 1e-9;
 
-CAROM_INLINE void assemble(const Rig& rig) {
-    const RigShape& shape = rig.shape;
-    for (std::uint32_t index = 0; index < shape.columns.count; ++index) {
-        const std::uint32_t row = shape.columns.items[index].row;
-        Real response{};
-        for (std::uint32_t side = 0; side < 2; ++side) {
-            const std::uint32_t node = shape.rows.items[row].nodes[side];
-            const RealSextet& own = rig.rows[row].sides[side];
-            if (rig.yields(node)) response += dot(own, rig.nodes[node].yielded(own));
+// The rows of two point joints, or of one with itself. Their linear parts meet only along the same axis.
+template <bool is_own>
+CAROM_INLINE void couple_points(const Rig& rig, const RowCoupling& both) {
+    const NodeLanes& node = rig.nodes[both.node];
+    const Real linear = node.now.linear_scale * node.now.linear_scale * node.linear_give;
+    const Real along = both.sides[0] == both.sides[1] ? linear : -linear;
+#pragma GCC unroll 3
+    for (std::uint32_t i = 0; i < 3; ++i) {
+        const RealVec first = rig.rows[both.rows[0] + i].sides[both.sides[0]].angular * node.angular_give;
+        Real* entry = rig.entries + both.entries[i];
+#pragma GCC unroll 3
+        for (std::uint32_t j = is_own ? i : 0; j < 3; ++j) {
+            const Real angular = dot(first, rig.rows[both.rows[1] + j].sides[both.sides[1]].angular);
+            (is_own && i == j ? rig.column_of(both.rows[0] + i).response : *entry++) +=
+                i == j ? angular + along : angular;
         }
-        rig.columns[index].response = rig.columns[index].pivot = response;
     }
+}
+
+[[gnu::flatten]] [[gnu::noinline]] inline void assemble(const Rig& rig) {
+    const RigShape& shape = rig.shape;
+    for (std::uint32_t index = 0; index < shape.columns.count; ++index) rig.columns[index].response = Real{};
     for (std::uint32_t entry = 0; entry < shape.entries.count; ++entry) rig.entries[entry] = Real{};
     for (std::uint32_t index = 0; index < shape.couplings.count; ++index) {
-        const RowCoupling& both = shape.couplings.items[index];
-        const NodeLanes& node = rig.nodes[shape.rows.items[both.rows[0]].nodes[both.sides[0]]];
-        const RealSextet& first = rig.rows[both.rows[0]].sides[both.sides[0]];
-        const RealSextet& second = rig.rows[both.rows[1]].sides[both.sides[1]];
-        rig.entries[both.entry] += dot(first.linear, second.linear) * node.linear_give +
-                                   dot(first.angular, second.angular) * node.angular_give;
+        const RowCoupling both = shape.couplings.items[index];
+        const bool is_own = both.rows[0] == both.rows[1];
+        if (both.counts[0] == 3 && both.counts[1] == 3) {
+            is_own ? couple_points<true>(rig, both) : couple_points<false>(rig, both);
+            continue;
+        }
+        for (std::uint32_t i = 0; i < both.counts[0]; ++i) {
+            const RealSextet first = rig.nodes[both.node].yielded(rig.rows[both.rows[0] + i].sides[both.sides[0]]);
+            Real* entry = is_own ? &rig.column_of(both.rows[0]).response : rig.entries + both.entries[i];
+            for (std::uint32_t j = 0; j < both.counts[1]; ++j)
+                entry[j] += dot(first, rig.rows[both.rows[1] + j].sides[both.sides[1]]);
+        }
     }
+    for (std::uint32_t index = 0; index < shape.columns.count; ++index)
+        rig.columns[index].pivot = rig.columns[index].response;
 }
 
 [[gnu::flatten]] [[gnu::noinline]] inline void factor(const Rig& rig) {
@@ -68,16 +86,11 @@ CAROM_INLINE void assemble(const Rig& rig) {
     }
 }
 
-// Brings each row that takes part to its target.
-[[gnu::flatten]] [[gnu::noinline]] inline void substitute(const Rig& rig, Flags where) {
+// Each column's value must be the closing speed that its row is to lose.
+[[gnu::flatten]] [[gnu::noinline]] inline void take_off_speeds(const Rig& rig) {
     const FactorColumn* columns = rig.shape.columns.items;
     const std::uint32_t* later = rig.shape.entries.items;
     const std::uint32_t count = rig.shape.columns.count;
-    for (std::uint32_t index = 0; index < count; ++index) {
-        const std::uint32_t row = columns[index].row;
-        const Real allowed = rig.rows[row].target + rig.columns[index].softness * rig.rows[row].impulse;
-        rig.columns[index].value = only_if(where, rig.closing(row) - allowed);
-    }
     for (std::uint32_t index = 0; index < count; ++index) {
         const Real value = rig.columns[index].value;
         for (std::uint32_t entry = columns[index].entries.first; entry < columns[index].entries.end; ++entry)
@@ -89,8 +102,18 @@ CAROM_INLINE void assemble(const Rig& rig) {
             impulse -= rig.entries[entry] * rig.columns[later[entry]].value;
         rig.columns[index].value = impulse;
         rig.rows[columns[index].row].impulse += impulse;
-        rig.apply(columns[index].row, impulse);
     }
+    rig.apply_all([&](std::uint32_t row) { return rig.column_of(row).value; });
+}
+
+// Brings each row that takes part to its target.
+[[gnu::flatten]] [[gnu::noinline]] inline void substitute(const Rig& rig, Flags where) {
+    rig.for_closings([&](std::uint32_t index, Real closing) {
+        const RowLanes& row = rig.rows[index];
+        ColumnLanes& column = rig.column_of(index);
+        column.value = only_if(where, closing - (row.target + column.softness * row.impulse));
+    });
+    take_off_speeds(rig);
 }
 
 // Returns the lanes in which the active set changed.

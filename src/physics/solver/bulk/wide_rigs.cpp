@@ -120,15 +120,15 @@ CAROM_INLINE void find_kicks(const Rig& rig, std::uint32_t sub_step, bool is_fir
     *rig.whole = PackLanes{};
     for (std::uint32_t index = 0; index < shape.nodes.count; ++index) {
         NodeLanes& node = rig.nodes[index];
-        for (std::uint32_t lane = 0; lane < real_lanes; ++lane) set_lane(node.now, lane, pack.rigs[lane].nodes[index]);
+        set_lanes(node.now, [&](std::uint32_t lane) { return pack.rigs[lane].nodes + index; });
         const RealVec& scale = node.now.angular_scale;
         node.root_inertia = {inverse_or_zero(scale.x), inverse_or_zero(scale.y), inverse_or_zero(scale.z)};
         node.pushed = RealSextet{};
     }
     for (std::uint32_t index = 0; index < shape.joints.count; ++index) {
         JointLanes& joint = rig.joints[index];
-        for (std::uint32_t lane = 0; lane < real_lanes; ++lane)
-            set_lane(joint.given, lane, pack.rigs[lane].joints[index]);
+        set_lanes(joint.given, [&](std::uint32_t lane) { return pack.rigs[lane].joints + index; });
+        if (shape.joints.items[index].form == JointForm::point) begin_point_rows(rig, shape.joints.items[index]);
         joint.result = RigJointResult<Real>{};
         joint.acts = joint.given.from < 0;
         joint.begins = Flags{};
@@ -139,10 +139,8 @@ CAROM_INLINE void find_kicks(const Rig& rig, std::uint32_t sub_step, bool is_fir
         row.load *= pack.seconds;
         row.holds = ~Flags{};
     }
-    for (std::uint32_t index = 0; index < shape.forces.count; ++index) {
-        for (std::uint32_t lane = 0; lane < real_lanes; ++lane)
-            set_lane(rig.forces[index].given, lane, pack.rigs[lane].forces[index]);
-    }
+    for (std::uint32_t index = 0; index < shape.forces.count; ++index)
+        set_lanes(rig.forces[index].given, [&](std::uint32_t lane) { return pack.rigs[lane].forces + index; });
     Real mass{};
     rig.for_yielding_nodes([&](const NodeLanes& node) { mass += 1 / (node.now.linear_scale * node.now.linear_scale); });
     rig.whole->firm_pivot = 1 / (most_leverage * mass);
@@ -162,7 +160,7 @@ CAROM_INLINE void drop_warm_start(const Rig& rig, Flags where) {
 
 [[gnu::flatten]] void begin_rigs(const RigPack& pack, const BulkBodies& bodies, std::uint32_t sub_step) {
     const Rig rig(pack);
-    Flags jolted = sub_step == 0 ? ~Flags{} : Flags{};
+    Flags jolted = sub_step == 0 ? is_unsettled(rig) : Flags{};
     for_touching_nodes(rig, [&](NodeLanes& node, const std::uint32_t* slots) {
         const RealSextet impulse = take_contact_impulse(bodies, node, slots);
         jolted |= dot(impulse, impulse) > 0;
@@ -188,7 +186,7 @@ CAROM_INLINE void drop_warm_start(const Rig& rig, Flags where) {
         node.start = node.now.motion;
         node.now.motion = node.start + node.yielded(node.kick);
     });
-    rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool) { rig.apply(index, row.load); });
+    rig.apply_all([&](std::uint32_t row) { return rig.rows[row].load; });
     rig.for_yielding_nodes([](NodeLanes& node) { node.change = node.now.motion - node.start; });
     if (!pack.touches) return;
     for_touching_nodes(rig, [](NodeLanes& node, const std::uint32_t*) { add_contact_impulse(node, node.pushed); });
@@ -234,11 +232,17 @@ CAROM_INLINE void aim(const Rig& rig) {
         const Real error = is_limit ? min(row.gap, Real{}) : row.gap;
         const Real correction = min(max(error, -limit), limit);
         haste = max(haste, abs(correction));
-        row.target = rig.closing(index) + (row.gap_ahead - (error - correction)) * (1 / h);
+        const Real more_closing = (row.gap_ahead - (error - correction)) * (1 / h);
+        if (keeps_factor(rig)) {
+            ColumnLanes& column = rig.column_of(index);
+            column.value = -more_closing - column.softness * row.impulse;
+            return;
+        }
+        row.target = rig.closing(index) + more_closing;
         row.may_hold = joint.acts;
         row.holds = is_limit ? row.impulse > 0 : joint.acts;
     });
-    solve_rows(rig, ~Flags{});
+    keeps_factor(rig) ? take_off_speeds(rig) : solve_rows(rig, ~Flags{});
 
     Real most = most_twice_energy(rig, rig.whole->first_share, &RowLanes::impulse);
     rig.for_yielding_nodes([&](const NodeLanes& node) {
