@@ -215,6 +215,9 @@ TEST(Joints, ThatContradictEachOtherSaySoAndStayCalm) {
         EXPECT_LT(worst_along(out.tracks[0], [](const Moment& m) { return glm::length(m.velocity); }), 0.5);
         EXPECT_LT(farthest_from_start(out.tracks[0]), 0.5);
     }
+    Rig shoved = on_earth({}, {ball(0.1, {0, 0.1, 0}), ground()});
+    shoved.joined(to_world({.kind = rod, .a = 0, .length = 5}, {0, 2, 0}));
+    EXPECT_TRUE(simulate(shoved, 0.1).joints[0].strained);  // at once, and not when it has gone as deep as it will
 }
 
 JointDef any_joint(Dice& dice, const Rig& rig, BodyId a, BodyId b, double size) {

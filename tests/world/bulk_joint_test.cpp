@@ -33,9 +33,9 @@ TEST(BulkJoints, EachJointOfAHangingChainBearsTheWeightBelowIt) {
     bulk.run(1);
     for (JointId id = 0; id < 20; ++id) {
         const double weight = (1019 - id) * earth_gravity;
-        EXPECT_NEAR(bulk.joint(id).load.force_a.y, weight, 1e-6 * weight);
-        EXPECT_NEAR(bulk.joint(id).load.force_b.y, -weight, 1e-6 * weight);
-        EXPECT_NEAR(bulk.joint(id).impulse.y, weight, 1e-6 * weight);
+        EXPECT_NEAR(bulk.joint(id).load.force_a.y, weight, 1e-12 * weight);
+        EXPECT_NEAR(bulk.joint(id).load.force_b.y, -weight, 1e-12 * weight);
+        EXPECT_NEAR(bulk.joint(id).impulse.y, weight, 1e-12 * weight);
     }
 }
 
@@ -50,7 +50,7 @@ TEST(BulkJoints, ASwingingChainKeepsItsLengthAndEnergyWhateverItCarries) {
         double widest = 0;
         for (int step = 0; step < 240; ++step) widest = std::max(widest, widest_gap(bulk.step()));
         EXPECT_LT(widest, 1e-3 * link_length) << mass;
-        EXPECT_NEAR(accounted(bulk), before, 2e-3 * std::abs(before)) << mass;
+        EXPECT_NEAR(accounted(bulk), before, 2e-4 * std::abs(before)) << mass;
     }
 }
 
@@ -84,9 +84,9 @@ TEST(BulkJoints, AFreeRigKeepsItsMomentumAndAngularMomentum) {
         const Motion before = momenta();
         const double energy = accounted(bulk);
         bulk.run(2);
-        EXPECT_LT(glm::distance(momenta().linear, before.linear), 1e-5) << name_of(kind);
-        EXPECT_LT(glm::distance(momenta().angular, before.angular), 1e-3) << name_of(kind);
-        EXPECT_NEAR(accounted(bulk), energy, 2e-3 * energy) << name_of(kind);
+        EXPECT_LT(glm::distance(momenta().linear, before.linear), 1e-12) << name_of(kind);
+        EXPECT_LT(glm::distance(momenta().angular, before.angular), 1e-5) << name_of(kind);
+        EXPECT_NEAR(accounted(bulk), energy, 2e-4 * energy) << name_of(kind);
     }
 }
 
@@ -106,7 +106,7 @@ TEST(BulkJoints, AtwoodsMachineAndAYoYoFallAsTheyShould) {
     spool.state.orientation = turn_by({std::numbers::pi / 2, 0, 0});
     const JointDef string{
         .model = {.kind = JointKind::rope, .a = 0, .wound = true}, .at_a = Vec3(0.1, 0, 0), .at_b = Vec3(0.1, 1, 0)};
-    EXPECT_NEAR(InBulk(with_law({}), {spool}, {.joints = {string}}).run(1)[0].velocity.y, -earth_gravity / 1.4, 1e-3);
+    EXPECT_NEAR(InBulk(with_law({}), {spool}, {.joints = {string}}).run(1)[0].velocity.y, -earth_gravity / 1.4, 1e-6);
 }
 
 TEST(BulkJoints, ASpringRingsDownAtItsRate) {
@@ -117,8 +117,8 @@ TEST(BulkJoints, ASpringRingsDownAtItsRate) {
     bulk.run(2);
     const double rate = std::sqrt(100 - 0.25);
     EXPECT_NEAR(bulk[0].position.x, 1 + 0.2 * std::exp(-1) * (std::cos(2 * rate) + std::sin(2 * rate) / (2 * rate)),
-                1e-3);
-    EXPECT_NEAR(accounted(bulk), 100 * square(0.2) / 2, 5e-3);
+                1.5e-4);                                        // it runs fast by (ω h)² / 24
+    EXPECT_NEAR(accounted(bulk), 100 * square(0.2) / 2, 2e-3);  // about (ω h)² / 2 of it
 }
 
 TEST(BulkJoints, ARopeJerksWithItsOwnRestitution) {
@@ -147,7 +147,7 @@ TEST(BulkJoints, BeginAtATimeOrOnTouchAndAreCut) {
                      {.joints = {clay}});
         stuck.run(1);
         EXPECT_NEAR(stuck[0].velocity.x, speed / 4, 1e-6 * speed);
-        EXPECT_NEAR(stuck[1].position.x - stuck[0].position.x, 0.3, 1e-4);
+        EXPECT_NEAR(stuck[1].position.x - stuck[0].position.x, 0.3, 1e-6);
         EXPECT_NEAR(stuck.energy.lost_to_restitution, 0.75 * square(speed) / 2, 1e-5 * square(speed));
     }
 }
@@ -159,9 +159,9 @@ TEST(BulkJoints, ThatRepeatEachOtherHoldAndThatContradictSaySo) {
     BodyDef door = box_at({0.5, 0, 0}, {1, 2, 0.05}, {0, 0, -1});
     door.state.angular_velocity = {0, 2, 0};
     InBulk hung(with_law({}), {door}, {.joints = {upper, lower}});
-    EXPECT_NEAR(hung.run(5)[0].angular_velocity.y, 2, 1e-3);
+    EXPECT_NEAR(hung.run(5)[0].angular_velocity.y, 2, 1e-6);
     EXPECT_LT(widest_gap(hung), 1e-6);
-    EXPECT_NEAR(hung.joint(0).load.force_a.y + hung.joint(1).load.force_a.y, earth_gravity, 1e-3);
+    EXPECT_NEAR(hung.joint(0).load.force_a.y + hung.joint(1).load.force_a.y, earth_gravity, 1e-6);
 
     MechanismDef parts{.joints = {line_to(JointKind::rod, 0, {-1, 0, 0}), line_to(JointKind::rod, 0, {1, 0, 0})}};
     for (JointDef& rod : parts.joints) rod.model.length = 0.7;
@@ -170,18 +170,83 @@ TEST(BulkJoints, ThatRepeatEachOtherHoldAndThatContradictSaySo) {
     EXPECT_TRUE(torn.joint(0).strained || torn.joint(1).strained);
 }
 
-TEST(BulkJoints, ABridgePulledStraightGainsNoEnergy) {
+// It has to give a little. At any sag s, the moments about its middle then need a pull of (W + 2 P) L / 8 s,
+// less a little for the width of the load.
+TEST(BulkJoints, ABridgePulledStraightBearsItsLoadKeepsTheLedgerAndSaysSo) {
+    for (const auto& [planks, width, load] : {std::tuple(30U, 0.3, 60.0), {6U, 2.0, 0.5}, {14U, 0.05, 10.0}}) {
+        Bodies bodies;
+        MechanismDef parts;
+        for (BodyId id = 0; id < planks; ++id) {
+            bodies.push_back(box_at({width * (id + 0.5), 0, 0}, width * Vec3(0.9, 0.2, 3)));
+            parts.joints.push_back(pin(JointKind::hinge, id, id == 0 ? no_body : id - 1, {width * id, 0, 0}));
+        }
+        const double span = width * planks;
+        parts.joints.push_back(pin(JointKind::hinge, planks - 1, no_body, {span, 0, 0}));
+        bodies.push_back(weighing(box_at({span / 2, 0.35 * width, 0}, width * Vec3(0.5, 0.5, 1)), load));
+        World world(with_law({.e = 0}), bodies, parts);
+        run_steps(world, 90);
+
+        const double sag = -point_in_world(world.states()[planks / 2], {-width / 2, 0, 0}).y;
+        const double pull = earth_gravity * ((planks + 2 * load) * span - load * width) / (8 * sag);
+        EXPECT_LT(sag, 0.03 * span) << planks;
+        EXPECT_NEAR(-world.joint_states()[0].load.force_a.x, pull, 0.02 * pull) << planks;
+        EXPECT_NEAR(world.totals().energy.numerical_error(), 0, 0.01 * (planks / 2.0 + load) * earth_gravity * sag)
+            << planks;
+        EXPECT_TRUE(std::ranges::any_of(world.joint_states(), &JointState::strained)) << planks;
+    }
+}
+
+TEST(BulkJoints, ACantileverOfWeldsDoesNotDroop) {
     Bodies bodies;
     MechanismDef parts;
-    for (BodyId id = 0; id < 30; ++id) {
-        bodies.push_back(box_at({0.3 * id + 0.15, 0, 0}, {0.28, 0.05, 1.5}));
-        parts.joints.push_back(pin(JointKind::hinge, id, id == 0 ? no_body : id - 1, {0.3 * id, 0, 0}));
+    for (BodyId id = 0; id < 40; ++id) {
+        bodies.push_back(box_at({0.2 * id, 0, 0}, Vec3(0.2)));
+        parts.joints.push_back({.model = {.kind = JointKind::weld, .a = id, .b = id == 0 ? no_body : id - 1}});
     }
-    parts.joints.push_back(pin(JointKind::hinge, 29, no_body, {9, 0, 0}));
     InBulk bulk(with_law({}), bodies, parts);
-    for (int step = 0; step < 60; ++step) {
-        ASSERT_LT(accounted(bulk.step()), 30 * earth_gravity * 0.01) << step;  // as much as lifts it a centimetre
-        ASSERT_LT(widest_gap(bulk), 0.015) << step;  // beyond this, a joint would count as strained
+    EXPECT_NEAR(bulk.run(0.5)[39].position.y, 0, 1e-9);
+    EXPECT_NEAR(bulk.joint(0).load.torque_a.z, 40 * earth_gravity * 0.2 * 19.5, 1e-6);
+}
+
+// Doubles cannot hold the bodies by so long an arm. The exact solver would spend its whole allowance on every step.
+TEST(BulkJoints, AHingeAbsurdlyFarAwayIsGivenUpAndSaysSo) {
+    Bodies bodies{plane_at(Vec3(0)), box_at({0, 0.3, 0}, {1, 0.2, 0.4}), box_at({2, 0.6, 0}, Vec3(1))};
+    bodies[1].state.angular_velocity = {1, 2, 3};
+    World world(with_law({.e = 0}), bodies, {.joints = {pin(JointKind::hinge, 1, 2, {1e9, 1e9, 0})}});
+    int exact_steps = 0;
+    for (int step = 0; step < 30; ++step) {
+        world.step();
+        exact_steps += world.is_approximate(1) ? 0 : 1;
+        ASSERT_LT(fastest_speed(world), 10);
+    }
+    EXPECT_LT(exact_steps, 15);
+    EXPECT_GT(world.joint_states()[0].strained_steps, 0U);
+}
+
+// The hand draws a chain aside, on the floor or clear of it, and all its work shows in the ledger.
+TEST(BulkJoints, FollowTheHandAsInTheExactSolver) {
+    for (const JointKind kind : {JointKind::ball, JointKind::hinge}) {
+        for (const double floor : {-5.0, -6 * link_length}) {
+            Bodies bodies;
+            MechanismDef parts;
+            add_chain(bodies, parts, Vec3(0), 0, 6);
+            for (JointDef& joint : parts.joints) joint.model.kind = kind;
+            bodies.push_back(plane_at({0, floor + 0.01, 0}));
+            InBulk bulk(with_law({.e = 0}), bodies, parts);
+            World exact(with_law({.e = 0}), bodies, parts);
+            const double before = accounted(bulk);
+            for (int step = 1; step <= 90; ++step) {
+                const double way = std::min(step / 60.0, 1.0);
+                bulk.hand = {
+                    .body = 4, .local_point = {0.02, 0, 0}, .target = Vec3(0.02, -0.9, 0) + way * Vec3(0.7, 0.4, 0)};
+                exact.set_hand(bulk.hand);
+                exact.step();
+                ASSERT_LT(widest_gap(bulk.step()), 1e-3 * link_length);
+            }
+            EXPECT_LT(glm::distance(bulk[4].position, exact.states()[4].position), 2e-4) << floor;
+            EXPECT_LT(glm::distance(bulk[4].position, bulk.hand->target), 0.1) << floor;
+            EXPECT_NEAR(accounted(bulk), before, 5e-4 * bulk.energy.added_by_user) << floor;
+        }
     }
 }
 
@@ -196,9 +261,9 @@ TEST(BulkJoints, ACartOnHingedWheelsRollsDownASlope) {
     InBulk bulk(with_law({.e = 0, .mu = 0.8}, gravity), bodies, parts);
     const double before = accounted(bulk);
     bulk.run(2);
-    EXPECT_NEAR(bulk[1].velocity.x, 2 * gravity.x * 14 / (14 + 4 * 0.4), 0.02);
-    EXPECT_NEAR(bulk[1].position.y, 0.2, 2e-3);
-    EXPECT_NEAR(accounted(bulk), before, 0.01 * 7 * length_squared(bulk[1].velocity));
+    EXPECT_NEAR(bulk[1].velocity.x, 2 * gravity.x * 14 / (14 + 4 * 0.4), 1e-4);
+    EXPECT_NEAR(bulk[1].position.y, 0.2, 1e-4);
+    EXPECT_NEAR(accounted(bulk), before, 1e-3 * 7 * length_squared(bulk[1].velocity));
 }
 
 TEST(BulkForces, GiveTheirImpulseAndBurstsTheirEnergy) {
@@ -221,10 +286,11 @@ TEST(BulkDrives, ABeltDoesTwiceTheWorkThatItsBoxesKeep) {
     bodies[0].model.surface_velocity = {2, 0, 0};
     for (int i = 0; i < 40; ++i) bodies.push_back(box_at({0, 0.1, i - 20}, {0.4, 0.2, 0.4}));
     InBulk bulk(with_law({.e = 0, .mu = 0.4}), bodies);
-    EXPECT_NEAR(bulk.run(0.25)[7].velocity.x, 0.4 * earth_gravity * 0.25, 0.01);
-    EXPECT_NEAR(bulk.run(1)[7].velocity.x, 2, 1e-3);
-    EXPECT_NEAR(bulk.energy.added_by_forces, 40 * 4, 1);
-    EXPECT_NEAR(bulk.energy.lost_to_friction, 40 * 2, 1);
+    EXPECT_NEAR(bulk.run(0.25)[7].velocity.x, 0.4 * earth_gravity * 0.25, 1e-4);
+    EXPECT_NEAR(bulk.run(1)[7].velocity.x, 2, 1e-5);
+    EXPECT_NEAR(bulk.energy.added_by_forces, 40 * 4, 0.02);
+    EXPECT_NEAR(bulk.energy.lost_to_friction, 40 * 2,
+                0.66);  // slip is read after each sub-step, which misses m v μ g h / 2
 }
 
 TEST(BulkDrives, ABatKeepsItsSpeedAndATurntableItsLoad) {
@@ -244,10 +310,10 @@ TEST(BulkDrives, ABatKeepsItsSpeedAndATurntableItsLoad) {
     table.state.angular_velocity = {0, 1, 0};
     InBulk bulk(with_law({.e = 0}), {table, box_at({1, 0.1, 0}, Vec3(0.2), {0, 0, -1})});
     bulk.run(5);
-    EXPECT_LT(glm::distance(bulk[1].position, Vec3(std::cos(5), 0.1, -std::sin(5))), 0.02);
+    EXPECT_LT(glm::distance(bulk[1].position, Vec3(std::cos(5), 0.1, -std::sin(5))), 1e-3);
 }
 
-// Chains that swing freely, and others that hang into a pit which a paddle stirs.
+// Chains that swing freely, others that hang into a pit which a paddle stirs, and taut lines that balls fall on.
 World stirred_world(int threads) {
     Bodies bodies = pile_in_bin(14, 4, 0.2);
     MechanismDef parts;
@@ -260,6 +326,17 @@ World stirred_world(int threads) {
     for (BodyId id = 20; id < 40; id += 2)
         parts.joints.push_back(
             {.model = {.kind = id % 4 == 0 ? JointKind::rope : JointKind::spring, .a = id, .b = id + 100}});
+    for (int line = 0; line < 9; ++line) {
+        const JointKind kind = line % 2 == 0 ? JointKind::rod : JointKind::rope;
+        const auto first = static_cast<BodyId>(bodies.size());
+        for (BodyId id = first; id < first + 6; ++id) {
+            bodies.push_back(weighing(ball_at({30 + 0.3 * (id - first), 5, 0.3 * line}, 0.1), 1 + id % 5));
+            parts.joints.push_back(id == first ? line_to(kind, id, {29.5, 5, 0.3 * line})
+                                               : pin(kind, id, id - 1, Vec3(0)));
+        }
+        parts.joints.push_back(line_to(kind, first + 5, {32, 5, 0.3 * line}));
+        bodies.push_back(ball_at({30.62, 7.5 + 0.2 * line, 0.3 * line}, 0.1));
+    }
     return {with_law({.e = 0.2}), bodies, parts, threads};
 }
 
@@ -296,7 +373,7 @@ TEST(BulkJoints, HandOverWithoutAJoltAndSleep) {
     EXPECT_NEAR(mixed.joint_states()[10].load.force_a.y, 10 * earth_gravity, 1e-6);
     EXPECT_FALSE(mixed.is_approximate(0));
     run_steps(exact, 90);
-    EXPECT_LT(glm::distance(mixed.states()[9].position, exact.states()[9].position), 1e-3);
+    EXPECT_LT(glm::distance(mixed.states()[9].position, exact.states()[9].position), 1e-4);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ inline double accounted(const InBulk& bulk) {
     const JointEnergy in_joints = energy_in_joints(world);
     const EnergyFlow& flow = bulk.energy;
     double sum = in_joints.elastic + in_joints.kinetic + flow.lost_to_restitution + flow.lost_to_friction +
-                 flow.lost_to_damping - flow.added_by_forces;
+                 flow.lost_to_damping - flow.added_by_forces - flow.added_by_user;
     for (BodyId id = 0; id < world.now.states.size(); ++id) {
         const BodyModel& model = world.table().models[id];
         if (!model.moves() || model.driven) continue;

@@ -22,7 +22,9 @@ InBulk::InBulk(const Settings& settings, const Bodies& bodies, const MechanismDe
 }
 
 InBulk& InBulk::step() {
-    pairs_.find(world_, {});
+    const Push push =
+        hand ? hand_push(*hand, world_.table().models[hand->body], (*this)[hand->body], world_.now.settings) : Push();
+    pairs_.find(world_, push);
     parts_.find(world_, pairs_.active());
     islands_.find(pairs_.active(), pool_, parts_.links());
     SlotSet all;
@@ -39,6 +41,7 @@ InBulk& InBulk::step() {
                         .cache = &world_.bulk_contacts,
                         .island_roots = islands_.roots(),
                         .parts = parts_.gather_for_bulk(world_, all),
+                        .push = push,
                         .start_time = world_.now.time(),
                         .most_impact_records = most_records};
     solver_.find_contacts(task);

@@ -21,6 +21,7 @@ public:
     const WorldState& world() const { return world_; }
     const JointState& joint(JointId id) const { return world_.now.joints[id]; }
 
+    std::optional<Hand> hand;
     EnergyFlow energy;
     std::uint64_t impact_count = 0;
     std::vector<ImpactRecord> impacts;

@@ -17,6 +17,10 @@ constexpr std::size_t least_members_to_share = 24;
 // Work that a try costs outside the solver, for each member and each pair.
 constexpr std::int64_t overhead_work = 1;
 
+// A strained joint can cost nearly the whole allowance in every step. Beyond this it goes in bulk, however small its
+// island.
+constexpr std::int64_t most_strained_work = 100'000;
+
 }  // namespace
 
 // Calls work(island, thread).
@@ -181,13 +185,18 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
 
     const ExactParts parts =
         island.is_rigged ? task_->parts.gather(task_->world, worker.ids, worker.parts) : ExactParts();
+    const bool is_large = std::ssize(members) > most_strained_bodies;
+    island.is_finished = false;
+    if (is_large && std::ranges::any_of(parts.own_joints, [&](JointId id) { return now.joints[id].strained; })) return;
     const ExactResult& result =
         worker.solver.step({&now.settings, task_->world.table().models, now.states, worker.ids, pairs, worker.previous,
                             task_->push, now.time(), task_->record_impacts, static_cast<std::int64_t>(island.limit),
                             task_->abandon, task_->outside_law, parts});
     island.work = result.work + overhead_work * static_cast<std::int64_t>(members.size() + pairs.size());
-    island.is_finished = result.finished;
     if (!result.finished) return;
+    if ((is_large || result.work > most_strained_work) && std::ranges::any_of(result.joints, &JointState::strained))
+        return;
+    island.is_finished = true;
 
     CAROM_ASSERT(result.states.size() == members.size() && result.paths.size() == members.size());
     for (std::uint32_t i = 0; i < members.size(); ++i) {

@@ -149,6 +149,7 @@ struct RigShape {
     RigList<std::uint32_t> entries;  // for each, the later column that it ties its own to
     bool has_limits;
     bool has_springs;
+    bool has_loop;  // of rigid joints, with all that does not yield as one body
 };
 
 // One rig's numbers, in the order of its shape's lists. During the step, the kernels show a jolt that is to be recorded
@@ -189,6 +190,7 @@ struct RigPack {
     bool has_events;  // whether any joint begins or ends in this step
     bool is_recorded;
     double seconds;  // of a sub-step
+    double step_seconds;
     double impact_speed;
     double grip_speed;  // a joint that begins and stops more than this makes an impact
     Triple<double> gravity;

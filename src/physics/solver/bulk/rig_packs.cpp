@@ -58,6 +58,7 @@ void RigPacks::deal(const BulkTask& task, const BulkEvents& events, BulkRigs& ri
                               .has_events = entry.has_events,
                               .is_recorded = task.most_impact_records > 0,
                               .seconds = task.settings->time_step / entry.sub_steps,
+                              .step_seconds = task.settings->time_step,
                               .impact_speed = step.impact_speed,
                               .grip_speed = std::max(task.settings->rest_speed, least_impact_speed),
                               .gravity = {gravity.x, gravity.y, gravity.z},

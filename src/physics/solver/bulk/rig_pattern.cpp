@@ -1,5 +1,6 @@
 #include "solver/bulk/rig_pattern.hpp"
 
+#include "core/union_find.hpp"
 #include "dynamics/joint_rows.hpp"
 
 #include <algorithm>
@@ -34,6 +35,18 @@ void tie_to(IndexList& ties, std::uint32_t joint, const IndexList& others, std::
     ties = std::move(all);
 }
 
+bool closes_loop(const RigOutline& outline) {
+    IndexList roots(outline.nodes.size());
+    for (std::uint32_t node = 0; node < roots.size(); ++node)
+        roots[node] = outline.nodes[node] == NodeSort::fixed ? 0 : node;
+    for (const RigOutline::Tie& tie : outline.joints) {
+        if (tie.kind == JointKind::spring) continue;
+        if (find_root(roots.data(), tie.nodes[0]) == find_root(roots.data(), tie.nodes[1])) return true;
+        join_roots(roots.data(), tie.nodes[0], tie.nodes[1]);
+    }
+    return false;
+}
+
 }  // namespace
 
 RigPattern::RigPattern(const RigOutline& outline) : nodes_(outline.nodes) {
@@ -49,7 +62,8 @@ RigPattern::RigPattern(const RigOutline& outline) : nodes_(outline.nodes) {
               list_of(columns_),
               list_of(entries_),
               std::ranges::count(rows_, RowSort::limit, &RowShape::sort) > 0,
-              columns_.size() < rows_.size()};
+              columns_.size() < rows_.size(),
+              closes_loop(outline)};
     work_ = count_of(rows_);
     for (const FactorColumn& column : columns_)
         work_ += square(column.entries.end - column.entries.first) / products_per_work;

@@ -20,6 +20,7 @@ CAROM_INLINE Real only_if(Flags flags, Real x) { return flags ? x : Real{}; }
 CAROM_INLINE Real min(Real a, Real b) { return a < b ? a : b; }
 CAROM_INLINE Real max(Real a, Real b) { return a > b ? a : b; }
 CAROM_INLINE Real abs(Real x) { return max(x, -x); }
+CAROM_INLINE Real clamp(Real x, Real most) { return min(max(x, -most), most); }
 CAROM_INLINE Real inverse_or_zero(Real x) { return only_if(x > 0, 1 / x); }
 CAROM_INLINE bool any(Flags flags) { return any(reinterpret_cast<Mask>(flags)); }
 

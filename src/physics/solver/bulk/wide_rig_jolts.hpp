@@ -96,7 +96,7 @@ CAROM_INLINE void jolt(const Rig& rig, Flags where, std::uint32_t sub_step) {
     Flags strikes{};
     rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
         JointLanes& joint = rig.joint_of(index);
-        row.impulse = row.noted = row.target = Real{};
+        row.impulse = row.noted = row.target = row.mending = row.error = Real{};
         row.holds = joint.acts;
         if (!is_limit) {
             if (rig.pack.has_events)
@@ -156,7 +156,7 @@ CAROM_INLINE void add_hit(const Rig& rig, const RigHit& hit, const Triple<double
 // A rope takes part only if it bears a load. Any other has a jerk of its own afterwards.
 CAROM_INLINE void make_supports(const Rig& rig) {
     rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
-        row.impulse = row.noted = row.target = Real{};
+        row.impulse = row.noted = row.target = row.mending = row.error = Real{};
         row.holds = row.may_hold = is_limit ? row.load > 0 : rig.joint_of(index).acts;
     });
 }

@@ -47,7 +47,10 @@ struct RowLanes {
     Real impulse;  // so far in this one
     Real noted;    // the part of that which has been counted
     Real target;   // closing speed
+    Real mending;  // the part of that which mends its error
+    Real error;    // as the speed that would mend all of it in a sub-step
     Real first_closing;
+    Real first_gap;
     Real damped;  // the part of a spring's impulse that is damping
     Flags may_hold;
     Flags holds;
@@ -76,7 +79,8 @@ struct ColumnLanes {
 struct PackLanes {
     RigSums<Real> sums;
     Real first_share;  // of the sub-step's forces that comes before the bodies move
-    Real firm_pivot;
+    Real stretching;   // the work done on rows that give or gape
+    Real firm_pivot;   // zero without a loop
     Flags was_checked;
 };
 

@@ -11,9 +11,18 @@ namespace carom::CAROM_WIDE {
 // A row that earlier ones leave less than this share of its response only repeats them, and takes no part.
 inline constexpr double least_pivot_share = 1e-8;
 
-// A row that would have to move this many times its rig's mass is close to locking, as in a bridge pulled straight. Its
-// tension would have no bound, so it is let stretch a little.
-inline constexpr double most_leverage = 10;
+// In a loop, a row that would have to move this many times its rig's mass is close to locking, as in a bridge pulled
+// straight. Its tension would have no bound, so it gives as a spring beside a damper does, and takes the second number
+// of steps to creep back. Neither depends on the count of sub-steps: if more of them made it stiffer, its tension would
+// ask for more again.
+inline constexpr double most_leverage = 40;
+inline constexpr double creeping_steps = 8;
+inline constexpr double plain_sub_steps = 4;  // the count at which its softness is the pivot that it lacks
+
+// Its own stretch lets the loop sag away from locking, where it would snap shut. So for each such share of its size
+// that it has stretched, it goes on giving up to one firm pivot more, within a limit.
+inline constexpr double giving_stretch = 5e-5;
+inline constexpr double most_firm_pivots = 20;
 
 // What is left over after this many changes to the active set waits for the next pass.
 inline constexpr int most_limit_rounds = 6;
@@ -62,6 +71,12 @@ CAROM_INLINE void couple_points(const Rig& rig, const RowCoupling& both) {
         rig.columns[index].pivot = rig.columns[index].response;
 }
 
+CAROM_INLINE Real softness_of(const Rig& rig, std::uint32_t row, Real pivot) {
+    const Real stretch = abs(rig.rows[row].gap) / (giving_stretch * rig.joint_of(row).given.size);
+    const Real lack = max(rig.whole->firm_pivot - pivot / min(1 + stretch, real(most_firm_pivots)), Real{});
+    return lack * (rig.pack.step_seconds / (plain_sub_steps * rig.pack.seconds));
+}
+
 [[gnu::flatten]] [[gnu::noinline]] inline void factor(const Rig& rig) {
     assemble(rig);
     const FactorColumn* columns = rig.shape.columns.items;
@@ -70,7 +85,8 @@ CAROM_INLINE void couple_points(const Rig& rig, const RowCoupling& both) {
         ColumnLanes& column = rig.columns[index];
         const Flags takes_part =
             rig.rows[columns[index].row].holds & (column.pivot > least_pivot_share * column.response);
-        column.softness = max(rig.whole->firm_pivot - column.pivot, Real{});
+        column.softness =
+            rig.shape.has_loop ? only_if(takes_part, softness_of(rig, columns[index].row, column.pivot)) : Real{};
         const Real inverse_pivot = column.pivot = only_if(takes_part, 1 / (column.pivot + column.softness));
         const IndexRange own = columns[index].entries;
         for (std::uint32_t entry = own.first; entry < own.end; ++entry) {
@@ -106,12 +122,22 @@ CAROM_INLINE void couple_points(const Rig& rig, const RowCoupling& both) {
     rig.apply_all([&](std::uint32_t row) { return rig.column_of(row).value; });
 }
 
+// The closing speed that a row which gives is allowed beyond its target. The pass before the bodies moved saw only
+// its own share of the impulse, and this one must agree with it under a steady load.
+CAROM_INLINE Real giving_speed(const Rig& rig, const RowLanes& row, const ColumnLanes& column) {
+    const PackLanes& whole = *rig.whole;
+    const Real creep = 1 / (1 + column.softness * (plain_sub_steps * creeping_steps) / whole.firm_pivot);
+    const Real impulse = row.impulse - only_if(whole.first_share < 1, row.noted);
+    return only_if(column.softness > 0, column.softness * impulse + row.error * creep - row.mending);
+}
+
 // Brings each row that takes part to its target.
 [[gnu::flatten]] [[gnu::noinline]] inline void substitute(const Rig& rig, Flags where) {
     rig.for_closings([&](std::uint32_t index, Real closing) {
         const RowLanes& row = rig.rows[index];
         ColumnLanes& column = rig.column_of(index);
-        column.value = only_if(where, closing - (row.target + column.softness * row.impulse));
+        column.value =
+            only_if(where, closing - row.target - (rig.shape.has_loop ? giving_speed(rig, row, column) : Real{}));
     });
     take_off_speeds(rig);
 }

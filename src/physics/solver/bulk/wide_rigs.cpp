@@ -15,6 +15,9 @@ constexpr double most_correction = 0.02;
 // A rig with an error beyond this share of a joint's size may not gain energy from its joints.
 constexpr double suspect_strain = 2e-3;
 
+// A row that gives counts as strained beyond this share.
+constexpr double strained_give = 1e-4;
+
 // Room for rounding and curvature in the energy that joints may give: of the motion, and of drives and corrections.
 constexpr double motion_leeway = 1.02;
 constexpr double most_gain = 4;
@@ -67,7 +70,9 @@ CAROM_INLINE void kick_by_springs(const Rig& rig, bool is_first, Real share) {
         const JointLanes& joint = rig.joint_of(index);
         const RigJoint<Real>& given = joint.given;
         const Flags acts = shape.sort == RowSort::bumper ? joint.acts & (row.gap <= 0) : joint.acts;
-        const Real closing = rig.closing(index);
+        // The last half of the kick is given at the middle's speed, and the damper must see that of the end.
+        Real closing = rig.closing(index);
+        if (!is_first) closing += (closing - row.first_closing) * (2 * share);
         const Real elastic = -given.stiffness * h * row.gap / max(given.ringing * (h * h / most_ringing), real(1));
         const Real damped = given.damping * h * closing / max(given.fading * (h / most_fading), real(1));
         row.load = only_if(acts, shape.sort == RowSort::bumper ? max(elastic + damped, Real{}) : elastic + damped);
@@ -143,7 +148,7 @@ CAROM_INLINE void find_kicks(const Rig& rig, std::uint32_t sub_step, bool is_fir
         set_lanes(rig.forces[index].given, [&](std::uint32_t lane) { return pack.rigs[lane].forces + index; });
     Real mass{};
     rig.for_yielding_nodes([&](const NodeLanes& node) { mass += 1 / (node.now.linear_scale * node.now.linear_scale); });
-    rig.whole->firm_pivot = 1 / (most_leverage * mass);
+    rig.whole->firm_pivot = shape.has_loop ? 1 / (most_leverage * mass) : Real{};
     take_over(rig, bodies);
     renew_rows(rig);
 }
@@ -181,6 +186,7 @@ CAROM_INLINE void drop_warm_start(const Rig& rig, Flags where) {
     for_touching_nodes(rig, [](NodeLanes& node, const std::uint32_t*) { node.written_at_start = in_first_axes(node); });
     rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
         if (is_limit) row.first_closing = rig.closing(index);
+        row.first_gap = row.gap;
     });
     rig.for_yielding_nodes([](NodeLanes& node) {
         node.start = node.now.motion;
@@ -224,25 +230,27 @@ CAROM_INLINE void aim(const Rig& rig) {
     const double h = rig.pack.seconds;
     for (std::uint32_t index = 0; index < rig.shape.nodes.count; ++index) head_on(rig.nodes[index], h);
     find_rows<true>(rig);
+    const bool is_plain = keeps_factor(rig) && !rig.shape.has_loop;
     Real haste{};
     rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
         const JointLanes& joint = rig.joint_of(index);
         const Real most = joint.given.most_haste * h;
         const Real limit = select(joint.given.from > 0, most, min(most, most_correction * joint.given.size));
         const Real error = is_limit ? min(row.gap, Real{}) : row.gap;
-        const Real correction = min(max(error, -limit), limit);
+        const Real correction = clamp(error, limit);
         haste = max(haste, abs(correction));
         const Real more_closing = (row.gap_ahead - (error - correction)) * (1 / h);
-        if (keeps_factor(rig)) {
-            ColumnLanes& column = rig.column_of(index);
-            column.value = -more_closing - column.softness * row.impulse;
+        if (is_plain) {
+            rig.column_of(index).value = -more_closing;
             return;
         }
+        row.mending = correction * (1 / h);
+        row.error = clamp(error, most_correction * joint.given.size) * (1 / h);
         row.target = rig.closing(index) + more_closing;
         row.may_hold = joint.acts;
         row.holds = is_limit ? row.impulse > 0 : joint.acts;
     });
-    keeps_factor(rig) ? take_off_speeds(rig) : solve_rows(rig, ~Flags{});
+    is_plain ? take_off_speeds(rig) : solve_rows(rig, ~Flags{});
 
     Real most = most_twice_energy(rig, rig.whole->first_share, &RowLanes::impulse);
     rig.for_yielding_nodes([&](const NodeLanes& node) {
@@ -292,7 +300,7 @@ CAROM_INLINE void book_work(const Rig& rig, std::uint32_t sub_step) {
         if (sort == RowSort::equality) continue;
         const Real closing = (row.first_closing + rig.closing(index)) * 0.5;
         if (sort == RowSort::limit) {
-            sums.jolt_loss += row.load * closing;
+            sums.jolt_loss += only_if(rig.column_of(index).softness == 0, row.load * closing);
         } else {
             sums.damping_loss += row.damped * closing;
         }
@@ -304,17 +312,33 @@ CAROM_INLINE void book_work(const Rig& rig, std::uint32_t sub_step) {
 CAROM_INLINE void check_strain(const Rig& rig, Real driven_work) {
     for (std::uint32_t index = 0; index < rig.shape.joints.count; ++index) rig.joints[index].result.strain = Real{};
     Flags is_suspect{};
+    Flags any_gives{};
+    Flags is_torn{};  // its loads then mean little, and nor would their work
+    Real stretching{};
     rig.for_rigid_rows([&](std::uint32_t index, const RowLanes& row, bool is_limit) {
         JointLanes& joint = rig.joint_of(index);
+        const Real& size = joint.given.size;
         const Real error = only_if(joint.acts, is_limit ? -row.gap : abs(row.gap));
+        Flags counts = error > suspect_strain * size;
         joint.result.strain = max(joint.result.strain, error);
-        is_suspect |= error > suspect_strain * joint.given.size;
+        if (rig.shape.has_loop) {
+            const ColumnLanes& column = rig.column_of(index);
+            const Flags gives = column.softness > 0;
+            const Flags cannot_hold =
+                (gives & (error > strained_give * size)) | (counts & row.holds & (column.pivot == 0));
+            joint.result.strain = select(cannot_hold, size, joint.result.strain);
+            any_gives |= gives;
+            counts |= gives;
+        }
+        is_suspect |= counts;
+        is_torn |= error > most_correction * size;
+        stretching += only_if(counts & (joint.given.from < 0), row.load * (row.first_gap - row.gap));
     });
-    for (std::uint32_t index = 0; index < rig.shape.columns.count; ++index)
-        is_suspect |= (rig.columns[index].pivot > 0) & (rig.columns[index].softness > 0);
+    stretching = only_if(~is_torn, stretching * (1 / rig.pack.seconds));
+    rig.whole->stretching += stretching;
     rig.for_yielding_nodes([&](const NodeLanes& node) { is_suspect |= min(node.linear_give, node.angular_give) < 1; });
     if (!any(is_suspect)) return;
-    Real most = 2 * max(driven_work, Real{});
+    Real most = 2 * (max(driven_work, Real{}) + only_if(any_gives, max(-stretching, Real{})));
     rig.for_yielding_nodes([&](const NodeLanes& node) {
         most += dot(node.start, node.start) + dot(node.kick + node.pushed, node.start + node.now.motion);
     });
@@ -334,7 +358,7 @@ CAROM_INLINE void check_strain(const Rig& rig, Real driven_work) {
         [&](NodeLanes& node) { node.now.motion = node.now.motion + node.yielded(node.kick) * share; });
     rig.for_rigid_rows([&](std::uint32_t index, RowLanes& row, bool is_limit) {
         const Flags acts = rig.joint_of(index).acts;
-        row.target = Real{};
+        row.target = row.mending = Real{};
         row.holds = is_limit ? row.impulse > 0 : acts;
         if (is_limit) row.may_hold = row.holds | (acts & is_taut(rig, index));
     });
@@ -342,10 +366,11 @@ CAROM_INLINE void check_strain(const Rig& rig, Real driven_work) {
     const Real work = rig.whole->sums.force_work;
     note_impulses(rig);
 
-    // A row that takes no part would keep its load for ever, and one whose pass was checked has none worth keeping.
+    // A row that takes no part would keep its load for ever, and a pass that was checked may only lower it.
     for (std::uint32_t index = 0; index < rig.shape.columns.count; ++index) {
         RowLanes& row = rig.rows[rig.shape.columns.items[index].row];
-        row.load = only_if((rig.columns[index].pivot > 0) & ~rig.whole->was_checked, row.impulse);
+        const Flags keeps_last = rig.whole->was_checked & (abs(row.impulse) > abs(row.load));
+        row.load = only_if(rig.columns[index].pivot > 0, select(keeps_last, row.load, row.impulse));
     }
     check_strain(rig, 2 * (rig.whole->sums.force_work - work));
     book_work(rig, sub_step);
@@ -371,6 +396,9 @@ CAROM_INLINE void check_strain(const Rig& rig, Real driven_work) {
                   select(was_softened, real(1), result.strain / given.size)};
         for (std::uint32_t lane = 0; lane < pack.count; ++lane) get_lane(result, lane, pack.rigs[lane].results[index]);
     }
+    // A joint that creeps back, or was not met at the start, hauls its bodies.
+    rig.whole->sums.jolt_loss += max(rig.whole->stretching, Real{});
+    rig.whole->sums.force_work += max(-rig.whole->stretching, Real{});
     for (std::uint32_t lane = 0; lane < pack.count; ++lane) {
         for (std::uint32_t index = 0; index < shape.nodes.count; ++index) {
             get_lane(rig.nodes[index].now.pose, lane, pack.rigs[lane].nodes[index].pose);

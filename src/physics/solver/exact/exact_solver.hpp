@@ -23,6 +23,10 @@ namespace carom {
 // Two times this close are the same instant. A step takes what is due from this much before its start.
 inline double time_rounding(double time) { return 2e-11 + 1e-15 * time; }
 
+// Once a joint is strained, this solver only stops gaps from opening, which would let a bridge sag without end. An
+// island of more bodies than this is then left to the bulk solver.
+inline constexpr int most_strained_bodies = 4;
+
 // The world's joints, forces and bursts, and which of them act on the island's members in this step.
 struct ExactParts {
     std::span<const Joint> joints;

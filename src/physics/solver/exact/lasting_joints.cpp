@@ -76,7 +76,10 @@ bool LastingJoints::has_made_energy() {
     const double total = kinetic + stored_energy(island) + flow.lost_to_restitution + flow.lost_to_friction +
                          flow.lost_to_damping - flow.added_by_user - flow.added_by_forces;
     if (intervals_ == 0) first_energy_ = total;
-    return total - first_energy_ > made_energy_share * (kinetic + falling) + energy_rounding * std::abs(total);
+    // A large island then goes in bulk, which does better, so for it a loss counts too.
+    const double made =
+        island.member_count > most_strained_bodies ? std::abs(total - first_energy_) : total - first_energy_;
+    return made > made_energy_share * (kinetic + falling) + energy_rounding * std::abs(total);
 }
 
 // The joint that bears the most takes the blame.

@@ -82,11 +82,16 @@ double all_breaches(const Rigging& rigging) {
 }
 
 // Joints that contradict one another would send the bodies to and fro, so a shift that helps none is halved. If little
-// comes of it, the joints that still gape are marked as strained, and stay so until they close.
+// comes of it, or it sinks one body into another, the joints that still gape are marked as strained, and stay so until
+// they close.
 void close_joints(ExactIsland& island, double share, double wanted) {
     Rigging& rigging = island.rigging;
     const double before = all_breaches(rigging);
     const double energy = stored_energy(island);
+    const bool sinks = std::ranges::any_of(island.rows, [&](const ConstraintRow& row) {
+        return row.kind == RowKind::cone &&
+               glm::dot(island.row_velocity(row) - row.target, row.normal) > least_progress * wanted;
+    });
     shift_bodies(island, share);
     for (int halving = 0; halving <= most_shift_halvings && all_breaches(rigging) >= before; ++halving) {
         if (halving < most_shift_halvings) share /= 2;
@@ -94,7 +99,7 @@ void close_joints(ExactIsland& island, double share, double wanted) {
     }
     // A joint that is far from its length hauls its bodies in, as a winch would.
     if (wanted > least_haul) island.result.energy.added_by_forces += stored_energy(island) - energy;
-    const bool is_stuck = before - all_breaches(rigging) <= least_progress * wanted;
+    const bool is_stuck = sinks || before - all_breaches(rigging) <= least_progress * wanted;
     for (const Link& link : rigging.links) {
         IslandJoint& joint = rigging.joints[link.joint];
         if ((is_stuck || joint.was_strained) && breach_of(rigging, link) > strained_gap_share * joint.size)
