@@ -69,6 +69,21 @@ TEST(BulkJointImpacts, WeldedBodiesReboundAsOne) {
     }
 }
 
+TEST(BulkJointImpacts, ADozenElasticHitsAtOnceLoseNothing) {
+    Bodies bodies;
+    MechanismDef parts;
+    for (BodyId id = 0; id < 48; ++id) {
+        bodies.push_back(weighing(box_at({0.2 * id, 0, 0}, Vec3(0.2)), 2));
+        if (id > 0) parts.joints.push_back(pin(JointKind::weld, id, id - 1, Vec3(0)));
+    }
+    for (int i = 0; i < 12; ++i) bodies.push_back(ball_at({0.8 * i, 0.3, 0}, 0.05, {0, -3, 0}));
+    InBulk bulk(with_law({.e = 1, .mu = 0}, Vec3(0)), bodies, parts);
+    bulk.run(0.2);
+    EXPECT_EQ(bulk.impact_count, 12U);
+    EXPECT_NEAR(bulk.energy.lost_to_restitution, 0, 1e-4);
+    EXPECT_NEAR(accounted(bulk), 12 * 4.5, 1e-4);
+}
+
 // The rope takes the blow from above as a wall would, and none of that from below.
 TEST(BulkJointImpacts, ATautRopeOnlyPulls) {
     for (const double side : {1.0, -1.0}) {

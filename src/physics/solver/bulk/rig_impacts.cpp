@@ -12,8 +12,8 @@ namespace {
 
 // Each hit that a rig takes with its joints costs about as much as a sub-step. After this many in a step, and this much
 // work, its bodies rebound as if they were free, and one jolt passes all that on.
-constexpr std::uint32_t least_hits = 4;
-constexpr double work_for_hits = 300;
+constexpr std::uint32_t least_hits = 16;
+constexpr double work_for_hits = 1500;
 
 // As shares of the response of the free bodies. Joints that leave less than the first give no way at all. The second
 // is added, as a law needs some response in every direction.
