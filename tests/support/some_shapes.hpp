@@ -5,6 +5,8 @@
 #include "core/tolerances.hpp"
 #include "support/dice.hpp"
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <array>
 #include <numbers>
@@ -26,6 +28,39 @@ inline Shape some_shape(ShapeKind kind, Dice& dice) {
     }
     if (dice.between(0, 1) < 0.25) shape.offset = dice.direction() * (0.6 * shape.inner_radius());
     return shape;
+}
+
+// Coins, needles and flakes, about 0.2 to 0.4 long, and three plain shapes to meet them.
+inline std::vector<Shape> extreme_shapes() {
+    const std::array<Vec3, 4> spike{{{0, 0.3, 0}, {0.01, 0, 0}, {-0.01, 0, 0.01}, {-0.01, 0, -0.01}}};
+    const std::array<Vec3, 5> flake{{{0.1, 0, 0}, {-0.1, 0, 0.08}, {-0.07, 0, -0.1}, {0, 0.003, 0}, {0.02, -0.001, 0}}};
+    return {Shape::cylinder(0.1, 0.008),
+            Shape::cylinder(0.1, 0.001),
+            Shape::cylinder(0.004, 0.4, 0.0035),
+            Shape::capsule(0.004, 0.4),
+            Shape::capsule(0.08, 0.001),
+            Shape::hull_of(spike),
+            Shape::hull_of(flake),
+            Shape::wedge({0.3, 0.01, 0.1}),
+            Shape::cylinder(0.05, 0.15),
+            Shape::box({0.1, 0.15, 0.08}),
+            Shape::sphere(0.05)};
+}
+
+// Calls use(a, b, dice) so many times for each pair of them.
+template <class Use>
+void for_extreme_pairs(int times, const Use& use) {
+    const std::vector<Shape> shapes = extreme_shapes();
+    int seed = 0;
+    for (std::size_t a = 0; a < shapes.size(); ++a) {
+        for (std::size_t b = a; b < shapes.size(); ++b) {
+            for (int time = 0; time < times; ++time) {
+                SCOPED_TRACE(testing::Message() << "shapes " << a << " and " << b << ", seed " << seed);
+                Dice dice(seed++);
+                use(shapes[a], shapes[b], dice);
+            }
+        }
+    }
 }
 
 // Mostly square to the axes or all but, where parts lie flat and parallel.

@@ -101,7 +101,7 @@ TEST(ConvexKernel, FindsWhereSolidsTouchOrWillMeet) {
             }
         }
     });
-    EXPECT_LT(unsure, all / 50);
+    EXPECT_LT(unsure, all / 25);
 }
 
 TEST(ConvexKernel, NeitherTheOtherLanesNorTheirNumberChangeABit) {

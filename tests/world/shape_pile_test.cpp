@@ -35,7 +35,7 @@ TEST(ShapePile, StaysInItsBinAndGoesToSleep) {
         EXPECT_LT(std::max(std::abs(position.x), std::abs(position.z)), bin_half_width(5));
         for (BodyId b = 0; b < a; ++b) {
             if (b >= bin_parts && glm::distance(position, world.states()[b].position) > 1) continue;
-            EXPECT_GT(find_contact_points(placed(a), placed(b), 0, points), -0.015) << a << " and " << b;
+            EXPECT_GT(find_contact_points(placed(a), placed(b), 0, points), -0.01) << a << " and " << b;
         }
     }
 }

@@ -31,13 +31,22 @@ struct alignas(32) ConvexSolid {
     HullRows hull;
 };
 
+// How a pair pushed on each other in the last step. If they did not, the normal is zero and the load a guess.
+template <class Number>
+struct PushRow {
+    Triple<Number> normal;
+    Number unused;
+    Triple<Number> load;  // the centre of pressure, from a's centre
+    Number unused_too;
+};
+
 struct ConvexPair {
     const Collider* a;
     const Collider* b;
     const ConvexSolid* solid_a;
     const ConvexSolid* solid_b;  // null if b is a static box, which its collider describes
     Manifold* manifold;
-    Float3 last_normal;  // zero unless they pushed on each other in the last step
+    PushRow<float> last;
 };
 
 // In place of a count of points: the kernel is not sure of this pair, and leaves it to general_manifold().

@@ -227,10 +227,8 @@ struct BestPoint {
 };
 
 // Of the points lower than `margin`: the deepest, the farthest from it, and the farthest to each side of those two.
-CAROM_INLINE Wide keep_four(const WideVec* found, int count, Wide margin, Wide tolerance, Wide thinness,
+CAROM_INLINE Wide keep_four(const WideVec* found, int count, Wide margin, Wide tolerance, Wide slant_x, Wide slant_y,
                             WideVec* kept) {
-    const Wide slant_x = tie_slant_x * thinness;
-    const Wide slant_y = tie_slant_y * thinness;
     BestPoint deepest{found[0], wide(-huge)};
     for (int i = 0; i < count; ++i) {
         const WideVec& p = found[i];
@@ -298,7 +296,7 @@ CAROM_INLINE WideManifold face_manifold(const BoxPair& boxes, const ChosenAxis& 
     WideVec kept[most_points];
     const Wide thinness = tolerance / (contact_tolerance * min(largest(half), largest(incident_half)));
     manifold.point_count = keep_four(found, clip_candidates, slack + positive_part(dot(boxes.travel, manifold.normal)),
-                                     tolerance, thinness, kept);
+                                     tolerance, tie_slant_x * thinness, tie_slant_y * thinness, kept);
 
     // Boxes deep inside each other may have no face over a face, and must still part.
     const Mask lost = (manifold.point_count == 0) & (axis.gap < -2 * tolerance);

@@ -76,8 +76,29 @@ void take_true_normal(const WideSolids& pair, const FacingPart& of_a, const Faci
 }
 
 // Something small could stand on the part of a face that its outline leaves out.
-Mask bears_on_part_of_face(const WideSolid& solid, const FacingPart& part, const WideVec& outward) {
-    return part.lacks_corners & (dot(from_own(solid.axes, part.normal), outward) > found_normal_cosine);
+Mask bears_on_part_of_face(const WideSolid& solid, const FacingPart& part, const WideSolid& other,
+                           const WideVec& outward) {
+    const WideVec own = to_own(solid.axes, other.centre - solid.centre);
+    const Wide room = solid.disc - other.outer_radius;
+    const Mask is_at_rim = (room > 0) & (own.x * own.x + own.z * own.z > room * room);
+    return (part.lacks_corners | is_at_rim) & (dot(from_own(solid.axes, part.normal), outward) > found_normal_cosine);
+}
+
+// Four points cannot cover a round or many-sided patch. So among those that are level, the first is the one that the
+// load leans towards.
+WideVec tie_slant(const WideSolids& pair, const WideVec* found, int count, const WideVec& load) {
+    WideVec sum{};
+    Wide points{};
+    for (int i = 0; i < count; ++i) {
+        const Mask is_there = found[i].z < huge;
+        sum += only_if(is_there, WideVec{load.x - found[i].x, load.y - found[i].y, Wide{}});
+        points += only_if(is_there, wide(1));
+    }
+    const Wide breadth = min(pair.a.outer_radius, pair.b.outer_radius);
+    const Wide lean = length(sum);
+    const Mask leans = (points > static_cast<float>(most_points)) & (lean > least_lean * breadth * points);
+    return select(leans, sum * (tie_slant_x / (lean + tiny)), WideVec{wide(tie_slant_x), wide(tie_slant_y), Wide{}}) *
+           (pair.size / breadth);
 }
 
 WideManifold manifold_across(const WideSolids& pair, const FacingPart& of_a, const FacingPart& of_b,
@@ -106,12 +127,11 @@ WideManifold manifold_across(const WideSolids& pair, const FacingPart& of_a, con
 
     const Wide closing = dot(pair.travel, apart.normal);
     const Wide margin = pair.slack + positive_part(closing) * (look_ahead - apart.time);
-    const Wide thinness = pair.size / min(pair.a.outer_radius, pair.b.outer_radius);
+    const int count = static_cast<int>(end - found);
+    const WideVec slant = tie_slant(pair, found, count, to_own(frame, pair.last_load));
     WideVec kept[most_points];
-    WideManifold manifold{apart.normal,
-                          keep_four(found, static_cast<int>(end - found), margin, tolerance, thinness, kept),
-                          pair.offset - advance,
-                          {}};
+    WideManifold manifold{
+        apart.normal, keep_four(found, count, margin, tolerance, slant.x, slant.y, kept), pair.offset - advance, {}};
 
     // Arms are those of the meeting, and gaps those of the step's start.
     const Wide height = on_a.z + pair.a.rounding + 0.5F * apart.gap;
@@ -127,12 +147,9 @@ void collide_lanes(const ConvexPair* const* pairs, float seconds) {
     WideSolids both;
     gather_solids(pairs, seconds, both);
     const bool is_on_floor = !pairs[0]->solid_b;
-    WideVec last{};
-    for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-        last.x[lane] = pairs[lane]->last_normal.x;
-        last.y[lane] = pairs[lane]->last_normal.y;
-        last.z[lane] = pairs[lane]->last_normal.z;
-    }
+    const auto push = gather<PushRow>([&](std::uint32_t lane) { return &pairs[lane]->last; });
+    const WideVec& last = push.normal;
+    both.last_load = push.load;
     WideSeparation apart = is_on_floor ? separation_from_floor(both) : separation_of(both, last);
     WideManifold found{};
     if (any(apart.is_near)) {
@@ -140,8 +157,8 @@ void collide_lanes(const ConvexPair* const* pairs, float seconds) {
         const FacingPart of_b = facing_part(both.b, -apart.normal);
         if (!is_on_floor) {
             take_true_normal(both, of_a, of_b, apart);
-            apart.is_unsure |=
-                bears_on_part_of_face(both.a, of_a, apart.normal) | bears_on_part_of_face(both.b, of_b, -apart.normal);
+            apart.is_unsure |= bears_on_part_of_face(both.a, of_a, both.b, apart.normal) |
+                               bears_on_part_of_face(both.b, of_b, both.a, -apart.normal);
 
             // The search finds the least overlap near its first guess, which without a last normal may not be the
             // least.

@@ -16,11 +16,11 @@ inline constexpr float least_facing = 0.05F;
 inline constexpr float alongside_sine = 0.1F;
 inline constexpr float alongside_share = 0.05F;
 
-// As a share of the pair's size: a tilt that dips a rim by less than this does not place its points.
-inline constexpr float least_rim_dip = 1e-3F;
+// As a share of the pair's size: a tilt that dips a rim by this much counts as much as a load at its edge.
+inline constexpr float level_rim_dip = contact_tolerance;
 
-// In radii: a body that is nearer than this to a rim's axis gives no direction to place its points by.
-inline constexpr float least_off_axis = 0.1F;
+// As a share of its breadth: a load that is nearer than this to the middle of a face leans no way.
+inline constexpr float least_lean = 0.05F;
 
 struct Outline {
     WideVec corners[most_outline_corners + 1];  // after its own, a lane repeats its first
@@ -41,23 +41,25 @@ CAROM_INLINE void set_hull_corners(const FacingPart& part, const WideAxes& axes,
     }
 }
 
-// The ball around the other solid, in a solid's own axes.
+// The ball around the other solid and where it last pressed, in a solid's own axes.
 struct Partner {
     WideVec centre;
     Wide radius;
+    WideVec load;
 };
 
-// From a cylinder's axis to its point that leads. Where a rim is level or leads far from its partner, it points to the
-// partner instead, which can then stand at the very edge.
+// From a cylinder's axis to its point that leads. Where a rim is all but level, or leads far from its partner, it
+// points to the load instead, which can then lie at the very edge.
 CAROM_INLINE WideVec first_spoke(Wide disc, Mask is_rim, const WideVec& own, const Partner& partner, Wide size) {
-    const Wide tilt = sqrt(own.x * own.x + own.z * own.z);
-    const Mask dips = ~is_rim | (tilt * disc > least_rim_dip * size);
-    const WideVec leading = select(dips, WideVec{own.x, Wide{}, own.z} * (1 / (tilt + tiny)), unit_axes().x) * disc;
-    const WideVec aside{partner.centre.x, Wide{}, partner.centre.z};
-    const Wide off_axis = length(aside);
-    const Mask may_touch = dips & (dot(aside - leading, aside - leading) < partner.radius * partner.radius);
-    const Mask is_off_centre = off_axis > max(least_off_axis * disc, partner.radius - disc);
-    return select(is_rim & is_off_centre & ~may_touch, aside * (disc / (off_axis + tiny)), leading);
+    const auto flat = [](const WideVec& v) { return WideVec{v.x, Wide{}, v.z}; };
+    const auto to_rim = [&](const WideVec& way) { return way * (disc / sqrt(dot(way, way) + tiny)); };
+    const WideVec leading = to_rim(flat(own));
+    if (!any(is_rim)) return leading;
+    const WideVec to_partner = flat(partner.centre) - leading;
+    const Mask may_touch = dot(to_partner, to_partner) < partner.radius * partner.radius;
+    const WideVec dip = only_if(may_touch, flat(own) * (disc / (level_rim_dip * size)));
+    const WideVec way = dip + flat(partner.load) * (1 / (disc + tiny));
+    return select(is_rim, to_rim(select(dot(way, way) > least_lean * least_lean, way, unit_axes().x)), leading);
 }
 
 // `axes` and `centre` are in the outline's axes, and `own` is the direction in the solid's.
@@ -103,7 +105,8 @@ inline void set_outline(const WideSolids& pair, const FacingPart& part, const Wi
         set_hull_corners(part, axes, centre, out);
     } else {
         const Partner partner{to_own(solid.axes, pair.b.centre - advance - pair.a.centre) * way,
-                              way > 0 ? pair.b.outer_radius : pair.a.outer_radius};
+                              way > 0 ? pair.b.outer_radius : pair.a.outer_radius,
+                              to_own(solid.axes, pair.last_load - solid.centre)};
         set_core_corners(solid, part, axes, centre, WideVec{axes.x.z, axes.y.z, axes.z.z} * way, partner, pair.size,
                          out);
     }

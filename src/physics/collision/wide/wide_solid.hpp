@@ -119,6 +119,7 @@ struct WideSolids {
     WideSolid b;
     WideVec offset;  // between the centres of mass
     WideVec travel;  // of a, as b sees it, over the step
+    WideVec last_load;
     Wide slack;
     Wide size;
 

@@ -1,6 +1,9 @@
 #include "solver/bulk/general_manifold.hpp"
 
+#include "collision/ball_contacts.hpp"
 #include "collision/broad_phase.hpp"
+#include "collision/parts.hpp"
+#include "collision/separation.hpp"
 #include "collision/wide/convex_kernels.hpp"
 
 #include <algorithm>
@@ -11,6 +14,9 @@ namespace {
 
 // Flat faces need one and a glancing pass a few. Stopping early only gives the normal of an earlier moment.
 constexpr int most_conservative_advances = 8;
+
+// In radians: two normals on a round part that differ by less are the same.
+constexpr double same_normal_angle = 1e-3;
 
 const ContactPoint& deepest_of(const ContactPoints& points) {
     return *std::ranges::min_element(points, {}, &ContactPoint::gap);
@@ -44,6 +50,22 @@ ContactPoints widest_four(const ContactPoints& points, const Vec3& normal, doubl
 bool has_own_routine(const Shape& a, const Shape& b) {
     return a.kind == ShapeKind::sphere || b.kind == ShapeKind::sphere ||
            (a.kind == ShapeKind::box && b.kind == ShapeKind::box);
+}
+
+// Whether a round part comes in over an edge, and stays level with the surface behind that edge. It is then crossing a
+// join from one tile to the next, and the edge is not in its way. `contact` and `travel` have the round one as a.
+bool skims(const PlacedShape& round, const PlacedShape& tile, const ContactPoint& contact, const Vec3& travel) {
+    if (!contact.rolls(contact.part_a) || contact.part_b == ShapePart::face || is_smooth(contact.part_b)) return false;
+    const double tolerance = contact_tolerance * round.shape.radius();
+    const double distance = glm::length(travel);
+    if (distance <= tolerance || glm::dot(travel, contact.normal) <= 0) return false;
+    const Vec3 ahead =
+        contact.point + travel * ((tolerance + std::abs(contact.gap)) / distance) - contact.normal * tolerance;
+    const ContactPoint behind = ball_on_solid(ahead, 0, tile);
+    const double closing = glm::dot(travel, behind.normal);
+    return (behind.part_b == ShapePart::face || behind.part_b == ShapePart::side) &&
+           glm::dot(travel, contact.normal) - closing > same_normal_angle * distance &&
+           separation_along(round, tile, behind.normal) - std::max(closing, 0.0) > -tolerance;
 }
 
 // One pair on its way to meeting.
@@ -81,7 +103,7 @@ public:
         const auto is_near = [&](const ContactPoint& point) {
             return point.gap <= reach() && glm::dot(point.normal, normal) > same_face_cosine;
         };
-        if (!is_near(deepest_of(points_))) return {};
+        if (!is_near(deepest_of(points_)) || crosses_seam()) return {};
 
         // Arms are those of the meeting, and gaps those of the step's start. On a curved surface the gap that is traced
         // back along the normal comes out too small, and must not turn into an overlap that is not there.
@@ -101,7 +123,7 @@ public:
         } else {
             ContactPoints near;
             for (const ContactPoint& point : points_) {
-                if (is_near(point)) near.add(point);
+                if (is_near(point) && lies_under_axes(point, normal)) near.add(point);
             }
             const double thinness = pair_.size / std::min(start_.shape.outer_radius(), b_.shape.outer_radius());
             for (const ContactPoint& point : widest_four(near, normal, 2 * tolerance_, thinness)) write(point);
@@ -112,6 +134,22 @@ public:
     }
 
 private:
+    bool crosses_seam() const {
+        ContactPoint contact = deepest_of(points_);
+        if (skims(start_, b_, contact, travel_)) return true;
+        contact.point -= a_->position - start_.position;
+        return skims(b_, start_, reversed(contact), -travel_);
+    }
+
+    // Any other point of a round part would seem to close as it spins, like the corner of a prism.
+    bool lies_under_axes(const ContactPoint& point, const Vec3& normal) const {
+        const auto is_under = [&](const PlacedShape& body, ShapePart part) {
+            return !point.rolls(part) ||
+                   std::abs(glm::dot(glm::cross(point.normal, normal), body.axes[1])) < same_normal_angle;
+        };
+        return is_under(*a_, point.part_a) && is_under(b_, point.part_b);
+    }
+
     double reach() const { return pair_.slack + to_close_; }
 
     // Moves a along its travel until the shapes overlap by about the tolerance, if they ever do. That overlap lets a
