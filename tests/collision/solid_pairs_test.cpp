@@ -51,6 +51,20 @@ TEST(SolidPairs, TouchOnBothSurfacesAndDoNotOverlap) {
     });
 }
 
+// They could part by going back the way that they were pressed.
+TEST(SolidPairs, NeedlesAndFlakesOverlapByNoMoreThanTheyArePressed) {
+    for_extreme_pairs(40, [](const Shape& first, const Shape& second, Dice& dice) {
+        const Vec3 way = dice.direction();
+        const MovingShape a{{first, Vec3(0), awkward_axes(dice)}};
+        MovingShape b{{second, dice.vector(0.02) - way, awkward_axes(dice)}, way};
+        ContactPoints points;
+        if (!bring_to_touch(a, b, way, points) || points.empty()) return;
+        const double depth = dice.spread(1e-3, 0.1) * std::min(first.inner_radius(), second.inner_radius());
+        b.position -= std::ranges::min(points, {}, &ContactPoint::gap).normal * depth;
+        EXPECT_GT(find_contact_points(a, b, touching_distance, points), -1.2 * depth - 5 * touching_distance);
+    });
+}
+
 TEST(SolidPairs, AFollowedGapClosesAtThePointsClosingSpeed) {
     for_touching_pairs(60, [](MovingShape a, MovingShape b, const ContactPoints& points, Dice& dice) {
         constexpr double seconds = 1e-8;

@@ -32,7 +32,9 @@ class ConvexCore {
 public:
     ConvexCore(const PlacedShape& placed, const Vec3& origin, double shrinking)
         : shape_(placed.shape), axes_(placed.axes), centre_(placed.centre() - origin) {
-        if (shape_.kind != ShapeKind::capsule) scale_ = glm::max(1.0 - shrinking / shape_.half, least_shrunk_share);
+        // A hull shrinks alike in all directions, or a sharp corner could stray outside it.
+        const Vec3 half = shape_.hull ? Vec3(shape_.hull->inner_radius) : shape_.half;
+        if (shape_.kind != ShapeKind::capsule) scale_ = glm::max(1.0 - shrinking / half, least_shrunk_share);
     }
 
     Vec3 support(const Vec3& direction) const {
