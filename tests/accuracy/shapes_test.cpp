@@ -196,7 +196,7 @@ TEST(EveryPair, KeepsMomentumAddsNoEnergyAndNeverTunnels) {
         const Totals first = world.totals();
         for (int step = 0; step < 45; ++step) {
             world.step();
-            ASSERT_GT(gap_between(world, 0, 1), -1e-4);  // a scrape may dent by some millionths in each interval
+            ASSERT_GT(gap_between(world, 0, 1), -2e-5);  // a scrape may dent by some millionths in each interval
         }
         EXPECT_GT(world.impact_count(), 0);
         EXPECT_LT(glm::distance(world.totals().momentum, first.momentum), 1e-10 * speed);
@@ -205,18 +205,56 @@ TEST(EveryPair, KeepsMomentumAddsNoEnergyAndNeverTunnels) {
     });
 }
 
+TEST(ExtremePairs, KeepMomentumAndTheirLedgerAndNeverTunnel) {
+    for_extreme_pairs(3, [](const Shape& a, const Shape& b, Dice& dice) {
+        const Vec3 way = dice.direction();
+        const double speed = dice.spread(2, 200);
+        Rig rig = in_space({.e = dice.between(0, 1), .mu = dice.between(0, 1)},
+                           {piece_of(a, -0.4 * way).moving(speed * way), piece_of(b, 0.4 * way)});
+        for (BodyDef& body : rig.bodies) body.state.orientation = dice.orientation();
+        World world(rig.settings, rig.bodies);
+        for (int step = 0; step < 30; ++step) {
+            world.step();
+            ASSERT_GT(gap_between(world, 0, 1), -0.02 * std::min(a.inner_radius(), b.inner_radius()));
+        }
+        EXPECT_GT(world.impact_count(), 0);
+        EXPECT_LT(glm::distance(world.totals().momentum, speed * way), 1e-10 * speed);
+        EXPECT_LT(std::abs(world.totals().energy.numerical_error()), 1e-3 * square(speed) / 2);
+    });
+}
+
+// A coin pivots on its rim and all but comes level, so that its point of contact races round to the far side.
+TEST(Rims, ThatSlapDownKeepTheLedger) {
+    Dice dice(4);
+    for (int trial = 0; trial < 30; ++trial) {
+        const double radius = dice.spread(0.01, 0.4);
+        const double lean = dice.between(0.05, 0.3);
+        const double rate = std::sqrt(g / radius) * dice.between(1, 3);
+        Piece coin = can(radius, radius * dice.spread(0.01, 1), Vec3(0)).turned({0, 0, 1}, lean);
+        const Vec3 foot = support_point(place(coin.model.shape, coin.state), {0, -1, 0});
+        coin.spinning(rate * Vec3(dice.spread(1e-3, 0.1), 0, -1)).moving(glm::cross(foot, coin.state.angular_velocity));
+        coin.state.position = -foot;
+        const Outcome out =
+            simulate(on_earth({.e = 0, .mu = dice.between(0, 1)}, {coin.weighing(1000), ground()}), 0.1);
+        EXPECT_TRUE(out.exact) << trial;
+        EXPECT_LT(out.worst_ledger_error, 1e-3) << trial;
+    }
+}
+
 TEST(EveryPair, MeetsAlikeWhenTurnedReorderedOrSteppedOtherwise) {
     for_each_pair(6, [](ShapeKind a, ShapeKind b, Dice& dice) {
         Rig rig = head_on(a, b, dice, 3);
-        rig.settings.contact.e = dice.between(0.6, 1);  // so that they part: a scrape depends a little on the step
+        // With little bounce they may scrape, which depends on the step by up to 0.2% of their closing speed.
+        const bool may_scrape = rig.settings.contact.e < 0.6;
+        const double allowed = may_scrape ? 0.002 * 6 : 1e-3;
         const Outcome plain = simulate(rig, 0.5);
         const auto difference_from = [&](const Outcome& other) {
             return glm::distance(other.last(0).position, plain.last(0).position) +
                    glm::distance(other.last(0).velocity, plain.last(0).velocity);
         };
-        EXPECT_LT(difference_from(simulate(rig, 0.5, 1 + dice.below(100))), 1e-5);
-        EXPECT_LT(difference_from(simulate(rig.stepping(1.0 / 10), 0.5)), 1e-3);
-        EXPECT_LT(difference_from(simulate(rig.stepping(1.0 / 300), 0.5)), 1e-3);
+        EXPECT_LT(difference_from(simulate(rig, 0.5, 1 + dice.below(100))), allowed / 100);
+        EXPECT_LT(difference_from(simulate(rig.stepping(1.0 / 10), 0.5)), allowed);
+        EXPECT_LT(difference_from(simulate(rig.stepping(1.0 / 300), 0.5)), allowed);
     });
 }
 
@@ -235,8 +273,8 @@ TEST(EveryPair, FallsIntoAHeapWithItsLedgerInBalance) {
             ASSERT_EQ(world.profile().bulk_bodies, 0) << step;
             deepest = std::min({deepest, gap_between(world, 0, 1), gap_between(world, 0, 2), gap_between(world, 1, 2)});
         }
-        EXPECT_GT(deepest, -3e-4);
-        EXPECT_LT(std::abs(world.totals().energy.numerical_error()), 5e-3 * energy);  // the limit in docs/accuracy.md
+        EXPECT_GT(deepest, -1.5e-4);
+        EXPECT_LT(std::abs(world.totals().energy.numerical_error()), 1e-3 * energy);
     });
 }
 

@@ -26,6 +26,12 @@ constexpr double shortest_share = 1.0 / 128;
 constexpr double frame_time = 1.0 / 60;  // s
 constexpr double most_intervals = 8192;
 
+// Where round parts scrape, an interval is halved until it misplaces no more than this share of the energy in play.
+// That may take it this far below the shortest, and may be done so often in a step.
+constexpr double scraping_error_share = 1e-5;
+constexpr double finest_share = 1.0 / 256;
+constexpr int most_refinements = 512;
+
 // A step is busy once this many impacts and landings have cut it short. The next will come soon too, so forces are
 // planned only for a few times the last interval, and solved only to what could start a false landing.
 constexpr int busy_cuts = 4;
@@ -64,13 +70,19 @@ bool spins_true(const IslandBody& body, const Vec3& spin, const ContactPoint& co
     return length_squared(across(spin, body.now.axes[1])) <= square(true_spin_share) * length_squared(spin);
 }
 
+// The body whose tilted rim stands on a face of the other, if any.
+const MovingShape* rim_on_face(const ContactPoint& contact, const MovingShape& a, const MovingShape& b) {
+    if (contact.feature != ContactFeature::curved) return nullptr;
+    if (contact.part_a == ShapePart::face && contact.part_b == ShapePart::rim) return &b;
+    return contact.part_b == ShapePart::face && contact.part_a == ShapePart::rim ? &a : nullptr;
+}
+
 // The rate, in rad/s, at which the point of a tilted rim runs round it. That grows without bound as the rim comes
 // level.
 double rim_rate(const ContactPoint& contact, const MovingShape& a, const MovingShape& b) {
-    if (contact.feature != ContactFeature::curved) return 0;
-    const bool of_b = contact.part_a == ShapePart::face && contact.part_b == ShapePart::rim;
-    if (!of_b && !(contact.part_b == ShapePart::face && contact.part_a == ShapePart::rim)) return 0;
-    const Vec3& axis = (of_b ? b : a).axes[1];
+    const MovingShape* can = rim_on_face(contact, a, b);
+    if (can == nullptr) return 0;
+    const Vec3& axis = can->axes[1];
     const Vec3 tangent = glm::cross(axis, contact.normal);
     return std::abs(glm::dot(glm::cross(a.angular_velocity - b.angular_velocity, axis), tangent)) /
            length_squared(tangent);
@@ -99,6 +111,16 @@ double gap_to_close(const ExactIsland& island, const IslandPoint& point) {
         return other.contact.gap > touching_distance / 4 && other.contact.gap <= height;
     });
     return ajar ? std::max(point.contact.gap, -touching_distance / 2) : 0;
+}
+
+// What the members have, and what they would gain in falling by their own size.
+double energy_in_play(const ExactIsland& island) {
+    double energy = 0;
+    for (const IslandBody& body : std::span(island.bodies).first(island.member_count)) {
+        energy += kinetic_energy(body.mass, body.inertia, body.state()) +
+                  body.mass * glm::length(body.outside_acceleration) * body.outer_radius;
+    }
+    return energy;
 }
 
 const Load* nearest_load(const ExactIsland& island, const IslandPoint& point) {
@@ -142,12 +164,47 @@ double LastingContact::plan(ExactIsland& island, double longest) {
         seconds = fit_to_step(steady);
         solve_forces(seconds);
     }
-    seconds = time_to_stop(seconds);
-    correct_for_curves(seconds);
+    seconds = refine(time_to_stop(seconds));
     adopt_forces();
     if (island.rigging.any) correct_joints(seconds);
     planned_ = std::min(seconds, island.remaining());
     return planned_;
+}
+
+// A point that runs far round a rim cannot be followed at all, and its tipping may be stopped as if by a dead impact.
+double LastingContact::racing_energy(double seconds) const {
+    const ExactIsland& island = *island_;
+    double energy = 0;
+    for (std::size_t i = 0; i < entries_.size() && island.has_cylinder; ++i) {
+        const ContactPoint& contact = island.points[entries_[i].point].contact;
+        const ConstraintRow& row = island.rows[i];
+        const MovingShape& a = island.bodies[row.a].now;
+        const MovingShape& b = island.bodies[row.b].now;
+        const MovingShape* can = rim_on_face(contact, a, b);
+        if (row.kind != RowKind::cone || can == nullptr) continue;
+        const Vec3 spin = can->angular_velocity - (can == &a ? b : a).angular_velocity;
+        const Vec3 tilt = across(can->axes[1], contact.normal);
+        const Vec3 later = tilt + across(glm::cross(spin, can->axes[1]), contact.normal) * seconds;
+        const double aside = glm::length(glm::cross(tilt, later));
+        const double run = aside < glm::dot(tilt, later) ? aside / glm::dot(tilt, later) : 1;  // about in radians
+        if (run < 2 * steady_run) continue;
+        const double tipping = glm::length(across(spin, contact.normal));
+        energy += square(can->shape.radius() * tipping * square(run) / 2) / (2 * response_at(row, contact));
+    }
+    return energy;
+}
+
+// A rim that slaps down is all but an impact: its point races round, and its force grows a thousandfold, sooner than
+// the speeds at the start can tell. The error goes as the cube of the interval. Returns the interval that is kept.
+double LastingContact::refine(double seconds) {
+    for (;; ++refinements_) {
+        double error = correct_for_curves(seconds) + racing_energy(seconds);
+        if (error == 0 || refinements_ >= most_refinements || seconds <= finest_share * shortest_) return seconds;
+        const double allowed = scraping_error_share * energy_in_play(*island_);
+        if (!(error > allowed)) return seconds;
+        for (int halving = 0; halving < 3 && error > allowed; ++halving, error /= 8) seconds /= 2;
+        solve_forces(seconds);
+    }
 }
 
 double LastingContact::joint_time() { return island_->rigging.any ? joints_.steady_time(shortest_) : infinity; }
@@ -219,7 +276,8 @@ void LastingContact::choose_points(bool closing_ones_too) {
                             .force = load != nullptr ? load->force : Vec3(0),
                             .arrived = point.contact});
         island.rows.push_back(row);
-        any_hops_ = any_hops_ || entries_.back().hops || entries_.back().gap_to_close > 0;
+        // A point that a shifted footing has only now found may be closing, and is caught as a hop is.
+        any_hops_ = any_hops_ || closing > still || entries_.back().hops || entries_.back().gap_to_close > 0;
 
         const double lever = pair.law.rolling > 0 ? rolling_lever(island, pair, point.contact) : 0;
         if (lever == 0) continue;

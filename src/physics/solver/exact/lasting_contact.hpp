@@ -26,7 +26,7 @@ inline Vec3 slip_of(const ConstraintRow& row, const Vec3& velocity) { return acr
 class LastingContact {
 public:
     void begin_step() {
-        stops_timed_ = landings_timed_ = cuts_ = 0;
+        stops_timed_ = landings_timed_ = cuts_ = refinements_ = 0;
         horizon_ = infinity;
         joints_.begin_step();
     }
@@ -76,7 +76,11 @@ private:
     bool share_drag();
     void set_drag(ConstraintRow& row, const LastingRow& entry, double seconds) const;
     double time_to_stop(double seconds);
-    void correct_for_curves(double seconds);
+    double refine(double seconds);
+    double correct_for_curves(double seconds);
+    double misplaced_energy(std::size_t index, const ContactPoint& later, double meant, double seconds) const;
+    double racing_energy(double seconds) const;
+    double response_at(const ConstraintRow& row, const ContactPoint& contact) const;
     bool correct_creep(std::size_t index, double seconds);
     void correct_joints(double seconds);
     void adopt_forces();
@@ -90,6 +94,7 @@ private:
     int stops_timed_ = 0;
     int landings_timed_ = 0;
     int cuts_ = 0;  // intervals of this step that a new contact cut short
+    int refinements_ = 0;
     double planned_ = 0;
     double longest_ = infinity;  // that the present plan may be
     double horizon_ = infinity;  // s; in a busy step, no interval is planned for longer

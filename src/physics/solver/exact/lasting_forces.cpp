@@ -36,6 +36,12 @@ constexpr double carried_spin_share = 1e-3;
 // slip turns the friction to that slip's direction.
 constexpr double first_slip_weight = 30;
 
+// A ball on a ball or on a plane has nothing that could swing its contact round quickly.
+bool may_scrape(const ContactPoint& contact, const IslandBody& a, const IslandBody& b) {
+    return contact.feature == ContactFeature::curved ||
+           (contact.feature == ContactFeature::ball && (a.orientation_matters() || b.orientation_matters()));
+}
+
 }  // namespace
 
 void LastingContact::solve_forces(double seconds) {
@@ -170,8 +176,9 @@ bool LastingContact::break_away() {
     return broke;
 }
 
-// Follows the forces to the end of the interval, and mends what the targets did not foresee.
-void LastingContact::correct_for_curves(double seconds) {
+// Follows the forces to the end of the interval, and mends what the targets did not foresee. Returns about how much
+// energy the curved contacts will misplace.
+double LastingContact::correct_for_curves(double seconds) {
     ExactIsland& island = *island_;
     adopt_forces();
     for (int i = 0; i < island.member_count + island.driven_count; ++i) {
@@ -179,16 +186,19 @@ void LastingContact::correct_for_curves(double seconds) {
     }
     const double worth_correcting = std::max(gap_worth_correcting, island.allowed_error * seconds);
     bool matters = false;
+    double error = 0;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         ConstraintRow& row = island.rows[i];
         if (row.kind != RowKind::cone) continue;
         const ContactPoint& contact = island.points[entries_[i].point].contact;
-        const double gap = follow_contact_point(contact, island.bodies[row.a].now, island.bodies[row.b].now,
-                                                shapes_[row.a], shapes_[row.b])
-                               .gap;
+        const ContactPoint later = follow_contact_point(contact, island.bodies[row.a].now, island.bodies[row.b].now,
+                                                        shapes_[row.a], shapes_[row.b]);
+        const double gap = later.gap;
         const Vec3 missed = island.row_velocity(row) - row.target;
         const double meant = contact.gap - entries_[i].gap_to_close - glm::dot(missed, row.normal) * seconds / 2;
         row.target += 2 * (gap - meant) / seconds * row.normal;
+        if (may_scrape(contact, island.bodies[row.a], island.bodies[row.b]))
+            error += misplaced_energy(i, later, entries_[i].loaded ? meant : std::min(meant, 0.0), seconds);
         matters = matters || (entries_[i].loaded ? std::abs(gap - meant) > worth_correcting
                                                  : gap < std::min(meant, 0.0) - touching_distance / 4);
 
@@ -207,6 +217,33 @@ void LastingContact::correct_for_curves(double seconds) {
     }
     island.result.work += static_cast<std::int64_t>(entries_.size());
     if (matters) solve_from_free_motion(seconds, Unknowns::impulses);
+    return error;
+}
+
+// The two halves of a normal force do equal and opposite work if the point arrives at rest. If it is left closing at
+// v, the second half must grow by m v, and the two differ by about v (F h + m v) / 2.
+double LastingContact::misplaced_energy(std::size_t index, const ContactPoint& later, double meant,
+                                        double seconds) const {
+    const LastingRow& entry = entries_[index];
+    const ConstraintRow& row = island_->rows[index];
+    if (!entry.loaded && later.gap > meant - touching_distance) return 0;
+    const double mass = 1 / response_at(row, later);
+    const double eased = 2 * (later.gap - meant) / seconds;  // by the correction
+    const double impulse = std::max(glm::dot(entry.force, row.normal) * seconds - mass * eased, 0.0);
+    const double planned = 2 * entry.gap_to_close / seconds - (entry.hops ? glm::dot(entry.velocity, row.normal) : 0);
+    const double left = std::abs(closing_speed(later, shapes_[row.a], shapes_[row.b]) + eased - planned);
+    return left * (impulse + mass * left) / 2;
+}
+
+// The change of closing speed for each unit of normal impulse.
+double LastingContact::response_at(const ConstraintRow& row, const ContactPoint& contact) const {
+    double response = 0;
+    for (const int side : {row.a, row.b}) {
+        const Mobility& body = island_->mobility[side];
+        const Vec3 arm = contact.point - island_->bodies[side].now.position;
+        response += body.inverse_mass + turning_response(body.inverse_inertia, arm, contact.normal, contact.normal);
+    }
+    return response;
 }
 
 // Newton's method for the joints' gaps. Each pass gains about two digits, unless the joints are close to locking.
