@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/bulk/bulk_solver.hpp"
+#include "solver/bulk/solver_kernels.hpp"
 
 namespace carom {
 
