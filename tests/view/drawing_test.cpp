@@ -81,6 +81,19 @@ TEST_F(Drawing, NoWallHidesTheSubject) {
     EXPECT_GT(blot_of(picture(), is_red).count, 0.9 * alone);
 }
 
+TEST_F(Drawing, ALabelKeepsOffACrowd) {
+    const double point = metres_per_point(lens_of(stage.look.camera, stage.look.size), Vec3(0));
+    for (int x = -7; x <= 7; ++x) {
+        for (int y = -7; y <= 7; ++y) stage.add(Shape::sphere(4 * point), 8 * point * Vec3(x, y, 0));
+    }
+    SceneFrame built = stage.build();
+    const int bare = blot_of(draw_image(renderer, built.frame, 320, 240), is_red).count;
+    built.frame.dots.push_back({Vec3(0), rgb(0x00ff00), 2, "a long label"});
+    const Image image = draw_image(renderer, built.frame, 320, 240);
+    EXPECT_GT(blot_of(image, is_red).count, bare - 200) << "only its dot and its leader may cover them";
+    EXPECT_GT(blot_of(image, [](Color color) { return color.g > 200 && color.r < 80; }).count, 80);
+}
+
 TEST_F(Drawing, AnArrowShowsThroughABodyToItsTipAndEndOn) {
     stage.add(Shape::box({9, 6, 1}), {0, 0, 1}, 0x202020);
     stage.look.shown = {false, false, false, true, false, false};

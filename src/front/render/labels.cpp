@@ -13,7 +13,7 @@ constexpr double label_padding = 5;
 constexpr double farthest_without_leader = 15;  // points from the tip
 constexpr double neighbourhood = 45;            // points; a label this near to a body may be taken for its label
 
-// In a crowd there is no free place to find.
+// More bodies than this are a crowd, which labels keep off as a whole.
 constexpr std::size_t most_bodies_avoided = 120;
 
 // What is wrong with a place, as the distance in points that a label would rather move.
@@ -97,7 +97,7 @@ std::optional<Silhouette> silhouette_of(const Lens& lens, ShapeKind kind, const 
                       std::array{corners[1] - corners[0], corners[2] - corners[0], corners[4] - corners[0]});
 }
 
-// Of the bodies that move. A label may lie on a ramp or a wall, as it may on the floor.
+// Of the bodies that move. A label may lie on a ramp or a wall, as it may on the floor. Empty for a crowd.
 std::vector<Silhouette> body_silhouettes(const Frame& frame) {
     std::vector<Silhouette> found;
     for (const ShapeKind kind : all_shape_kinds) {
@@ -110,11 +110,55 @@ std::vector<Silhouette> body_silhouettes(const Frame& frame) {
     return found;
 }
 
+// The squares of the view that a crowd of bodies covers.
+class Crowd {
+public:
+    Crowd() = default;
+
+    explicit Crowd(const Frame& frame)
+        : size_(glm::ivec2(frame.lens.size / cell) + 1), covered_(static_cast<std::size_t>(size_.x) * size_.y) {
+        constexpr std::size_t most_looked_at = 4000;
+        for (const ShapeKind kind : all_shape_kinds) {
+            const auto& solids = frame.solids.of(kind);
+            for (std::size_t i = 0; i < solids.size(); i += 1 + solids.size() / most_looked_at) {
+                const Solid& solid = solids[i];
+                const Vec3 centre = frame.lens.target + Vec3(solid.position[0], solid.position[1], solid.position[2]);
+                const std::optional<Vec2> seen = project(frame.lens, centre);
+                if (solid.pattern == 0 || !seen) continue;
+                const double radius = std::ranges::max(solid.half) / metres_per_point(frame.lens, centre);
+                for_cells({*seen - radius, *seen + radius}, [&](std::size_t index) { covered_[index] = true; });
+            }
+        }
+    }
+
+    bool meets(const Patch& patch) const {
+        bool is_met = false;
+        for_cells(patch, [&](std::size_t index) { is_met = is_met || covered_[index]; });
+        return is_met;
+    }
+
+private:
+    static constexpr double cell = 8;  // points
+
+    template <class Visit>
+    void for_cells(const Patch& patch, const Visit& visit) const {
+        const glm::ivec2 first(glm::clamp(glm::floor(patch.lower / cell), Vec2(0), Vec2(size_)));
+        const glm::ivec2 end(glm::clamp(glm::ceil(patch.upper / cell), Vec2(0), Vec2(size_)));
+        for (int y = first.y; y < end.y; ++y) {
+            for (int x = first.x; x < end.x; ++x) visit(static_cast<std::size_t>(y) * size_.x + x);
+        }
+    }
+
+    glm::ivec2 size_{0};
+    std::vector<bool> covered_;
+};
+
 struct Obstacles {
     Patch view;
     std::vector<Patch> taken;
     std::vector<Silhouette> bodies;
     std::vector<Silhouette> arrows;  // and the leaders so far
+    Crowd crowd;
 
     // Infinite where a label cannot go. `own` is the body that it tells of, or null.
     double cost_of(const Patch& patch, const Vec2& tip, const Silhouette* own) const {
@@ -127,9 +171,9 @@ struct Obstacles {
             return body.meets(around) && body.distance_to_middle(patch) < own->distance_to_middle(patch);
         };
         const bool misleads = own != nullptr && std::ranges::any_of(bodies, is_neighbour);
-        return (std::ranges::any_of(bodies, under) ? cost_of_body
-                : misleads                         ? cost_of_neighbour
-                                                   : 0) +
+        return (std::ranges::any_of(bodies, under) || under(crowd) ? cost_of_body
+                : misleads                                         ? cost_of_neighbour
+                                                                   : 0) +
                cost_of_arrow * static_cast<double>(std::ranges::count_if(arrows, under)) +
                cost_of_crossing * static_cast<double>(crossed);
     }
@@ -214,6 +258,7 @@ std::vector<PlacedLabel> place_labels(const Frame& frame, std::vector<Tag> tags,
     for (const Tag& tag : tags) obstacles.arrows.push_back(silhouette_of_line(tag.from, tag.tip, arrow_clearance));
     std::erase_if(tags, [](const Tag& tag) { return tag.words.empty(); });
     if (!tags.empty()) obstacles.bodies = body_silhouettes(frame);
+    if (!tags.empty() && obstacles.bodies.empty()) obstacles.crowd = Crowd(frame);
     std::ranges::reverse(tags);
     std::stable_partition(tags.begin(), tags.end(), [](const Tag& tag) { return tag.glows; });
 
