@@ -101,6 +101,20 @@ TEST(JointWorking, TensionsFollowTheTextbook) {
                 6, 0.01);
 }
 
+TEST(JointWorking, ASpringIsWorkedOutBeforeTheFirstStep) {
+    const auto spring = [](const std::string& keys) {
+        return work_out(rigged_world("bodies: [{name: a, shape: sphere}], joints: [{kind: spring, a: a, "
+                                     "at_b: [0, 4, 0], stiffness: 30, " +
+                                     keys + "}]"),
+                        0);
+    };
+    EXPECT_EQ(printed(spring("length: 4"), "T"), 0);
+    EXPECT_EQ(spring("length: 4").verdict, "slack");
+    EXPECT_EQ(spring("length: 3, push_only: true").verdict, "slack");
+    EXPECT_EQ(spring("length: 5, push_only: true").verdict, "pushes");
+    EXPECT_NEAR(printed(spring("length: 5, push_only: true"), "T"), -30, 1e-9);
+}
+
 World at_first_impact(const std::string& members) {
     World world = rigged_world(R"("gravity": [0, 0, 0], )" + members);
     while (world.impacts().empty() && world.time() < 5) world.step();

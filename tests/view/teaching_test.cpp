@@ -110,6 +110,17 @@ TEST(Forces, AHandThatHoldsABodyStillBearsItsWeight) {
     EXPECT_EQ(forces.net, Vec3(0));
 }
 
+TEST(FreeBodyDiagram, TellsAForceThatIsZeroNowFromOneThatIsSmall) {
+    const Scene scene = parse_scene(R"({gravity: [0, -10, 0], bodies: [{name: bob, shape: sphere},
+        {name: p, shape: sphere, mass: 1.0002, position: [3, 0, 0]}, {name: q, shape: sphere, position: [5, 0, 0]}],
+        joints: [{kind: spring, a: bob, at_b: [0, 2, 0], stiffness: 50, damping: 3},
+                 {kind: pulley, a: p, b: q, over_a: [3, 2, 0], over_b: [5, 2, 0]}]})",
+                                    "");
+    const World world(scene.settings, scene.bodies, scene.mechanism);
+    EXPECT_EQ(free_body_from_now(world, 0).joints.at(0).force, Vec3(0));
+    EXPECT_NEAR(free_body_from_now(world, 2).net.y, 10 * 0.0002 / 2.0002, 1e-5);
+}
+
 TEST(Momentum, IsTakenInTheFrameThatThePictureNames) {
     Viewing view(two_balls);
     view.scene.shown.momentum = view.scene.shown.speeds = true;

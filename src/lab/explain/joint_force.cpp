@@ -68,7 +68,22 @@ private:
     std::string verdict() const {
         if (!state_.holds()) return state_.phase == JointPhase::cut ? "cut" : "not yet made";
         if (state_.strained || !has_ends(model_.kind)) return state_.strained ? "cannot hold" : "holds";
-        return state_.load.tension > 0 ? "pulls" : state_.load.tension < 0 ? "pushes" : "slack";
+        const double tension = model_.kind == JointKind::spring ? spring_tension() : state_.load.tension;
+        return tension > 0 ? "pulls" : tension < 0 ? "pushes" : "slack";
+    }
+
+    double stretching_speed() const {
+        if (place_.distance == 0) return 0;
+        return glm::dot(bodies_.a.velocity_at(place_.point_a) - bodies_.b.velocity_at(place_.point_b),
+                        place_.point_a - place_.point_b) /
+               place_.distance;
+    }
+
+    // From the bodies as they are, since before the first step the solver has found no force.
+    double spring_tension() const {
+        const double stretch = place_.distance - state_.anchors.length;
+        const double tension = model_.stiffness * stretch + model_.damping * stretching_speed();
+        return !model_.push_only ? tension : stretch < 0 ? std::min(tension, 0.0) : 0;
     }
 
     // Every force on the body but this joint's.
@@ -105,15 +120,11 @@ private:
         const Expression x = board_.derive(
             {"x", "The stretch: its length now, less its length at rest", "m"},
             named("L", "Its length now", place_.distance) - named("L_0", "Its length at rest", state_.anchors.length));
-        if (model_.push_only && state_.load.tension == 0)
-            return board_.say("A bumper never pulls, so it gives no force.");
+        if (model_.push_only && spring_tension() == 0) return board_.say("A bumper never pulls, so it gives no force.");
         Expression drag;
-        if (model_.damping > 0 && place_.distance > 0) {
-            const double speed = glm::dot(bodies_.a.velocity_at(place_.point_a) - bodies_.b.velocity_at(place_.point_b),
-                                          place_.point_a - place_.point_b);
+        if (model_.damping > 0)
             drag = named("c", "Damping", model_.damping) *
-                   named("v", "The speed at which it stretches", speed / place_.distance);
-        }
+                   named("v", "The speed at which it stretches", stretching_speed());
         conclude("The tension. Below 0, the spring pushes", k * x + drag);
         board_.derive({"E", "The energy stored in it", "J"}, k * squared(x) / 2);
     }

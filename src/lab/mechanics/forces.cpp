@@ -15,6 +15,19 @@ Vec3 without_rounding(const Vec3& sum, double size_of_terms) {
     return glm::length(sum) <= force_rounding * size_of_terms ? Vec3(0) : sum;
 }
 
+constexpr double instant = 1e-4;  // s
+
+std::unique_ptr<World> stepped_copy(const World& world, double seconds) {
+    constexpr std::size_t most_bodies = 64;  // more could keep a window waiting
+    if (world.body_count() > most_bodies) return nullptr;
+    auto ahead = std::make_unique<World>(*world.snapshot());
+    Settings settings = world.settings();
+    settings.time_step = std::min(settings.time_step, seconds);
+    ahead->set_settings(settings);
+    ahead->step({.impacts = false});
+    return ahead;
+}
+
 }  // namespace
 
 std::vector<PairForce> pair_forces(std::span<const ContactRecord> contacts) {
@@ -78,21 +91,24 @@ FreeBody free_body(const World& world, BodyId id) {
     return forces;
 }
 
-std::unique_ptr<World> an_instant_later(const World& world) {
-    constexpr std::size_t most_bodies = 64;  // more could keep a window waiting
-    constexpr double instant = 1e-4;         // s
-    if (world.body_count() > most_bodies) return nullptr;
-    auto ahead = std::make_unique<World>(*world.snapshot());
-    Settings settings = world.settings();
-    settings.time_step = std::min(settings.time_step, instant);
-    ahead->set_settings(settings);
-    ahead->step({.impacts = false});
-    return ahead;
-}
+std::unique_ptr<World> an_instant_later(const World& world) { return stepped_copy(world, instant); }
 
 FreeBody free_body_from_now(const World& world, BodyId id) {
     const std::unique_ptr<World> ahead = world.is_approximate(id) ? nullptr : an_instant_later(world);
-    return free_body(ahead ? *ahead : world, id);
+    FreeBody forces = free_body(ahead ? *ahead : world, id);
+    if (!ahead || forces.joints.empty()) return forces;
+
+    // A force that is zero now, as a spring's is at its rest length, has grown a little in that instant. It is told
+    // from one that is merely small by shrinking with the instant.
+    const FreeBody sooner = free_body(*stepped_copy(world, std::min(world.settings().time_step, instant) / 2), id);
+    const auto drop_if_growing = [](Vec3& force, const Vec3& half_way) {
+        if (glm::length(half_way) < 0.6 * glm::length(force)) force = Vec3(0);
+    };
+    if (sooner.joints.size() != forces.joints.size() || ahead->impact_count() != world.impact_count()) return forces;
+    for (std::size_t i = 0; i < forces.joints.size(); ++i)
+        drop_if_growing(forces.joints[i].force, sooner.joints[i].force);
+    drop_if_growing(forces.net, sooner.net);
+    return forces;
 }
 
 }  // namespace carom

@@ -1,5 +1,6 @@
 // The values of the selected joint, force or burst. Its controls come from its table of keys.
 #include "edit/rounding.hpp"
+#include "mechanics/forces.hpp"
 #include "scene/mechanism_keys.hpp"
 #include "scene/parts.hpp"
 #include "text/numbers.hpp"
@@ -60,6 +61,18 @@ void draw_timing(Workspace& workspace, const PartDef& part) {
     }
     if (!on_touch) draw_part_keys(workspace, part, {"from"});
     draw_part_keys(workspace, part, {"until", "time"});
+}
+
+// The tension of a joint that has one, and else the size of its force. Nothing in a scene too large to try a step of.
+std::optional<double> force_before_first_step(const World& world, JointId id) {
+    const JointModel& model = world.mechanism().joints[id].model;
+    const std::unique_ptr<World> ahead = an_instant_later(world);
+    if (!ahead) return std::nullopt;
+    const JointLoad& load = ahead->joint_states()[id].load;
+    const std::vector<JointForce> on_a = free_body_from_now(world, model.a).joints;
+    const auto own = std::ranges::find(on_a, id, &JointForce::joint);
+    if (own != on_a.end() && own->force == Vec3(0)) return 0;
+    return has_ends(model.kind) ? load.tension : glm::length(load.force_a);
 }
 
 std::string joined_names(const Session& session, const PartDef& part) {
@@ -124,12 +137,17 @@ void PartFields::draw_state(const PartDef& part) {
     }
     if (Secrets(session.scene()).hides(Derived::force)) return;
     const bool has_tension = has_ends(joint->model.kind);
-    const double force = has_tension ? state.load.tension : glm::length(state.load.force_a);
+    std::optional<double> force = has_tension ? state.load.tension : glm::length(state.load.force_a);
+    if (session.transport().at_start()) {
+        if (std::exchange(revision_, session.revision()) != session.revision())
+            first_force_ = force_before_first_step(session.world(), static_cast<JointId>(found->index));
+        force = first_force_;
+    }
     lead_with_label(has_tension ? "Tension" : "Its force");
     label(state.phase == JointPhase::cut       ? "cut"
           : state.phase == JointPhase::waiting ? "not yet made"
-          : session.transport().at_start()     ? "–"
-                                               : rounded_text(denoised(Vec3(force), 1e-3).x, 4) + " N",
+          : !force                             ? "–"
+                                               : rounded_text(denoised(Vec3(*force), 1e-3).x, 4) + " N",
           ui_color(Quantity::joint_force), Font::bold);
 }
 
@@ -138,6 +156,7 @@ void PartFields::draw(const PartDef& part) {
     if (shown_ != name_of(part)) {
         shown_ = name_of(part);
         tracks_.clear();
+        revision_.reset();
         is_naming_ = false;
     }
     const bool is_locked = session.scene().lab.is_students_copy;

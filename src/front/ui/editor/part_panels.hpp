@@ -31,6 +31,8 @@ private:
     std::string shown_;                        // the name of the part that the rest is about
     std::map<std::string, KeySlider> tracks_;  // kept, or each would follow the value that it changes
     std::map<std::string, Vec3> directions_;
+    std::optional<double> first_force_;      // at the start
+    std::optional<std::uint64_t> revision_;  // of the session, when that was found
     std::string name_;
     bool is_naming_ = false;
 };

@@ -434,8 +434,9 @@ private:
         heading_ = fmt::format("Joint at {:.2f} s", session_.time());
         const std::string state = fmt::format("joint {} in {}", joint, session_.revision());
         if (std::exchange(worked_line_, state) != state) {
+            const bool needs_no_step = session_.world().mechanism().joints[joint].model.kind == JointKind::spring;
             const std::unique_ptr<World> ahead =
-                session_.transport().playing() ? nullptr : an_instant_later(session_.world());
+                session_.transport().playing() || needs_no_step ? nullptr : an_instant_later(session_.world());
             board_.show(work_out(ahead ? *ahead : session_.world(), joint));
         }
         draw_ways_out(nullptr);
