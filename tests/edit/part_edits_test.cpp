@@ -113,8 +113,8 @@ TEST_F(PartEditing, ABodyThatHangsIsPulledAsideAlongItsArc) {
           "{kind: rod, a: bob, at_b: [0, 5, 1]}, {kind: rope, a: bob, at_b: [0, 5, -1]}"}) {
         const Swing swing = hang(joints).value_or(Swing());
         const double length = session.world().joint_states()[0].anchors.length;
-        EXPECT_TRUE(swung(session, bob, swing, {0, 0, 0.5}, {-3, 0, 0}) == session.states()[bob]) << "into the wall";
-        session.editor().set_state(bob, swung(session, bob, swing, {0, 0, 0.5}, {6, -3, 0}), Target::start, "Place");
+        EXPECT_TRUE(swung(session, bob, swing, {0, 0, 0.5}, {-3, 0, 0}).empty()) << "into the wall";
+        session.editor().edit_bodies(swung(session, bob, swing, {0, 0, 0.5}, {6, -3, 0}), Target::start, "Place");
         session.finish();
         EXPECT_TRUE(is_near(session.states()[bob].position, {3, 1, 0}, 1e-12)) << joints;
         EXPECT_NEAR(session.world().joint_states()[0].anchors.length, length, 1e-12) << joints;
@@ -124,6 +124,35 @@ TEST_F(PartEditing, ABodyThatHangsIsPulledAsideAlongItsArc) {
           "{kind: spring, a: bob, at_b: [0, 5, 0], stiffness: 1}",
           "{kind: rod, a: bob, at_b: [0, 5, 0]}, {kind: rod, a: bob, at_a: [0.3, 0, 0], at_b: [0.3, 5, 0]}"})
         EXPECT_FALSE(hang(joints).has_value()) << joints;
+}
+
+TEST_F(PartEditing, ALinkOfAChainSwingsFromTheOneAboveAndCarriesThoseBelow) {
+    session.load(parse_scene(R"({bodies: [{name: top, shape: sphere, position: [0, 5, 0]},
+        {name: link, shape: sphere}, {name: end, shape: sphere, position: [0, -5, 0]}],
+        joints: [{kind: rod, a: top, at_b: [0, 7, 0]}, {kind: rope, a: top, b: link},
+                 {kind: hinge, a: link, b: end, at: [0, -2.5, 0], axis: [0, 0, 1]}]})",
+                             ""));
+    session.editor().edit_bodies(swung(session, 1, swing_of(session, 1).value_or(Swing()), {0, 0, 0}, {3, 1, 0}),
+                                 Target::start, "Place");
+    session.finish();
+    EXPECT_EQ(session.states()[0].position, Vec3(0, 5, 0));
+    EXPECT_TRUE(is_near(session.states()[1].position, {3, 1, 0}, 1e-12));
+    EXPECT_TRUE(is_near(session.states()[2].position, {6, -3, 0}, 1e-12));
+    EXPECT_TRUE(is_near(session.scene().mechanism.joints[2].at.value_or(Vec3(0)), {4.5, -1, 0}, 1e-12));
+}
+
+TEST_F(PartEditing, TheAxisOfAHingeOrASliderIsDraggedByItsTip) {
+    for (const JointKind kind : {JointKind::hinge, JointKind::slider}) {
+        const JointDef joint{.model = {.kind = kind, .a = bob}, .axis = {0, 0, 7}};
+        const PartGrip tip = grips_of(session, joint, 1).back();
+        EXPECT_EQ(tip.anchor, Vec3(0, 2, 0));
+        EXPECT_EQ(across(tip.point - tip.anchor, {0, 0, 1}), Vec3(0));
+        const auto axis_to = [&](const Vec3& point) {
+            return std::get<JointDef>(with_grip_at(session, joint, tip.grip, {no_body, point}, 1)).axis;
+        };
+        EXPECT_EQ(axis_to({0, 2.6, 0}), Vec3(0, 1, 0));
+        EXPECT_EQ(axis_to(tip.anchor), joint.axis) << "an axis is never zero";
+    }
 }
 
 TEST_F(PartEditing, StartingFromAMomentKeepsACutAndCountsTimesFromThere) {

@@ -39,6 +39,21 @@ TEST_F(WindowEdits, APresentersSliderFollowsARenamedJointThroughUndo) {
     EXPECT_EQ(workspace.staging.sliders[0].key, "rope.length");
 }
 
+TEST_F(WindowEdits, DeletingABodySaysThatItsJointsWentToo) {
+    put_selected_part(workspace, JointDef{"rope", {.kind = JointKind::rope, .a = 1}, {}, Vec3(0, 7, 0)}, "Add");
+    workspace.selected_part.clear();
+    for (const int steps : {0, 1}) {
+        if (steps == 1) session.transport().step_forward();
+        session.finish();
+        workspace.messages.clear();
+        select_body(workspace, 1);
+        delete_selected(workspace);
+        ASSERT_EQ(workspace.messages.size(), 1U) << steps;
+        EXPECT_EQ(workspace.messages.back().title, "Its joint or force was deleted too");
+        session.editor().undo();
+    }
+}
+
 TEST_F(WindowEdits, ARefusalIsToldWithItsCause) {
     rename_body(workspace, 1, "floor");
     ASSERT_EQ(workspace.messages.size(), 1U);

@@ -3,6 +3,7 @@
 #include "session/session.hpp"
 #include "view/camera.hpp"
 #include "view/drag_plane.hpp"
+#include "view/measuring.hpp"
 
 #include <gtest/gtest.h>
 
@@ -31,6 +32,31 @@ TEST(Drag, AThrowHasTheHandsVelocityAtAnyRateOfSampling) {
     for (const double rate : {8.0, 30.0, 125.0, 1000.0}) {
         EXPECT_LT(glm::distance(thrown_by(stroke(velocity, 0.5, rate)), velocity), 1e-9) << rate;
     }
+}
+
+TEST(Drag, AJointIsBuiltInAPlaneOfTheAxesFromAnyCamera) {
+    const Vec3 end(1, 2.5, 0);
+    for (const double yaw : {30, -40, 160}) {
+        const Lens lens = lens_of({.target = {0, 1, 0}, .yaw = yaw, .pitch = 25, .distance = 8}, {800, 600});
+        const Vec3 found =
+            point_under(squared_plane_through(lens, {0, 1, 0}), lens, project(lens, end).value_or(Vec2(0)));
+        EXPECT_LT(glm::distance(found, end), 1e-9) << yaw;
+    }
+}
+
+TEST(Drag, AnAxisThatIsNearlyUprightIsTakenAsUpright) {
+    EXPECT_EQ(squared_up({0.1, 0.9, 0}), Vec3(0, 0.9, 0));
+    EXPECT_EQ(squared_up({0.3, -0.9, 0.1}), Vec3(0.3, -0.9, 0));
+}
+
+TEST(Drag, AClickJustBesideACornerStillTakesItsBody) {
+    Scene scene;
+    scene.bodies = {{{"floor"}, {Shape::plane({0, 1, 0}), true}}, {{"door"}, {Shape::box(Vec3(1))}, {{0, 1, 0}}}};
+    const Session session(scene);
+    const Lens lens = lens_of({.yaw = 0, .pitch = 0, .side_view = true}, {800, 600});
+    const Vec2 corner = project(lens, {0.5, 1.5, 0}).value_or(Vec2(0));
+    EXPECT_EQ(pick_near(lens, session, corner + Vec2(3, -3)).value_or(BodyHit()).body, 1U);
+    EXPECT_FALSE(pick_near(lens, session, corner + Vec2(12, 0)));
 }
 
 TEST(Drag, OnlyTheEndOfTheStrokeCounts) {

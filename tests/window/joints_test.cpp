@@ -67,5 +67,34 @@ TEST(Joints, ABallisticPendulumIsBuiltWithTheMouse) {
     window.run_until("the fall", [&] { return window.vector("box.position").y < 0.6; });
 }
 
+TEST(Joints, ADoorIsHungByItsEdgeAndAPendulumPulledAsideInPerspective) {
+    WindowDriver window;
+    const std::string file = window.write_file("door.json", R"({
+        "camera": {"target": [0, 1.5, 0], "yaw": 25, "pitch": 15, "distance": 7},
+        "bodies": [{"name": "door", "shape": "box", "size": [1, 1.6, 0.1], "position": [-1, 1, 0]},
+                   {"name": "bob", "shape": "sphere", "radius": 0.25, "position": [1, 1.5, 0]}],
+        "joints": [{"kind": "hinge", "a": "door", "at": [-1.5, 1, 0], "axis": [0, 0, 1]},
+                   {"kind": "rope", "a": "bob", "at_b": [1, 3, 0]}]})");
+    window.start({file, "--paused"});
+    window.click("Bodies tab");
+    window.click("Joints and forces");
+    window.click("hinge");
+    window.drag(window.find("handle tip"), window.find("handle point") + Vec2(8, -100));
+    window.click("rope");
+    window.click("handle end a");
+    window.wait_for("selected part", "");
+    window.key("Escape");
+    window.drag(window.find("body bob"), window.find("body bob") + Vec2(70, -20));
+    window.key("ctrl+s");
+    window.wait_for("unsaved", "0");
+
+    const Scene saved = read_scene(file);
+    EXPECT_EQ(saved.mechanism.joints[0].axis, Vec3(0, 1, 0));
+    const Vec3 bob = saved.bodies[1].state.position;
+    EXPECT_GT(bob.x, 1.3);
+    EXPECT_NEAR(bob.z, 0, 1e-9);
+    EXPECT_NEAR(glm::distance(bob, Vec3(1, 3, 0)), 1.5, 1e-9);
+}
+
 }  // namespace
 }  // namespace carom

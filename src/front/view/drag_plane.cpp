@@ -22,6 +22,18 @@ DragPlane drag_plane_through(const Lens& lens, const Vec3& point) {
     return {point, glm::normalize(across(lens.forward, lens.zenith))};
 }
 
+DragPlane squared_plane_through(const Lens& lens, const Vec3& point) {
+    const Vec3 facing = drag_plane_through(lens, point).normal;
+    const Vec3 size = glm::abs(facing);
+    const int axis = size.z >= size.x && size.z >= size.y ? 2 : size.y >= size.x ? 1 : 0;
+    return {point, with_component(Vec3(0), axis, facing[axis] > 0 ? 1 : -1)};
+}
+
+Vec3 squared_up(const Vec3& run) {
+    constexpr double least_share = 0.14;  // the sine of 8°
+    return glm::mix(run, Vec3(0), glm::lessThan(glm::abs(run), Vec3(least_share * glm::length(run))));
+}
+
 Vec3 point_under(const DragPlane& plane, const Lens& lens, const Vec2& place) {
     const Ray ray = ray_through(lens, place);
     // Near the plane's horizon the point would run off to infinity.

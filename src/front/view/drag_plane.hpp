@@ -25,6 +25,12 @@ struct DragPlane {
 
 DragPlane drag_plane_through(const Lens& lens, const Vec3& point);
 
+// The nearest plane to that one which is square to the world's axes, so that what is built in it swings in it.
+DragPlane squared_plane_through(const Lens& lens, const Vec3& point);
+
+// `run` without its parts along any axis that it is within a few degrees of being square to.
+Vec3 squared_up(const Vec3& run);
+
 Vec3 point_under(const DragPlane& plane, const Lens& lens, const Vec2& place);
 
 // Positive notches move it away from the eye. The side view has no depth, so there it stays.

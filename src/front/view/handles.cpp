@@ -160,6 +160,8 @@ HandleDrag drag_handle(const Handle& handle, std::span<const BodyDef> bodies, co
                                    : shape.kind == ShapeKind::box      ? "edge "
                                                                        : "length ") +
                        rounded_text(length, 5) + " m";
+        // A capsule's own Length leaves out its caps.
+        if (shape.kind == ShapeKind::capsule && !shape.has_radius_along(handle.axis)) drag.reading += " with its caps";
     }
     return drag;
 }

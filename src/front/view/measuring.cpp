@@ -159,6 +159,20 @@ std::string protractor_text(const Lens& lens, const Protractor& protractor) {
     return fmt::format("{:.1f}°", protractor_reading(lens, protractor));
 }
 
+std::optional<BodyHit> pick_near(const Lens& lens, const Session& session, const Vec2& place) {
+    constexpr double reach = 0.6 * snap_reach;
+    const auto is_solid = [&](const std::optional<BodyHit>& hit) {
+        return hit && !session.world().models()[hit->body].shape.is_plane();
+    };
+    const std::optional<BodyHit> direct = session.pick(ray_through(lens, place));
+    if (is_solid(direct)) return direct;
+    for (const Vec2 way : {Vec2(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
+        const std::optional<BodyHit> hit = session.pick(ray_through(lens, place + reach * way));
+        if (is_solid(hit)) return hit;
+    }
+    return direct;
+}
+
 Snap snap_point(const Lens& lens, const Session& session, const Vec2& place, const Vec3& free,
                 const std::optional<Vec3>& anchor) {
     constexpr std::size_t most_bodies_near = 40;  // in a pile there would be no end of edges

@@ -23,4 +23,7 @@ struct Snap {
 Snap snap_point(const Lens& lens, const Session& session, const Vec2& place, const Vec3& free,
                 const std::optional<Vec3>& anchor);
 
+// The body at this place, or else one that is only just missed, as happens half the time that one aims at its edge.
+std::optional<BodyHit> pick_near(const Lens& lens, const Session& session, const Vec2& place);
+
 }  // namespace carom

@@ -2,6 +2,7 @@
 
 #include "edit/rounding.hpp"
 #include "scene/parts.hpp"
+#include "text/json.hpp"
 
 #include <algorithm>
 
@@ -120,16 +121,28 @@ std::vector<PartGrip> grips_of(const Session& session, const PartDef& part, doub
     const auto centre = [&](BodyId id) { return id == no_body ? Vec3(0) : session.states()[id].position; };
     if (const auto* force = std::get_if<ForceDef>(&part)) {
         const Vec3 at = force->at.value_or(centre(force->body));
-        return {{Grip::tip, at + force->force * force_scale}, {Grip::at, at}};
+        const Vec3 tip = at + force->force * force_scale;
+        return {{Grip::tip, tip, at}, {Grip::at, at, tip}};
     }
     const auto* joint = std::get_if<JointDef>(&part);
-    if (joint == nullptr || joint->model.kind == JointKind::slider || joint->model.kind == JointKind::weld) return {};
+    if (joint == nullptr || joint->model.kind == JointKind::weld) return {};
     const JointModel& model = joint->model;
-    if (!has_ends(model.kind)) return {{Grip::at, joint->at.value_or(centre(model.a))}};
-    std::vector<PartGrip> grips{{Grip::a, joint->at_a.value_or(centre(model.a))},
-                                {Grip::b, joint->at_b.value_or(centre(model.b))}};
-    if (model.kind == JointKind::pulley)
-        grips.insert(grips.end(), {{Grip::over_a, model.over_a}, {Grip::over_b, model.over_b}});
+    const Vec3 a = (has_ends(model.kind) ? joint->at_a : joint->at).value_or(centre(model.a));
+    const Vec3 b = joint->at_b.value_or(centre(model.b));
+    if (model.kind == JointKind::pulley) {
+        return {{Grip::a, a, model.over_a},
+                {Grip::b, b, model.over_b},
+                {Grip::over_a, model.over_a, a},
+                {Grip::over_b, model.over_b, b}};
+    }
+    if (has_ends(model.kind)) return {{Grip::a, a, b}, {Grip::b, b, a}};
+    std::vector<PartGrip> grips;
+    if (model.kind != JointKind::slider) grips.push_back({Grip::at, a, a});
+    if (model.kind == JointKind::ball) return grips;
+    const Vec3 axis = to_unit(joint->axis);
+    const PlacedShape body = place(session.world().models()[model.a].shape, session.states()[model.a]);
+    const double reach = body.shape.is_plane() ? 1 : extent_along(body, axis) + body.shape.outer_radius() / 2;
+    grips.push_back({Grip::tip, a + reach * axis, a});
     return grips;
 }
 
@@ -143,8 +156,14 @@ PartDef with_grip_at(const Session& session, PartDef part, Grip grip, const Pick
             force->at = unless_centre(session, to);
         }
     } else if (auto* joint = std::get_if<JointDef>(&part)) {
-        if (grip == Grip::at) joint->at = to.point;
-        if (grip != Grip::at) move_end(session, *joint, grip, to);
+        if (grip == Grip::at) {
+            joint->at = to.point;
+        } else if (grip == Grip::tip) {
+            const Vec3 axis = tidied(to.point - joint->at.value_or(session.states()[joint->model.a].position));
+            if (axis != Vec3(0)) joint->axis = tidied(to_unit(axis));
+        } else {
+            move_end(session, *joint, grip, to);
+        }
     }
     return part;
 }

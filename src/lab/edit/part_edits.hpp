@@ -10,12 +10,13 @@ struct PickedPoint {
     Vec3 point{0};
 };
 
-// A point of a part that can be dragged.
+// A point of a part that can be dragged. A tip is that of a force's arrow or of a joint's axis.
 enum class Grip : std::uint8_t { a, b, over_a, over_b, at, tip };
 
 struct PartGrip {
     Grip grip = Grip::a;
     Vec3 point{0};
+    Vec3 anchor{0};  // what it is measured from: the other end, or the foot of its arrow or axis
 };
 
 struct PlacedPart {

@@ -9,13 +9,17 @@ namespace carom {
 
 struct Swing {
     Vec3 pivot{0};
-    Vec3 axis{0};  // a unit vector; zero if the body can swing any way
+    Vec3 axis{0};                 // a unit vector; zero if the body can swing any way
+    std::vector<BodyId> carried;  // those that hang from it, and turn with it
 };
 
-// Set if rods, taut ropes, ball joints or hinges let the body do no more than turn about a fixed point or line.
+// Set if rods, taut ropes, ball joints or hinges let the body do no more than turn about a point or a line.
+// Whatever it hangs from is taken to stay still.
 std::optional<Swing> swing_of(const Session& session, BodyId body);
 
-// The body turned as if its point `held` had been pulled by `pull`. It stays as it is if it would overlap another.
-BodyState swung(const Session& session, BodyId body, const Swing& swing, const Vec3& held, const Vec3& pull);
+// The body and then those that it carries, turned as if its point `held` had been pulled by `pull`. Empty if one of
+// them would overlap another body.
+std::vector<BodyEdit> swung(const Session& session, BodyId body, const Swing& swing, const Vec3& held,
+                            const Vec3& pull);
 
 }  // namespace carom

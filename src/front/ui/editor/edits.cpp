@@ -3,6 +3,7 @@
 #include "text/words.hpp"
 #include "view/camera.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace carom {
@@ -36,6 +37,14 @@ void bring_into_view(Workspace& workspace, const Bounds& bounds) {
     const Vec3 room(lens.distance / 10);
     frame_bounds(workspace.camera,
                  {glm::min(bounds.lower, lens.target - room), glm::max(bounds.upper, lens.target + room)}, lens.size);
+}
+
+std::size_t part_count(const World& world) {
+    const auto count = [](const auto& list) {
+        return static_cast<std::size_t>(std::ranges::count_if(list, [](const auto& part) { return part.exists; }));
+    };
+    const Mechanism& parts = world.mechanism();
+    return count(parts.joints) + count(parts.forces) + count(parts.bursts);
 }
 
 void show_result(Workspace& workspace, const EditResult& result) {
@@ -82,7 +91,12 @@ void duplicate_selected(Workspace& workspace) {
 }
 
 void delete_selected(Workspace& workspace) {
+    const std::size_t parts = part_count(workspace.session.world());
     delete_selected(workspace.session, workspace.selection);
+    if (const std::size_t left = part_count(workspace.session.world()); left < parts) {
+        tell(workspace, parts - left == 1 ? "Its joint or force was deleted too"
+                                          : std::to_string(parts - left) + " joints or forces were deleted too");
+    }
     const std::string name = std::exchange(workspace.selected_part, {});
     if (!name.empty())
         workspace.session.editor().edit_part(name, {}, edit_target(workspace.session), "Delete " + in_quotes(name));

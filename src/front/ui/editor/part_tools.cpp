@@ -82,8 +82,10 @@ public:
 
     void add_to_frame(Frame& frame) override {
         const Color color = selection_color(workspace_.theme());
-        for (const PartGrip& grip : grips())
+        for (const PartGrip& grip : grips()) {
             frame.dots.push_back({grip.point, frame.backdrop.ink, 10, "", DotStyle::ring});
+            if (grip.grip == Grip::tip) frame.lines.push_back({grip.anchor, grip.point, faded(color, 0.6), 1, true});
+        }
         if (first_) frame.dots.push_back({first_->point, color, 5});
         if (!aim_) return;
         std::string reading(caught_on_);
@@ -123,7 +125,6 @@ private:
     struct HeldGrip {
         PartDef part;  // as it was taken
         PartGrip grip;
-        Vec3 anchor{0};  // its other end
         Vec2 from{0};
         bool has_moved = false;
     };
@@ -141,7 +142,7 @@ private:
     // In the plane of `anchor`, a round distance from it along each axis.
     Vec3 point_in_air(const Vec2& place, const Vec3& anchor, bool snaps) const {
         const Lens lens = workspace_.lens();
-        const Vec3 offset = point_under(drag_plane_through(lens, anchor), lens, place) - anchor;
+        const Vec3 offset = point_under(squared_plane_through(lens, anchor), lens, place) - anchor;
         const double step = round_step_below(part_snap_points * metres_per_point(lens, anchor));
         if (!snaps) return anchor + offset;
         return tidied(anchor +
@@ -151,7 +152,9 @@ private:
     // A point on a body catches on its centre, corners and edges. In a flat view it lies as deep as the centre.
     PickedPoint point_at(const Pointer& pointer, const std::optional<Vec3>& anchor, bool only_air) {
         const Lens lens = workspace_.lens();
-        const std::optional<BodyHit> hit = only_air ? std::nullopt : session_.pick(pointer.ray);
+        const std::optional<BodyHit> hit = only_air      ? std::nullopt
+                                           : pointer.alt ? session_.pick(pointer.ray)
+                                                         : pick_near(lens, session_, pointer.place);
         caught_on_ = {};
         if (hit && !session_.world().models()[hit->body].shape.is_plane()) {
             const Vec3& centre = session_.states()[hit->body].position;
@@ -168,6 +171,13 @@ private:
         return {no_body, is_behind_plane ? tidied(hit->hit.point) : point};
     }
 
+    // An axis that is a little askew would make a door swing shut, or a cart roll away.
+    void square_up_aim(const Pointer& pointer, const Vec3& from) {
+        if (!aim_ || pointer.alt) return;
+        const Vec3 meant = aim_->body == no_body ? point_in_air(pointer.place, from, false) : aim_->point;
+        aim_->point = glm::mix(aim_->point, from, glm::equal(squared_up(meant - from), Vec3(0)));
+    }
+
     PlacedPart part_from(PickedPoint first, const PickedPoint& second) const {
         // A first click in the air had no depth to go by, and takes that of the body.
         const std::optional<Vec2> seen = project(workspace_.lens(), first.point);
@@ -181,6 +191,8 @@ private:
         if (pointer.shift) return false;
         const bool wants_tip = first_ && std::holds_alternative<ForceDef>(*workspace_.part_to_place);
         aim_ = point_at(pointer, first_ ? std::optional(first_->point) : std::nullopt, wants_tip);
+        if (first_ && kind_of(*workspace_.part_to_place) == static_cast<std::size_t>(JointKind::slider))
+            square_up_aim(pointer, first_->point);
         ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
         const bool was_down = std::exchange(is_pressing_, pointer.pressed || (is_pressing_ && pointer.down));
         const bool ends_drag = was_down && !pointer.down && !ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
@@ -207,16 +219,13 @@ private:
     }
 
     bool take_grip(const Pointer& pointer) {
-        const std::vector<PartGrip> all = grips();
-        for (std::size_t i = 0; i < all.size(); ++i) {
-            const std::optional<Vec2> seen = project(workspace_.lens(), all[i].point);
+        for (const PartGrip& grip : grips()) {
+            const std::optional<Vec2> seen = project(workspace_.lens(), grip.point);
             if (!seen || glm::distance(*seen, pointer.place) > part_grip_reach) continue;
             ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
             workspace_.hint = "Drag it to another point · Alt places it freely · Esc takes the drag back";
             const std::optional<PartDef> part = editable_part(session_, workspace_.selected_part);
-            // A pulley's ends go by their own sides' points, and other ends by each other.
-            const std::size_t partner = all.size() == 1 ? 0 : i ^ (all.size() / 2);
-            if (pointer.pressed && part) held_ = HeldGrip{*part, all[i], all[partner].point, pointer.place};
+            if (pointer.pressed && part) held_ = HeldGrip{*part, grip, pointer.place};
             return true;
         }
         return false;
@@ -230,10 +239,18 @@ private:
         const bool has_bodies = session_.exists(bodies.a) && (bodies.b == no_body || session_.exists(bodies.b));
         if (!pointer.down || !now || name_of(*now) != name_of(held.part) || !has_bodies ||
             session_.transport().playing()) {
+            // An end often lies just where one would click its body.
+            const bool is_click =
+                !pointer.down && !held.has_moved && (held.grip.grip == Grip::a || held.grip.grip == Grip::b);
+            const std::optional<BodyHit> hit = is_click ? session_.pick(pointer.ray) : std::nullopt;
+            if (hit && session_.world().models()[hit->body].moves()) select_body(workspace_, hit->body);
             held_.reset();
         } else if (held.has_moved) {
             const Grip grip = held.grip.grip;
-            aim_ = point_at(pointer, held.anchor, grip == Grip::tip || grip == Grip::over_a || grip == Grip::over_b);
+            aim_ =
+                point_at(pointer, held.grip.anchor, grip == Grip::tip || grip == Grip::over_a || grip == Grip::over_b);
+            if (grip == Grip::tip && std::holds_alternative<JointDef>(held.part))
+                square_up_aim(pointer, held.grip.anchor);
             // An end that must be on a body stays where it last was on one.
             const bool needs_body =
                 grip == Grip::a || (grip == Grip::at && std::holds_alternative<ForceDef>(held.part));

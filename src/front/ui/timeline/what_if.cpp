@@ -125,7 +125,8 @@ void draw_ghost_caption(Workspace& workspace) {
     float width = 0;
     for (const std::string& line : lines) width = std::max(width, text_size(line, Font::small).x);
 
-    const Vec2 anchor = workspace.view.to_screen({workspace.view.size.x - 10, 48});
+    // Below the tag under the handle bar, which it would meet in a narrow view.
+    const Vec2 anchor = workspace.view.to_screen({workspace.view.size.x - 10, 72});
     const float right = static_cast<float>(anchor.x);
     const float top = static_cast<float>(anchor.y);
     const float line_height = font_size(Font::small) + px(2);

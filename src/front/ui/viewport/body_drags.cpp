@@ -7,6 +7,7 @@
 #include "scene/limits.hpp"
 #include "session/session.hpp"
 #include "text/numbers.hpp"
+#include "view/camera.hpp"
 
 #include <fmt/format.h>
 
@@ -24,6 +25,15 @@ constexpr double farthest_knob_points = 90;   // from the centre, so that a larg
 constexpr double knob_gap_points = 26;        // beyond that, so that a click on the body does not take the knob
 
 Vec3 clamped_to(const Vec3& value, const Range& range) { return glm::clamp(value, range.least, range.most); }
+
+// That of its arc, unless it is seen nearly edge on. A bob that is free to swing any way keeps to a plane of the axes.
+DragPlane plane_of_swing(const Lens& lens, const Swing& swing, const Vec3& held) {
+    constexpr double least_facing = 0.3;  // cosine
+    if (swing.axis == Vec3(0)) return squared_plane_through(lens, held);
+    const double facing = glm::dot(swing.axis, line_of_sight(lens, held));
+    if (std::abs(facing) < least_facing) return drag_plane_through(lens, held);
+    return {held, facing > 0 ? swing.axis : -swing.axis};
+}
 
 }  // namespace
 
@@ -53,21 +63,27 @@ void BodyDrag::follow(std::span<const MouseSample> path, double still_for, doubl
         is_holding_ = true;
         unblocked_.reset();
     } else if (!is_holding_) {
-        place();
+        place(path.back().place);
     }
 }
 
-void BodyDrag::place() {
+void BodyDrag::place(const Vec2& mouse) {
     Session& session = workspace_.session;
     BodyState state = session.states()[hand_.body];
     const Vec3 wanted = hand_.target - state.orientation * hand_.local_point;
     const Lens lens = workspace_.lens();
-    if (const std::optional<Swing> swing = swing_of(session, hand_.body)) {
+    const std::optional<Swing> swing = swing_of(session, hand_.body);
+    is_swinging_ = swing.has_value();
+    if (swing) {
         const Vec3 held = held_point();
-        const BodyState turned = swung(session, hand_.body, *swing, held, hand_.target - held);
-        if (glm::distance(point_in_world(turned, hand_.local_point), held) >=
+        const Vec3 pull = point_under(plane_of_swing(lens, *swing, held), lens, mouse) - held;
+        const std::vector<BodyEdit> edits = swung(session, hand_.body, *swing, held, pull);
+        const BodyState turned = edits.empty() ? state : edits.front().body.value_or(BodyDef()).state;
+        if (glm::distance(point_in_world(turned, hand_.local_point), held) <
             least_swing_points * metres_per_point(lens, held))
-            session.editor().set_state(hand_.body, turned, edit_target(session), "Place a body");
+            return;
+        if (edits.size() == 1) session.editor().set_state(hand_.body, turned, edit_target(session), "Place a body");
+        if (edits.size() > 1) session.editor().edit_bodies(edits, edit_target(session), "Place a body");
         return;
     }
     const Placement placed = slide_body(session, hand_.body, unblocked_.value_or(state.position), wanted,

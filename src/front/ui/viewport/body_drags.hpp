@@ -20,14 +20,16 @@ public:
     Vec3 held_point() const;
     const Vec3& target() const { return hand_.target; }
     bool is_holding() const { return is_holding_; }
+    bool is_swinging() const { return is_swinging_ && !is_holding_; }
 
 private:
-    void place();
+    void place(const Vec2& mouse);
 
     Workspace& workspace_;
     Hand hand_;
     DragPlane plane_;
     bool is_holding_ = false;
+    bool is_swinging_ = false;
     std::optional<Vec3> unblocked_;  // where placing has brought the body, with only static bodies in its way
 };
 

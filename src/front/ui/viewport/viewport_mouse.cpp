@@ -180,8 +180,9 @@ void Viewport::continue_gesture(const Pointer& pointer, double seconds) {
         if (!pointer.down) drag_->release(path_);
         hovered_ = drag_->body();
         workspace_.hint = std::string(drag_->is_holding() ? "Let go to throw" : "Walls stop it") +
-                          (workspace_.camera.side_view ? "" : " · scroll to move it nearer or farther") +
-                          " · Esc takes the drag back";
+                          (workspace_.camera.side_view ? "" : " · scroll to move it nearer or farther");
+        if (drag_->is_swinging()) workspace_.hint = "It swings on its joint · its handles move it freely";
+        workspace_.hint += " · Esc takes the drag back";
     }
     if (gesture_ == Gesture::body || gesture_ == Gesture::aim) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     if (!pointer.down) end_gesture();
