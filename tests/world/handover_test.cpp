@@ -30,19 +30,44 @@ Bodies blocks_that_count_pi(double mass) {
     return bodies;
 }
 
-TEST(Budget, BoundsEveryStepWhateverIsTriedAgain) {
-    // The solver looks at its limit between one solve and the next.
-    constexpr double overshoot = 1.15;
-    for (const Bodies& bodies :
-         {struck_pyramid(8, 40), anvil_on_boxes(1, 1e6), anvil_on_boxes(9, 1e3), pile_in_bin(4, 6, 1, 0.02)}) {
-        World world(with_law({.e = 0.3}), bodies);
-        for (int step = 0; step < 30; ++step) {
-            world.step({.impacts = false});
-            ASSERT_LE(world.profile().exact_work, overshoot * step_allowance)
-                << bodies.size() << " bodies, step " << step;
-        }
-        EXPECT_GT(world.impact_count(), 0U);
+void expect_bounded_steps(World world) {
+    // The solver looks at its limit between one Newton step and the next.
+    constexpr double overshoot = 1.1;
+    for (int step = 0; step < 30; ++step) {
+        world.step({.impacts = false});
+        ASSERT_LE(world.profile().exact_work, overshoot * step_allowance)
+            << world.body_count() << " bodies, step " << step;
     }
+    EXPECT_GT(world.impact_count(), 0U);
+}
+
+TEST(Budget, BoundsEveryStepWhateverIsTriedAgain) {
+    for (const Bodies& bodies : {struck_pyramid(8, 40), struck_pyramid(13, 40), anvil_on_boxes(1, 1e6),
+                                 anvil_on_boxes(9, 1e3), pile_in_bin(4, 6, 1, 0.02)})
+        expect_bounded_steps(World(with_law({.e = 0.3}), bodies));
+}
+
+TEST(Budget, BoundsStepsWithJointsToo) {
+    Bodies bodies = struck_pyramid(6, 40);
+    const auto ball = static_cast<BodyId>(bodies.size() - 1);
+    MechanismDef parts{
+        .joints = {
+            {.model = {.kind = JointKind::rope, .a = ball}, .at_a = Vec3(-2, 1.4, 0.05), .at_b = Vec3(0, 20, 0)}}};
+    expect_bounded_steps(World(with_law({.e = 0.3}), bodies, parts));
+    for (int chain = 1; chain <= 6; ++chain) add_chain(bodies, parts, {0, 5, chain}, 1.5, 15);
+    expect_bounded_steps(World(with_law({.e = 0.3}), bodies, parts));
+}
+
+// Each passes through the place where the one ahead was, and none comes nearer to another.
+TEST(Budget, WastesNothingOnBodiesThatTravelTogether) {
+    Bodies bodies{plane_at(Vec3(0))};
+    for (int i = 0; i < 10; ++i) bodies.push_back(box_at({0.15 * i, 0.05, 0}, Vec3(0.1), {20, 0, 0}));
+    World world(with_law({.mu = 0.5}), bodies);
+    for (int step = 0; step < 30; ++step) {
+        world.step();
+        ASSERT_EQ(world.profile().wasted_work, 0) << step;
+    }
+    EXPECT_NEAR(world.states()[1].velocity.x, 20 - 0.5 * earth_gravity * world.time(), 1e-9);
 }
 
 TEST(Budget, LetsElasticBlocksCountPi) {

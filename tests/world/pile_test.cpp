@@ -115,10 +115,10 @@ TEST(Walls, HoldAgainstTheHandAndAgainstAHeavyPress) {
     const auto heavy = static_cast<BodyId>(bodies.size() - 1);
     world.set_hand(Hand{.body = heavy, .target = {100, -50, 0}});
     run_steps(world, 60);
+    EXPECT_GT(world.states()[heavy].position.x, 2);
     world.set_hand(Hand{.body = bin_parts, .target = {-100, -50, 0}});
     run_steps(world, 60);
     EXPECT_EQ(outside_bin(world, 11), 0);
-    EXPECT_GT(world.states()[heavy].position.x, 1);
 }
 
 TEST(Gas, ThinOneGoesTheExactWayAndKeepsItsEnergy) {

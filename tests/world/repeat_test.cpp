@@ -90,6 +90,21 @@ TEST(Repeat, OnEveryInstructionSet) {
     limit_instruction_set(widest);
 }
 
+TEST(Repeat, OnEveryInstructionSetTheExactWayToo) {
+    Bodies bodies = pyramid_on_floor(3);
+    bodies.push_back(ball_at({-2, 0.9, 0.05}, 0.3, {8, 0, 0}));
+    const auto run_with = [&](InstructionSet set) {
+        limit_instruction_set(set);
+        World world(with_law({.e = 0.3}), bodies);
+        run_steps(world, 40);
+        return world;
+    };
+    const InstructionSet widest = instruction_set();
+    const World narrow = run_with(InstructionSet::baseline);
+    EXPECT_TRUE(same_bits(narrow, run_with(widest)));
+    EXPECT_GT(narrow.impact_count(), narrow.approximate_impact_count());
+}
+
 TEST(Repeat, WhateverIsRecorded) {
     World full = busy_world(1);
     World silent = busy_world(1);

@@ -299,7 +299,7 @@ double larger_on_smaller(const MovingShape& a, const MovingShape& b, double reac
         add_corners(b, a.position + face->normal * a.shape.half[face->index], face->normal, points);
     } else {
         add_corners(a, b.position - face->normal * b.shape.half[face->index], -face->normal, points);
-        for (ContactPoint& corner : points) corner = reversed(corner);
+        for (ContactPoint& corner : points) reverse(corner);
     }
     return std::max(face->gap, edges.gap);
 }
@@ -313,7 +313,7 @@ double box_on_box(const MovingShape& a, const MovingShape& b, double reach, Cont
     if (length_squared(a.shape.half) >= length_squared(b.shape.half))
         return larger_on_smaller(a, b, reach, points, bearing_normal);
     const double gap = larger_on_smaller(b, a, reach, points, -bearing_normal);
-    for (ContactPoint& contact : points) contact = reversed(contact);
+    for (ContactPoint& contact : points) reverse(contact);
     return gap;
 }
 

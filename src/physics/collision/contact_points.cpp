@@ -42,7 +42,7 @@ ContactPoint follow_contact_point(const ContactPoint& contact, const PlacedShape
     return moved;
 }
 
-ContactPoint reversed(ContactPoint contact) {
+void reverse(ContactPoint& contact) {
     const bool has_face = contact.part_a == ShapePart::face || contact.part_b == ShapePart::face;
     if (contact.feature == ContactFeature::edges || (contact.feature == ContactFeature::curved && !has_face))
         contact.point = contact.on_b();  // it lies on whichever is a
@@ -54,20 +54,21 @@ ContactPoint reversed(ContactPoint contact) {
     contact.normal = -contact.normal;
     std::swap(contact.edge_a, contact.edge_b);
     std::swap(contact.part_a, contact.part_b);
-    return contact;
 }
 
 void add_corners(const PlacedShape& box, const Vec3& origin, const Vec3& normal, ContactPoints& points) {
-    CAROM_ASSERT(box.shape.kind == ShapeKind::box);
+    CAROM_ASSERT(box.shape.kind == ShapeKind::box && points.size() + 8 <= ContactPoints::capacity);
     const Vec3 centre = box.centre();
     const double centre_gap = glm::dot(centre - origin, normal);
-    for (int corner = 0; corner < 8; ++corner) {
-        const Vec3 signs((corner & 1) * 2 - 1, (corner & 2) - 1, (corner & 4) != 0 ? 1 : -1);
-        const Vec3 arm = box.axes * (signs * box.shape.half);
-        points.add({.point = centre + arm,
-                    .normal = normal,
-                    .gap = centre_gap + glm::dot(arm, normal),
-                    .feature = ContactFeature::corner_of_b});
+    const Vec3 x = box.axes[0] * box.shape.half.x;
+    const Vec3 y = box.axes[1] * box.shape.half.y;
+    const Vec3 z = box.axes[2] * box.shape.half.z;
+    const ContactPoint blank{.normal = normal, .feature = ContactFeature::corner_of_b};
+    for (const Vec3& arm : {-x - y - z, x - y - z, y - x - z, x + y - z, -x - y + z, x - y + z, y - x + z, x + y + z}) {
+        points.add(blank);
+        ContactPoint& corner = points.end()[-1];
+        corner.point = centre + arm;
+        corner.gap = centre_gap + glm::dot(arm, normal);
     }
 }
 

@@ -117,8 +117,13 @@ inline double closing_speed(const ContactPoint& contact, const MovingShape& a, c
     return glm::dot(a.velocity_at(contact.point) - b.velocity_at(contact.point), contact.normal);
 }
 
-// The same contact as seen with a and b exchanged.
-ContactPoint reversed(ContactPoint contact);
+// Makes it the same contact as seen with a and b exchanged.
+void reverse(ContactPoint& contact);
+
+inline ContactPoint reversed(ContactPoint contact) {
+    reverse(contact);
+    return contact;
+}
 
 // All eight corners of `box`, as body b, against the plane of points x with (x − origin)·normal = 0.
 void add_corners(const PlacedShape& box, const Vec3& origin, const Vec3& normal, ContactPoints& points);

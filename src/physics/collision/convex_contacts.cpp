@@ -223,7 +223,7 @@ double solid_on_solid(const MovingShape& a, const MovingShape& b, double reach, 
                       const Vec3& bearing_normal) {
     if (a.shape.outer_radius() >= b.shape.outer_radius()) return SolidPair(a, b, reach, points).find(bearing_normal);
     const double gap = SolidPair(b, a, reach, points).find(-bearing_normal);
-    for (ContactPoint& contact : points) contact = reversed(contact);
+    for (ContactPoint& contact : points) reverse(contact);
     return gap;
 }
 

@@ -30,7 +30,7 @@ double find_contact_points(const MovingShape& a, const MovingShape& b, double re
     if (a.shape.is_plane()) return b.shape.is_plane() ? infinity : plane_on_solid(a, b, points);
     if (b.shape.is_plane()) {
         const double gap = plane_on_solid(b, a, points);
-        for (ContactPoint& contact : points) contact = reversed(contact);
+        for (ContactPoint& contact : points) reverse(contact);
         return gap;
     }
     if (a.shape.kind != ShapeKind::box || b.shape.kind != ShapeKind::box)

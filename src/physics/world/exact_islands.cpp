@@ -69,8 +69,6 @@ void ExactPass::form_islands() {
     const ActiveSet& active = task_->pairs.active();
     const Islands& found = task_->islands;
     const auto first_island = static_cast<std::uint32_t>(islands_.size());
-    rigged_.assign(task_->parts.empty() ? 0 : active.size(), 0);
-    for (const SlotPair& link : task_->parts.links()) rigged_[found.roots()[link.a]] = 1;
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
         if (ways_[slot] != undecided) continue;
         const BodyId id = active.ids[slot];
@@ -81,9 +79,7 @@ void ExactPass::form_islands() {
         } else if (size.pairs == 0 && id != task_->push.body) {
             ways_[slot] = in_flight;
         } else {
-            const bool is_rigged = !rigged_.empty() && rigged_[root] != 0;
-            const bool is_admitted = (is_rigged && budget_.has_own_allowance(root, size)) || budget_.admits(root, size);
-            ways_[slot] = is_admitted ? add_island(size) : in_bulk;
+            ways_[slot] = budget_.admits(root, size) ? add_island(size) : in_bulk;
         }
         if (ways_[slot] < undecided) add_member(ways_[slot], slot);
     }
@@ -104,7 +100,6 @@ void ExactPass::make_claim(TriedIsland& island) {
     island.is_rigged =
         std::ranges::any_of(members, [&](const Member& one) { return task_->parts.is_rigged(one.slot); });
     const IslandSize size{static_cast<std::uint32_t>(members.size()), island.pairs.end - island.pairs.first};
-    island.has_own_allowance = island.is_rigged && budget_.has_own_allowance(members.front().slot, size);
     island.claim = WorkBudget::start_claim(size);
     for (const Member& member : members) budget_.add_to_claim(island.claim, member.slot, member.id, task_->world);
 }
@@ -126,6 +121,18 @@ void ExactPass::collect_pairs(std::uint32_t first_island) {
                 if (is_new(ways_[a])) add(a, {active.ids[a], block.static_ids[b]});
             }
         }
+    }
+
+    // Bodies that a joint ties swing off their course and towards each other at nearly every step. Pairing them from
+    // the start saves a second try.
+    for (const auto& [a, b] : task_->parts.links()) {
+        if (a != b && is_new(ways_[a])) add(a, ordered_pair(active.ids[a], active.ids[b]));
+    }
+    for (TriedIsland& island : std::span(islands_).subspan(first_island)) {
+        if (!island.is_rigged) continue;
+        const std::span pairs(pairs_.data() + island.pairs.first, pairs_.data() + island.pairs.end);
+        std::ranges::sort(pairs);
+        island.pairs.end -= static_cast<std::uint32_t>(std::ranges::unique(pairs).size());
     }
 }
 

@@ -14,12 +14,14 @@ constexpr int most_joins = 400;
 constexpr std::uint32_t tasks_per_thread = 8;
 constexpr std::size_t least_members_to_share = 24;
 
+// A turn is summed from the spins at the ends of each interval, and a tumbling body may spin faster in between.
+constexpr double swing_margin = 1.25;
+
 // Work that a try costs outside the solver, for each member and each pair.
 constexpr std::int64_t overhead_work = 1;
 
-// A strained joint can cost nearly the whole allowance in every step. Beyond this it goes in bulk, however small its
-// island.
-constexpr std::int64_t most_strained_work = 100'000;
+// A strained joint is not worth the reserve of elastic bodies. Beyond this it goes in bulk, however small its island.
+constexpr auto most_strained_work = static_cast<std::int64_t>(step_allowance);
 
 }  // namespace
 
@@ -99,11 +101,11 @@ void ExactPass::make_claims(IndexRange range) {
 void ExactPass::try_islands(IndexRange range) {
     make_claims(range);
     for (std::uint32_t index = range.first; index < range.end; ++index) {
-        if (islands_[index].is_live && !islands_[index].has_own_allowance) budget_.enter(islands_[index].claim);
+        if (islands_[index].is_live) budget_.enter(islands_[index].claim);
     }
     for_islands(range, [&](std::uint32_t index, std::size_t thread) {
         TriedIsland& island = islands_[index];
-        island.limit = island.has_own_allowance ? rigged_allowance : budget_.limit(island.claim);
+        island.limit = budget_.limit(island.claim);
         // Joined islands seldom cost less than their parts did, so a try that could not pay for those is not begun.
         const bool may_finish = island.joins <= most_joins && static_cast<double>(island.work) < island.limit;
         island.work = 0;
@@ -115,15 +117,13 @@ void ExactPass::try_islands(IndexRange range) {
 void ExactPass::settle_accounts(IndexRange range) {
     for (std::uint32_t index = range.first; index < range.end; ++index) {
         if (!islands_[index].is_live) continue;
-        if (!islands_[index].has_own_allowance)
-            budget_.pay(islands_[index].claim, static_cast<double>(islands_[index].work));
+        budget_.pay(islands_[index].claim, static_cast<double>(islands_[index].work));
         work_ += islands_[index].work;
     }
     for (std::uint32_t index = range.first; index < range.end; ++index) {
         TriedIsland& island = islands_[index];
         if (!island.is_live || island.is_finished) continue;
-        if (island.joins < most_joins && !island.has_own_allowance &&
-            budget_.is_worth_another_try(island.claim, island.limit)) {
+        if (island.joins < most_joins && budget_.is_worth_another_try(island.claim, island.limit)) {
             add_joined_island({&index, 1}, {});
             continue;
         }
@@ -225,40 +225,30 @@ void ExactPass::step_island(TriedIsland& island, std::size_t thread) {
     island.energy = result.energy;
 }
 
-// Judges whether the body left its margin. `detour` bounds how far its centre went from the straight path at its
-// first velocity, and `swing` how far turning moved its surface.
-void ExactPass::note_path(Member& member, Course& course, const Bounds& path) const {
+// Judges whether the body left its margin. `swing` bounds how far turning moved its surface.
+void ExactPass::note_path(Member& member, Course& course, const MemberPath& path) const {
     const WorldState& world = task_->world;
     const BodyState& start = world.now.states[member.id];
     const BodyState& end = course.end;
     const Collider& collider = task_->pairs.active().colliders[member.slot];
-    const double seconds = world.now.settings.time_step;
-    const Vec3 expected = start.position + start.velocity * seconds;
-    const Vec3 beyond =
-        glm::max(glm::min(start.position, expected) - path.lower, path.upper - glm::max(start.position, expected));
-    const double detour = std::sqrt(std::max({length_squared(end.position - expected),
-                                              length_squared(end.velocity - start.velocity) * square(seconds / 2),
-                                              square(std::max({beyond.x, beyond.y, beyond.z, 0.0}))}));
     double swing = 0;
     if (collider.extent.corner_radius > 0) {
         const Quat turn = glm::conjugate(start.orientation) * end.orientation;
-        const double spin =
-            std::sqrt(std::max(length_squared(start.angular_velocity), length_squared(end.angular_velocity)));
-        swing = collider.extent.corner_radius *
-                std::min(std::max(spin * seconds, 2 * glm::length(Vec3(turn.x, turn.y, turn.z))), 2.0);
+        const double net_turn = 2 * glm::length(Vec3(turn.x, turn.y, turn.z));  // parting an overlap turns it too
+        swing = collider.extent.corner_radius * std::min(std::max(path.turn, net_turn), 2.0);
     }
-    member.left_margin = detour + swing > collider.place.slack && is_finite(end);
+    member.left_margin = path.detour + swing > collider.place.slack && is_finite(end);
     if (!member.left_margin) return;
 
-    // Between two impacts a box may turn faster than at either end of the step.
-    const Vec3 half_range = (path.upper - path.lower) / 2.0;
+    const Vec3 half_range = (path.centre.upper - path.centre.lower) / 2.0;
     const Shape& shape = world.table().models[member.id].shape;
-    course.sweep = {
-        {shape, path.lower + half_range, shape.turning_moves_surface() ? glm::mat3_cast(start.orientation) : Mat3(1)},
-        half_range,
-        2 * swing + detour,
-        sweep_margin};
+    course.sweep = {{shape, path.centre.lower + half_range,
+                     shape.turning_moves_surface() ? glm::mat3_cast(start.orientation) : Mat3(1)},
+                    half_range,
+                    swing_margin * swing,
+                    sweep_margin};
     course.box = float_box(bounds_of(course.sweep));
+    course.detour = path.detour;
 }
 
 void ExactPass::index_escapers() {
@@ -274,6 +264,28 @@ void ExactPass::index_escapers() {
     escaper_tree_.build(escaper_boxes_);
 }
 
+// Whether an escaper may touch the awake body in `slot`, which took this course, or else kept within its margin. Bodies
+// that travel together cross each other's places without meeting, so the test is made again as the other sees it.
+bool ExactPass::may_meet(std::uint32_t escaper, std::uint32_t slot, const Course* course) const {
+    const WorldState& world = task_->world;
+    const auto about_straight_path = [&](std::uint32_t of, const Course* taken) {
+        SweptShape sweep = task_->pairs.expected_sweep(world, of);
+        if (taken == nullptr) return sweep;
+        sweep.swing = taken->sweep.swing;
+        sweep.margin = taken->detour + taken->sweep.margin;
+        return sweep;
+    };
+    SweptShape other = about_straight_path(slot, course);
+    if (!may_touch(courses_[escaper].sweep, course != nullptr ? course->sweep : other)) return false;
+
+    SweptShape own = about_straight_path(members_[escaper].slot, &courses_[escaper]);
+    const Vec3 passing =
+        world.now.states[members_[escaper].id].velocity - world.now.states[task_->pairs.active().ids[slot]].velocity;
+    own.wander = glm::abs(passing) * (world.now.settings.time_step / 2);
+    other.wander = Vec3(0);
+    return may_touch(own, other);
+}
+
 void ExactPass::find_meetings(std::uint32_t island, Worker& worker) const {
     const WorldState& world = task_->world;
     const TriedIsland& own = islands_[island];
@@ -281,22 +293,22 @@ void ExactPass::find_meetings(std::uint32_t island, Worker& worker) const {
     for (std::uint32_t i = own.members.first; i < own.members.end; ++i) {
         const Member& member = members_[i];
         if (!member.left_margin) continue;
-        const auto consider = [&](BodyId other, const auto& sweep_of_other) {
+        const auto consider = [&](BodyId other, const auto& is_within_reach) {
             const BodyPair pair = ordered_pair(member.id, other);
             if (other == member.id || std::ranges::binary_search(pairs, pair)) return;
-            if (may_touch(courses_[i].sweep, sweep_of_other())) worker.meetings.push_back({island, pair, other});
+            if (is_within_reach()) worker.meetings.push_back({island, pair, other});
         };
         const auto consider_still = [&](const IndexedShape& other) {
-            consider(other.id, [&] { return SweptShape{other.placed}; });
+            consider(other.id, [&] { return may_touch(courses_[i].sweep, {other.placed}); });
         };
 
         const FloatBox& box = courses_[i].box;
         for (const std::uint32_t slot : task_->pairs.tree().search(box, worker.scratch)) {
-            consider(task_->pairs.active().ids[slot], [&] { return task_->pairs.expected_sweep(world, slot); });
+            consider(task_->pairs.active().ids[slot], [&] { return may_meet(i, slot, nullptr); });
         }
         for (const std::uint32_t item : escaper_tree_.tree().search(box, worker.scratch)) {
             const std::uint32_t other = escapers_[escaper_tree_.number_of(item)];
-            consider(members_[other].id, [&]() -> const SweptShape& { return courses_[other].sweep; });
+            consider(members_[other].id, [&] { return may_meet(i, members_[other].slot, &courses_[other]); });
         }
         static_bodies_->for_each_near(box, worker.scratch, consider_still);
         sleepers_->for_each_near(box, worker.scratch, [&](const IndexedShape& other) {

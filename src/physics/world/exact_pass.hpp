@@ -67,8 +67,11 @@ private:
     // What a try found for a member. It lies apart, as the members are sorted and searched on one thread.
     struct Course {
         BodyState end;
-        SweptShape sweep;  // these two are where it may have been, if it left its margin
+
+        // Where it may have been, if it left its margin, and how far that is from its straight path.
+        SweptShape sweep;
         FloatBox box{};
+        double detour = 0;
     };
 
     struct TriedIsland {
@@ -77,7 +80,6 @@ private:
         bool is_live = true;  // false once it has been joined to another, sent to bulk or taken apart
         bool is_finished = false;
         bool is_rigged = false;  // it has a joint, a force or a driven body
-        bool has_own_allowance = false;
         bool is_restless = false;
         int joins = 0;  // in the longest chain of them that led to it
         Claim claim;
@@ -137,8 +139,9 @@ private:
     void recall_contacts(Worker& worker, std::span<const BodyPair> pairs) const;
     void index_previous_contacts();
     void step_island(TriedIsland& island, std::size_t thread);
-    void note_path(Member& member, Course& course, const Bounds& path) const;
+    void note_path(Member& member, Course& course, const MemberPath& path) const;
     void index_escapers();
+    bool may_meet(std::uint32_t escaper, std::uint32_t slot, const Course* course) const;
     void find_meetings(std::uint32_t island, Worker& worker) const;
 
     std::span<Member> members_of(const TriedIsland& island) {
@@ -159,7 +162,6 @@ private:
     std::vector<std::uint32_t> slots_by_id_;
     std::vector<BodyId> earlier_ids_;  // these two are by slot, as they were before sleepers woke
     std::vector<std::uint32_t> earlier_ways_;
-    std::vector<std::uint8_t> rigged_;           // by the root of a found island
     std::vector<std::uint8_t> disturbed_;        // by the root of a found island
     std::vector<std::uint32_t> first_contacts_;  // by id, in the world's exact contacts; may be out of date
 

@@ -24,8 +24,6 @@ constexpr double most_bucket = 3000;
 constexpr double handful = 4;  // bodies that touch anything in their neighbourhood
 constexpr double elastic_reserve = 10'000'000;
 
-constexpr std::uint32_t most_rigged_pairs = 200;  // a joint counts as a pair
-
 constexpr int always_admitted = 8;           // a cost class: islands of a few pairs are always tried
 constexpr std::uint64_t work_per_pair = 30;  // of a quiet step, apart from the coupling between pairs
 
@@ -114,10 +112,6 @@ void WorkBudget::admit_cheapest(const Islands& islands) {
 
 bool WorkBudget::admits(std::uint32_t root, const IslandSize& size) const {
     return cost_class(size) <= accounts_[neighbourhoods_->of(root)].costliest_class;
-}
-
-bool WorkBudget::has_own_allowance(std::uint32_t slot, const IslandSize& size) const {
-    return size.pairs <= most_rigged_pairs && !is_crowded(slot);
 }
 
 Claim WorkBudget::start_claim(const IslandSize& size) {

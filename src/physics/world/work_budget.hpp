@@ -20,10 +20,7 @@
 namespace carom {
 
 // Of a small neighbourhood, in the exact solver's units of work, which take about 0.1 µs each.
-inline constexpr double step_allowance = 110'000;
-
-// Of each small island with joints, forces or a driven body, outside a crowd. Lessons on joints must stay exact.
-inline constexpr double rigged_allowance = 4'000'000;
+inline constexpr double step_allowance = 65'000;
 
 // An island's request for work, which each of its members adds to.
 struct Claim {
@@ -50,9 +47,6 @@ public:
     // Whether an island is small enough to be tried.
     bool admits(std::uint32_t root, const IslandSize& size) const;
     bool is_crowded(std::uint32_t slot) const { return accounts_[neighbourhoods_->of(slot)].is_crowd; }
-
-    // For an island with joints, forces or a driven body: whether it has `rigged_allowance` to itself.
-    bool has_own_allowance(std::uint32_t slot, const IslandSize& size) const;
 
     static Claim start_claim(const IslandSize& size);
     void add_to_claim(Claim& claim, std::uint32_t slot, BodyId id, const WorldState& world) const;

@@ -1,6 +1,7 @@
 #include "solver/exact/block_matrix.hpp"
 
 #include "core/assert.hpp"
+#include "core/instruction_set.hpp"
 
 #include <algorithm>
 #include <climits>
@@ -9,96 +10,8 @@
 namespace carom {
 namespace {
 
-using Line = BlockMatrix::Line;
-using Block = BlockMatrix::Block;
-
 constexpr int no_block = -1;
 constexpr int eliminated = INT_MAX;
-
-// Nearly all of the time goes here. Each loop is unrolled, so that a line stays in three SIMD registers.
-#define CAROM_UNROLLED _Pragma("GCC unroll 6")
-
-using Two = double __attribute__((vector_size(2 * sizeof(double))));
-using PackedLine = std::array<Two, 3>;
-
-[[gnu::always_inline]] inline void subtract_multiple(PackedLine& from, double factor, const PackedLine& line) {
-    CAROM_UNROLLED for (int k = 0; k < 3; ++k) from[k] -= factor * line[k];
-}
-
-[[gnu::always_inline]] inline PackedLine packed(const Line& line) {
-    return {Two{line[0], line[1]}, Two{line[2], line[3]}, Two{line[4], line[5]}};
-}
-
-[[gnu::always_inline]] inline void unpack(const PackedLine& from, Line& line) {
-    std::memcpy(line.data(), from.data(), sizeof line);
-}
-
-void subtract_product(Block& from, const Block& left, const Block& right) {
-    for (int row = 0; row < 6; row += 2) {
-        PackedLine upper = packed(from[row]);
-        PackedLine lower = packed(from[row + 1]);
-        CAROM_UNROLLED for (int k = 0; k < 6; ++k) {
-            const PackedLine line = packed(right[k]);
-            subtract_multiple(upper, left[row][k], line);
-            subtract_multiple(lower, left[row + 1][k], line);
-        }
-        unpack(upper, from[row]);
-        unpack(lower, from[row + 1]);
-    }
-}
-
-void subtract_product(Line& from, const Block& left, const Line& right) {
-    const PackedLine by = packed(right);
-    CAROM_UNROLLED for (int row = 0; row < 6; ++row) {
-        const PackedLine line = packed(left[row]);
-        const Two sum = line[0] * by[0] + line[1] * by[1] + line[2] * by[2];
-        from[row] -= sum[0] + sum[1];
-    }
-}
-
-// Splits a block into L below its diagonal and U above, with the reciprocals of U's pivots on it.
-bool factor_block(Block& block) {
-    CAROM_UNROLLED for (int k = 0; k < 6; ++k) {
-        if (!std::isnormal(block[k][k])) return false;
-        block[k][k] = 1 / block[k][k];
-        CAROM_UNROLLED for (int row = k + 1; row < 6; ++row) {
-            block[row][k] *= block[k][k];
-            CAROM_UNROLLED for (int column = k + 1; column < 6; ++column) {
-                block[row][column] -= block[row][k] * block[k][column];
-            }
-        }
-    }
-    return true;
-}
-
-// Multiplies six numbers, or six pairs of them, by the inverse of the block that was factored.
-template <class Entry>
-[[gnu::always_inline]] inline void substitute(const Block& factored, std::array<Entry, 6>& value) {
-    CAROM_UNROLLED for (int row = 1; row < 6; ++row) {
-        CAROM_UNROLLED for (int k = 0; k < row; ++k) value[row] -= factored[row][k] * value[k];
-    }
-    CAROM_UNROLLED for (int row = 5; row >= 0; --row) {
-        CAROM_UNROLLED for (int k = 5; k > row; --k) value[row] -= factored[row][k] * value[k];
-        value[row] *= factored[row][row];
-    }
-}
-
-void divide_by(const Block& factored, Line& line) {
-    Line value = line;
-    substitute(factored, value);
-    line = value;
-}
-
-void divide_by(const Block& factored, Block& block) {
-    for (int column = 0; column < 6; column += 2) {
-        std::array<Two, 6> value{};
-        CAROM_UNROLLED for (int row = 0; row < 6; ++row) value[row] = Two{block[row][column], block[row][column + 1]};
-        substitute(factored, value);
-        CAROM_UNROLLED for (int row = 0; row < 6; ++row) std::memcpy(&block[row][column], &value[row], sizeof(Two));
-    }
-}
-
-#undef CAROM_UNROLLED
 
 }  // namespace
 
@@ -147,6 +60,7 @@ void BlockMatrix::shape(int size, std::span<const std::pair<int, int>> links) {
 void BlockMatrix::clear() {
     blocks_.resize(block_count_);
     std::memset(blocks_.data(), 0, blocks_.size() * sizeof(Block));
+    is_filled_.assign(block_count_, 0);
 }
 
 std::span<const int> BlockMatrix::later_neighbours(int turn) const {
@@ -155,25 +69,10 @@ std::span<const int> BlockMatrix::later_neighbours(int turn) const {
 
 bool BlockMatrix::solve(std::span<Line> right_side) {
     CAROM_ASSERT(std::ssize(right_side) == size_ && std::ssize(blocks_) == block_count_);
-    for (int turn = 0; turn < size_; ++turn) {
-        const int body = order_[turn];
-        Block& pivot = at(body, body);
-        if (!factor_block(pivot)) return false;
-        divide_by(pivot, right_side[body]);
-        const std::span<const int> neighbours = later_neighbours(turn);
-        for (const int column : neighbours) divide_by(pivot, at(body, column));
-        for (const int row : neighbours) {
-            const Block& left = at(row, body);
-            subtract_product(right_side[row], left, right_side[body]);
-            for (const int column : neighbours) subtract_product(at(row, column), left, at(body, column));
-        }
-    }
-    for (int turn = size_ - 1; turn >= 0; --turn) {
-        const int body = order_[turn];
-        for (const int column : later_neighbours(turn))
-            subtract_product(right_side[body], at(body, column), right_side[column]);
-    }
-    return true;
+    const std::int64_t products = widest_kernels<ClusterKernels>().eliminate(
+        table(), {order_.data(), first_neighbour_.data(), neighbours_.data()}, right_side.front().data());
+    if (products >= 0) block_products_ = products;
+    return products >= 0;
 }
 
 }  // namespace carom

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/math.hpp"
+#include "solver/exact/cluster_kernels.hpp"
 
 #include <array>
 #include <cstdint>
@@ -26,12 +27,18 @@ public:
     void clear();  // sets every block to zero; call it after shape()
 
     // The two bodies must be the same, or linked.
-    Block& at(int row, int column) { return blocks_[slot_[static_cast<std::size_t>(row) * size_ + column]]; }
+    Block& at(int row, int column) {
+        const int slot = slot_[static_cast<std::size_t>(row) * size_ + column];
+        is_filled_[slot] = 1;
+        return blocks_[slot];
+    }
+
+    BlockTable table() { return {size_, slot_.data(), blocks_.front().front().data(), is_filled_.data()}; }
 
     // Replaces the right side by the solution, and spoils the matrix. False if a pivot vanishes.
     bool solve(std::span<Line> right_side);
 
-    std::int64_t block_products() const { return block_products_; }  // the cost of one solve
+    std::int64_t block_products() const { return block_products_; }  // of the last solve; before one, the most
 
 private:
     void link(int a, int b);
@@ -46,6 +53,7 @@ private:
     std::vector<int> first_neighbour_;  // by turn, into neighbours_
     std::vector<int> neighbours_;
     std::vector<Block> blocks_;
+    std::vector<std::uint8_t> is_filled_;
 };
 
 // Adds factor × quarter to the 3×3 quarter of a block that starts at this row and column.

@@ -1,7 +1,6 @@
 // One proximal step of the cluster solver, by Newton's method. cluster_solver.hpp gives the equations.
 #include "solver/exact/cluster_solver.hpp"
 #include "solver/exact/row_law.hpp"
-#include "solver/exact/spatial_slope.hpp"
 
 #include <algorithm>
 
@@ -21,6 +20,8 @@ constexpr double later_step_accuracy = 0.03;
 constexpr double least_accuracy = 0.1;   // of a step that has run out of Newton steps
 constexpr double imbalance_floor = 0.3;  // of the tolerance; a smaller imbalance cannot matter
 
+constexpr int cached_bodies = 24;  // the matrix of more outgrows the nearest cache, and its products cost more
+
 BlockMatrix::Line as_line(const Vec3& linear, const Vec3& angular) {
     return {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
 }
@@ -35,67 +36,26 @@ bool ClusterSolver::proximal_step(double stiffness, double error, bool from_noth
     for (int step = 0; step < most_newton_steps && work_ <= budget_; ++step) {
         if (step > 1 && error <= good_enough()) break;
         if (step >= patient_newton_steps && wrong > circling_imbalance * error) break;
-        model_springs(stiffness, step == 0, step == 0 && from_nothing);
-        if (!newton_step()) break;
+        // With no impulse to go by, every point is first taken to grip: where the law allows that or a slide, it grips.
+        if (!newton_step({stiffness, tolerance_, step == 0, step == 0 && from_nothing})) break;
         wrong = imbalance(stiffness);
         if (wrong <= std::max(aim * error, imbalance_floor * good_enough())) return true;
     }
     return wrong <= least_accuracy * error;
 }
 
-// Finds the straight-line model of each row's impulse about the present shift, and the surplus under those models.
-// With no impulse to go by, every point is first taken to grip: where the law allows both that and a slide, it grips.
-[[gnu::flatten]] void ClusterSolver::model_springs(double stiffness, bool first, bool all_grip) {
-    const std::vector<ConstraintRow>& rows = cluster_->rows;
-    begin_surplus();
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        const ConstraintRow& row = rows[i];
-        RowState& state = states_[i];
-        const Vec3& n = row.normal;
-        const bool rolling = row.kind == RowKind::rolling;
-        const double k = stiffness * state.mass;
-        const Vec3 missed = first ? state.missed : state.shifted;
-        const Vec3 raw = row.impulse + k * missed;
-        const double pushing = glm::dot(raw, n);
-        const double softening = row.drag < infinity ? 1 / (1 + k / row.drag) : 1;
-        const Vec3 pull = (raw - pushing * n) * softening;
-        const double limit = row.mu * (rolling ? parent_load(row, rows) : std::max(pushing, 0.0));
-
-        // Points that only just touch begin by pushing, or a load would reach one more layer of a stack each step.
-        const bool begins = first && (glm::dot(missed, n) > -tolerance_ || load_of(row) > 0);
-        const bool pushes =
-            rolling ? std::abs(pushing) < limit : pushing > 0 || begins || row.kind == RowKind::equality;
-        // A slip that turns back has stepped over the narrow range in which it grips.
-        const bool turned_back = !first && state.slides && glm::dot(pull, state.pull) < 0;
-        const bool still = first && length_squared(across(missed, n)) <= square(tolerance_);
-        const bool has_friction = row.mu > 0 && (rolling ? limit > 0 : pushes);
-        state.slides = has_friction && length_squared(pull) > square(limit) && !turned_back && !still && !all_grip;
-        state.active = pushes || has_friction;
-        state.pull = pull;
-
-        const double give = row.is_joint() ? softening : 1;
-        Vec3 model = (pushes ? give * pushing : (rolling ? std::clamp(pushing, -limit, limit) : 0)) * n;
-        const Vec3 by_closing = (pushes ? give * k : 0) * n;
-        if (state.slides) {
-            const double shrink = 1 / glm::length(pull);
-            const Vec3 t = pull * shrink;
-            const Vec3 s = glm::cross(n, t);
-            model += (rolling ? limit : row.mu * pushing) * t;
-            state.slope = glm::outerProduct(rolling ? by_closing : by_closing + k * row.mu * t, n) +
-                          glm::outerProduct(s * (k * softening * limit * shrink), s);
-        } else if (state.active) {
-            const double grip = has_friction ? k * softening : 0;
-            if (has_friction) model += pull;
-            state.slope = glm::outerProduct(by_closing - grip * n, n) + Mat3(grip);
-        }
-        add_momenta(row, model - row.impulse, surplus_);
+void ClusterSolver::accept_trial() {
+    std::vector<ConstraintRow>& rows = cluster_->rows;
+    for (const int i : other_rows_) rows[i].impulse = states_[i].trial;
+    for (const ContactQuad& quad : std::span(quads_).first(quad_count_)) {
+        for (int lane = 0; lane < quad.count; ++lane) rows[quad.rows[lane]].impulse = lane_of(quad.trial, lane);
     }
 }
 
 // The surplus is −Gᵀ (λ′ − λ) − M s: the momentum that the impulses give and that the shift does not yet show.
-void ClusterSolver::begin_surplus() {
+[[gnu::flatten]] void ClusterSolver::begin_surplus() {
     for (int i = 0; i < moving_; ++i)
-        surplus_[i] = {shift_[i].linear * -masses_[i], -(inertia_[i] * shift_[i].angular)};
+        surplus_[i] = {shift_[i].linear * -mass_blocks_[i][0][0], -(inertia_[i] * shift_[i].angular)};
     surplus_[moving_] = {};
 }
 
@@ -104,67 +64,42 @@ void ClusterSolver::begin_surplus() {
 [[gnu::flatten]] double ClusterSolver::imbalance(double stiffness) {
     const Cluster& cluster = *cluster_;
     begin_surplus();
-    for (std::size_t i = 0; i < states_.size(); ++i) {
+    for (const int i : other_rows_) {
         const ConstraintRow& row = cluster.rows[i];
         RowState& state = states_[i];
         state.shifted = state.missed + row.relative_velocity(shift_[row.a], shift_[row.b]);
         state.trial = spring_impulse(row, state.shifted, stiffness * state.mass, parent_load(row, cluster.rows));
         add_momenta(row, state.trial - row.impulse, surplus_);
     }
+    kernels_->try_springs(quads(), stiffness, numbers_of(shift_), numbers_of(surplus_));
     for (int i = 0; i <= moving_; ++i) surplus_[i] = velocity_change(cluster.bodies[i], surplus_[i]);
-    double worst = 0;
-    for (std::size_t i = 0; i < states_.size(); ++i) {
+    double worst = kernels_->fastest(quads(), numbers_of(surplus_));
+    for (const int i : other_rows_) {
         const ConstraintRow& row = cluster.rows[i];
         const double wrong = length_squared(row.relative_velocity(surplus_[row.a], surplus_[row.b]));
         worst = worse_error(worst, wrong * square(states_[i].lever));
     }
-    work_ += static_cast<std::int64_t>(1 + states_.size() / 3);
     return std::sqrt(worst);
 }
 
-// Adds Gᵀ D G for the contact rows of one pair, and returns the index of the row after them. Their slopes are summed
-// about a's centre, and that sum is then carried over to b's.
-[[gnu::flatten]] std::size_t ClusterSolver::add_contact_slopes(std::size_t first) {
-    const std::vector<ConstraintRow>& rows = cluster_->rows;
-    const int a = rows[first].a;
-    const int b = rows[first].b;
-    SpatialSlope sum;
-    bool any_active = false;
-    std::size_t i = first;
-    for (; i < rows.size() && rows[i].a == a && rows[i].b == b && !rows[i].is_joint(); ++i) {
-        if (!states_[i].active) continue;
-        any_active = true;
-        const Mat3& slope = states_[i].slope;
-        if (rows[i].jacobian.angular) {
-            sum.torque_by_spin += slope;
-            continue;
-        }
-        const Mat3 by_spin = times_spin(slope, rows[i].jacobian.arm_a);
-        sum.force_by_velocity += slope;
-        sum.force_by_spin += by_spin;
-        sum.torque_by_velocity += moment_of(rows[i].jacobian.arm_a, slope);
-        sum.torque_by_spin += moment_of(rows[i].jacobian.arm_a, by_spin);
-    }
-    if (!any_active) return i;
-    const bool turns = inertia_[a] != Mat3(0);
-    add_spatial(matrix_.at(a, a), sum, 1, turns);
-    if (b == moving_) return i;
-
-    const Vec3 a_from_b = rows[first].jacobian.arm_b - rows[first].jacobian.arm_a;
-    const SpatialSlope by_b = sum.moved_by(a_from_b);
-    add_spatial(matrix_.at(a, b), by_b, -1, turns);
-    add_spatial(matrix_.at(b, a), sum.acting_on(a_from_b), -1, turns);
-    add_spatial(matrix_.at(b, b), by_b.acting_on(a_from_b), 1, turns);
-    return i;
-}
-
-// Adds Gᵀ D G for a joint's row. Its two points need not coincide, so it cannot go with its pair's contacts.
-void ClusterSolver::add_joint_slope(std::size_t index) {
+// Adds the straight-line model of a joint's row: its impulse to the surplus, and Gᵀ D G to the matrix.
+[[gnu::flatten]] void ClusterSolver::model_joint(int index, const SpringStep& step) {
     const ConstraintRow& row = cluster_->rows[index];
-    if (!states_[index].active) return;
-    const double slope = glm::dot(row.normal, states_[index].slope * row.normal);
+    const RowState& state = states_[index];
+    const double k = step.stiffness * state.mass;
+    const Vec3& missed = step.first ? state.missed : state.shifted;
+    const double pushing = glm::dot(row.impulse + k * missed, row.normal);
+    const double softening = 1 / (1 + k / row.drag);
+
+    // A rope that is only just taut begins by pulling, or a load would reach one more link of a chain each step.
+    const bool begins = step.first && (glm::dot(missed, row.normal) > -step.tolerance || load_of(row) > 0);
+    const bool acts = pushing > 0 || begins || row.kind == RowKind::equality;
+    add_momenta(row, (acts ? softening * pushing : 0) * row.normal - row.impulse, surplus_);
+    if (!acts) return;
+
+    const double slope = softening * k;
     const auto line_of = [&](int body, const Motion& push) {
-        return as_line(push.linear, body < moving_ && inertia_[body] != Mat3(0) ? push.angular : Vec3(0));
+        return as_line(push.linear, turns(body) ? push.angular : Vec3(0));
     };
     const BlockMatrix::Line on_a = line_of(row.a, row.momentum_of_a(row.normal));
     add_outer_product(matrix_.at(row.a, row.a), slope, on_a, on_a);
@@ -175,32 +110,65 @@ void ClusterSolver::add_joint_slope(std::size_t index) {
     add_outer_product(matrix_.at(row.b, row.b), slope, on_b, on_b);
 }
 
-// Solves (M + Gᵀ D G) Δs = surplus, and adds Δs to the shift. False if the matrix is singular.
-bool ClusterSolver::newton_step() {
-    const Cluster& cluster = *cluster_;
+// The same for a rolling row, which resists twisting about its normal and rolling across it, each up to the limit.
+[[gnu::flatten]] void ClusterSolver::model_rolling(int index, const SpringStep& step) {
+    const ConstraintRow& row = cluster_->rows[index];
+    RowState& state = states_[index];
+    const Vec3& n = row.normal;
+    const double k = step.stiffness * state.mass;
+    const Vec3& missed = step.first ? state.missed : state.shifted;
+    const Vec3 raw = row.impulse + k * missed;
+    const double twist = glm::dot(raw, n);
+    const Vec3 pull = raw - twist * n;
+    const double limit = row.mu * parent_load(row, cluster_->rows);
+
+    // A roll that turns back has stepped over the narrow range in which it is held.
+    const bool is_held = step.first ? step.all_grip || length_squared(across(missed, n)) <= square(step.tolerance)
+                                    : glm::dot(pull, state.slid) < 0;
+    const bool rolls = limit > 0 && !is_held && length_squared(pull) > square(limit);
+    state.slid = rolls ? pull : Vec3(0);
+    if (limit == 0) return add_momenta(row, -row.impulse, surplus_);
+
+    const double shrink = rolls ? limit / glm::length(pull) : 1;
+    add_momenta(row, std::clamp(twist, -limit, limit) * n + shrink * pull - row.impulse, surplus_);
+    if (!turns(row.a)) return;
+    const Mat3 about_normal = glm::outerProduct(n, n);
+    const Vec3 s = glm::cross(n, pull);
+    const Mat3 across_normal =
+        rolls ? glm::outerProduct(s * (shrink / length_squared(pull)), s) : Mat3(1) - about_normal;
+    const Mat3 slope = std::abs(twist) < limit ? across_normal + about_normal : across_normal;
+    add_quarter(matrix_.at(row.a, row.a), 3, 3, slope, k);
+    if (row.b == moving_) return;
+    add_quarter(matrix_.at(row.a, row.b), 3, 3, slope, -k);
+    add_quarter(matrix_.at(row.b, row.a), 3, 3, slope, -k);
+    add_quarter(matrix_.at(row.b, row.b), 3, 3, slope, k);
+}
+
+// Finds the straight-line model of each row's impulse about the present shift, and the surplus under those models. Then
+// solves (M + Gᵀ D G) Δs = surplus, and adds Δs to the shift. False if the matrix is singular.
+bool ClusterSolver::newton_step(const SpringStep& step) {
     ++newton_steps_;
+    begin_surplus();
     matrix_.clear();
-    right_side_.resize(moving_);
-    for (int i = 0; i < moving_; ++i) {
-        const bool turns = inertia_[i] != Mat3(0);
-        const Vec3& linear = surplus_[i].linear;
-        const Vec3 angular = turns ? surplus_[i].angular : Vec3(0);
-        add_quarter(matrix_.at(i, i), 0, 0, Mat3(masses_[i]));
-        add_quarter(matrix_.at(i, i), 3, 3, turns ? inertia_[i] : Mat3(1));
-        right_side_[i] = as_line(linear, angular);
-    }
-    for (std::size_t next = 0; next < states_.size();) {
-        if (cluster.rows[next].is_joint()) {
-            add_joint_slope(next++);
+    for (int i = 0; i < moving_; ++i) matrix_.at(i, i) = mass_blocks_[i];
+    for (const int i : other_rows_) {
+        if (cluster_->rows[i].is_joint()) {
+            model_joint(i, step);
         } else {
-            next = add_contact_slopes(next);
+            model_rolling(i, step);
         }
     }
-    work_ += 1 + std::ssize(states_) * 2 / 3 + moving_ + matrix_.block_products() * 4 / 9;
-    if (!matrix_.solve(right_side_)) return false;
+    kernels_->model_springs(quads(), step, matrix_.table(), numbers_of(surplus_));
+    right_side_.resize(moving_);
+    for (int i = 0; i < moving_; ++i)
+        right_side_[i] = as_line(surplus_[i].linear, turns(i) ? surplus_[i].angular : Vec3(0));
+    const bool is_solved = matrix_.solve(right_side_);
+    work_ += static_cast<std::int64_t>(quad_count_ + other_rows_.size()) + moving_ +
+             matrix_.block_products() / (moving_ > cached_bodies ? 2 : 4);
+    if (!is_solved) return false;
     for (int i = 0; i < moving_; ++i) {
-        const BlockMatrix::Line& step = right_side_[i];
-        add_to(shift_[i], {{step[0], step[1], step[2]}, {step[3], step[4], step[5]}});
+        const BlockMatrix::Line& change = right_side_[i];
+        add_to(shift_[i], {{change[0], change[1], change[2]}, {change[3], change[4], change[5]}});
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "solver/exact/cluster_solver.hpp"
 
 #include "core/assert.hpp"
+#include "core/instruction_set.hpp"
 #include "dynamics/response.hpp"
 #include "solver/exact/row_law.hpp"
 
@@ -47,7 +48,7 @@ constexpr double redundant_error_share = 0.7;
 
 constexpr double greatest_leverage = 100;  // an impulse this many times all the momentum in play means a jam
 constexpr double first_stage_mu = 0.5;     // an everyday value, which Newton's method nearly always copes with
-constexpr int lone_point_work = 6;         // most of it is the search for the direction of a slide
+constexpr int lone_point_work = 7;         // most of it is the search for the direction of a slide
 constexpr int small_cluster_size = 2;      // bodies; so few are cheap to solve with no warm start
 
 // A contact's angular row uses its arm. A joint's uses the lever at which its response is that of the masses alone.
@@ -63,6 +64,14 @@ Vec3 resting_target(const ConstraintRow& row) {
     return row.kind == RowKind::equality ? Vec3(0) : std::max(0.0, glm::dot(row.target, row.normal)) * row.normal;
 }
 
+void set_lane(Triple<Four>& all, int lane, const Vec3& one) {
+    all.x.lane[lane] = one.x;
+    all.y.lane[lane] = one.y;
+    all.z.lane[lane] = one.z;
+}
+
+Triple<Four> in_every_lane(const Vec3& v) { return {{v.x, v.x, v.x, v.x}, {v.y, v.y, v.y, v.y}, {v.z, v.z, v.z, v.z}}; }
+
 }  // namespace
 
 std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int64_t budget, double allowed_error) {
@@ -74,10 +83,10 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
     CAROM_ASSERT(is_well_formed());
     prepare();
     cluster.verdict.error = tolerance_;
-    if (solve_lone_point()) {
-        measure();
-        return work_ + lone_point_work;
-    }
+    if (solve_lone_point()) return lone_point_work;
+    kernels_ = &widest_kernels<ClusterKernels>();
+    work_ += std::ssize(cluster.rows);
+    pack_points();
     double error = measure();
     if (error <= good_enough()) return work_;
     if (unknowns == Unknowns::shown_forces && moving_ <= small_cluster_size) {
@@ -86,8 +95,9 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
     }
     shape_matrix();
     Ending ending = iterate(error);
+    const bool is_measured = ending == Ending::solved;
     if (ending == Ending::contradictory) ending = meet_halfway(unknowns);
-    const bool must_meet_targets = unknowns != Unknowns::displacements;
+    const bool must_meet_targets = unknowns != Unknowns::displacements && work_ <= budget_;
     if (must_meet_targets && ending == Ending::stalled) ending = raise_friction_by_stages();
     if (must_meet_targets && ending == Ending::ran_away) {
         cluster.verdict.jammed = true;
@@ -95,7 +105,7 @@ std::int64_t ClusterSolver::solve(Cluster& cluster, Unknowns unknowns, std::int6
         sane_impulse_ = infinity;
         raise_friction_by_stages();
     }
-    cluster.verdict.error = std::max(measure(), tolerance_);
+    cluster.verdict.error = std::max(is_measured ? error_ : measure(), tolerance_);
     cluster.verdict.rough = cluster.verdict.error > rough_share / relative_tolerance * tolerance_;
     return work_;
 }
@@ -112,6 +122,7 @@ ClusterSolver::Ending ClusterSolver::meet_halfway(Unknowns unknowns) {
         row.impulse = states_[i].given;
     }
     newton_steps_ = 0;
+    pack_points();
     const Ending ending = iterate(measure());
     return ending == Ending::contradictory ? Ending::solved : ending;
 }
@@ -141,6 +152,7 @@ ClusterSolver::Ending ClusterSolver::raise_friction_by_stages() {
             if (rows[i].kind == RowKind::cone) rows[i].mu = std::min(states_[i].mu, limit);
         }
         newton_steps_ = 0;
+        pack_points();
         ending = iterate(measure());
         if (ending != Ending::solved && stage > 0) break;
         for (std::size_t i = 0; i < rows.size(); ++i) states_[i].reached = rows[i].impulse;
@@ -150,6 +162,7 @@ ClusterSolver::Ending ClusterSolver::raise_friction_by_stages() {
         rows[i].mu = states_[i].mu;
         rows[i].impulse = states_[i].reached;
     }
+    pack_points();
     return ending;
 }
 
@@ -212,26 +225,79 @@ void ClusterSolver::prepare() {
     sane_impulse_ = greatest_leverage * mass * speed_;
 }
 
+// Lays the contact points out for the vector loops, all but their impulses.
+void ClusterSolver::pack_points() {
+    const std::vector<ConstraintRow>& rows = cluster_->rows;
+    other_rows_.clear();
+    quad_count_ = 0;
+    ContactQuad* quad = nullptr;
+    for (int i = 0; i < std::ssize(rows); ++i) {
+        const ConstraintRow& row = rows[i];
+        if (row.kind != RowKind::cone) {
+            other_rows_.push_back(i);
+            continue;
+        }
+        if (quad == nullptr || quad->count == quad_size || quad->a != row.a || quad->b != row.b) {
+            if (quad_count_ == quads_.size()) quads_.emplace_back();
+            quad = &quads_[quad_count_++];
+            quad->arm_a = in_every_lane(row.jacobian.arm_a);
+            quad->arm_b = in_every_lane(row.jacobian.arm_b);
+            quad->normal = quad->target = quad->impulse = {};
+            quad->mu = quad->give = {};
+            quad->mass = states_[i].mass;
+            quad->a = row.a;
+            quad->b = row.b;
+            quad->count = 0;
+            quad->drags = false;
+            quad->turns = turns(row.a);
+        }
+        const int lane = quad->count++;
+        quad->rows[lane] = i;
+        set_lane(quad->arm_a, lane, row.jacobian.arm_a);
+        set_lane(quad->arm_b, lane, row.jacobian.arm_b);
+        set_lane(quad->normal, lane, row.normal);
+        set_lane(quad->target, lane, row.target);
+        quad->mu.lane[lane] = row.mu;
+        if (row.drag == infinity) continue;
+        quad->give.lane[lane] = 1 / row.drag;
+        quad->drags = true;
+    }
+}
+
+// The motions are the free ones, changed by the momenta in the surplus.
+void ClusterSolver::apply_momenta() {
+    for (int i = 0; i < moving_; ++i) {
+        const Motion change = velocity_change(cluster_->bodies[i], surplus_[i]);
+        cluster_->motions[i] = {free_[i].linear + change.linear, free_[i].angular + change.angular};
+    }
+}
+
 // Applies the rows' impulses to the free motions, and returns by how many m/s the worst row breaks the law.
 [[gnu::flatten]] double ClusterSolver::measure() {
     Cluster& cluster = *cluster_;
-    surplus_.assign(cluster.bodies.size(), {});
-    for (const ConstraintRow& row : cluster.rows) add_momenta(row, row.impulse, surplus_);
-    for (int i = 0; i < moving_; ++i) {
-        cluster.motions[i] = free_[i];
-        add_to(cluster.motions[i], velocity_change(cluster.bodies[i], surplus_[i]));
+    const std::span<ContactQuad> points(quads_.data(), quad_count_);
+    for (ContactQuad& quad : points) {
+        for (int lane = 0; lane < quad.count; ++lane)
+            set_lane(quad.impulse, lane, cluster.rows[quad.rows[lane]].impulse);
     }
-    double worst = 0;
-    for (std::size_t i = 0; i < cluster.rows.size(); ++i) {
+    surplus_.assign(cluster.bodies.size(), {});
+    for (const int i : other_rows_) add_momenta(cluster.rows[i], cluster.rows[i].impulse, surplus_);
+    kernels_->add_momenta(quads(), numbers_of(surplus_));
+    apply_momenta();
+    error_ = kernels_->measure(quads(), numbers_of(cluster.motions), rounding_share);
+    for (const int i : other_rows_) {
         const ConstraintRow& row = cluster.rows[i];
         RowState& state = states_[i];
         state.missed = row.relative_velocity(cluster.motions[row.a], cluster.motions[row.b]) - row.target;
-        const double wrong = impulse_error(row, state.mass * state.missed, state.mass, parent_load(row, cluster.rows)) -
-                             rounding_share * glm::length(row.impulse);
-        worst = worse_error(worst, wrong * state.lever / state.mass);
+        const Vec3 lawful = spring_impulse(row, state.missed, state.mass, parent_load(row, cluster.rows));
+        const double wrong = glm::distance(lawful, row.impulse) - rounding_share * glm::length(row.impulse);
+        error_ = worse_error(error_, wrong * state.lever / state.mass);
     }
-    work_ += static_cast<std::int64_t>(1 + cluster.rows.size() / 2);
-    return worst;
+    for (const ContactQuad& quad : points.first(may_contradict_ ? quad_count_ : 0)) {
+        for (int lane = 0; lane < quad.count; ++lane) states_[quad.rows[lane]].missed = lane_of(quad.missed, lane);
+    }
+    work_ += static_cast<std::int64_t>(1 + (quad_count_ + other_rows_.size()) / 2);
+    return error_;
 }
 
 // One row has a closed form.
@@ -241,6 +307,9 @@ bool ClusterSolver::solve_lone_point() {
     if (cluster.rows.size() > 1 || (row.drag < infinity && !row.is_joint())) return false;
     row.impulse = lone_impulse(row, row_response(row, cluster.bodies[row.a], cluster.bodies[row.b]),
                                row.relative_velocity(free_[row.a], free_[row.b]) - row.target);
+    surplus_.assign(cluster.bodies.size(), {});
+    add_momenta(row, row.impulse, surplus_);
+    apply_momenta();
     return true;
 }
 
@@ -255,16 +324,17 @@ double ClusterSolver::good_enough() const {
 
 void ClusterSolver::shape_matrix() {
     const Cluster& cluster = *cluster_;
-    masses_.resize(moving_);
     inertia_.resize(moving_);
+    mass_blocks_.assign(moving_, {});
     for (int i = 0; i < moving_; ++i) {
-        masses_[i] = 1 / cluster.bodies[i].inverse_mass;
-        const Mat3& inverse = cluster.bodies[i].inverse_inertia;
-        inertia_[i] = inverse == Mat3(0) ? Mat3(0) : inverse_of_positive(inverse);
+        inertia_[i] = turns(i) ? inverse_of_positive(cluster.bodies[i].inverse_inertia) : Mat3(0);
+        add_quarter(mass_blocks_[i], 0, 0, Mat3(1 / cluster.bodies[i].inverse_mass));
+        add_quarter(mass_blocks_[i], 3, 3, turns(i) ? inertia_[i] : Mat3(1));
     }
     links_.clear();
     for (const ConstraintRow& row : cluster.rows) {
-        if (row.b < moving_) links_.emplace_back(row.a, row.b);
+        const std::pair link(row.a, row.b);
+        if (row.b < moving_ && (links_.empty() || links_.back() != link)) links_.push_back(link);
     }
     matrix_.shape(moving_, links_);
     work_ += 2 * moving_ + moving_ * moving_ / 32 + matrix_.block_products() / 16;
@@ -272,7 +342,7 @@ void ClusterSolver::shape_matrix() {
 
 bool ClusterSolver::runs_away() const {
     for (std::size_t i = 0; i < states_.size(); ++i) {
-        if (glm::length(cluster_->rows[i].impulse) > sane_impulse_ * states_[i].lever) return true;
+        if (length_squared(cluster_->rows[i].impulse) > square(sane_impulse_ * states_[i].lever)) return true;
     }
     return false;
 }
@@ -302,7 +372,7 @@ ClusterSolver::Ending ClusterSolver::iterate(double error) {
         if (proximal_step(stiffness, error, from_nothing)) {
             tells = may_contradict_ && stiffness >= telling_stiffness;
             for (std::size_t i = 0; tells && i < states_.size(); ++i) states_[i].missed_before = states_[i].missed;
-            for (std::size_t i = 0; i < states_.size(); ++i) cluster.rows[i].impulse = states_[i].trial;
+            accept_trial();
             const bool quick = newton_steps_ == steps_before + 1;
             stiffness *=
                 wary ? (quick ? wary_quick_stiffening : wary_stiffening) : (quick ? quick_stiffening : stiffening);

@@ -38,6 +38,16 @@ struct SolveVerdict {
     bool rough = false;  // the impulses are allowed ones, but miss the targets
 };
 
+// Motions as the vector loops take them.
+inline double* numbers_of(std::vector<Motion>& motions) {
+    static_assert(sizeof(Motion) == sizeof(BlockMatrix::Line));
+    return &motions.front().linear.x;
+}
+
+inline Vec3 lane_of(const Triple<Four>& all, int lane) {
+    return {all.x.lane[lane], all.y.lane[lane], all.z.lane[lane]};
+}
+
 // The last body is static, and is never a row's body a.
 struct Cluster {
     std::vector<Mobility> bodies;
@@ -60,15 +70,15 @@ private:
     struct RowState {
         double lever = 1;  // m for an angular row, which makes its radians comparable with metres; else 1
         double mass = 0;   // the scale between its velocities and its impulses
-        Vec3 missed{0};    // v_ab − target under the accepted impulses
-        Vec3 shifted{0};   // the same under the present shift
-        Vec3 trial{0};     // the impulse that the springs give, within the cone
-        Mat3 slope{0};     // its derivative by v_ab, as Newton's next step assumes it
-        Vec3 pull{0};      // the tangential spring's impulse, before the cone
-        bool slides = false;
-        bool active = false;  // if not, its slope is zero
-        Vec3 best{0};         // the impulse when the error was least
-        Vec3 given{0};        // the impulse that it came with
+        Vec3 missed{0};    // v_ab − target under the accepted impulses; a point's is kept up only beside joints
+
+        // These three are for the rows that are not points, which have theirs in a quad.
+        Vec3 shifted{0};  // what it misses under the present shift
+        Vec3 trial{0};    // the impulse that the springs give, of those allowed
+        Vec3 slid{0};     // a rolling row's spring impulse before its limit, if it was past that; else zero
+
+        Vec3 best{0};   // the impulse when the error was least
+        Vec3 given{0};  // the impulse that it came with
         Vec3 missed_before{0};
         double mu = 0;    // its own, while friction is raised by stages,
         Vec3 reached{0};  // and its impulse at the last stage solved
@@ -76,7 +86,9 @@ private:
 
     bool is_well_formed() const;
     void prepare();
+    void pack_points();
     double measure();
+    void apply_momenta();
     bool solve_lone_point();
     void shape_matrix();
     Ending iterate(double error);
@@ -85,14 +97,17 @@ private:
     bool has_stopped_changing(double error, double error_before) const;
     bool runs_away() const;
     bool proximal_step(double stiffness, double error, bool from_nothing);
-    void model_springs(double stiffness, bool first, bool all_grip);
+    void accept_trial();
     void begin_surplus();
     double imbalance(double stiffness);
-    bool newton_step();
-    std::size_t add_contact_slopes(std::size_t first);
-    void add_joint_slope(std::size_t index);
+    bool newton_step(const SpringStep& step);
+    void model_joint(int index, const SpringStep& step);
+    void model_rolling(int index, const SpringStep& step);
+    bool turns(int body) const { return body < moving_ && cluster_->bodies[body].inverse_inertia[0][0] != 0; }
+    QuadSpan quads() { return {quads_.data(), quads_.data() + quad_count_}; }
     double good_enough() const;
 
+    const ClusterKernels* kernels_ = nullptr;
     Cluster* cluster_ = nullptr;
     int moving_ = 0;  // the number of moving bodies, which is also the index of the static one
     int newton_steps_ = 0;
@@ -100,16 +115,20 @@ private:
     bool may_contradict_ = false;
     double speed_ = 0;      // m/s, the greatest at any row
     double tolerance_ = 0;  // m/s
+    double error_ = 0;      // m/s, as last measured
     double allowed_error_ = 0;
     double sane_impulse_ = 0;  // a larger one means a jam
     std::int64_t work_ = 0;
     std::int64_t budget_ = 0;
     std::vector<RowState> states_;
+    std::vector<ContactQuad> quads_;  // of the contact points; it only grows
+    std::size_t quad_count_ = 0;
+    std::vector<int> other_rows_;  // those of joints and of rolling
     std::vector<Motion> free_;     // the motions with no impulse
     std::vector<Motion> shift_;    // of the motions, within a proximal step
     std::vector<Motion> surplus_;  // momentum that the impulses give and the shift does not show
-    std::vector<double> masses_;
     std::vector<Mat3> inertia_;
+    std::vector<BlockMatrix::Block> mass_blocks_;
     std::vector<std::pair<int, int>> links_;
     std::vector<BlockMatrix::Line> right_side_;
     BlockMatrix matrix_;

@@ -61,11 +61,18 @@ struct ExactTask {
     ExactParts parts;
 };
 
+// Where a member has been in the step.
+struct MemberPath {
+    Bounds centre;
+    double detour = 0;  // the farthest that the centre was from where its first velocity would have taken it
+    double turn = 0;    // rad, summed along the way; zero unless turning moves its surface
+};
+
 struct ExactResult {
     bool finished = false;  // false: the budget ran out, and only `work` means anything
     std::int64_t work = 0;
     std::vector<BodyState> states;  // of the members, at the end of the step
-    std::vector<Bounds> paths;      // around the path of each member's centre
+    std::vector<MemberPath> paths;
     std::uint64_t impact_count = 0;
     std::uint64_t rough_impact_count = 0;  // of those, the ones in rounds that did not converge
     std::vector<ImpactRecord> impacts;     // in time order

@@ -28,7 +28,7 @@ constexpr double centripetal_bound = 2.5;
 constexpr double coriolis_bound = 3;
 constexpr double least_edge_sine = 0.05;  // the normal of two edges swings without bound as they become parallel
 
-constexpr std::array look_work{1, 3, 9};  // by how many of the two bodies have corners
+constexpr std::array look_work{1, 3, 7};  // by how many of the two bodies have corners
 
 constexpr int fresh_look_work = 5;
 constexpr int most_bisections = 48;  // they narrow a step to the last digits of its time
@@ -109,7 +109,10 @@ private:
     }
 
     double find_points(const MovingShape& a, const MovingShape& b, double time) {
-        if (followed_.empty()) return find_contact_points(a, b, touching_distance, points_);
+        if (followed_.empty()) {
+            island_.result.work += pair_.shape_work;
+            return find_contact_points(a, b, touching_distance, points_);
+        }
         points_.clear();
         double gap = infinity;
         for (const IslandPoint& point : followed_) {
@@ -121,7 +124,7 @@ private:
         if (!may_touch_elsewhere(a_, b_)) return gap;
         if (time == 0) return std::min(gap, pair_.loaded_reach());
         ContactPoints anew;
-        island_.result.work += fresh_look_work;
+        island_.result.work += fresh_look_work + pair_.shape_work;
         const double first_gap =
             std::ranges::min(followed_, {}, [](const IslandPoint& point) { return point.contact.gap; }).contact.gap;
         return std::min(
@@ -130,7 +133,7 @@ private:
 
     Look look_at(double time) {
         island_.result.work += look_work[int{a_.orientation_matters()} + int{b_.orientation_matters()}] +
-                               tumble_work(a_, time) + tumble_work(b_, time);
+                               (tumble_work(a_, time) + tumble_work(b_, time)) / 2;
         const MovingShape a = shape_after(a_, time);
         const MovingShape b = shape_after(b_, time);
         const Turning turn_a = turning_of(a_, a);

@@ -1,5 +1,6 @@
 #include "solver/exact/island.hpp"
 
+#include "collision/hull.hpp"
 #include "core/assert.hpp"
 #include "dynamics/free_flight.hpp"
 #include "solver/common/workable_inertia.hpp"
@@ -17,7 +18,7 @@ constexpr double least_still_speed = 1e-6;
 constexpr double greatest_still_speed = 1e-4;
 
 // Past this much work in a step, the speed that a crash may neglect grows as the cube of the work, up to these limits.
-constexpr double finely_solved_work = 2000;
+constexpr double finely_solved_work = 700;
 constexpr double crash_rest_speed_share = 0.06;
 constexpr double greatest_crash_speed = 6e-3;  // m/s
 constexpr double error_margin = 3;             // a solve is this much finer, so that its error starts no landing
@@ -32,9 +33,22 @@ constexpr double hop_rest_speed_share = 0.7;  // of the rest speed; it keeps a h
 constexpr double tumble_work_per_radian = 16;
 constexpr double most_tumble_work = 130;
 
+// The cost of finding the points of other shapes than balls and boxes: on a plane or a ball, and between two solids.
+constexpr int corners_per_work = 4;
+constexpr int plane_rim_work = 4;
+constexpr int rim_work = 16;
+
 constexpr double steepest_skim = 0.1;  // closing speed over passing speed; a steeper approach is always a hit
 
 bool is_belt(const BodyModel& model) { return !model.moves() && model.surface_velocity != Vec3(0); }
+
+int shape_work(const Shape& a, const Shape& b) {
+    const int corners = static_cast<int>((a.hull ? a.hull->corners.size() : 0) + (b.hull ? b.hull->corners.size() : 0));
+    if (a.kind == ShapeKind::sphere || b.kind == ShapeKind::sphere) return corners / corners_per_work;
+    const int rims = int{a.kind == ShapeKind::cylinder} + int{b.kind == ShapeKind::cylinder};
+    if (b.is_plane()) return rims * plane_rim_work + corners / corners_per_work;
+    return rims * rim_work + corners * 3 / corners_per_work;
+}
 
 std::pair<int, int> bodies_of(const IslandPair& pair) { return {pair.a, pair.b}; }
 
@@ -57,7 +71,8 @@ void ExactIsland::add_body(BodyId id, const ExactTask& task) {
     body.now.shape = model.shape;
     if (model.shape.kind == ShapeKind::cylinder) has_cylinder = true;
     body.now.position = state.position;
-    body.path = {state.position, state.position};
+    body.path.centre = {state.position, state.position};
+    body.first_velocity = state.velocity;
     body.outer_radius = model.shape.outer_radius();
     mobility.emplace_back();
     if (model.moves())
@@ -213,7 +228,8 @@ void ExactIsland::begin(const ExactTask& task) {
             {.a = a,
              .b = b,
              .law = pair_coefficients(settings->contact, task.models[ids.a].surface, task.models[ids.b].surface),
-             .size = std::min(bodies[a].outer_radius, bodies[is_flat ? a : b].outer_radius)});
+             .size = std::min(bodies[a].outer_radius, bodies[is_flat ? a : b].outer_radius),
+             .shape_work = shape_work(bodies[a].now.shape, bodies[b].now.shape)});
     }
     // The order in which pairs were found must not reach the result.
     std::ranges::sort(pairs, {}, bodies_of);
@@ -250,7 +266,8 @@ void ExactIsland::find_points() {
         const double reach = pair.reach();
         const double near = pair.engaged ? std::max(reach, hop_height(pair)) : reach;
         if (Vec3 normal; rough_gap(bodies[pair.a], bodies[pair.b], normal) > 2 * near) continue;
-        result.work += bodies[pair.a].orientation_matters() && bodies[pair.b].orientation_matters() ? 4 : 1;
+        result.work += bodies[pair.a].orientation_matters() && bodies[pair.b].orientation_matters() ? 5 : 2;
+        result.work += pair.shape_work;
         if (find_contact_points(a, b, near, found, pair.bearing_normal) > near) continue;
         pair.first_point = static_cast<int>(points.size());
         pair.point_count = static_cast<int>(found.size());
@@ -321,6 +338,7 @@ void ExactIsland::read_motions() {
 }
 
 void ExactIsland::solve_rows(Unknowns unknowns, double error) {
+    if (result.work > work_budget) return;  // the try will be thrown away
     result.work += solver.solve(mobility, motions, rows, unknowns, work_budget - result.work, error);
     worst_error = std::max(worst_error, solver.verdict().error);
 }

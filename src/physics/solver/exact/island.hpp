@@ -31,7 +31,9 @@ struct IslandBody {
     Vec3 acceleration{0};  // the same, plus the lasting contacts: what it follows in this interval
     Vec3 torque{0};
 
-    Bounds path;            // around where its centre has been in this step
+    MemberPath path;
+    Vec3 first_velocity{0};
+    Vec3 off_course{0};     // from where that velocity would have taken it
     bool disturbed = true;  // its path has changed since its pairs were last searched
 
     BodyState state() const { return {now.position, orientation, now.velocity, now.angular_velocity}; }
@@ -54,6 +56,7 @@ struct IslandPair {
     int b = 0;
     Coefficients law;
     double size = 0;     // the smaller body's outer radius
+    int shape_work = 0;  // what finding its points costs beyond the work for balls, boxes and planes
     bool clear = false;  // on their present paths, the two do not touch in this step
     bool bears_weight = false;
     Vec3 bearing_normal{0};  // in which it last pushed, if it bears weight

@@ -118,13 +118,21 @@ void LastingContact::move_body(int index, double seconds) {
 
     // A parabola is a Bézier curve, and keeps within the bounds of its three control points.
     const Vec3 bend = body.now.position + body.now.velocity * half;
-    Bounds& path = body.path;
+    Bounds& path = body.path.centre;
     path = {glm::min(path.lower, glm::min(bend, end.position)), glm::max(path.upper, glm::max(bend, end.position))};
+    const Vec3 bend_off_course = body.off_course + (body.now.velocity - body.first_velocity) * half;
+    body.off_course = bend_off_course + (end.velocity - body.first_velocity) * half;
+    const double farthest = std::max(length_squared(bend_off_course), length_squared(body.off_course));
+    if (farthest > square(body.path.detour)) body.path.detour = std::sqrt(farthest);
 
     const Mat3& inverse_inertia = island.mobility[index].inverse_inertia;
     halfway_[index] = {body.now.velocity + body.acceleration * half,
                        body.now.angular_velocity + inverse_inertia * body.torque * half};
     turned_[index] = {halfway_[index].linear, end.angular_velocity};
+    if (body.orientation_matters()) {
+        const double spin = std::max(length_squared(halfway_[index].angular), length_squared(end.angular_velocity));
+        body.path.turn += std::sqrt(spin) * seconds;
+    }
     island.set_orientation(index, end.orientation);
     body.now.position = end.position;
     body.now.velocity = points_of_body_[index] > 0 || body.rigged

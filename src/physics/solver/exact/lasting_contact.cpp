@@ -201,7 +201,7 @@ double LastingContact::refine(double seconds) {
         double error = correct_for_curves(seconds) + racing_energy(seconds);
         if (error == 0 || refinements_ >= most_refinements || seconds <= finest_share * shortest_) return seconds;
         const double allowed = scraping_error_share * energy_in_play(*island_);
-        if (!(error > allowed)) return seconds;
+        if (!(error > allowed) || island_->out_of_work()) return seconds;
         for (int halving = 0; halving < 3 && error > allowed; ++halving, error /= 8) seconds /= 2;
         solve_forces(seconds);
     }

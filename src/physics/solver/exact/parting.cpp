@@ -53,8 +53,10 @@ void shift_bodies(ExactIsland& island, double share) {
             island.set_orientation(i, glm::normalize(turn * body.orientation));
             body.now.angular_velocity = turn * body.now.angular_velocity;
         }
-        Bounds& path = body.path;
+        Bounds& path = body.path.centre;
         path = {glm::min(path.lower, body.now.position), glm::max(path.upper, body.now.position)};
+        body.off_course += share * shift.linear;
+        body.path.detour = std::max(body.path.detour, glm::length(body.off_course));
     }
     if (island.rigging.any) island.rigging.follow_bodies(island);
 }
@@ -125,7 +127,7 @@ bool part_overlaps(ExactIsland& island) {
         const IslandPair& pair = island.pairs[index];
         const double reach = parting_reach * farthest + pair.reach();
         if (!pair.collides()) continue;
-        island.result.work += 2;
+        island.result.work += 3 + pair.shape_work;
         if (find_contact_points(island.bodies[pair.a].now, island.bodies[pair.b].now, reach, island.found,
                                 pair.bearing_normal) > reach)
             continue;
