@@ -20,7 +20,7 @@ struct SolidsToMeet {
 };
 
 // The step is of one second.
-std::vector<Manifold> kernel_manifolds(std::span<const SolidsToMeet> cases) {
+std::vector<Manifold> kernel_manifolds(std::span<const SolidsToMeet> cases, const Float3& last_normal = {}) {
     std::vector<Collider> colliders(2 * cases.size());
     std::vector<ConvexSolid> solids(2 * cases.size());
     std::vector<Manifold> manifolds(cases.size());
@@ -34,7 +34,8 @@ std::vector<Manifold> kernel_manifolds(std::span<const SolidsToMeet> cases) {
         colliders[i].extent = {to_floats(2.0 * travel), static_cast<float>(body.shape.inner_radius())};
         solids[i] = convex_solid(body.shape, glm::quat_cast(body.axes)).value_or(ConvexSolid{});
         if (i % 2 == 1)
-            pairs[i / 2] = {&colliders[i - 1], &colliders[i], &solids[i - 1], &solids[i], &manifolds[i / 2]};
+            pairs[i / 2] = {&colliders[i - 1], &colliders[i],     &solids[i - 1],
+                            &solids[i],        &manifolds[i / 2], {last_normal}};
     }
     widest_kernels<ConvexKernels>().collide(pairs.data(), static_cast<std::uint32_t>(pairs.size()), 1);
     return manifolds;
@@ -119,6 +120,25 @@ TEST(ConvexKernel, NeitherTheOtherLanesNorTheirNumberChangeABit) {
         }
         limit_instruction_set(widest);
     });
+}
+
+// Sides that cross at the angle a and overlap by d bear where their axes are √(d R) apart, and R is the sum of their
+// radii. One point in the middle would race to and fro as they tilt.
+TEST(ConvexKernel, NearlyParallelSidesBearOnAStretchThatGrowsWithTheOverlap) {
+    const Quat lying = turn_by({std::numbers::pi / 2, 0, 0});
+    for (const double angle : {0.15, 0.3}) {
+        for (const double depth : {0.004, 0.012}) {
+            const SolidsToMeet both{
+                {{Shape::cylinder(0.25, 2), {0, 0.5 - depth, 0}, glm::mat3_cast(turn_by({0, angle, 0}) * lying)}},
+                {{Shape::capsule(0.25, 2), Vec3(0), glm::mat3_cast(lying)}}};
+            const Manifold found = kernel_manifolds({&both, 1}, {0, -1, 0})[0];
+            ASSERT_EQ(found.head.point_count, 2);
+            const PointRow<float>& ends = found.points[0];
+            EXPECT_NEAR(std::abs(ends.first_arm.z), std::sqrt(depth * 0.5) / std::tan(angle), 1e-3);
+            EXPECT_NEAR(ends.first_arm.z + ends.second_arm.z, 0, 1e-3);
+            EXPECT_NEAR(ends.first_value, -depth, 1e-5);
+        }
+    }
 }
 
 // Whichever way it has rolled, a can bears on a line straight below its axis.

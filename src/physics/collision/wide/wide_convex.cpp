@@ -111,8 +111,11 @@ WideManifold manifold_across(const WideSolids& pair, const FacingPart& of_a, con
     set_outline(pair, of_a, frame, 1, advance, a);
     set_outline(pair, of_b, frame, -1, advance, b);
     WideVec found[2 * most_outline_corners + 3];
-    WideVec* end = clip_edges(a, b, 1, pair.size, found + 1);
-    end = clip_edges(b, a, -1, pair.size, end);
+    const Wide radii =
+        only_if(a.is_line, pair.a.disc + pair.a.rounding) + only_if(b.is_line, pair.b.disc + pair.b.rounding);
+    const Alongside alongside = alongside_limits(radii, apart.gap, pair.size);
+    WideVec* end = clip_edges(a, b, 1, pair.size, alongside, found + 1);
+    end = clip_edges(b, a, -1, pair.size, alongside, end);
 
     // The nearest point counts where the outlines miss it, as they do where two corners meet.
     const WideVec on_a = to_own(frame, apart.on_a);

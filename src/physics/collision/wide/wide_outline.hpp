@@ -15,12 +15,28 @@ inline constexpr float least_facing = 0.05F;
 // less than the second, as a share of the pair's size. That opens a gap of far less than the tolerance.
 inline constexpr float alongside_sine = 0.1F;
 inline constexpr float alongside_share = 0.05F;
+inline constexpr float steepest_alongside = 0.8F;  // the first grows up to this under a load
 
 // As a share of the pair's size: a tilt that dips a rim by this much counts as much as a load at its edge.
 inline constexpr float level_rim_dip = contact_tolerance;
 
 // As a share of its breadth: a load that is nearer than this to the middle of a face leans no way.
 inline constexpr float least_lean = 0.05F;
+
+// Those two limits, for one pair.
+struct Alongside {
+    Wide sine;
+    Wide stray;
+};
+
+// Where nearly parallel lines cross, their one point races along them as they tilt, a step too late, and they would
+// rattle. If they overlap by d, two points that stray by √(d R) resist tilting just as that one should. R is the sum of
+// the round sides' radii.
+CAROM_INLINE Alongside alongside_limits(Wide radii, Wide gap, Wide size) {
+    const Wide stray = sqrt(radii * positive_part(-gap));
+    return {clamp(2 * stray / size, wide(alongside_sine), wide(steepest_alongside)),
+            max(stray, alongside_share * size)};
+}
 
 struct Outline {
     WideVec corners[most_outline_corners + 1];  // after its own, a lane repeats its first
@@ -136,8 +152,8 @@ struct Region {
     std::uint32_t count;
 };
 
-CAROM_INLINE void set_region(const Outline& outline, float way, Wide size, Region& region) {
-    const Wide wider = select(outline.is_line, wide(alongside_share), wide(clip_allowance * contact_tolerance)) * size;
+CAROM_INLINE void set_region(const Outline& outline, float way, Wide size, Wide stray, Region& region) {
+    const Wide wider = select(outline.is_line, stray, clip_allowance * contact_tolerance * size);
     region.count = outline.most < 4 && any(outline.is_line) ? 4 : outline.most;
     for (std::uint32_t i = 0; i < region.count; ++i) {
         WideVec& side = region.sides[i];
@@ -160,13 +176,14 @@ CAROM_INLINE void set_region(const Outline& outline, float way, Wide size, Regio
 //
 // Each corner of the overlap of two outlines begins a piece of an edge of one of them. They run opposite ways round, so
 // it is enough to take the starts of a's pieces and the ends of b's. `way` is 1 if `own` is a's.
-inline WideVec* clip_edges(const Outline& own, const Outline& other, float way, Wide size, WideVec* found) {
+inline WideVec* clip_edges(const Outline& own, const Outline& other, float way, Wide size, const Alongside& alongside,
+                           WideVec* found) {
     const Mask has_edges = own.count > 1;
     const Mask on_face = has_edges & other.is_flat;
     const Mask on_line = has_edges & other.is_line & (way > 0 ? ~Mask{} : ~own.is_line);
     if (!any(on_face | on_line)) return found;
     Region region;
-    set_region(other, -way, size, region);
+    set_region(other, -way, size, alongside.stray, region);
     const auto with_gap = [&](const WideVec& point, Mask counts) {
         const WideVec out = point - other.corners[0];
         const Wide gap = (out.x * other.slope_x + out.y * other.slope_y - out.z) * way;
@@ -196,7 +213,7 @@ inline WideVec* clip_edges(const Outline& own, const Outline& other, float way, 
 
         const Wide astray = edge.x * region.sides[0].x + edge.y * region.sides[0].y;
         const Mask is_alongside =
-            is_over & on_line & (astray * astray < alongside_sine * alongside_sine * dot(edge, edge));
+            is_over & on_line & (astray * astray < alongside.sine * alongside.sine * dot(edge, edge));
         if (!any(is_alongside)) continue;
         const auto put_on_line = [&](Wide share, WideVec& out) {
             const WideVec on_edge = own.corners[i] + edge * share;

@@ -18,6 +18,10 @@ constexpr int most_conservative_advances = 8;
 // In radians: two normals on a round part that differ by less are the same.
 constexpr double same_normal_angle = 1e-3;
 
+// In a step, a spin may seem to close a point by these shares of the tolerance and of its height over the deepest.
+constexpr double harmless_sweep = 0.02;
+constexpr double harmless_closing = 0.2;
+
 const ContactPoint& deepest_of(const ContactPoints& points) {
     return *std::ranges::min_element(points, {}, &ContactPoint::gap);
 }
@@ -99,11 +103,12 @@ public:
 
     Manifold manifold() const {
         if (points_.empty()) return {};
-        const Vec3 normal = deepest_of(points_).normal;
+        const ContactPoint& deepest = deepest_of(points_);
+        const Vec3& normal = deepest.normal;
         const auto is_near = [&](const ContactPoint& point) {
             return point.gap <= reach() && glm::dot(point.normal, normal) > same_face_cosine;
         };
-        if (!is_near(deepest_of(points_)) || crosses_seam()) return {};
+        if (!is_near(deepest) || crosses_seam()) return {};
 
         // Arms are those of the meeting, and gaps those of the step's start. On a curved surface the gap that is traced
         // back along the normal comes out too small, and must not turn into an overlap that is not there.
@@ -123,7 +128,7 @@ public:
         } else {
             ContactPoints near;
             for (const ContactPoint& point : points_) {
-                if (is_near(point) && lies_under_axes(point, normal)) near.add(point);
+                if (is_near(point) && !spin_would_close(point, deepest)) near.add(point);
             }
             const double thinness = pair_.size / std::min(start_.shape.outer_radius(), b_.shape.outer_radius());
             for (const ContactPoint& point : widest_four(near, normal, 2 * tolerance_, thinness)) write(point);
@@ -141,13 +146,15 @@ private:
         return skims(b_, start_, reversed(contact), -travel_);
     }
 
-    // Any other point of a round part would seem to close as it spins, like the corner of a prism.
-    bool lies_under_axes(const ContactPoint& point, const Vec3& normal) const {
-        const auto is_under = [&](const PlacedShape& body, ShapePart part) {
-            return !point.rolls(part) ||
-                   std::abs(glm::dot(glm::cross(point.normal, normal), body.axes[1])) < same_normal_angle;
+    // A point of a round part that is not under its axis seems to close as it spins, like the corner of a prism.
+    bool spin_would_close(const ContactPoint& point, const ContactPoint& deepest) const {
+        const auto sweep = [&](const MovingShape& body, ShapePart part) {
+            if (!point.rolls(part)) return 0.0;
+            const double arm = body.shape.radius() * glm::dot(glm::cross(point.normal, deepest.normal), body.axes[1]);
+            return std::abs(arm * glm::dot(body.angular_velocity, body.axes[1])) * pair_.seconds;
         };
-        return is_under(*a_, point.part_a) && is_under(b_, point.part_b);
+        return sweep(*a_, point.part_a) + sweep(b_, point.part_b) >
+               harmless_sweep * tolerance_ + harmless_closing * (point.gap - deepest.gap);
     }
 
     double reach() const { return pair_.slack + to_close_; }
