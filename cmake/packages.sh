@@ -8,6 +8,8 @@
         libgl1-mesa-dri libegl1 libegl-mesa0 libgl1)
     test_packages=(libgtest-dev xvfb xauth xdotool x11-utils x11-xkb-utils ffmpeg git python3 gcc mono-mcs nodejs)
     bench_packages=(g++ pkg-config nlohmann-json3-dev libbullet-dev)
+    windows_packages=(g++-mingw-w64-x86-64-posix nsis librsvg2-bin icoutils)
+    windows_test_packages=(wine64 xvfb xdotool libgl1 libgl1-mesa-dri python3)
     lint_packages=(clang libclang-rt-dev clang-format clang-tidy shellcheck pyflakes3 mypy mono-mcs nodejs eslint node-typescript)
 }
 

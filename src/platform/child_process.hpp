@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,17 @@ namespace carom {
 
 using TimeLimit = std::chrono::duration<double>;
 inline constexpr TimeLimit no_time_limit = TimeLimit::max();
+
+inline constexpr int signal_status_base = 128;  // as shells report a program that a signal ended
+
+// The command that has the system's shell run a line as the user would type it.
+inline std::vector<std::string> shell_words(const std::string& line) {
+#ifdef _WIN32
+    return {"cmd.exe", "/d", "/s", "/c", line};
+#else
+    return {"/bin/sh", "-c", line};
+#endif
+}
 
 struct ProcessOptions {
     std::filesystem::path log;  // takes its standard error; if empty, that goes where ours does
@@ -52,13 +64,21 @@ public:
     void send_signal(int signal);
 
 private:
-    bool can_take_output() const { return output_ >= 0 && unread_.size() < most_unread_bytes; }
+    bool has_input() const;
+    bool has_output() const;
+    bool can_take_output() const { return has_output() && unread_.size() < most_unread_bytes; }
+    // Waits until either pipe is ready, then sends what it can of `unsent` and takes what has been printed.
     void exchange(std::string_view& unsent, TimeLimit limit);
 
+#ifdef _WIN32
+    struct Handles;
+    std::unique_ptr<Handles> handles_;
+#else
     int id_ = -1;
     bool owns_id_ = true;
     int input_ = -1;
     int output_ = -1;
+#endif
     std::string unread_;
     std::optional<int> status_;
 };

@@ -52,11 +52,6 @@ int write_to_disk(std::FILE* stream, std::string_view bytes) {
 
 }  // namespace
 
-std::string path_text(const fs::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
-
 int replace_file(const fs::path& file, std::string_view bytes) {
     clear_abandoned_drafts(file.parent_path());
     const fs::path draft = file.parent_path() / new_draft_name();

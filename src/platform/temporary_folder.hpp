@@ -22,6 +22,9 @@ private:
     std::optional<FileLock> in_use_;
 };
 
+// Makes a private folder, with random letters to end its name. Empty if it cannot, and then errno says why.
+std::filesystem::path make_unique_folder(const std::filesystem::path& start_of_name);
+
 // Removes those that a killed Carom left. Making a new one does so too.
 void clear_abandoned_temporary_folders();
 

@@ -3,6 +3,7 @@
 #include "app/native_desktop.hpp"
 #include "platform/environment.hpp"
 #include "platform/file_system.hpp"
+#include "platform/system.hpp"
 #include "render/data_files.hpp"
 #include "render/renderer.hpp"
 #include "text/numbers.hpp"
@@ -106,9 +107,11 @@ Display::Display(std::optional<WindowSize> size, std::optional<WindowSize> last_
     if (window_ != nullptr) context_ = SDL_GL_CreateContext(window_);
     if (context_ == nullptr || !load_opengl()) {
         const std::string cause = context_ == nullptr ? SDL_GetError() : "its version is older";
+        const char* const advice = runs_on_windows ? opengl_advice_for_windows
+                                                   : "With Mesa, LIBGL_ALWAYS_SOFTWARE=1 draws without a graphics card";
         close();
-        throw NoWindow("the window needs OpenGL 3.3, which this display does not offer (" + cause +
-                       ").\nWith Mesa, LIBGL_ALWAYS_SOFTWARE=1 draws without a graphics card." + without_display);
+        throw NoWindow("the window needs OpenGL 3.3, which this display does not offer (" + cause + ").\n" + advice +
+                       "." + without_display);
     }
     SDL_SetWindowMinimumSize(window_, least_window.width, least_window.height);
     SDL_GL_SetSwapInterval(1);

@@ -3,6 +3,7 @@
 #include "app/keyboard.hpp"
 #include "app/native_desktop.hpp"
 #include "app/test_clock.hpp"
+#include "platform/system.hpp"
 #include "text/files.hpp"
 #include "ui/theme.hpp"
 
@@ -78,7 +79,9 @@ void EventQueue::collect(double seconds) {
 void EventQueue::apply_key(const Waiting& waiting, TakenEvents& taken) {
     const SDL_KeyboardEvent& key = waiting.event.key;
     state_.shift = (key.keysym.mod & KMOD_SHIFT) != 0;
-    state_.ctrl = (key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0;
+    // Windows gives AltGr as the left Ctrl with the right Alt, so a German @ would be Ctrl+Q.
+    const bool holds_alt_gr = runs_on_windows && (key.keysym.mod & KMOD_RALT) != 0;
+    state_.ctrl = (key.keysym.mod & (holds_alt_gr ? KMOD_RCTRL : KMOD_CTRL | KMOD_GUI)) != 0;
     state_.alt = (key.keysym.mod & KMOD_LALT) != 0;
     if (key.type != SDL_KEYDOWN) return;
     const bool is_sign = std::ispunct(waiting.character) != 0;

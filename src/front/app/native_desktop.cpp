@@ -118,11 +118,25 @@ std::optional<double> native_scale(SDL_Window* window) {
 
 #else
 
+#ifdef _WIN32
+#include "platform/windows/key_character.hpp"
+#endif
+
 namespace carom {
+
+std::optional<char> native_key_character([[maybe_unused]] const SDL_Event& event) {
+#ifdef _WIN32
+    if (event.type == SDL_KEYDOWN && (event.key.keysym.sym & SDLK_SCANCODE_MASK) == 0) {
+        const auto holds = [&](int keys) { return (event.key.keysym.mod & keys) != 0; };
+        return key_character(static_cast<wchar_t>(event.key.keysym.sym),
+                             {.shift = holds(KMOD_SHIFT), .alt_gr = holds(KMOD_RALT), .caps_lock = holds(KMOD_CAPS)});
+    }
+#endif
+    return std::nullopt;
+}
 
 void ask_for_native_events() {}
 std::optional<double> native_mouse_time(const SDL_Event& /*event*/) { return std::nullopt; }
-std::optional<char> native_key_character(const SDL_Event& /*event*/) { return std::nullopt; }
 void set_native_title(SDL_Window* /*window*/, const std::string& /*title*/) {}
 void release_native_buttons(SDL_Window* /*window*/) {}
 std::optional<double> native_scale(SDL_Window* /*window*/) { return std::nullopt; }

@@ -1,4 +1,4 @@
-// What SDL 2 leaves out on X11. On any other window system these do nothing, and give nothing.
+// What SDL 2 leaves out on X11. Elsewhere these do nothing and give nothing, except a key's character on Windows.
 #pragma once
 
 #include <optional>

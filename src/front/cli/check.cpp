@@ -87,7 +87,7 @@ CliCommand check_command() {
         .name = "check",
         .summary = "Check impacts logged by another engine, and name the mistake",
         .examples = {"carom check my-engine.jsonl", "./my-engine | carom check - --json",
-                     "carom check --run 'python3 mine.py'"},
+                     "carom check --run \"python3 mine.py\""},
         .options = {{"FILE", "", "Impact records as JSON, JSON Lines or CSV; - is standard input", &arguments->path},
                     {"--json", "", "Print a line of JSON for each record", &arguments->json},
                     {"--all", "", "Show every wrong record, not only the first few", &arguments->all},

@@ -22,7 +22,7 @@ std::optional<ProgramOptions> program_options(const ProgramArguments& arguments)
     }
     ProgramOptions options{*arguments.command, arguments.kinds};
     options.timeout = arguments.timeout.value_or(options.timeout);
-    if (trim_spaces(options.command).empty()) throw InputError("--run needs a command, such as 'python3 mine.py'");
+    if (trim_spaces(options.command).empty()) throw InputError("--run needs a command, such as \"python3 mine.py\"");
     if (options.timeout <= 0) throw InputError("--timeout must be more than 0 seconds");
     return options;
 }

@@ -1,6 +1,7 @@
 // carom render: a picture, a strobe or a clip of a scene, with no display.
 #include "cli/commands.hpp"
 #include "cli/scene_arguments.hpp"
+#include "platform/system.hpp"
 #include "render/data_files.hpp"
 #include "render/offscreen.hpp"
 #include "scene/keys.hpp"
@@ -225,10 +226,11 @@ int render_scene(const RenderArguments& arguments) {
         make_picture(scene, request_asked_for(arguments, scene), look_asked_for(arguments, scene), arguments);
     } catch (const NoOpenGl& missing) {
         throw InputError(
-            fmt::format("{}, so nothing can be drawn. Mesa provides it without a graphics card (on Debian or Ubuntu: "
-                        "sudo apt install libegl1 libgl1 libgl1-mesa-dri). These still work: carom run, sweep, "
-                        "explain, check and cases",
-                        missing.what()));
+            fmt::format("{}, so nothing can be drawn. {}. These still work: carom run, sweep, explain, check and cases",
+                        missing.what(),
+                        runs_on_windows ? opengl_advice_for_windows
+                                        : "Mesa provides it without a graphics card (on Debian or Ubuntu: "
+                                          "sudo apt install libegl1 libgl1 libgl1-mesa-dri)"));
     } catch (const OutputError&) {
         throw;
     } catch (const InputError&) {

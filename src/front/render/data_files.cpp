@@ -3,6 +3,7 @@
 #include "platform/environment.hpp"
 #include "platform/file_system.hpp"
 #include "platform/font_lookup.hpp"
+#include "platform/paths.hpp"
 
 #include <SDL_filesystem.h>
 #include <SDL_stdinc.h>
@@ -25,7 +26,7 @@ fs::path find_data_folder() {
     if (fs::path chosen = path_in_environment("CAROM_DATA_DIR"); !chosen.empty()) return chosen;
     fs::path installed;
     if (char* program_folder = SDL_GetBasePath()) {
-        installed = (path_from_text(program_folder) / CAROM_DATA_FROM_PROGRAM).lexically_normal();
+        installed = absolute_path(path_from_text(program_folder) / CAROM_DATA_FROM_PROGRAM);
         SDL_free(program_folder);
     }
     const fs::path checkout = path_from_text(CAROM_CHECKOUT);

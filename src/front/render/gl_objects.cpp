@@ -1,5 +1,6 @@
 #include "render/gl_objects.hpp"
 
+#include "platform/system.hpp"
 #include "render/data_files.hpp"
 
 #include <array>
@@ -15,7 +16,9 @@ std::string shader_text(const std::string& name) {
     std::ifstream file(path);
     if (!file) {
         throw std::runtime_error("cannot read the shader " + path.string() +
-                                 "; set CAROM_DATA_DIR to the folder that holds shaders/ and scenes/");
+                                 (runs_on_windows
+                                      ? "; unpack all of the ZIP, and keep the folder data beside carom.exe"
+                                      : "; set CAROM_DATA_DIR to the folder that holds shaders/ and scenes/"));
     }
     std::ostringstream text;
     text << file.rdbuf();

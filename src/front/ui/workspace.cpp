@@ -1,5 +1,6 @@
 #include "ui/workspace.hpp"
 
+#include "platform/paths.hpp"
 #include "scene/scene_file.hpp"
 #include "session/session.hpp"
 #include "text/files.hpp"
@@ -142,8 +143,7 @@ bool open_scene_file(Workspace& workspace, const std::filesystem::path& file) {
         tell_error(workspace, "Cannot open " + path_text(file.filename()), error.what());
         return false;
     }
-    std::error_code ignored;
-    open_scene(workspace, std::move(scene), std::filesystem::absolute(file, ignored).lexically_normal());
+    open_scene(workspace, std::move(scene), absolute_path(file));
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "view/clip_writer.hpp"
 
 #include "core/assert.hpp"
+#include "platform/system.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
 
@@ -79,8 +80,10 @@ void ClipWriter::start(std::vector<std::string> arguments) {
             throw std::runtime_error("cannot start ffmpeg: " + error.code().message());
         }
         throw std::runtime_error(
-            "a GIF or an MP4 needs ffmpeg, which is not on the PATH. Install it (on Debian or Ubuntu: "
-            "sudo apt install ffmpeg), or save a PNG or a strobe picture, which need none");
+            fmt::format("a GIF or an MP4 needs ffmpeg, which is not on the PATH. Install it ({}), or save a PNG or a "
+                        "strobe picture, which need none",
+                        runs_on_windows ? "winget install Gyan.FFmpeg, or put ffmpeg.exe beside carom.exe"
+                                        : "on Debian or Ubuntu: sudo apt install ffmpeg"));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "document/folders.hpp"
 
+#include "platform/paths.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 #include "text/words.hpp"
@@ -73,7 +74,7 @@ FolderListing list_folder(const fs::path& folder, std::span<const std::string> e
 fs::path typed_path(const fs::path& folder, std::string_view typed) {
     // A name that is really there wins, whatever spaces or quotes it has.
     std::error_code ignored;
-    if (!fs::exists(folder / path_from_text(typed), ignored)) {
+    if (!fs::exists(path_from(folder, path_from_text(typed)), ignored)) {
         typed = trim_spaces(typed);
         if (typed.size() > 2 && typed.front() == typed.back() && (typed.front() == '"' || typed.front() == '\'')) {
             typed = typed.substr(1, typed.size() - 2);
@@ -82,7 +83,7 @@ fs::path typed_path(const fs::path& folder, std::string_view typed) {
             return whole_path(home_folder() / path_from_text(typed.substr(std::min<std::size_t>(2, typed.size()))));
         }
     }
-    return whole_path(folder / path_from_text(typed));
+    return whole_path(path_from(folder, path_from_text(typed)));
 }
 
 fs::path with_extension(fs::path file, std::span<const std::string> extensions) {
@@ -107,16 +108,12 @@ std::string file_name_for(std::string_view title) {
 }
 
 fs::path whole_path(const fs::path& path) {
-    std::error_code error;
-    const fs::path whole = fs::absolute(path, error).lexically_normal();
-    if (error) return path;
+    const fs::path whole = absolute_path(path);
     return whole.has_filename() ? whole : whole.parent_path();
 }
 
 bool is_inside_folder(const fs::path& path, const fs::path& folder) {
-    std::error_code ignored;
-    const fs::path way = fs::weakly_canonical(whole_path(path), ignored)
-                             .lexically_relative(fs::weakly_canonical(whole_path(folder), ignored));
+    const fs::path way = resolved_path(whole_path(path)).lexically_relative(resolved_path(whole_path(folder)));
     return !path.empty() && !way.empty() && *way.begin() != "..";
 }
 
@@ -138,7 +135,7 @@ void make_own_folders(const fs::path& folder) {
 
 std::vector<NamedFolder> usual_folders() {
     std::vector<NamedFolder> folders;
-    const auto add = [&](const char* name, const fs::path& path) {
+    const auto add = [&](const std::string& name, const fs::path& path) {
         // A desktop switches a folder off by naming the home folder in its place.
         std::error_code ignored;
         const auto is_it = [&](const NamedFolder& other) { return fs::equivalent(other.path, path, ignored); };
@@ -150,9 +147,8 @@ std::vector<NamedFolder> usual_folders() {
     add("Desktop", user_folder(UserFolder::desktop));
     add("Documents", user_folder(UserFolder::documents));
     add("Downloads", user_folder(UserFolder::downloads));
-    const fs::path here = whole_path(".");
-    add("Computer", here.root_path());
-    add("Working folder", here);
+    for (const Drive& drive : drives()) add(drive.name, drive.root);
+    add("Working folder", whole_path("."));
     return folders;
 }
 

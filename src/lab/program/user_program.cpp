@@ -21,18 +21,17 @@ constexpr std::size_t longest_line_kept = 2000;    // bytes; enough for a logged
 // As the shell reports them.
 constexpr int cannot_run_status = 126;
 constexpr int not_found_status = 127;
-constexpr int signalled_status = 128;
 
 std::string how_it_ended(int status) {
     switch (status) {
         case cannot_run_status:
         case not_found_status: return "could not be found or started";
-        case signalled_status + SIGSEGV: return "crashed with a segmentation fault";
-        case signalled_status + SIGABRT: return "aborted";
-        case signalled_status + SIGFPE: return "crashed with an arithmetic error";
+        case signal_status_base + SIGSEGV: return "crashed with a segmentation fault";
+        case signal_status_base + SIGABRT: return "aborted";
+        case signal_status_base + SIGFPE: return "crashed with an arithmetic error";
         default: break;
     }
-    if (status > signalled_status) return fmt::format("was ended by signal {}", status - signalled_status);
+    if (status > signal_status_base) return fmt::format("was ended by signal {}", status - signal_status_base);
     return status == 0 ? "ended" : fmt::format("failed with exit status {}", status);
 }
 
@@ -48,8 +47,7 @@ std::string how_it_ended(int status) {
 UserProgram::UserProgram(const ProgramOptions& options, std::function<void(std::string_view)> other_output)
     : timeout_(options.timeout), other_output_(std::move(other_output)) {
     try {
-        process_.emplace(std::vector<std::string>{"/bin/sh", "-c", options.command},
-                         ProcessOptions{.reads_output = true, .reads_errors = true});
+        process_.emplace(shell_words(options.command), ProcessOptions{.reads_output = true, .reads_errors = true});
     } catch (const std::system_error& error) {
         throw InputError(fmt::format("Your program could not be started: {}.", error.code().message()));
     }

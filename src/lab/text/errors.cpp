@@ -1,5 +1,6 @@
 #include "text/errors.hpp"
 
+#include "platform/system.hpp"
 #include "text/words.hpp"
 
 #include <cerrno>
@@ -23,7 +24,10 @@ InputError::InputError(const FilePlace& place, const std::string& cause)
 
 OutputError::OutputError(const std::string& file, int error_number)
     : std::runtime_error("cannot write " + printable(file) + ": " + std::generic_category().message(error_number)),
-      error_number_(error_number) {}
+      error_number_(error_number) {
+    // Windows' C library gives this error for a pipe that nobody reads.
+    if (runs_on_windows && error_number == EINVAL && file == "standard output") error_number_ = EPIPE;
+}
 
 bool OutputError::closed_pipe() const { return error_number_ == EPIPE; }
 

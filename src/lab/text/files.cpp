@@ -1,6 +1,7 @@
 #include "text/files.hpp"
 
 #include "core/assert.hpp"
+#include "platform/paths.hpp"
 #include "text/words.hpp"
 
 #include <fmt/format.h>
@@ -29,8 +30,7 @@ fs::path final_target(fs::path path) {
     std::error_code error;
     for (int i = 0; i < most_links && fs::is_symlink(path, error); ++i)
         path = path.parent_path() / fs::read_symlink(path, error);
-    const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : resolved;
+    return resolved_path(path);
 }
 
 }  // namespace

@@ -33,14 +33,15 @@ std::size_t cell_end(std::string_view text, char delimiter) {
 }
 
 // Numbers count for a delimiter, and other cells among them against it.
-long delimiter_merit(std::span<const std::string_view> lines, char delimiter) {
-    long merit = 0;
+std::ptrdiff_t delimiter_merit(std::span<const std::string_view> lines, char delimiter) {
+    std::ptrdiff_t merit = 0;
     Cells cells;
     for (const std::string_view line : lines) {
         split_cells(line, delimiter, cells);
-        const long numbers = std::ranges::count_if(cells, [](std::string_view cell) { return !!cell_number(cell); });
-        const long words = static_cast<long>(cells.size()) - numbers - std::ranges::count_if(cells, means_missing);
-        if (numbers >= 2) merit += std::max(2 * numbers - words, 1L);
+        const std::ptrdiff_t numbers =
+            std::ranges::count_if(cells, [](std::string_view cell) { return !!cell_number(cell); });
+        const std::ptrdiff_t words = std::ssize(cells) - numbers - std::ranges::count_if(cells, means_missing);
+        if (numbers >= 2) merit += std::max(2 * numbers - words, std::ptrdiff_t{1});
     }
     return merit;
 }
@@ -73,10 +74,10 @@ void split_cells(std::string_view line, char delimiter, Cells& cells) {
 char find_delimiter(std::span<const std::string_view> lines) {
     // These are in a row of numbers for no other reason, unlike a comma or a space.
     char best = ',';
-    long most = 0;
+    std::ptrdiff_t most = 0;
     for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
         if (delimiter == ',' && most > 0) break;
-        const long merit = delimiter_merit(lines, delimiter);
+        const std::ptrdiff_t merit = delimiter_merit(lines, delimiter);
         if (merit <= most) continue;
         best = delimiter;
         most = merit;

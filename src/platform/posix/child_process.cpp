@@ -1,6 +1,7 @@
 #include "platform/child_process.hpp"
 
 #include "core/assert.hpp"
+#include "platform/deadline.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <csignal>
 #include <system_error>
 #include <utility>
@@ -21,21 +21,8 @@ extern char** environ;
 namespace carom {
 namespace {
 
-constexpr int signal_status_base = 128;          // as shells report a program that a signal ended
 constexpr std::size_t pipe_bytes = 1 << 16;      // what a pipe holds on Linux
 constexpr TimeLimit exit_check_interval{0.002};  // POSIX has no wait for a process with a time limit
-constexpr TimeLimit longest_poll{60};            // keeps the milliseconds within an int
-
-class Deadline {
-public:
-    explicit Deadline(TimeLimit limit) : limit_(limit) {}
-    TimeLimit left() const { return limit_ - (std::chrono::steady_clock::now() - start_); }
-    bool has_passed() const { return left() <= TimeLimit(0); }
-
-private:
-    TimeLimit limit_;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 void close_descriptor(int& descriptor) {
     if (descriptor >= 0) close(std::exchange(descriptor, -1));
@@ -126,12 +113,14 @@ ChildProcess::~ChildProcess() {
     close_descriptor(output_);
 }
 
-// Waits until either pipe is ready, then sends what it can of `unsent` and takes what has been printed.
+bool ChildProcess::has_input() const { return input_ >= 0; }
+
+bool ChildProcess::has_output() const { return output_ >= 0; }
+
 void ChildProcess::exchange(std::string_view& unsent, TimeLimit limit) {
     std::array<pollfd, 2> pipes{
         {{unsent.empty() ? -1 : input_, POLLOUT, 0}, {can_take_output() ? output_ : -1, POLLIN, 0}}};
-    const double milliseconds = std::ceil(1000 * std::clamp(limit, TimeLimit(0), longest_poll).count());
-    if (poll(pipes.data(), pipes.size(), static_cast<int>(milliseconds)) <= 0) return;
+    if (poll(pipes.data(), pipes.size(), wait_milliseconds(limit)) <= 0) return;
     if (pipes[0].revents != 0) {
         const std::optional<std::size_t> sent = write_without_signal(input_, unsent);
         unsent.remove_prefix(sent.value_or(0));
@@ -148,35 +137,7 @@ void ChildProcess::exchange(std::string_view& unsent, TimeLimit limit) {
     }
 }
 
-Transfer ChildProcess::write(std::string_view bytes, TimeLimit limit) {
-    const Deadline deadline(limit);
-    while (!bytes.empty()) {
-        if (input_ < 0) return Transfer::closed;
-        exchange(bytes, deadline.left());
-        if (!bytes.empty() && input_ >= 0 && deadline.has_passed()) return Transfer::timed_out;
-    }
-    return Transfer::done;
-}
-
 void ChildProcess::close_input() { close_descriptor(input_); }
-
-Transfer ChildProcess::read_line(std::string& line, TimeLimit limit) {
-    const Deadline deadline(limit);
-    std::size_t end = unread_.find('\n');
-    for (bool is_late = false; end == std::string::npos && output_ >= 0; is_late = deadline.has_passed()) {
-        if (!can_take_output()) return Transfer::too_long;
-        if (is_late) return Transfer::timed_out;
-        const std::size_t searched = unread_.size();
-        std::string_view nothing;
-        exchange(nothing, deadline.left());
-        end = unread_.find('\n', searched);
-    }
-    if (unread_.empty()) return Transfer::closed;
-    line = unread_.substr(0, end);  // the last line may have no ending
-    unread_.erase(0, line.size() + 1);
-    if (line.ends_with('\r')) line.pop_back();
-    return Transfer::done;
-}
 
 std::optional<int> ChildProcess::wait(TimeLimit limit) {
     const Deadline deadline(limit);
