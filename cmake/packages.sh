@@ -7,6 +7,8 @@
         nlohmann-json3-dev libcli11-dev libfmt-dev libeigen3-dev libpugixml-dev fonts-inter libfontconfig-dev libx11-dev
         libgl1-mesa-dri libegl1 libegl-mesa0 libgl1)
     test_packages=(libgtest-dev xvfb xauth xdotool x11-utils x11-xkb-utils ffmpeg git python3 gcc mono-mcs nodejs)
+    web_packages=(libfast-float-dev)
+    web_test_packages=(chromium python3)
     bench_packages=(g++ pkg-config nlohmann-json3-dev libbullet-dev)
     windows_packages=(g++-mingw-w64-x86-64-posix nsis librsvg2-bin icoutils)
     windows_test_packages=(wine64 xvfb xdotool libgl1 libgl1-mesa-dri python3)

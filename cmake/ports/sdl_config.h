@@ -19,6 +19,18 @@
 #define SDL_DISABLE_IMMINTRIN_H 1  // slow to read, and only for SDL's own drawing
 
 #undef SDL_VIDEO_VULKAN
+#ifdef __EMSCRIPTEN__
+// SDL's driver for browsers has no event times, clipboard or on-screen keyboard, so the page does that work itself.
+#undef SDL_VIDEO_DRIVER_EMSCRIPTEN
+#undef SDL_VIDEO_OPENGL_EGL
+#undef SDL_VIDEO_OPENGL_ES2
+#undef SDL_VIDEO_RENDER_OGL_ES2
+#undef SDL_FILESYSTEM_EMSCRIPTEN
+#undef SDL_LOADSO_DLOPEN
+#define SDL_VIDEO_DRIVER_DUMMY 1
+#define SDL_FILESYSTEM_DUMMY 1
+#define SDL_LOADSO_DUMMY 1
+#endif
 #ifdef _WIN32
 #undef SDL_JOYSTICK_RAWINPUT
 #undef SDL_VIDEO_OPENGL_EGL

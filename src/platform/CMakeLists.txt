@@ -4,6 +4,8 @@ carom_module(platform USES carom_core)
 
 if(WIN32)
     set(system windows)
+elseif(EMSCRIPTEN)
+    set(system web)
 else()
     set(system posix)
 endif()

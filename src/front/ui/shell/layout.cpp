@@ -272,6 +272,7 @@ void PanelLayout::draw_rail(Dock& dock, const ScreenRect& rect) {
     float y = rect.from.y + px(tabs_height);
     for (std::size_t i = 0; i < dock.panels.size(); ++i) {
         const std::string& title = dock.panels[i].title;
+        if (y + text_size(title, Font::bold).x + px(20) > rect.to.y) break;  // the open panel has all its tabs
         ImGui::SetCursorScreenPos({rect.from.x + px(3), y});
         const Control tab =
             place_control(title + " tab", {rect.size().x - px(6), std::ceil(text_size(title, Font::bold).x) + px(20)});
