@@ -106,7 +106,10 @@ CAROM_INLINE void set_core_corners(const WideSolid& solid, const FacingPart& par
     for (std::uint32_t i = 0; i < most_outline_corners; ++i) {
         const Wide cosine =
             select(is_rim, wide(-of_rim[i + 2]), select(is_box, wide(of_box[i]), wide(i == 1 ? -1 : 1)));
-        const Wide sine = select(is_rim, wide(-of_rim[i]), only_if(is_box, wide(i == 1 ? 1 : i == 3 ? -1 : 0)));
+        const Wide sine = select(is_rim, wide(-of_rim[i]),
+                                 only_if(is_box, wide(i == 1   ? 1.0F
+                                                      : i == 3 ? -1.0F
+                                                               : 0.0F)));
         out.corners[i] = middle + first * cosine + second * sine;
     }
 }
