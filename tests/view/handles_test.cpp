@@ -65,6 +65,16 @@ TEST(Handles, ResizingKeepsTheOppositeFaceAndNeverTurnsABoxInsideOut) {
               Shape::sphere(0.8));
 }
 
+TEST(Handles, AWedgeIsResizedByItsTopAndItsToe) {
+    const BodyDef wedge{{}, {Shape::fitting(ShapeKind::wedge, {3, 3, 1})}};
+    const Lens lens = lens_of(side_camera, {900, 600});
+    const std::vector<Handle> handles = handles_of(HandleTool::resize, {&wedge, 1}, lens);
+    for (const auto& [name, corner] : {std::pair("resize +x", Vec3(2, -1, 0)), {"resize +y", Vec3(-1, 2, 0)}}) {
+        const Handle* found = handle_at(handles, project(lens, corner).value_or(Vec2(0)));
+        EXPECT_EQ(found != nullptr ? found->name : "", name);
+    }
+}
+
 TEST(Handles, TheSideViewOffersOnlyThoseThatStayInItsPlane) {
     const BodyDef body = block_at({0, 1, 0});
     const Lens lens = lens_of(side_camera, {900, 600});

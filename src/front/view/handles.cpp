@@ -1,5 +1,6 @@
 #include "view/handles.hpp"
 
+#include "collision/hull.hpp"
 #include "edit/placing.hpp"
 #include "edit/transforms.hpp"
 #include "text/numbers.hpp"
@@ -58,6 +59,21 @@ void add_turn_handle(std::vector<Handle>& handles, const Vec3& centre, int axis,
                lens);
 }
 
+// The middle of the face, the edge or the corner that lies farthest along `way`. A line from the centre of a wedge
+// would leave it through its slope, and end in the air.
+Vec3 outermost_of(const PlacedShape& solid, const Vec3& way) {
+    const double least = extent_along(solid, way) - 1e-9 * solid.shape.outer_radius();
+    Vec3 sum(0);
+    double count = 0;
+    for (const Vec3& corner : solid.shape.hull->corners) {
+        const Vec3 point = solid.centre() + solid.axes * corner;
+        if (glm::dot(point - solid.position, way) < least) continue;
+        sum += point;
+        ++count;
+    }
+    return count > 0 ? sum / count : solid.position;
+}
+
 void add_resize_handles(std::vector<Handle>& handles, const BodyDef& body, int axis, const Lens& lens) {
     const Vec3& centre = body.state.position;
     const Shape& shape = body.model.shape;
@@ -66,7 +82,9 @@ void add_resize_handles(std::vector<Handle>& handles, const BodyDef& body, int a
     for (const double side : {1.0, -1.0}) {
         const double out = std::max(extent_along({shape}, with_component(Vec3(0), axis, side)),
                                     handle_hollow * metres_per_point(lens, centre));
-        const Vec3 knob[] = {centre + own * (side * out)};
+        const Vec3 aside =
+            shape.hull ? across(outermost_of(place(shape, body.state), own * side) - centre, own) : Vec3(0);
+        const Vec3 knob[] = {centre + aside + own * (side * out)};
         const std::string name = std::string(side > 0 ? "resize +" : "resize -") + axis_letters[axis];
         add_handle(handles, {HandleTool::resize, axis, centre, own * side, name}, knob, lens);
     }
