@@ -58,6 +58,22 @@ TEST(Budget, BoundsStepsWithJointsToo) {
     expect_bounded_steps(World(with_law({.e = 0.3}), bodies, parts));
 }
 
+// Each layer bounces into the next, so all the columns of balls grow busy in the same step.
+TEST(Budget, BoundsAChainReactionInACrowd) {
+    Dice dice(2);
+    Bodies bodies{plane_at(Vec3(0))};
+    for (int i = 0; i < 15 * 15 * 6; ++i) {
+        const Vec3 cell(i % 15, i / 225 + 1, i / 15 % 15);  // NOLINT(bugprone-integer-division): whole cells
+        bodies.push_back(ball_at(0.28 * cell + dice.vector(0.01), 0.12, {0, -3, 0}));
+    }
+    World world(with_law({.e = 0.3}), bodies);
+    for (int step = 0; step < 10; ++step) {
+        world.step({.impacts = false});
+        ASSERT_LE(world.profile().exact_work, step_allowance / 2) << step;
+    }
+    EXPECT_GT(world.impact_count(), bodies.size());
+}
+
 // Each passes through the place where the one ahead was, and none comes nearer to another.
 TEST(Budget, WastesNothingOnBodiesThatTravelTogether) {
     Bodies bodies{plane_at(Vec3(0))};

@@ -40,6 +40,7 @@ InBulk& InBulk::step() {
                         .members = &all,
                         .cache = &world_.bulk_contacts,
                         .island_roots = islands_.roots(),
+                        .watched = &all,
                         .parts = parts_.gather_for_bulk(world_, all),
                         .push = push,
                         .start_time = world_.now.time(),

@@ -20,6 +20,9 @@ constexpr double crowd_buckets = 100'000;
 constexpr double least_bucket = 150;
 constexpr double most_bucket = 3000;
 
+// A chain reaction could empty every bucket at once. So in one step, a crowd shares this many of its allowances.
+constexpr double crowd_burst = 3;
+
 // The reserve is enough for masses of 10⁸ to 1 and their 31,415 impacts.
 constexpr double handful = 4;  // bodies that touch anything in their neighbourhood
 constexpr double elastic_reserve = 10'000'000;
@@ -77,6 +80,7 @@ void WorkBudget::plan(const Islands& islands, const Neighbourhoods& neighbourhoo
         account.refill = account.is_crowd
                              ? static_cast<float>(refilled_share * account.left / admitted / account.bucket)
                              : 1 / steps_to_full_trust;
+        if (account.is_crowd) account.left *= crowd_burst;
     }
     for (const Payment& payment : payments_)
         accounts_[neighbourhoods.of(slots_by_id[payment.payer])].left -= payment.work;
@@ -154,18 +158,18 @@ bool WorkBudget::draws_on_reserve(const Claim& claim) const {
 
 double WorkBudget::limit(const Claim& claim) const {
     const Account& account = accounts_[claim.neighbourhood];
-    if (account.is_crowd) return claim.tokens;
     if (draws_on_reserve(claim)) return std::max(elastic_reserve - claim.debt, 0.0);
     CAROM_ASSERT(account.expected_work >= claim.expected_work && claim.expected_work > 0);
+    const double share = std::max(account.left, 0.0) * claim.expected_work / account.expected_work;
+    if (account.is_crowd) return std::min(claim.tokens, share > 0 ? std::max(share, least_bucket) : 0);
     const double distrust = claim.is_calm ? 0 : (1 - retry_share) * claim.distrust;
-    return std::min(std::max(account.left, 0.0) * claim.expected_work / account.expected_work,
-                    (1 - distrust) * step_allowance);
+    return std::min(share, (1 - distrust) * step_allowance);
 }
 
 void WorkBudget::pay(const Claim& claim, double work) {
     Account& account = accounts_[claim.neighbourhood];
     account.expected_work -= claim.expected_work;
-    if (account.is_crowd || draws_on_reserve(claim)) return;
+    if (draws_on_reserve(claim)) return;
     account.left -= work;
     payments_.push_back({claim.payer, work});
 }

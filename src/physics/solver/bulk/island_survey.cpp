@@ -37,6 +37,7 @@ float half_width_of(const Collider& body, const glm::vec3& up) {
 
 void IslandMeasures::add(const IslandMeasures& part) {
     bodies += part.bodies;
+    watched += part.watched;
     contacts += part.contacts;
     most_contacts = std::max(most_contacts, part.most_contacts);
     least_radius = std::min(least_radius, part.least_radius);
@@ -147,6 +148,7 @@ void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockS
             const glm::vec3 other = footing.touches_static ? glm::vec3(0) : velocity;
             const std::uint32_t last = task.cache->sub_steps_of(task.active->ids[slot]);
             sum.add({.bodies = 1,
+                     .watched = task.watched != nullptr && task.watched->has(slot) ? 1U : 0,
                      .contacts = footing.contacts,
                      .most_contacts = footing.contacts,
                      .least_radius = body.extent.inner_radius,

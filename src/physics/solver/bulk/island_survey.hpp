@@ -12,6 +12,7 @@ struct IslandMeasures {
     static constexpr float most = std::numeric_limits<float>::max();
 
     std::uint32_t bodies = 0;
+    std::uint32_t watched = 0;  // bodies that are in no crowd
     std::uint32_t contacts = 0;
     std::uint32_t most_contacts = 0;  // of one body
 

@@ -27,7 +27,7 @@ constexpr double denting_in_heap = 0.6;
 constexpr double denting_in_stack = 0.2;
 
 // In a group of a size to be watched body by body, impacts come early by at most this share of that radius. Fewer
-// bodies go the exact way, unless they are the spray of a great pile.
+// bodies go the exact way, and nobody watches the parts of a crowd.
 constexpr double earliness = 0.05;
 constexpr IndexRange watched_bodies{5, 300};
 constexpr double most_for_earliness = 24;
@@ -92,7 +92,7 @@ public:
 
     double as_heap() const {
         const double layers = std::min<double>(1 + height() / (2 * typical_radius()), island_.bodies);
-        const bool is_watched = island_.bodies >= watched_bodies.first && island_.bodies < watched_bodies.end;
+        const bool is_watched = island_.watched >= watched_bodies.first && island_.bodies < watched_bodies.end;
         return std::max(
             {for_fall((is_watched ? sinking_in_watched_heap : sinking_in_heap) * island_.least_radius / load(layers)),
              for_denting(denting_in_heap), is_watched ? std::min(for_travel(earliness), most_for_earliness) : 0});
