@@ -26,8 +26,11 @@ InstructionSet widest_in_environment() {
     return InstructionSet::avx512;
 }
 
+// Out of line, so that the many calls after the first need not prepare for it.
+[[gnu::noinline]] InstructionSet first_choice() { return std::min(widest_on_processor(), widest_in_environment()); }
+
 std::atomic<InstructionSet>& chosen_set() {
-    static std::atomic<InstructionSet> set{std::min(widest_on_processor(), widest_in_environment())};
+    static std::atomic<InstructionSet> set{first_choice()};
     return set;
 }
 

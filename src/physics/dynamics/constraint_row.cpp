@@ -37,10 +37,15 @@ Mat3 row_response(const ConstraintRow& row, const Mobility& a, const Mobility& b
                                                   velocity_change(b, row.momentum_of_b(row.normal)));
         return glm::outerProduct(-change, row.normal);
     }
-    const Mat3 by_a = spin_to_velocity(row.jacobian, row.jacobian.arm_a);
-    const Mat3 by_b = spin_to_velocity(row.jacobian, row.jacobian.arm_b);
-    return Mat3(row.jacobian.angular ? 0 : a.inverse_mass + b.inverse_mass) +
-           by_a * a.inverse_inertia * glm::transpose(by_a) + by_b * b.inverse_inertia * glm::transpose(by_b);
+    Mat3 response(row.jacobian.angular ? 0 : a.inverse_mass + b.inverse_mass);
+    const auto add_turning = [&](const Mobility& body, const Vec3& arm) {
+        if (body.inverse_inertia == Mat3(0)) return;
+        const Mat3 by_spin = spin_to_velocity(row.jacobian, arm);
+        response += by_spin * body.inverse_inertia * glm::transpose(by_spin);
+    };
+    add_turning(a, row.jacobian.arm_a);
+    add_turning(b, row.jacobian.arm_b);
+    return response;
 }
 
 }  // namespace carom

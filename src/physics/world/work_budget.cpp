@@ -45,7 +45,7 @@ constexpr double least_gain_from_retry = 2;  // times the limit at which an isla
 // A guess at the work of a quiet step.
 std::uint64_t quiet_work(const IslandSize& size) {
     const std::uint64_t pairs = size.pairs;
-    return work_per_pair * pairs + pairs * pairs / 2;
+    return work_per_pair * pairs + pairs * pairs / 5;
 }
 
 // Islands are admitted by powers of two, so that equal ones are treated alike.

@@ -30,6 +30,13 @@ void RowSolver::gather_cluster(int seed, std::span<const Mobility> bodies, std::
     cluster_bodies_.assign(1, seed);
     cluster_rows_.clear();
     place_[seed] = 0;
+    if (rows.size() == 1) {  // as for every rolling ball, and it needs no search
+        cluster_rows_.push_back(0);
+        if (bodies[rows[0].b].inverse_mass == 0) return;
+        place_[rows[0].b] = 1;
+        cluster_bodies_.push_back(rows[0].b);
+        return;
+    }
     for (std::size_t next = 0; next < cluster_bodies_.size(); ++next) {
         const int body = cluster_bodies_[next];
         for (int i = first_row_[body]; i < first_row_[body + 1]; ++i) {
@@ -50,7 +57,7 @@ std::int64_t RowSolver::solve(std::span<const Mobility> bodies, std::span<Motion
     CAROM_ASSERT(motions.size() == bodies.size());
     verdict_ = {};
     row_place_.resize(rows.size());
-    list_rows_by_body(bodies, rows);
+    if (rows.size() > 1) list_rows_by_body(bodies, rows);
     place_.assign(bodies.size(), not_gathered);
     auto work = static_cast<std::int64_t>(1 + bodies.size() / 16);
 
