@@ -1,8 +1,10 @@
 """Windows gives the same bits as Linux. Numbers are printed in full, so the same text means the same bits."""
 
 import json
+import os
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from wine import LINUX_CAROM, ROOT, WineCase
@@ -30,9 +32,12 @@ class SameBits(WineCase):
         for ours, theirs in zip(*(MEASURED_TIME.sub("", text).split("\n") for text in (windows, linux)), strict=True):
             self.assertEqual(ours, theirs)
 
-    def compare(self, *words: str) -> None:
-        with self.subTest(" ".join(words)):
-            self.assert_same(self.carom(*words), self.on_linux(*words))
+    def compare(self, commands: list[list[str]]) -> None:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            runs = [(pool.submit(self.carom, *words), pool.submit(self.on_linux, *words)) for words in commands]
+        for words, (windows, linux) in zip(commands, runs):
+            with self.subTest(" ".join(words)):
+                self.assert_same(windows.result(), linux.result())
 
     def shipped(self, scene: Path) -> str:
         (self.folder / scene.name).write_bytes(scene.read_bytes())
@@ -41,23 +46,21 @@ class SameBits(WineCase):
     def test_every_shipped_scene(self) -> None:
         scenes = sorted((ROOT / "scenes").glob("*.json"))
         self.assertGreater(len(scenes), 40)
-        for scene in scenes:
-            self.compare("run", scene.stem, "--json")
+        self.compare([["run", scene.stem, "--json"] for scene in scenes])
 
     def test_the_answers_of_every_lab(self) -> None:
         labs = sorted((ROOT / "scenes" / "labs").glob("*.json"))
         self.assertTrue(labs)
-        for lab in labs:
-            self.compare("answers", self.shipped(lab), "--students", "1-8")
+        self.compare([["answers", self.shipped(lab), "--students", "1-8"] for lab in labs])
 
     def test_the_other_commands(self) -> None:
-        self.compare("cases")
-        self.compare("explain", "kanes-paradox", "--compare")
-        self.compare("explain", "off-centre-hit", "--level", "full")
-        self.compare("run", "gyroscope", "--steps", "60", "--csv", "-")
-        self.compare("sweep", "glancing-hit", "--vary", "contact.e=0:1:5")
         track = self.shipped(ROOT / "scenes" / "tracks" / "made-up-bounce.txt")
-        self.compare("fit", "measure-a-bounce", "--track", track, "--free", "contact.e", "--json")
+        self.compare([["cases"],
+                      ["explain", "kanes-paradox", "--compare"],
+                      ["explain", "off-centre-hit", "--level", "full"],
+                      ["run", "gyroscope", "--steps", "60", "--csv", "-"],
+                      ["sweep", "glancing-hit", "--vary", "contact.e=0:1:5"],
+                      ["fit", "measure-a-bounce", "--track", track, "--free", "contact.e", "--json"]])
 
     def test_a_pile_at_every_vector_width(self) -> None:
         (self.folder / "pile.json").write_text(pile(600))

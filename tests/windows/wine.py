@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build-windows"
 LINUX_CAROM = Path(os.environ.get("CAROM_LINUX_PROGRAM", ROOT / "build" / "carom"))
 WINE = Path("/usr/lib/wine")
-LONGEST_WAIT = 60  # seconds
+LONGEST_WAIT = 120  # seconds
 
 # No code page but UTF-8 holds all of these, and the last takes two of Windows' characters.
 ANY_SCRIPT = "Zoë's Физика 物理 🎱"
