@@ -149,6 +149,7 @@ TakenEvents EventQueue::take() {
     TakenEvents taken;
     state_.wheel = {};
     bool has_typed = false;
+    SDL_Scancode released = SDL_SCANCODE_UNKNOWN;
     int beats = 0;
     while (!waiting_.empty() && beats < most_beats_in_a_frame) {
         Waiting next = waiting_.front();
@@ -162,6 +163,9 @@ TakenEvents EventQueue::take() {
         const bool is_key = is_key_event(next.event);
         // A button waits until a frame has seen the mouse arrive, and a key until one has seen the key before it.
         if ((is_button && (has_typed || !taken.input.mouse.empty())) || (is_key && has_typed)) break;
+        // Two quick presses of one key would look like a long one.
+        if (is_key && released != SDL_SCANCODE_UNKNOWN && next.event.key.keysym.scancode == released) break;
+        if (next.event.type == SDL_KEYUP) released = next.event.key.keysym.scancode;
         has_typed |= next.event.type == SDL_KEYDOWN;
         waiting_.pop_front();
         apply(next, taken);
