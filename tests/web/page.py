@@ -149,8 +149,8 @@ class Page:
         self.stroke((x, y), (x, y), 0, 0)
 
     def key(self, code: str, key: str = "", modifiers: int = 0, commands: tuple[str, ...] = ()) -> None:
-        for kind in ("keyDown", "keyUp"):
-            self.ask("Input.dispatchKeyEvent", type=kind, code=code, key=key or code, modifiers=modifiers,
+        for kind, held in (("keyDown", modifiers), ("keyUp", 0)):
+            self.ask("Input.dispatchKeyEvent", type=kind, code=code, key=key or code, modifiers=held,
                      windowsVirtualKeyCode=KEY_CODES.get(code, ord(code[-1])), commands=list(commands))
         self.settle()
 

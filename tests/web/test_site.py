@@ -116,6 +116,20 @@ class Site(unittest.TestCase):
         self.assertEqual(page["e"], "0.9")
         self.assertLess(page.find("f")[1], below - 15)
 
+    def test_text_comes_from_keys_the_clipboard_and_a_keyboard_that_rewrites_its_word(self) -> None:
+        page = self.open()
+        self.browser.ask("Browser.grantPermissions", permissions=["clipboardReadWrite", "clipboardSanitizedWrite"],
+                         origin=self.host.address)
+        page.value("navigator.clipboard.writeText('.1')")
+        page.click("e value")
+        page.key("KeyA", "a", CTRL)
+        page.key("Numpad0", "0")
+        page.key("KeyV", "v", CTRL, ("paste",))
+        page.ask("Input.imeSetComposition", text="999", selectionStart=3, selectionEnd=3)
+        page.ask("Input.insertText", text="25")
+        page.key("Enter")
+        self.assertEqual(page["e"], "0.125")
+
     def test_the_bits_are_those_of_the_desktop(self) -> None:
         page = self.open(size=(320, 240))
         for name, given in (("boxes", shipped("playground")), ("joints", shipped("gyroscope")), ("pile", pile())):
