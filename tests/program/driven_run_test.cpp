@@ -1,4 +1,5 @@
 // A run whose impacts a program decides.
+#include "explain/law_words.hpp"
 #include "program/programs.hpp"
 #include "program/run_tally.hpp"
 #include "scene/scene_file.hpp"
@@ -157,6 +158,17 @@ TEST_F(DrivenRun, SaysWhereTheFunctionWasNotUsed) {
     EXPECT_TRUE(
         mentions(tally().where_not_used(), {"resting", "1 impact with several points", "1 impact out of the x-y plane",
                                             "1 impact without ordinary friction"}));
+}
+
+TEST_F(DrivenRun, SaysThatTheElasticLawGaveWayToTheFunctionEvenWhereThatWasNotAsked) {
+    open(R"({"law": "elastic", "bodies": [{"shape": "plane"}, {"shape": "box", "position": [0, 0.6, 0]},
+        {"shape": "sphere", "position": [3, 0.6, 0]}]})");
+    drive(ready_function("impulse2d.py"));
+    play(12);
+    EXPECT_EQ(tally().answered(), 1U);
+    ASSERT_EQ(session.record().impacts().size(), 2U);
+    for (const NumberedImpact& impact : session.record().impacts())
+        EXPECT_TRUE(mentions(fallback_notice(impact.record), {"your own function"}));
 }
 
 TEST_F(DrivenRun, ALabThatHidesValuesTellsTheProgramNothing) {

@@ -9,6 +9,18 @@
 #include <array>
 
 namespace carom {
+namespace {
+
+std::string_view fallback_reason(const ImpactRecord& impact) {
+    const bool is_elastic = impact.law_chosen == LawKind::elastic;
+    if (is_elastic && impact.has_outside_law) return "your own function is in use";
+    if (impact.joint != no_joint || (impact.round && !impact.round->joints.empty())) return "a joint takes part";
+    if (!impact.exact) return "this group is too large to follow";
+    if (impact.ended_chain) return "this impulse ends an endless chain";
+    return is_elastic ? "this squeeze was too much work to follow" : "several points act at once";
+}
+
+}  // namespace
 
 LawWords law_words(LawKind law) {
     switch (law) {
@@ -37,14 +49,8 @@ LawWords law_words(LawKind law) {
 
 std::string fallback_notice(const ImpactRecord& impact) {
     if (impact.law_used == impact.law_chosen) return "";
-    const bool has_joints = impact.joint != no_joint || (impact.round && !impact.round->joints.empty());
-    const std::string_view reason = has_joints                              ? "a joint takes part"
-                                    : !impact.exact                         ? "this group is too large to follow"
-                                    : impact.ended_chain                    ? "this impulse ends an endless chain"
-                                    : impact.law_chosen == LawKind::elastic ? "this squeeze was too much work to follow"
-                                                                            : "several points act at once";
     return fmt::format("{} ran in place of {}, because {}.", law_words(impact.law_used).phrase,
-                       law_words(impact.law_chosen).phrase, reason);
+                       law_words(impact.law_chosen).phrase, fallback_reason(impact));
 }
 
 PrefixedUnit unit_for(double value, std::string_view unit) {

@@ -72,6 +72,7 @@ struct ImpactRecord {
     bool exact = true;         // false: its island was too large, and went in bulk
     bool ended_chain = false;  // e was set to 0 to end an endless chain
 
+    bool has_outside_law = false;      // one was in use, whether or not it was asked about this impact
     bool overruled = false;            // an OutsideLaw set the velocities after and the impulse
     std::uint32_t outside_answer = 0;  // that law's own number for its answer; 0 if it was not asked
 

@@ -216,7 +216,8 @@ ImpactRecord start_record(const ExactIsland& island, const IslandPair& pair, con
             .rotation = island.settings->rotation,
             .a = impact_body(island.bodies[pair.a], a_after),
             .b = impact_body(island.bodies[pair.b], b_after),
-            .law_chosen = island.settings->law};
+            .law_chosen = island.settings->law,
+            .has_outside_law = island.outside_law != nullptr};
 }
 
 void record_round(ExactIsland& island, std::span<const RoundPoint> solved, LawKind law, bool end_chain) {
