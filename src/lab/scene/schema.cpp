@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace carom {
 namespace {
 
@@ -70,6 +72,19 @@ std::string shape_keywords(const std::string& line) {
     return fmt::format(R"("anyOf": [{}{}])", fmt::join(choices, ","), line);
 }
 
+bool is_needed_by_its_kinds(const SceneKey<JointDef>& key) { return key.applies && key.info.always_saved; }
+
+// A key that must be given has no default to offer.
+std::vector<KeyInfo> without_needed_defaults(std::vector<KeyInfo> joint_infos) {
+    for (KeyInfo& info : joint_infos) {
+        const auto& rows = joint_keys().rows;
+        if (std::ranges::any_of(rows,
+                                [&](auto& key) { return key.info.name == info.name && is_needed_by_its_kinds(key); }))
+            info.default_value = {};
+    }
+    return joint_infos;
+}
+
 // One choice for each kind of joint, with the keys that it forbids and those that it needs.
 std::string joint_keywords(const std::string& line) {
     const SceneKey<JointDef>& kind = existing_key(joint_keys(), "kind");
@@ -81,7 +96,7 @@ std::string joint_keywords(const std::string& line) {
         std::vector<std::string_view> required{"kind"};
         for (const SceneKey<JointDef>& key : joint_keys().rows) {
             if (!key.applies_to(joint)) rules += fmt::format(R"(, "{}": false)", key.info.name);
-            if (key.applies && key.applies(joint) && key.info.always_saved) required.push_back(key.info.name);
+            if (is_needed_by_its_kinds(key) && key.applies(joint)) required.push_back(key.info.name);
         }
         const bool is_measured = has_ends(joint.model.kind) && joint.model.kind != JointKind::spring;
         if (is_measured) rules += fmt::format(R"(, "length": {{"minimum": {}}})", exact_text(limits::size.least));
@@ -115,7 +130,8 @@ std::string object_keywords(const std::vector<KeyInfo>& keys, const std::string&
 std::string list_keywords(const KeyInfo& key, const std::string& line) {
     std::string item = key.inner.empty() ? text_keywords() : object_keywords(key.inner, line);
     std::string keywords = fmt::format(R"("type": "array", "maxItems": {})", key.most_items);
-    if (key.name == "joints") item += ", " + joint_keywords(line);
+    if (key.name == "joints")
+        item = object_keywords(without_needed_defaults(key.inner), line) + ", " + joint_keywords(line);
     if (key.name == "forces") item += fmt::format(", {}", ends_after_zero);
     if (key.name == "bodies" && !key.inner.empty()) {
         item += ", " + shape_keywords(line);
