@@ -48,7 +48,9 @@ TEST(BulkJointImpacts, ABallReboundsFromADoorByItsInertiaAboutTheHinge) {
                             3 * spin * width / 2 - impulse, 1e-4 * impulse);
                 expect_balanced(record);
                 EXPECT_NEAR(accounted(bulk), before, 1e-3 * before);
-                if (e > 0) EXPECT_NEAR(glm::length(bulk[0].angular_velocity), spin, 1e-3 * spin);
+                if (e > 0) {
+                    EXPECT_NEAR(glm::length(bulk[0].angular_velocity), spin, 1e-3 * spin);
+                }
             }
         }
     }
