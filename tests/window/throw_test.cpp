@@ -50,6 +50,21 @@ TEST(Window, AThrownBallReboundsAsTheSliderSays) {
     EXPECT_GT(window.vector("last_impact.ball.after").x, 0) << "a dead one follows the box";
 }
 
+TEST(Window, TheMousesWayToABodyDoesNotMoveIt) {
+    WindowDriver window;
+    window.start({window.write_file("scene.json", ball_and_box)});
+    const Vec2 ball = window.find("body ball");
+    window.move(ball - Vec2(0, 200));
+    window.move(ball);
+    window.press();
+    window.pass_time(0.025);
+    window.move(ball + Vec2(12, 0));
+    window.pass_time(0.05);
+    EXPECT_EQ(window.text("gesture"), "body");
+    EXPECT_GT(window.vector("ball.position").x, -2);
+    EXPECT_NEAR(window.vector("ball.position").y, 0, 1 / window.number("pixels_per_metre"));
+}
+
 constexpr const char* ball_and_wall = R"({
   "contact": {"e": 0}, "camera": {"target": [0, 1, 0], "distance": 8, "side_view": true, "yaw": 0, "pitch": 0},
   "bodies": [

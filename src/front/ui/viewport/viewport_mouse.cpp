@@ -286,6 +286,7 @@ void Viewport::use_mouse(bool is_over, double seconds) {
             press_.stable_id = session.stable_id(press_.held_body());
             press_.is_double = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
             gesture_ = Gesture::undecided;
+            path_.erase(path_.begin(), path_.end() - 1);  // the way to the body is no part of the throw
         }
     }
     move_camera(pointer, is_over);
