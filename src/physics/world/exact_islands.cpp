@@ -132,7 +132,7 @@ void ExactPass::collect_pairs(std::uint32_t first_island) {
         if (!island.is_rigged) continue;
         const std::span pairs(pairs_.data() + island.pairs.first, pairs_.data() + island.pairs.end);
         std::ranges::sort(pairs);
-        island.pairs.end -= static_cast<std::uint32_t>(std::ranges::unique(pairs).size());
+        island.pairs.end -= static_cast<std::uint32_t>(pairs.end() - std::unique(pairs.begin(), pairs.end()));
     }
 }
 
