@@ -280,8 +280,8 @@ private:
         const double half = body.shape.is_plane() ? 0 : extent_along(body, place_.axis);
         const double low = std::min(middle - half, 0.0) - 5 * cord_;
         const double high = std::max(middle + half, 0.0) + 5 * cord_;
-        const double radius =
-            std::clamp(body.shape.is_plane() ? infinity : body.shape.inner_radius(), cord_, 2.6 * cord_);
+        const double widest = 2.6 * cord_;
+        const double radius = body.shape.is_plane() ? widest : std::clamp(body.shape.inner_radius(), cord_, widest);
         add(Shape::cylinder(radius, high - low), at + (low + high) / 2 * place_.axis, turn_y_to(place_.axis), iron());
         mark(at + low * place_.axis, at + high * place_.axis);
         mark(at, at);
