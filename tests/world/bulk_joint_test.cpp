@@ -24,6 +24,15 @@ TEST(BulkJoints, APendulumHasItsPeriodOnARodARopeABallJointOrAHinge) {
     }
 }
 
+TEST(BulkJoints, ABodyThatHasLeftItsLastContactRemembersNone) {
+    JointDef rope = line_to(JointKind::rope, 0, {0, 2, 0});
+    rope.model.length = 10;
+    InBulk bulk(with_law({}), {ball_at({0, 0.1, 0}, 0.1, {60, 0, 0}), slab_at({0, -0.5, 0}, Vec3(1))},
+                {.joints = {rope}});
+    EXPECT_GT(bulk.step().world().bulk_contacts.sub_steps_of(0), 0U);
+    EXPECT_EQ(bulk.step().step().world().bulk_contacts.sub_steps_of(0), 0U);
+}
+
 TEST(BulkJoints, EachJointOfAHangingChainBearsTheWeightBelowIt) {
     Bodies bodies;
     MechanismDef parts;

@@ -185,7 +185,6 @@ private:
 
     void prepare(BulkBlock& block, TaskSums& sums) {
         dealt_.place_rows(block);
-        std::fill(&chains_[block.slots.first], chains_.data() + block.slots.end, ContactCache::Chain{});
         sums.fastest = kernels_->load_bodies(bodies_, block.packs(), block.step, push_);
         prepare_batches(block.schedule.all(), block.step);
     }
@@ -355,7 +354,7 @@ private:
     void move_body(std::uint32_t slot, const BodyEnd& end, TaskSums& sums, WallGuard& guard) {
         if (dealt_.is_stand_in(slot)) return;
         const BodyId id = ids_[slot];
-        task_->cache->set_chain(id, chains_[slot]);
+        task_->cache->set_chain(id, std::exchange(chains_[slot], {}));
         BodyState& state = task_->states[id];
         const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
         if (task_->parts.has_drives && !yields(*task_, id))
@@ -486,7 +485,7 @@ private:
     LargeBuffer<BodyPack> packs_;
     BulkBodies bodies_{};
     std::vector<std::uint8_t> guarded_;        // by slot
-    std::vector<ContactCache::Chain> chains_;  // by slot
+    std::vector<ContactCache::Chain> chains_;  // by slot; empty between steps
 
     std::vector<TaskSums> sums_;     // of the blocks, then of the seams' tasks
     std::vector<WallGuard> guards_;  // by thread
