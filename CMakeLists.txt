@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(carom VERSION 1.1.0 DESCRIPTION "An interactive sandbox for rigid-body collisions" LANGUAGES C CXX)
+project(carom VERSION 1.2.0 DESCRIPTION "An interactive sandbox for rigid-body collisions" LANGUAGES C CXX)
 
 option(CAROM_APP "Build the carom program; without it, only the physics library" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_TESTS "Build the tests" OFF)
