@@ -201,6 +201,17 @@ TEST(Joints, RecordTheJerkOfARopeAndTheImpulseOfAHinge) {
     EXPECT_NEAR(jerk.round->joints.at(0).impulse.tension, 1.5 * std::sqrt(2 * g), 1e-8);
 }
 
+// The second rod leaves the bob its circle. Far above or below the origin, it has much potential energy.
+TEST(Joints, ThatCloseALoopWithinAStepAreNotStrained) {
+    for (const Vec3& top : {Vec3(0, 10, 0), Vec3(0, -10, 0)}) {
+        Rig rig = on_earth({}, {ball(0.05, top + hanging(1, 1))});
+        rig.joined(to_world({.kind = rod, .a = 0}, top));
+        rig.joined(to_world({.kind = rod, .a = 0, .from = 0.105}, top + z_way));
+        const Outcome out = simulate(rig, 0.2);
+        EXPECT_EQ(out.joints[0].strained_steps + out.joints[1].strained_steps, 0U);
+    }
+}
+
 TEST(Joints, ThatContradictEachOtherSaySoAndStayCalm) {
     Rig rods = on_earth({}, {ball(0.05, origin)});
     for (const double x : {-1, 1}) rods.joined(to_world({.kind = rod, .a = 0, .length = 0.8}, {x, 0, 0}));

@@ -75,10 +75,10 @@ bool LastingJoints::has_made_energy() {
     const EnergyFlow& flow = island.result.energy;
     const double total = kinetic + stored_energy(island) + flow.lost_to_restitution + flow.lost_to_friction +
                          flow.lost_to_damping - flow.added_by_user - flow.added_by_forces;
-    if (intervals_ == 0) first_energy_ = total;
+    if (intervals_ == 0 || !first_energy_) first_energy_ = total;
+    const double gain = total - *first_energy_;
     // A large island then goes in bulk, which does better, so for it a loss counts too.
-    const double made =
-        island.member_count > most_strained_bodies ? std::abs(total - first_energy_) : total - first_energy_;
+    const double made = island.member_count > most_strained_bodies ? std::abs(gain) : gain;
     return made > made_energy_share * (kinetic + falling) + energy_rounding * std::abs(total);
 }
 

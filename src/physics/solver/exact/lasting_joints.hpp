@@ -8,6 +8,7 @@
 
 #include "solver/exact/island.hpp"
 
+#include <optional>
 #include <vector>
 
 namespace carom {
@@ -23,6 +24,7 @@ class LastingJoints {
 public:
     void begin_step() {
         intervals_ = 0;
+        first_energy_.reset();
         guess_.clear();
     }
 
@@ -81,9 +83,9 @@ private:
     std::size_t first_row_ = 0;
     int intervals_ = 0;
     double planned_ = 0;
-    double fastest_spring_ = 0;  // rad/s
-    double first_energy_ = 0;    // of the step
-    bool mends_ = true;          // false while the forces are only being measured
+    double fastest_spring_ = 0;           // rad/s
+    std::optional<double> first_energy_;  // since the step began, or a loop closed in it
+    bool mends_ = true;                   // false while the forces are only being measured
     bool strained_ = false;
     std::vector<Entry> entries_;
     std::vector<Motion> guess_;             // by body: its acceleration and torque in the last interval
