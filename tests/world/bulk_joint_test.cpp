@@ -217,6 +217,21 @@ TEST(BulkJoints, ACantileverOfWeldsDoesNotDroop) {
     EXPECT_NEAR(bulk.joint(0).load.torque_a.z, 40 * earth_gravity * 0.2 * 19.5, 1e-6);
 }
 
+// Each sub-step leaves only the rounding of the spin, which so passes through the least numbers that there are.
+TEST(BulkJoints, HoldASpinThatDwindlesToNothing) {
+    Dice dice(3);
+    Bodies bodies;
+    MechanismDef parts;
+    for (BodyId id = 0; id < 16; ++id) {
+        bodies.push_back(box_at({2.0 * id, 0, 0}, {0.1, 0.2, 0.3}, dice.vector(1)));
+        bodies.back().state.angular_velocity = dice.vector(1);
+        parts.joints.push_back(pin(JointKind::weld, id, no_body, bodies.back().state.position + dice.vector(0.3)));
+    }
+    InBulk bulk(in_space, bodies, parts);
+    bulk.run(0.3);
+    EXPECT_LT(widest_gap(bulk), 1e-12);
+}
+
 // Doubles cannot hold the bodies by so long an arm. The exact solver would spend its whole allowance on every step.
 TEST(BulkJoints, AHingeAbsurdlyFarAwayIsGivenUpAndSaysSo) {
     Bodies bodies{plane_at(Vec3(0)), box_at({0, 0.3, 0}, {1, 0.2, 0.4}), box_at({2, 0.6, 0}, Vec3(1))};

@@ -7,6 +7,7 @@
 namespace carom::CAROM_WIDE {
 
 inline constexpr std::uint32_t real_lanes = lanes / 2;
+inline constexpr double least_real_divisor = 1e-300;  // the inverse of much less would overflow
 
 using Real = double __attribute__((vector_size(4 * CAROM_LANES)));
 using Flags = decltype(Real{} < Real{});
@@ -21,7 +22,7 @@ CAROM_INLINE Real min(Real a, Real b) { return a < b ? a : b; }
 CAROM_INLINE Real max(Real a, Real b) { return a > b ? a : b; }
 CAROM_INLINE Real abs(Real x) { return max(x, -x); }
 CAROM_INLINE Real clamp(Real x, Real most) { return min(max(x, -most), most); }
-CAROM_INLINE Real inverse_or_zero(Real x) { return only_if(x > 0, 1 / x); }
+CAROM_INLINE Real inverse_or_zero(Real x) { return only_if(x > least_real_divisor, 1 / x); }
 CAROM_INLINE bool any(Flags flags) { return any(reinterpret_cast<Mask>(flags)); }
 
 CAROM_INLINE Real sqrt(Real x) {
