@@ -192,5 +192,23 @@ TEST(WallGuard, BouncesByTheLawAndRecordsIt) {
     }
 }
 
+TEST(WallGuard, StopsWhatABurstThrows) {
+    InBulk bulk(with_law({.e = 0.5}, Vec3(0)),
+                {slab_at({0.2, 0, 0}, {0.005, 1, 1}), ball_at({-0.1, 0, 0}, 0.01), ball_at(Vec3(0), 0.01)},
+                {.bursts = {{.a = 1, .b = 2, .energy = 400}}});
+    EXPECT_LT(bulk.step()[2].position.x, 0.2);
+    EXPECT_NEAR(bulk[2].velocity.x, -10, 1e-4);
+}
+
+TEST(WallGuard, OverlooksOnlyTheWallThatAJointLetsABodyInto) {
+    const JointDef rail{.model = {.kind = JointKind::slider, .a = 3, .b = 1}, .axis = {1, 0, 0}};
+    InBulk bulk(with_law({.e = 1}, Vec3(0)),
+                {slab_at({0.2, 0, 0}, {0.005, 1, 1}), slab_at({0.1, 0, 0}, {0.005, 1, 1}),
+                 ball_at({-0.021, 0, 0}, 0.01, {20, 0, 0}), ball_at(Vec3(0), 0.01)},
+                {.joints = {rail}});
+    EXPECT_NEAR(bulk.step()[3].position.x, 0.19, 0.01);
+    EXPECT_NEAR(bulk[3].velocity.x, -20, 1e-3);
+}
+
 }  // namespace
 }  // namespace carom

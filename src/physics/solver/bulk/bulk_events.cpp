@@ -189,14 +189,6 @@ bool BulkEvents::are_joined(BodyId a, BodyId b) const {
     return false;
 }
 
-bool BulkEvents::is_joined_to_wall(const BulkTask& task, BodyId id) const {
-    for (std::uint32_t i = has_joined_pairs() ? first_partners_[id] : no_partner; i != no_partner;
-         i = partners_[i].next) {
-        if (!task.traits[partners_[i].id].moves) return true;
-    }
-    return false;
-}
-
 void BulkEvents::set_off(const BulkTask& task, const Burst& burst) {
     if (is_held_[burst.a] != 0 || is_held_[burst.b] != 0) return held_bursts_.push_back(&burst);
     BodyState& a = task.states[burst.a];

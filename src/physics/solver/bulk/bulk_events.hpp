@@ -45,10 +45,9 @@ public:
     std::uint64_t impact_count() const { return impact_count_; }
     std::span<const ImpactRecord> impacts() const { return impacts_; }
 
-    // Whether a joint keeps these two, or this one and any static body, from colliding.
+    // Whether a joint keeps any two bodies from colliding, and whether it keeps these.
     bool has_joined_pairs() const { return !partners_.empty(); }
     bool are_joined(BodyId a, BodyId b) const;
-    bool is_joined_to_wall(const BulkTask& task, BodyId id) const;
 
 private:
     static constexpr std::uint32_t no_partner = 0xffffffff;

@@ -327,9 +327,20 @@ private:
         }
     }
 
+    // Their pairs were found for the velocities that they had before the burst.
+    void guard_burst_bodies() {
+        const BulkParts& parts = task_->parts;
+        for (const std::uint32_t index : parts.own_bursts) {
+            for (const BodyId id : {parts.bursts[index].a, parts.bursts[index].b}) {
+                if (yields(*task_, id)) guarded_[dealt_.slot_of(parts.slots[id])] = 1;
+            }
+        }
+    }
+
     void finish() {
         task_->cache->reset(task_->states.size(), dealt_.place_count());
         guards_.resize(pool_.size());
+        guard_burst_bodies();
         for (const BulkTeam& team : dealt_.teams())
             for_seams(team, [&](BatchSpan batches, TaskSums&) { save_batches(team.seams, batches); });
         dealt_.for_each_block(pool_, [&](BulkBlock& block, std::uint32_t index, std::size_t thread) {
@@ -384,10 +395,9 @@ private:
             state.angular_velocity = to_doubles(end.velocity.angular_velocity);
         }
         if (is_deep || has_strayed(slot, detour, length_squared(to_doubles(end.move.turn_axis))))
-            guard.guard(*task_, id, start, sums.guard);
+            guard.guard(*task_, events_, id, start, sums.guard);
     }
 
-    // One that a joint lets into a static body is not kept out of any.
     void move_rig_body(std::uint32_t slot, bool is_deep, TaskSums& sums, WallGuard& guard) {
         const BodyId id = ids_[slot];
         const BodyState& end = rigs_.end_state(id);
@@ -395,8 +405,7 @@ private:
         const BodyState start = std::exchange(task_->states[id], end);
         const Vec3 detour = end.position - start.position - start.velocity * task_->settings->time_step;
         const double turn = 1 - square(glm::dot(start.orientation, end.orientation));
-        if ((is_deep || has_strayed(slot, detour, turn)) && !events_.is_joined_to_wall(*task_, id))
-            guard.guard(*task_, id, start, sums.guard);
+        if (is_deep || has_strayed(slot, detour, turn)) guard.guard(*task_, events_, id, start, sums.guard);
     }
 
     // The contacts know nothing of a body that leaves its course, and take its turning as a straight line.

@@ -222,7 +222,8 @@ bool stays_clear(const PlacedShape& wall, const Shape& shape, const BodyState& s
 
 }  // namespace
 
-void WallGuard::guard(const BulkTask& task, BodyId id, const BodyState& start, GuardLog& log) {
+void WallGuard::guard(const BulkTask& task, const BulkEvents& events, BodyId id, const BodyState& start,
+                      GuardLog& log) {
     const BodyTraits& traits = task.traits[id];
     CAROM_ASSERT(traits.moves);
     const Shape& shape = task.models[id].shape;
@@ -237,6 +238,7 @@ void WallGuard::guard(const BulkTask& task, BodyId id, const BodyState& start, G
     walls_.clear();
     bool is_threatened = false;
     task.static_bodies->for_each_near(around, scratch_, [&](const IndexedShape& wall) {
+        if (events.are_joined(id, wall.id)) return;
         walls_.push_back({&wall, allowed});
         is_threatened = is_threatened || !stays_clear(wall.placed, shape, start, end, reach * (1 - turn.w), allowed);
     });

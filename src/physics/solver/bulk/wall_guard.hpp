@@ -8,7 +8,7 @@
 #pragma once
 
 #include "dynamics/losses.hpp"
-#include "solver/bulk/bulk_solver.hpp"
+#include "solver/bulk/bulk_events.hpp"
 
 namespace carom {
 
@@ -35,8 +35,8 @@ struct NearWall {
 // Holds only scratch memory. Use one a thread.
 class WallGuard {
 public:
-    // Corrects the state with which the body ends the step.
-    void guard(const BulkTask& task, BodyId id, const BodyState& start, GuardLog& log);
+    // Corrects the state with which the body ends the step. A joint may let it into a wall.
+    void guard(const BulkTask& task, const BulkEvents& events, BodyId id, const BodyState& start, GuardLog& log);
 
 private:
     SearchScratch scratch_;
