@@ -18,6 +18,9 @@
 
 namespace carom {
 
+// A neighbourhood with more bodies awake than this is a crowd.
+inline constexpr std::uint32_t crowd_size = 500;
+
 class Neighbourhoods {
 public:
     // To find them: resize, place each slot (on any thread), and connect.

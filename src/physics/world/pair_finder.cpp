@@ -41,6 +41,13 @@ float hand_slack(const Push& push, const BodyTraits& traits, double seconds) {
 
 std::span<BodyId> PairFinder::find(WorldState& world, const Push& push) {
     arrange(world);
+    columns_.clear();
+    search(world, push);
+    if (columns_.find(world, active_, neighbourhoods_)) search(world, push);
+    return reached_;
+}
+
+void PairFinder::search(WorldState& world, const Push& push) {
     pool_.run(active_.blocks.size(),
               [&](std::size_t index, std::size_t) { measure_block(world, push, blocks_[index]); });
     tree_.finish();
@@ -56,7 +63,6 @@ std::span<BodyId> PairFinder::find(WorldState& world, const Push& push) {
     for (std::size_t index = 0; index < active_.blocks.size(); ++index) {
         reached_.insert(reached_.end(), reached_by_block_[index].begin(), reached_by_block_[index].end());
     }
-    return reached_;
 }
 
 // Any thread may call it. The first to do so in a search does the work.
@@ -120,7 +126,7 @@ void PairFinder::measure_block(const WorldState& world, const Push& push, const 
         const BodyId id = active_.ids[slot];
         const BodyTraits& traits = world.traits()[id];
         float slack = traits.inner_radius * (now.status[id].approximate ? bulk_slack : exact_slack) +
-                      static_cast<float>(2 * touching_distance);
+                      static_cast<float>(2 * touching_distance) + columns_.slack_of(slot);
         if (id == push.body) slack += hand_slack(push, traits, seconds);
         set_collider(active_.colliders[slot], traits, now.states[id], now.settings.rotation, slack);
         ranks_[slot] = contact_rank(traits, id);

@@ -5,6 +5,7 @@
 #include "collision/swept_shape.hpp"
 #include "core/thread_pool.hpp"
 #include "solver/common/active_set.hpp"
+#include "world/falling_columns.hpp"
 #include "world/neighbourhoods.hpp"
 #include "world/world_state.hpp"
 
@@ -37,6 +38,7 @@ private:
         const ShapeIndex& sleepers;
     };
 
+    void search(WorldState& world, const Push& push);
     void connect_neighbourhoods();
     void read_centres(WorldState& world);
     void arrange(WorldState& world);
@@ -58,6 +60,7 @@ private:
     std::vector<std::uint64_t> ranks_;  // by slot
     std::vector<std::uint8_t> dropped_pairs_;
     Neighbourhoods neighbourhoods_;
+    FallingColumns columns_;
     std::mutex connecting_;
     bool is_connected_ = false;
     BoxTree tree_;

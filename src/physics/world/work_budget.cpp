@@ -8,8 +8,6 @@
 namespace carom {
 namespace {
 
-constexpr std::uint32_t crowd_size = 500;  // bodies awake in one neighbourhood
-
 // What a crowd may spend step after step, which is a small part of what its bodies cost in bulk.
 constexpr double least_crowd_allowance = 1500;
 constexpr double crowd_allowance_per_body = 1.5;

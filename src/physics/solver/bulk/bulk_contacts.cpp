@@ -88,6 +88,13 @@ void BulkContacts::find(const BulkTask& task, const BulkEvents& events, ThreadPo
     if (std::ranges::any_of(by_block(), &FoundContacts::has_distant_faces)) drop_screened(task);
 }
 
+void BulkContacts::drop(const SlotSet& bodies) {
+    for (FoundContacts& found : std::span(found_.data(), block_count_)) {
+        for (std::vector<BulkContact>* list : {&found.inner, &found.crossing, &found.against_static})
+            std::erase_if(*list, [&](const BulkContact& contact) { return bodies.has(contact.a); });
+    }
+}
+
 void BulkContacts::find_in_block(const BulkTask& task, const BulkEvents& events, ActiveBlock& source,
                                  FoundContacts& found) {
     const Collider* colliders = task.active->colliders.data();

@@ -23,6 +23,9 @@ class BulkContacts {
 public:
     void find(const BulkTask& task, const BulkEvents& events, ThreadPool& pool);
 
+    // Leaves out the contacts of these whole islands, which touch no drive.
+    void drop(const SlotSet& bodies);
+
     std::span<const FoundContacts> by_block() const { return {found_.data(), block_count_}; }
 
 private:

@@ -7,6 +7,7 @@
 #include "solver/bulk/bulk_blocks.hpp"
 #include "solver/bulk/bulk_records.hpp"
 #include "solver/bulk/rig_impacts.hpp"
+#include "solver/bulk/stacks/struck_stacks.hpp"
 #include "solver/bulk/wall_guard.hpp"
 
 #include <numeric>
@@ -83,6 +84,7 @@ public:
         survey_.measure(task, contacts_.by_block(), pool_);
         rigs_.form(task, events_, pool_);
         for (const BulkRig& rig : rigs_.rigs()) survey_.add_rig(task, rig);
+        stacks_.step(task, rigs_, contacts_, survey_, pool_);
         dealt_.deal(task, contacts_.by_block(), survey_, pool_);
         make_room();
         rig_packs_.deal(task, events_, rigs_, dealt_, contacts_.by_block(), bodies_, pool_.size());
@@ -360,6 +362,7 @@ private:
                     move_body(slot, ends[slot - first], sums, guards_[thread]);
             }
         });
+        stacks_.for_each_result([&](const StackResult& stack) { task_->cache->add(stack.bearing); });
     }
 
     void move_body(std::uint32_t slot, const BodyEnd& end, TaskSums& sums, WallGuard& guard) {
@@ -370,7 +373,8 @@ private:
         const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
         if (task_->parts.has_drives && !yields(*task_, id))
             return fly(state, Vec3(1), Vec3(0), task_->settings->time_step);
-        if (rigs_.has(id)) return move_rig_body(slot, is_deep, sums, guard);
+        if (rigs_.has(id)) return move_body_to(rigs_.end_state(id), slot, is_deep, sums, guard);
+        if (const BodyState* in_stack = stacks_.end_state(id)) return move_body_to(*in_stack, slot, true, sums, guard);
         if (end.velocity.check != 0) return stop(id, sums);
         const BodyState start = state;
         const Vec3 shift = to_doubles(end.move.shift);
@@ -398,9 +402,8 @@ private:
             guard.guard(*task_, events_, id, start, sums.guard);
     }
 
-    void move_rig_body(std::uint32_t slot, bool is_deep, TaskSums& sums, WallGuard& guard) {
+    void move_body_to(const BodyState& end, std::uint32_t slot, bool is_deep, TaskSums& sums, WallGuard& guard) {
         const BodyId id = ids_[slot];
-        const BodyState& end = rigs_.end_state(id);
         if (!std::isfinite(length_squared(end.position + end.velocity + end.angular_velocity))) return stop(id, sums);
         const BodyState start = std::exchange(task_->states[id], end);
         const Vec3 detour = end.position - start.position - start.velocity * task_->settings->time_step;
@@ -471,6 +474,13 @@ private:
                                .lost_to_damping = std::max(damping_loss, 0.0),
                                .added_by_forces = force_work + rig.added};
         }
+        stacks_.for_each_result([&](const StackResult& stack) {
+            result_.impact_count += stack.log.impact_count;
+            result_.impacts.insert(result_.impacts.end(), stack.log.impacts.begin(), stack.log.impacts.end());
+            result_.energy.added_by_user += stack.hand_work;
+            losses.restitution += stack.log.losses.restitution;
+            losses.friction += stack.log.losses.friction;
+        });
         losses.book(result_.energy);
         recorder_.merge(*task_, written, result_.impacts);
     }
@@ -484,6 +494,7 @@ private:
     BulkRigs rigs_;
     RigPacks rig_packs_;
     IslandSurvey survey_;
+    StruckStacks stacks_;
     BulkBlocks dealt_;
     std::span<const BodyId> ids_;  // by slot
     BulkPush push_{};

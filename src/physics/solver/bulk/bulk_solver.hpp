@@ -11,7 +11,8 @@
 //   4. moves the bodies, and
 //   5. solves lasting contact again, rigidly.
 //
-// Bodies with joints or forces form rigs, which are solved directly between those passes (wide_rigs.cpp).
+// Bodies with joints or forces form rigs, which are solved directly between those passes (wide_rigs.cpp). A deep
+// stack is not given soft contacts in a step in which it lands or is struck (stacks/struck_stacks.hpp).
 //
 // docs/speed.md says what this gives up beside the exact solver.
 #pragma once

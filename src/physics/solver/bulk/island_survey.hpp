@@ -61,6 +61,7 @@ public:
     void measure(const BulkTask& task, std::span<const FoundContacts> found, ThreadPool& pool);
 
     void add_rig(const BulkTask& task, const BulkRig& rig);
+    void forget_contacts(std::uint32_t island) { islands_[island].measures.contacts = 0; }
 
     std::span<const BulkIsland> islands() const { return islands_; }
     std::span<const IslandRun> runs(std::size_t block) const { return blocks_[block].runs; }
