@@ -6,6 +6,7 @@
 
 #include <gtest/gtest.h>
 
+#include <csignal>
 #include <regex>
 
 namespace carom {
@@ -104,6 +105,28 @@ TEST(Labs, ADescriptionWrapsAsItIsTypedButKeepsOnlyItsOwnLineBreaks) {
     EXPECT_NE(saved.find("word \nword"), std::string::npos) << "the second line began within the text";
     EXPECT_EQ(std::erase(saved, '\n'), 1U);
     EXPECT_EQ(saved, "longer one " + scene.description);
+}
+
+TEST(Labs, WhatIsBeingWrittenOutlivesADroppedFileAndTheEndOfTheProgram) {
+    WindowDriver window(800, 500);
+    const std::string file = window.write_file("lesson.json", two_balls);
+    window.start({file, "--paused"});
+    window.key("ctrl+e");
+    window.click("Description");
+    window.type("Half");
+    window.drop(window.write_file("other.json", two_balls));
+    window.wait_for("question", "Save your changes?");
+    window.click("Save");
+    window.wait_for("unsaved", "0");
+    EXPECT_EQ(read_scene(file).description, "Half");
+
+    window.key("ctrl+e");
+    window.set_field("Scene name", "Unfinished");
+    window.send_signal(SIGTERM);
+    window.wait_for_exit();
+    window.start({"--paused"});
+    window.click("Restore");
+    window.wait_for("scene", "Unfinished");
 }
 
 TEST(Manual, TheFirstExampleOfEditingGivesTheVelocitiesThatItStates) {

@@ -13,7 +13,7 @@
 namespace carom {
 
 void add_features(Workspace& workspace) {
-    // Earlier features are asked first about the mouse and about a file.
+    // Earlier features are asked first about the mouse, about a file and about quitting.
     workspace.features.push_back(make_timeline(workspace));
     workspace.features.push_back(make_track_panel(workspace));
     for (const auto make :

@@ -2,6 +2,8 @@
 #include "document/folders.hpp"
 #include "render/data_files.hpp"
 #include "scene/lab.hpp"
+#include "scene/limits.hpp"
+#include "scene/placeholders.hpp"
 #include "scene/scene_file.hpp"
 #include "text/files.hpp"
 #include "text/words.hpp"
@@ -14,6 +16,7 @@
 #include "ui/lesson/lesson_features.hpp"
 #include "ui/status.hpp"
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
@@ -25,6 +28,14 @@ enum EditorPage : std::uint8_t { page_text, page_questions, page_readouts, page_
 double fresh_seed() {
     constexpr unsigned seeds = 1'000'000;
     return 1 + std::random_device()() % seeds;
+}
+
+// A file with a longer text would not open again.
+Problem problem_with_texts(Scene& draft) {
+    const auto is_too_long = [](const std::string* text) { return text->size() > limits::text_bytes; };
+    if (!is_too_long(&draft.name) && std::ranges::none_of(lesson_texts(draft.description, draft.lesson), is_too_long))
+        return std::nullopt;
+    return "A text is longer than the limit of " + std::to_string(limits::text_bytes) + " bytes.";
 }
 
 class LessonEditor final : public Feature {
@@ -55,7 +66,7 @@ public:
         if (!live_.is_current() || key_job_.is_pending()) request_frame(workspace_, 0.03);
         segments("Page", page_, {"Text", "Questions", "Readouts", "Hide and lock", "Hand out"});
         draw_page();
-        const Problem problem = problem_with(Scene{.name = draft_.name, .description = draft_.description});
+        const Problem problem = problem_with_texts(draft_);
         const bool is_cancelled = button("Cancel", "Leave the lesson as it was", px(110));
         ImGui::SameLine();
         if (primary_button("Done", "Keep the changes, as one step of undo. Esc keeps them too.", px(110)))
@@ -71,6 +82,17 @@ public:
         session_.editor().set_text(draft_);
         show_panel(workspace_, "Lesson");
         if (next) next();
+    }
+
+    bool before_open(const std::filesystem::path& /*file*/) override { return before_quit(); }
+
+    // What has been written joins the scene, so that it is copied and asked about as any unsaved work is.
+    bool before_quit() override {
+        if (!is_open_) return true;
+        if (problem_with_texts(draft_)) return false;
+        is_open_ = false;
+        session_.editor().set_text(draft_);
+        return true;
     }
 
     // A lab that comes with Carom opens as its students would see it.
