@@ -130,6 +130,12 @@ class Site(unittest.TestCase):
         page.key("Enter")
         self.assertEqual(page["e"], "0.125")
 
+    def test_f5_presents_and_does_not_reload(self) -> None:
+        page = self.open(script="addEventListener('keydown', (event) => window.pressed = event)")
+        page.key("F5")
+        self.assertTrue(page.value("pressed.defaultPrevented"))
+        page.wait_for("presenting", "1")
+
     def test_the_bits_are_those_of_the_desktop(self) -> None:
         page = self.open(size=(320, 240))
         for name, given in (("boxes", shipped("playground")), ("joints", shipped("gyroscope")), ("pile", pile())):

@@ -14,13 +14,13 @@ const sdlNames = {
 const filler = " ".repeat(200);
 
 /**
- * Reloading, the developer's tools, and pasting, which comes as an event of its own.
+ * Reloading, the developer's tools, and pasting, which comes as an event of its own. F5 alone presents.
  * @param {KeyboardEvent} event
  */
 function isForBrowser(event) {
     const command = event.ctrlKey || event.metaKey;
     const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
-    return ["F5", "F12"].includes(event.code) || (command && ["R", "V", "I"].includes(letter));
+    return event.code === "F12" || (command && ["R", "F5", "V", "I"].includes(letter));
 }
 
 export class Keyboard {
