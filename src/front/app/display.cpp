@@ -128,12 +128,6 @@ void Display::close() {
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
 }
 
-WindowSize Display::size() const {
-    WindowSize size;
-    SDL_GetWindowSize(window_, &size.width, &size.height);
-    return size;
-}
-
 WindowSize Display::pixels() const {
     WindowSize size;
     SDL_GL_GetDrawableSize(window_, &size.width, &size.height);

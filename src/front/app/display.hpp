@@ -31,7 +31,13 @@ public:
     SDL_Window* window() const { return window_; }
     SDL_GLContext context() const { return context_; }
 
-    WindowSize size() const;    // in the units of mouse positions
+    // In the units of mouse positions.
+    WindowSize size() const {
+        WindowSize size;
+        SDL_GetWindowSize(window_, &size.width, &size.height);
+        return size;
+    }
+
     WindowSize pixels() const;  // more than the size on a high-density screen
     double natural_scale() const { return natural_scale_; }
     double frame_seconds() const { return frame_seconds_; }

@@ -17,18 +17,7 @@ Display::Display(std::optional<WindowSize> /*size*/, std::optional<WindowSize> /
     look_at_screen();
 }
 
-Display::~Display() { close(); }
-
-void Display::close() {
-    SDL_DestroyWindow(window_);
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
-}
-
-WindowSize Display::size() const {
-    WindowSize size;
-    SDL_GetWindowSize(window_, &size.width, &size.height);
-    return size;
-}
+Display::~Display() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }  // which destroys the window
 
 WindowSize Display::pixels() const {
     const auto scaled = [](int points) { return static_cast<int>(std::lround(points * page_density())); };
