@@ -114,5 +114,30 @@ TEST(SessionParts, WhatNamesAPartFollowsItsNewName) {
     }
 }
 
+TEST(SessionParts, ANameThatPassesToAnotherDuringTheRunTakesNoMentionWithIt) {
+    Scene scene = two_on_a_spring();
+    scene.mechanism.joints.push_back(scene.mechanism.joints[0]);
+    scene.mechanism.joints[1].name = "coil";
+    scene.description = "{p.mass} {q.mass} {spring.tension} {coil.tension}";
+    scene.lab.hidden = {"p.mass", "spring.stiffness"};
+    runs::Quiet session(scene);
+    std::swap(scene.bodies[1].label, scene.bodies[2].label);
+    const std::vector<BodyEdit> swap{{1, scene.bodies[1]}, {2, scene.bodies[2]}};
+    session.editor().edit_bodies(swap, Target::moment, "Rename");
+    for (const auto& [from, to] : {std::pair("coil", "wire"), {"spring", "coil"}}) {
+        JointDef renamed = joint_called(session, from);
+        renamed.name = to;
+        session.editor().edit_part(from, renamed, Target::moment, "Rename");
+    }
+    session.finish();
+    const Scene now = session.scene_at_moment();
+    EXPECT_EQ(now.description, "{q.mass} {p.mass} {coil.tension} {wire.tension}");
+    EXPECT_EQ(now.lab.hidden, (std::vector<std::string>{"q.mass", "coil.stiffness"}));
+
+    session.editor().edit_bodies(swap, Target::start, "Rename");
+    session.finish();
+    EXPECT_EQ(session.scene().description, "{q.mass} {p.mass} {spring.tension} {coil.tension}");
+}
+
 }  // namespace
 }  // namespace carom

@@ -17,7 +17,7 @@ BodyKey name_key() {
     BodyKey key = plain_key(
         {.name = "name", .help = "Different from every other body's; made up unless given.", .schema = name_schema},
         &BodyDef::label, &BodyLabel::name);
-    static_assert(limits::name_bytes == 1000, "the schema above gives this number");
+    static_assert(limits::name_bytes == 1000, "name_schema gives this number");
     key.read = [](BodyDef& body, const Json& value) {
         body.label.name = value.text();
         if (const Problem problem = problem_with_name(body.label.name)) value.fail(*problem);

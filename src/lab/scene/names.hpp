@@ -36,4 +36,13 @@ std::size_t index_of_name(std::span<const std::string_view> names, std::string_v
 void rename_in_lesson(Scene& scene, std::string_view old_name, std::string_view new_name);
 void rename_part_in_lesson(Scene& scene, std::string_view old_name, std::string_view new_name);  // or a part's
 
+struct NameChange {
+    std::string from;
+    std::string to;
+    bool is_of_part = false;
+};
+
+// The same for several at once, where one's new name may be another's old one.
+void rename_in_lesson(Scene& scene, std::span<const NameChange> changes);
+
 }  // namespace carom

@@ -27,19 +27,20 @@ std::vector<BodyId> edit_scene(Scene& scene, std::vector<StableId>& stable_ids, 
     const std::size_t old_count = scene.bodies.size();
     std::vector<bool> removed(old_count);
     std::vector<BodyDef> added;
+    std::vector<NameChange> renamed;
     const std::vector<BodyDef> before = scene.mechanism.empty() ? std::vector<BodyDef>() : scene.bodies;
     for (const BodyEdit& edit : edits) {
         if (edit.id >= old_count) {
             if (edit.body) added.push_back(*edit.body);
         } else if (edit.body) {
             BodyDef& body = scene.bodies[edit.id];
-            if (body.label.name != edit.body->label.name)
-                rename_in_lesson(scene, body.label.name, edit.body->label.name);
+            if (body.label.name != edit.body->label.name) renamed.push_back({body.label.name, edit.body->label.name});
             body = *edit.body;
         } else {
             removed[edit.id] = true;
         }
     }
+    rename_in_lesson(scene, renamed);
     carry_parts(scene.mechanism, before, scene.bodies);
     std::vector<BodyId> new_ids(old_count, no_body);
     std::vector<BodyDef> bodies;

@@ -91,24 +91,27 @@ void Session::finish() {
 Scene Session::scene_at_moment() const {
     Scene now = scene();
     now.settings = settings();
-    now.bodies.clear();
+    std::vector<BodyDef> bodies;
+    std::vector<NameChange> renamed;
     std::vector<BodyId> new_ids(world().body_count(), no_body);
     for (BodyId id = 0; id < world().body_count(); ++id) {
         if (!exists(id)) continue;
-        new_ids[id] = static_cast<BodyId>(now.bodies.size());
-        now.bodies.push_back(body(id));
-        const std::string& name = now.bodies.back().label.name;
+        new_ids[id] = static_cast<BodyId>(bodies.size());
+        bodies.push_back(body(id));
+        const std::string& name = bodies.back().label.name;
         if (id < scene().bodies.size() && name != scene().bodies[id].label.name)
-            rename_in_lesson(now, scene().bodies[id].label.name, name);
+            renamed.push_back({scene().bodies[id].label.name, name});
     }
     // The parts of the start keep their places in the run's lists.
     const std::vector<NamedPart> old_names = named_parts(scene().mechanism);
     auto old = old_names.begin();
     for (const NamedPart& part : named_parts(world().mechanism())) {
         if (old == old_names.end() || old->sort != part.sort) continue;
-        if (old->name != part.name) rename_part_in_lesson(now, old->name, part.name);
+        if (old->name != part.name) renamed.push_back({std::string(old->name), std::string(part.name), true});
         ++old;
     }
+    rename_in_lesson(now, renamed);
+    now.bodies = std::move(bodies);
     now.mechanism = parts_from_moment(world(), states(), time());
     renumber_bodies(now.mechanism, new_ids);
     return now;

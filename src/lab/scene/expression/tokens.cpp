@@ -168,4 +168,13 @@ void rename_in_lesson(Scene& scene, std::string_view old_name, std::string_view 
     if (scene.camera && scene.camera->follow == old_name) scene.camera->follow = new_name;
 }
 
+void rename_in_lesson(Scene& scene, std::span<const NameChange> changes) {
+    const auto interim = [](std::size_t i) { return '\0' + std::to_string(i); };  // no real name holds a NUL
+    const auto rename = [&](std::size_t i, std::string_view from, std::string_view to) {
+        changes[i].is_of_part ? rename_part_in_lesson(scene, from, to) : rename_in_lesson(scene, from, to);
+    };
+    for (std::size_t i = 0; i < changes.size(); ++i) rename(i, changes[i].from, interim(i));
+    for (std::size_t i = 0; i < changes.size(); ++i) rename(i, interim(i), changes[i].to);
+}
+
 }  // namespace carom
