@@ -257,7 +257,7 @@ void draw_readouts_page(Scene& draft, const LiveLesson& live) {
 void draw_expression_help(const Scene& draft) {
     const auto moving = std::ranges::find_if(draft.bodies, [](const BodyDef& body) { return body.model.moves(); });
     const std::string name = moving == draft.bodies.end() ? "ball" : name_in_expression(moving->label.name);
-    const std::pair<std::string, std::string_view> examples[] = {
+    std::vector<std::pair<std::string, std::string_view>> examples{
         {name + ".mass", "Also x, y, z, vx, vy, vz, speed, spin, kinetic, radius and e."},
         {"e, f, mu, g, t", "The scene's values, and the time."},
         {"px, kinetic", "Totals of momentum and energy."},
@@ -267,6 +267,12 @@ void draw_expression_help(const Scene& draft) {
         {"when(" + name + ".x > 2, t)", "A value when a condition first holds."},
         {"+ - * / ^", "And sqrt, abs, sin, cos, tan, radians, min, max and if."},
         {"It has {" + name + ".mass} kg", "In any text, braces put the number in, so it never goes stale."}};
+    if (!draft.mechanism.joints.empty()) {
+        const JointDef& joint = draft.mechanism.joints.front();
+        const bool has_tension = has_ends(joint.model.kind);
+        examples.emplace(examples.begin() + 1, name_in_expression(joint.name) + (has_tension ? ".tension" : ".force"),
+                         has_tension ? "Also length, stretch, force and impulse." : "Also torque and impulse.");
+    }
     heading("Expressions");
     for (const auto& [example, meaning] : examples) {
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(1)});
