@@ -337,6 +337,36 @@ TEST(BulkDrives, ABatKeepsItsSpeedAndATurntableItsLoad) {
     EXPECT_LT(glm::distance(bulk[1].position, Vec3(std::cos(5), 0.1, -std::sin(5))), 1e-3);
 }
 
+// The block needs four fifths of its friction. A ball that rolls on a turntable goes round at 2/7 of its rate.
+TEST(BulkDrives, AQuickTurntableCarriesABlockAndRollsABallRound) {
+    constexpr double rate = 4.7;
+    BodyDef table = box_at({0, -0.01, 0}, {0.6, 0.02, 0.6});
+    table.model.driven = true;
+    BodyDef block = box_at({0.22, 0.005, 0}, {0.02, 0.01, 0.02}, {0, 0, -0.22 * rate});
+    table.state.angular_velocity = block.state.angular_velocity = {0, rate, 0};
+    BodyDef ball = ball_at({0.1, 0.01, 0}, 0.01, {0, 0, -0.1 * rate * 2 / 7});
+    ball.state.angular_velocity = {10 * rate * 5 / 7, 0, 0};
+    InBulk bulk(with_law({.e = 0, .mu = 0.6}), {table, block, ball});
+    bulk.run(1);
+    EXPECT_LT(glm::distance(bulk[1].position, turn_by({0, rate, 0}) * block.state.position), 3e-3);
+    EXPECT_LT(glm::distance(bulk[2].position, turn_by({0, rate * 2 / 7, 0}) * ball.state.position), 3e-4);
+}
+
+TEST(BulkDrives, RollersCarryAParcelLevelAtTheSpeedOfTheirRims) {
+    for (const Shape& shape : {Shape::cylinder(0.025, 0.4), Shape::capsule(0.025, 0.4), Shape::sphere(0.025)}) {
+        Bodies bodies{box_at({0.1, 0.1, 0}, {0.4, 0.2, 0.8}, {1, 0, 0})};
+        for (int i = -2; i < 10; ++i) {
+            for (const double z : {-0.25, 0.25}) {
+                bodies.push_back(
+                    {.model = {.shape = shape, .driven = true},
+                     .state = {{0.1 * i, -0.025, z}, turn_by({std::acos(0.0), 0, 0}), Vec3(0), {0, 0, -40}}});
+            }
+        }
+        InBulk bulk(with_law({.e = 0, .mu = 0.6}), bodies);
+        EXPECT_LT(glm::distance(bulk.run(0.5)[0].position, Vec3(0.6, 0.1, 0)), 1e-3) << shape.name();
+    }
+}
+
 // Chains that swing freely, others that hang into a pit which a paddle stirs, and taut lines that balls fall on.
 World stirred_world(int threads) {
     Bodies bodies = pile_in_bin(14, 4, 0.2);

@@ -34,9 +34,9 @@ struct TurnRow {
 template <class Number>
 struct SpinRow {
     Triple<Number> angular_velocity;
-    Number rolling_arm;  // the torque that resists rolling is rolling × load × this; zero for a box
-    Triple<Number> unused;
-    Number skew;  // 1 if the principal axes, which all the rows go by, are not its own
+    Number rolling_arm;           // the torque that resists rolling is rolling × load × this; zero for a box
+    Triple<Number> acceleration;  // zero, but for the surface of a driven body
+    Number skew;                  // 1 if the principal axes, which all the rows go by, are not its own
 };
 
 // A body at the start of a step. A static one is cut down to the part near the body that it is paired with.

@@ -21,7 +21,28 @@ constexpr Collider no_collider{};
 // 1 / √I of a stand-in. No impulse shows in its spin, and the square of √I ω still fits in a float.
 constexpr float stand_in_scale = 0x1p-40F;
 
-// A point of a turning body goes round, while a stand-in's goes straight on. So it is given the chord.
+// Arms stay as they are through a step, so a stand-in accelerates to make up for the turning of its driven body. Along
+// the surface, the other body travels to where the velocity is different. Across it, the point of contact goes round,
+// but a round surface moves in and out only as its axis does.
+Vec3 surface_acceleration(const BulkTask& task, const BulkContact& contact) {
+    const Manifold& manifold = *contact.manifold;
+    const BodyState& state = task.states[contact.b];
+    Vec3 arm = -to_doubles(manifold.head.offset);
+    for (std::uint32_t i = 0; i < contact.point_count; ++i) {
+        const PointRow<float>& two = manifold.points[i / 2];
+        arm += to_doubles(i % 2 == 0 ? two.first_arm : two.second_arm) / static_cast<double>(contact.point_count);
+    }
+    if (const Shape& shape = task.models[contact.b].shape; shape.is_round()) {
+        const Vec3 middle = state.orientation * shape.offset;
+        arm = shape.length > 0 ? arm - across(arm - middle, state.orientation * Vec3(0, 1, 0)) : middle;
+    }
+    const Vec3 normal = to_doubles(manifold.head.normal);
+    const Vec3& spin = state.angular_velocity;
+    const Vec3 passing = task.states[task.active->ids[contact.a]].velocity - state.velocity;
+    return across(glm::cross(spin, passing), normal) +
+           normal * glm::dot(glm::cross(spin, glm::cross(spin, arm)), normal);
+}
+
 Collider stand_in_for(const BulkTask& task, const BulkContact& contact) {
     const Manifold& manifold = *contact.manifold;
     const BodyState& state = task.states[contact.b];
@@ -30,14 +51,9 @@ Collider stand_in_for(const BulkTask& task, const BulkContact& contact) {
     Collider made{
         .place = {}, .extent = {}, .turn = {{}, 1, {stand_in_scale, stand_in_scale, stand_in_scale}, 0}, .spin = {}};
     if (traits.moves) {
-        Vec3 arm = -to_doubles(manifold.head.offset);
-        for (std::uint32_t i = 0; i < contact.point_count; ++i) {
-            const PointRow<float>& two = manifold.points[i / 2];
-            arm += to_doubles(i % 2 == 0 ? two.first_arm : two.second_arm) / static_cast<double>(contact.point_count);
-        }
-        const Vec3& spin = state.angular_velocity;
-        velocity = state.velocity + glm::cross(spin, glm::cross(spin, arm)) * (task.settings->time_step / 2);
-        made.spin.angular_velocity = to_floats(spin);
+        velocity = state.velocity;
+        made.spin.angular_velocity = to_floats(state.angular_velocity);
+        made.spin.acceleration = to_floats(surface_acceleration(task, contact));
         made.extent.corner_radius = traits.outer_radius;
     }
     made.extent.velocity = to_floats(velocity);

@@ -69,7 +69,8 @@ CAROM_INLINE WideVec inverse_or_zero(const WideVec& v) {
         const MotionRow<Wide> motion{extent.velocity, turn.inverse_mass, angular, Wide{}};
         store_motions(motion, bodies.velocities + slot);
         store_motions({WideVec{}, turn.inverse_mass, WideVec{}, Wide{}}, bodies.displacements + slot);
-        run.gain = {only_if(moves, (wide(step.gravity) + only_if(held, wide(push.acceleration))) * step.seconds),
+        const WideVec falling = wide(step.gravity) + only_if(held, wide(push.acceleration));
+        run.gain = {select(moves, falling, spin.acceleration) * step.seconds,
                     only_if(held, to_own(axes, wide(push.torque)) * turn.inverse_root_inertia * step.seconds)};
         run.mass = inverse_or_zero(turn.inverse_mass);
         run.corner_speed = extent.corner_radius * max(turn.inverse_root_inertia.x,
