@@ -412,6 +412,24 @@ TEST(BulkJoints, GiveTheSameBitsOnAnyThreadsAndInstructionsAndAfterARewind) {
     limit_instruction_set(InstructionSet::avx512);
 }
 
+TEST(BulkJoints, KeepASlowWheelAndASlightSwingAwake) {
+    Bodies bodies;
+    MechanismDef parts;
+    for (BodyId id = 0; id < 1100; ++id) {
+        const Vec3 top(0, 0, 0.3 * id);
+        bodies.push_back(box_at(id % 2 == 0 ? top : top + Vec3(0.004, -2, 0), Vec3(0.2)));
+        if (id % 2 == 0) bodies.back().state.angular_velocity = {0, 0, 0.1};
+        parts.joints.push_back(id % 2 == 0 ? pin(JointKind::hinge, id, no_body, top)
+                                           : line_to(JointKind::rod, id, top));
+    }
+    World world(with_law({}), bodies, parts);
+    run_steps(world, 90);
+    EXPECT_GT(world.bulk_step_count(), 60U);
+    EXPECT_EQ(world.profile().sleeping_bodies, 0U);
+    EXPECT_NEAR(world.states()[0].angular_velocity.z, 0.1, 1e-9);
+    EXPECT_NEAR(world.states()[1].position.x, 0.004 * std::cos(1.5 * std::sqrt(earth_gravity / 2)), 1e-6);
+}
+
 // Among enough others a chain goes in bulk, and when they fall asleep it comes back.
 TEST(BulkJoints, HandOverWithoutAJoltAndSleep) {
     Bodies bodies;

@@ -18,8 +18,12 @@ constexpr double spinning_phase = 0.2;
 constexpr double strained_share = 0.02;
 constexpr double closed_share = 0.1;
 
-// As a share of √(g r): a ball on a joint whose surface turns faster than this is not at rest.
+// Sleep allows for the trembling of contacts, and overlooks the spin of a ball. These are shares of √(g r): a rig is
+// not at rest if a ball's surface turns faster than the first, or if it touches nothing and moves faster than the
+// second.
 constexpr double restless_spin_share = 0.01;
+constexpr double restless_swing_share = 3e-4;
+constexpr double least_restless_speed = 1e-8;  // m/s, for when there is no gravity
 
 // Fewer joints than this are not worth handing to another thread.
 constexpr std::size_t joints_per_task = 128;
@@ -347,19 +351,20 @@ void BulkRigs::write_joints(const BulkRig& rig) {
 }
 
 // The bodies' own states must stay as they were until the impacts have been recorded.
-[[gnu::flatten]] void BulkRigs::write_back(BulkRig& rig) {
+[[gnu::flatten]] void BulkRigs::write_back(BulkRig& rig, bool touches) {
     write_joints(rig);
-    const double least_spin = square(restless_spin_share) * glm::length(task_->settings->gravity);
+    const double least =
+        square(touches ? restless_spin_share : restless_swing_share) * glm::length(task_->settings->gravity);
     for (std::uint32_t index = 0; index < rig.shape().nodes.count; ++index) {
         if (rig.shape().nodes.items[index] != NodeSort::body) continue;
         const BodyId id = layout_.nodes()[rig.first_node + index];
-        ends_[id] = state_of(id, nodes_[rig.first_node + index]);
-
-        // Sleep overlooks the spin of a ball in bulk.
+        const BodyState& end = ends_[id] = state_of(id, nodes_[rig.first_node + index]);
         const BodyTraits& traits = task_->traits[id];
-        if (!traits.turning_moves_surface &&
-            length_squared(ends_[id].angular_velocity) * traits.outer_radius > least_spin)
-            rig.is_restless = true;
+        if (rig.is_restless || (touches && traits.turning_moves_surface)) continue;
+        const double radius = traits.outer_radius;
+        const double speed_squared =
+            length_squared(end.angular_velocity * radius) + (touches ? 0 : length_squared(end.velocity));
+        rig.is_restless = speed_squared > least * radius + square(least_restless_speed);
     }
 }
 

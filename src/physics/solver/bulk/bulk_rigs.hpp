@@ -42,7 +42,7 @@ public:
     void add_jolted_joints(const BulkRig& rig, BodyId a, BodyId b, double least, ImpactRound& round) const;
 
     // After the sub-steps. Any thread may call them, for different rigs or bodies.
-    void write_back(BulkRig& rig);
+    void write_back(BulkRig& rig, bool touches);
     bool has(BodyId id) const { return layout_.seat_of(id).rig != RigLayout::none; }
     const BodyState& end_state(BodyId id) const { return ends_[id]; }
 

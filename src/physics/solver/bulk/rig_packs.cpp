@@ -141,7 +141,7 @@ void RigPacks::give_memory(std::size_t threads) {
 void RigPacks::save(std::uint32_t pack) const {
     kernels_->save(packs_[pack]);
     for (const Entry& entry : std::span(entries_).subspan(first_entries_[pack], packs_[pack].count))
-        rigs_->write_back(rigs_->rigs()[entry.rig]);
+        rigs_->write_back(rigs_->rigs()[entry.rig], packs_[pack].touches);
 }
 
 Mat3 RigPacks::respond(std::uint32_t rig, RigHit hit) const {
