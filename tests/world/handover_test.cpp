@@ -179,6 +179,19 @@ TEST(Breakdown, DoesNotComeFromExtremeMomentsEitherWay) {
     }
 }
 
+TEST(Ledger, HoldsRoughlyForMomentsThatNoRealBodyHas) {
+    Dice dice(5);
+    for (int drop = 0; drop < 6; ++drop) {
+        BodyDef box = box_at({0, 1.2, 0}, {0.3, 0.2, 0.4}, dice.vector(2));
+        box.state.orientation = dice.orientation();
+        box.model.own_inertia = {1e-3, 1, 1e3};
+        World world(with_law({}), Bodies{plane_at(Vec3(0)), box});
+        run_steps(world, 90);
+        const EnergyLedger ledger = world.totals().energy;
+        EXPECT_LT(std::abs(ledger.numerical_error()), 0.02 * ledger.initial) << drop;
+    }
+}
+
 TEST(Breakdown, NamesTheFirstBodyAndItsStepAndLeavesTheRestAlone) {
     Settings settings = with_law({}, Vec3(0));
     settings.time_step = 1;

@@ -36,9 +36,19 @@ constexpr double carried_spin_share = 1e-3;
 // slip turns the friction to that slip's direction.
 constexpr double first_slip_weight = 30;
 
-// A ball on a ball or on a plane has nothing that could swing its contact round quickly.
+constexpr double unreal_moment_ratio = 2;  // it is 1 for a flat plate, and less for any other body
+
+// No real body has one moment greater than the other two together.
+bool has_unreal_moments(const IslandBody& body) {
+    const Vec3& moments = body.inertia.moments;
+    const double greatest = std::max({moments.x, moments.y, moments.z});
+    return body.turns && greatest > unreal_moment_ratio * (moments.x + moments.y + moments.z - greatest);
+}
+
+// A ball on a ball or on a plane has nothing that could swing its contact round quickly. Nor has a corner, unless its
+// body has unreal moments.
 bool may_scrape(const ContactPoint& contact, const IslandBody& a, const IslandBody& b) {
-    return contact.feature == ContactFeature::curved ||
+    return contact.feature == ContactFeature::curved || has_unreal_moments(a) || has_unreal_moments(b) ||
            (contact.feature == ContactFeature::ball && (a.orientation_matters() || b.orientation_matters()));
 }
 
