@@ -68,12 +68,30 @@ TEST(BroadPhase, KeepsNeighboursTogetherThoughOnePointIsFarAway) {
     std::vector<Float3> points{{1e9F, 0, 0}};
     for (int i = 0; i < 4096; ++i) points.push_back(to_floats(dice.vector(8)));
     SpatialOrder order;
-    const std::span<const std::uint32_t> sorted = order.sort(points);
+    const auto sorted = order.sort(points.size(), [&](std::uint32_t i) { return points[i]; });
     int long_hops = 0;
     for (std::size_t i = 1; i < sorted.size(); ++i) {
         long_hops += glm::distance(to_doubles(points[sorted[i]]), to_doubles(points[sorted[i - 1]])) > 4 ? 1 : 0;
     }
     EXPECT_LT(long_hops, 400);
+}
+
+// A rewind gives the same bits only if the order has no history.
+TEST(BroadPhase, TheOrderDoesNotDependOnTheLastOneOrOnTheThreads) {
+    Dice dice(4);
+    std::vector<Float3> points(3000);
+    const auto point_of = [&](std::uint32_t i) { return points[i]; };
+    ThreadPool pool(3);
+    SpatialOrder used;
+    for (const std::size_t moved : {3000, 5, 300, 0, 3000, 40}) {
+        // Rounding makes ties, and every third point makes one crowded cell.
+        for (std::size_t i = 0; i < moved; ++i)
+            points[i] = to_floats(glm::round(dice.vector(8)) * (i % 3 == 0 ? 1e-6 : 1));
+        SpatialOrder fresh;
+        const auto expected = fresh.sort(points.size(), point_of);
+        EXPECT_TRUE(std::ranges::equal(used.sort(points.size(), point_of, &pool), expected)) << moved;
+        EXPECT_EQ(std::set(expected.begin(), expected.end()).size(), points.size());
+    }
 }
 
 }  // namespace

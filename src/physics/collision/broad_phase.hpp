@@ -1,12 +1,13 @@
 // The broad phase: finds the axis-aligned bounding boxes that overlap, with a linear bounding volume hierarchy (LBVH;
 // Lauterbach and others, "Fast BVH Construction on GPUs", 2009).
 //
-// Items are sorted along a Morton (Z-order) curve, and each run of sixteen makes a leaf of a tree with sixteen branches
-// to a node, so that vector instructions test a whole node at once. It is cheap enough to build afresh each step, so it
-// has no history, and it has no cell size for a few huge bodies to spoil.
+// Items are sorted along a curve (spatial_order.hpp), and each run of sixteen makes a leaf of a tree with sixteen
+// branches to a node, so that vector instructions test a whole node at once. It is cheap enough to build afresh each
+// step, so it has no history, and it has no cell size for a few huge bodies to spoil.
 #pragma once
 
 #include "collision/broad_phase_kernels.hpp"
+#include "collision/spatial_order.hpp"
 #include "core/instruction_set.hpp"
 #include "core/math.hpp"
 
@@ -23,20 +24,6 @@ inline Vec3 to_doubles(const Float3& v) { return {v.x, v.y, v.z}; }
 
 // Rounded outwards.
 FloatBox float_box(const Bounds& bounds);
-
-// Sorts points by Morton code, which puts those that are near in space near in order.
-class SpatialOrder {
-public:
-    // The indices of the points. They last until the next call.
-    std::span<const std::uint32_t> sort(std::span<const Float3> points);
-
-private:
-    void sort_run(std::span<const Float3> points, std::size_t first, std::size_t end, int depth);
-
-    std::vector<std::uint64_t> keys_;  // a Morton code, then an index
-    std::vector<std::uint64_t> spare_;
-    std::vector<std::uint32_t> order_;
-};
 
 // Working memory for searches. Use one a thread.
 struct SearchScratch {
@@ -104,7 +91,6 @@ public:
     std::uint32_t number_of(std::uint32_t item) const { return numbers_[item]; }
 
 private:
-    std::vector<Float3> centres_;
     SpatialOrder order_;
     std::span<const std::uint32_t> numbers_;
     BoxTree tree_;

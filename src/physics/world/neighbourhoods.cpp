@@ -59,7 +59,7 @@ void Neighbourhoods::place(std::uint32_t slot, const Vec3& centre, float outer_r
 }
 
 // The entry that holds the cell, or the empty one where it belongs.
-std::uint32_t& Neighbourhoods::entry_for(const Cell& cell) {
+inline std::uint32_t& Neighbourhoods::entry_for(const Cell& cell) {
     // Any large odd numbers would do.
     const auto spread = [](std::int32_t value, std::uint64_t factor) {
         return static_cast<std::uint32_t>(value) * factor;
@@ -78,7 +78,7 @@ void Neighbourhoods::grow_table() {
 }
 
 // Adds the cell if it is new.
-inline std::uint32_t Neighbourhoods::number_for(const Cell& cell) {
+std::uint32_t Neighbourhoods::number_for(const Cell& cell) {
     std::uint32_t& entry = entry_for(cell);
     if (entry != no_cell) return entry;
     const std::uint32_t number = entry = static_cast<std::uint32_t>(cells_.size());
@@ -97,10 +97,11 @@ void Neighbourhoods::connect() {
     parents_.clear();
     levels_ = 0;
     cell_of_.resize(places_.size());
+    // Most slots have the cell of the one before, but a branch on that would cost more than looking each one up.
     for (std::size_t slot = 0; slot < places_.size(); ++slot) {
-        const bool repeats = slot > 0 && places_[slot] == places_[slot - 1];
-        cell_of_[slot] = repeats ? cell_of_[slot - 1] : number_for(places_[slot]);
-        ++counts_[cell_of_[slot]];
+        const std::uint32_t known = entry_for(places_[slot]);
+        const std::uint32_t number = cell_of_[slot] = known != no_cell ? known : number_for(places_[slot]);
+        ++counts_[number];
     }
     for (std::uint32_t index = 0; cells_.size() > 1 && index < cells_.size(); ++index) join_around(index);
     add_up();

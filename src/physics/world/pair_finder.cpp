@@ -71,27 +71,12 @@ void PairFinder::connect_neighbourhoods() {
     if (!std::exchange(is_connected_, true)) neighbourhoods_.connect();
 }
 
-// In the last order if it fits, so that each thread reads the states that it wrote, and they stay in its cache.
-void PairFinder::read_centres(WorldState& world) {
-    const std::span<const BodyId> awake = world.awake();
-    centres_.resize(awake.size());
-    const auto read = [&](std::size_t i) { centres_[i] = to_floats(world.now.states[awake[i]].position); };
-    if (last_order_.size() != awake.size()) {
-        for (std::size_t i = 0; i < awake.size(); ++i) read(i);
-        return;
-    }
-    pool_.run(active_.blocks.size(), [&](std::size_t index, std::size_t) {
-        for (std::uint32_t slot = blocks_[index].slots.first; slot < blocks_[index].slots.end; ++slot)
-            read(last_order_[slot]);
-    });
-}
-
 void PairFinder::arrange(WorldState& world) {
     const std::span<const BodyId> awake = world.awake();
     const auto count = static_cast<std::uint32_t>(awake.size());
     CAROM_ASSERT(count > 0);
-    read_centres(world);
-    const std::span<const std::uint32_t> order = last_order_ = order_.sort(centres_);
+    const auto centre_of = [&](std::uint32_t number) { return to_floats(world.now.states[awake[number]].position); };
+    const std::span<const std::uint32_t> order = order_.sort(count, centre_of, &pool_);
     active_.ids.resize(count);
     for (std::uint32_t slot = 0; slot < count; ++slot) active_.ids[slot] = awake[order[slot]];
 
@@ -140,10 +125,11 @@ void PairFinder::measure_block(const WorldState& world, const Push& push, const 
 
 void PairFinder::pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch& scratch) {
     const std::uint32_t first = leaf * pack_size;
-    const auto add = [&](std::uint32_t mine, std::uint32_t other) {
-        const bool in_order = ranks_[mine] < ranks_[other];
-        const SlotPair pair{in_order ? mine : other, in_order ? other : mine};
-        block.pairs[pair_list(kind_in_rank(ranks_[pair.a]), kind_in_rank(ranks_[pair.b]))].push_back(pair);
+    const auto add = [&block, ranks = ranks_.data()](std::uint32_t mine, std::uint32_t other) {
+        // Masks, as a branch on which comes first would be guessed wrong half the time.
+        const std::uint32_t swap = (mine ^ other) & -static_cast<std::uint32_t>(ranks[other] < ranks[mine]);
+        const SlotPair pair{mine ^ swap, other ^ swap};
+        block.pairs[pair_list(kind_in_rank(ranks[pair.a]), kind_in_rank(ranks[pair.b]))].push_back(pair);
     };
     std::size_t total = 0;
     std::uint32_t partners[pack_size] = {};

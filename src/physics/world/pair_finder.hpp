@@ -40,7 +40,6 @@ private:
 
     void search(WorldState& world, const Push& push);
     void connect_neighbourhoods();
-    void read_centres(WorldState& world);
     void arrange(WorldState& world);
     void measure_block(const WorldState& world, const Push& push, const ActiveBlock& block);
     void pair_leaf(std::uint32_t leaf, ActiveBlock& block, SearchScratch& scratch);
@@ -50,9 +49,7 @@ private:
 
     ThreadPool& pool_;
     std::vector<SearchScratch> scratch_;  // by thread
-    std::vector<Float3> centres_;
     SpatialOrder order_;
-    std::span<const std::uint32_t> last_order_;
     ActiveSet active_;
     std::vector<ActiveBlock> blocks_;
     std::vector<std::vector<BodyId>> reached_by_block_;
