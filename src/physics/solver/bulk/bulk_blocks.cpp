@@ -108,7 +108,7 @@ void give_laws(const BulkTask& task, std::span<const BodyId> ids, BulkBlock& blo
         batch.rolls = std::ranges::max(own.rolling.lane) > 0;
         block.greatest_e = std::max(block.greatest_e, std::ranges::max(own.e.lane));
     }
-    block.row_count = block.schedule.row_count();
+    block.row_count = block.schedule.count_rows();
 }
 
 }  // namespace

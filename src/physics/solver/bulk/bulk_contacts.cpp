@@ -135,8 +135,8 @@ void BulkContacts::find_in_block(const BulkTask& task, const BulkEvents& events,
             [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
                 if (has_drives && !yields(task, task.active->ids[pair.b]))
                     return found.against_drives.push_back({pair.a, task.active->ids[pair.b], manifold, points});
-                const BulkContact contact{pair.a, pair.b, manifold, points};
-                (source.holds(pair) ? found.inner : found.crossing).push_back(contact);
+                BulkContact& contact = (source.holds(pair) ? found.inner : found.crossing).emplace_back();
+                contact = {pair.a, pair.b, manifold, points};
                 if (are_distant_faces(contact, task)) found.has_distant_faces = true;
             });
     collide(source.static_pairs, source.static_colliders.data(), source.static_ids,

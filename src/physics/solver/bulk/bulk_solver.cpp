@@ -313,8 +313,6 @@ private:
                 __builtin_prefetch(batch[1].manifolds[lane]->points);
                 prefetch(*cache.place(first + pack_size + lane));
             }
-            if (batches.end - batch > 2)
-                for (const Pack* row = batch[1].rows; row < batch[2].rows; ++row) __builtin_prefetch(row);
             SavedBatch saved;
             kernels_->save(bodies_, *batch, block.step, cache.place(first), saved);
             for (std::uint32_t lane = 0; lane < batch->count; ++lane) {

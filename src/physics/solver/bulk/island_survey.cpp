@@ -128,7 +128,7 @@ void IslandSurvey::note_contacts(std::span<const BulkContact> contacts) {
     }
 }
 
-void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockSurvey& block) {
+[[gnu::flatten]] void IslandSurvey::measure_bodies(const BulkTask& task, IndexRange slots, BlockSurvey& block) {
     block.runs.clear();
     block.stacked.clear();
     for (std::uint32_t slot = slots.first; slot < slots.end;) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -25,11 +26,6 @@ void make_room_for(std::vector<Item>& items, std::size_t count) {
     if (items.size() >= count) return;
     items.reserve(count + count / 4 + 1);
     items.resize(items.capacity());
-}
-
-std::size_t constraint_packs(const Batch& batch) {
-    return patch_packs + point_packs * batch.point_count + (batch.point_count > 1 ? twist_packs : 0) +
-           (batch.rolls ? rolling_packs : 0);
 }
 
 }  // namespace
@@ -115,17 +111,20 @@ void Schedule::add_batch(std::span<const BulkContact> contacts, bool against_sta
     batch.against_static = against_static;
 }
 
-std::size_t Schedule::row_count() const {
+std::size_t Schedule::count_rows() {
     std::size_t total = 0;
-    for (std::size_t i = 0; i < batch_count_; ++i) total += constraint_packs(batches_[i]);
+    for (Batch& batch : batches()) {
+        batch.normal_row_count = static_cast<std::uint8_t>(normal_packs + point_packs * batch.point_count);
+        batch.friction_row_count = static_cast<std::uint8_t>(patch_packs + (batch.point_count > 1 ? twist_packs : 0) +
+                                                             (batch.rolls ? rolling_packs : 0));
+        total += batch.normal_row_count + batch.friction_row_count;
+    }
     return total;
 }
 
 void Schedule::place_rows(Pack* rows) {
-    for (Batch& batch : batches()) {
-        batch.rows = rows;
-        rows += constraint_packs(batch);
-    }
+    for (Batch& batch : batches()) batch.normal_rows = std::exchange(rows, rows + batch.normal_row_count);
+    for (Batch& batch : batches()) batch.friction_rows = std::exchange(rows, rows + batch.friction_row_count);
 }
 
 }  // namespace carom

@@ -28,7 +28,7 @@ public:
              bool lone_points_apart = false);
 
     // The memory that the batches need, once it is known which of them roll; and gives it to them.
-    std::size_t row_count() const;
+    std::size_t count_rows();
     void place_rows(Pack* rows);
 
     std::span<Batch> batches() { return {batches_.data(), batch_count_}; }

@@ -38,8 +38,11 @@ struct BatchLaw {
 struct Batch {
     std::uint32_t a[pack_size];  // slots
     std::uint32_t b[pack_size];  // slots, or against static bodies their ids
-    Pack* rows;                  // the constraints
+    Pack* normal_rows;           // the constraints; these lie apart, as a search for impacts reads no others
+    Pack* friction_rows;
     const BatchLaw* law;
+    std::uint8_t normal_row_count;
+    std::uint8_t friction_row_count;
     std::uint8_t count;
     std::uint8_t point_count;  // the most of any lane
     bool against_static;
@@ -48,8 +51,9 @@ struct Batch {
 };
 
 // The sizes of the constraints in wide_constraint.hpp, which checks them.
-inline constexpr std::uint32_t patch_packs = 30;
+inline constexpr std::uint32_t normal_packs = 3;
 inline constexpr std::uint32_t point_packs = 10;
+inline constexpr std::uint32_t patch_packs = 27;
 inline constexpr std::uint32_t twist_packs = 9;
 inline constexpr std::uint32_t rolling_packs = 18;
 

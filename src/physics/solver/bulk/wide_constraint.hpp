@@ -44,14 +44,13 @@ struct PlaneConstraint {
 
 // Friction acts once, at the middle of the patch of points.
 struct PatchConstraint {
-    WideVec normal;
     WideVec tangent;
     PlaneConstraint friction;
     Wide mu;
     Wide slip_kept;
-    PlaneValues first_spring;  // the impulse of the spring across the normal, were the bodies where they began the step
-    PlaneValues spring;
-    Wide firmness;  // as in SolvedRow
+    PlaneValues slid;    // how far, in this step
+    PlaneValues spring;  // the impulse of the spring across the normal
+    Wide firmness;       // as in SolvedRow
 };
 
 struct PointConstraint {
@@ -83,8 +82,9 @@ static_assert(sizeof(TwistConstraint) == twist_packs * sizeof(Wide) &&
 struct Slice {
     const Batch& batch;
     std::uint32_t first_lane;
-    PatchConstraint& patch;
+    WideVec& normal;
     PointConstraint* points;
+    PatchConstraint& patch;
     TwistConstraint* twist;      // only with several points
     RollingConstraint* rolling;  // only if the batch rolls
 
@@ -104,16 +104,16 @@ struct Slice {
 };
 
 CAROM_INLINE Slice slice_of(const Batch& batch, std::uint32_t first_lane) {
-    const std::uintptr_t to_twist = patch_packs + point_packs * batch.point_count;
-    const std::uintptr_t to_rolling = to_twist + (batch.point_count > 1 ? twist_packs : 0);
-    Wide* own =
-        reinterpret_cast<Wide*>(batch.rows) + first_lane / lanes * (to_rolling + (batch.rolls ? rolling_packs : 0));
+    const std::uintptr_t before = first_lane / lanes;
+    Wide* along = reinterpret_cast<Wide*>(batch.normal_rows) + before * batch.normal_row_count;
+    Wide* across = reinterpret_cast<Wide*>(batch.friction_rows) + before * batch.friction_row_count;
     return {batch,
             first_lane,
-            *reinterpret_cast<PatchConstraint*>(own),
-            reinterpret_cast<PointConstraint*>(own + patch_packs),
-            reinterpret_cast<TwistConstraint*>(own + to_twist),
-            reinterpret_cast<RollingConstraint*>(own + to_rolling)};
+            *reinterpret_cast<WideVec*>(along),
+            reinterpret_cast<PointConstraint*>(along + normal_packs),
+            *reinterpret_cast<PatchConstraint*>(across),
+            reinterpret_cast<TwistConstraint*>(across + patch_packs),
+            reinterpret_cast<RollingConstraint*>(across + patch_packs + (batch.point_count > 1 ? twist_packs : 0))};
 }
 
 template <class Visit>

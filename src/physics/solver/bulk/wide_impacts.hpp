@@ -37,7 +37,7 @@ CAROM_INLINE Wide weigh_points(const Slice& slice, const MotionPair& pair, const
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) total += slice.points[i].impulse;
     const Wide under_load = select(slice.of(slice.batch.law->e) > 0, wide(step.rattling_speed), wide(huge));
     const Wide least = select(total > 0, under_load, wide(step.impact_speed));
-    const Wide linear = dot(pair.linear(), slice.patch.normal);
+    const Wide linear = dot(pair.linear(), slice.normal);
     const float horizon = impact_horizon * step.seconds;
     Wide sum{};
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
@@ -60,7 +60,7 @@ CAROM_INLINE BulkImpact::Side struck_side(std::uint32_t slot, const MotionRow<Wi
 CAROM_INLINE void close_gap(const Slice& slice, const MotionPair& before, Mask hits, MotionPair& moved) {
     Wide gap = wide(huge);
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) gap = min(gap, slice.points[i].gap);
-    const WideVec& normal = slice.patch.normal;
+    const WideVec& normal = slice.normal;
     const Wide speed_a = positive_part(dot(before.a.linear, normal));
     const Wide speed_b = positive_part(-dot(before.b.linear, normal));
     const Wide wanted = positive_part(gap) * (1 - slice.of(slice.batch.law->e));
@@ -115,8 +115,8 @@ template <class Law>
             is_held[lane] != 0 ? tally.held : tally.listener,
             {struck_side(slice.slot_a(lane), moved.a, arm, before.a, lane),
              struck_side(slice.slot_b(lane), moved.b, arm - contact.head.offset, before.b, lane),
-             lane_of(slice.patch.normal, lane), lane_of(result.impulse, lane),
-             static_cast<float>(step.index) * step.seconds, slice.batch.against_static, result.slid[lane] != 0});
+             lane_of(slice.normal, lane), lane_of(result.impulse, lane), static_cast<float>(step.index) * step.seconds,
+             slice.batch.against_static, result.slid[lane] != 0});
     }
 }
 

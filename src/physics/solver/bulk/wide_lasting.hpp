@@ -9,7 +9,8 @@
 //
 // At rest Δλ = v = 0, so a contact sinks by −g = s λ / ((1 − s) m r). Bodies move after this soft pass. A second, rigid
 // pass has Δλ = m v where points touch. It takes back the speed that the spring gave, so overlaps part without a kick.
-// Friction is solved in both passes, in two directions at once, and scaled back to the circle of radius μ Σλ.
+// Friction is solved in two directions at once, and scaled back to the circle of radius μ Σλ. The rigid pass solves it
+// again only where there is slip.
 #pragma once
 
 #include "solver/bulk/wide_constraint.hpp"
@@ -22,13 +23,12 @@ template <int N>
 struct SliceGroup {
     const Slice* slices;
     MotionPair pairs[N];
-    Wide loads[N];   // the sum of the normal impulses
-    Wide losses[N];  // the energy that friction takes in this sub-step
+    Wide loads[N];  // the sum of the normal impulses
 
     CAROM_INLINE SliceGroup(const Slice* some, const BulkBodies& bodies) : slices(some) {
         each([&](int k, const Slice& slice, MotionPair& pair) {
             pair = gather_motions(slice, bodies.velocities);
-            loads[k] = losses[k] = Wide{};
+            loads[k] = Wide{};
         });
     }
 
@@ -52,7 +52,7 @@ CAROM_INLINE void solve_points(SliceGroup<N>& group, const Change& change) {
     Wide closing[N];
     Wide added[N];
     group.each([&](int k, const Slice& slice, MotionPair& pair) {
-        closing[k] = dot(pair.linear(), slice.patch.normal);
+        closing[k] = dot(pair.linear(), slice.normal);
         added[k] = Wide{};
     });
     for (std::uint32_t i = 0; i < group.batch().point_count; ++i) {
@@ -70,7 +70,7 @@ CAROM_INLINE void solve_points(SliceGroup<N>& group, const Change& change) {
             group.loads[k] += point.impulse;
         });
     }
-    group.each([&](int k, const Slice& slice, MotionPair& pair) { pair.apply_linear(slice.patch.normal * added[k]); });
+    group.each([&](int k, const Slice& slice, MotionPair& pair) { pair.apply_linear(slice.normal * added[k]); });
 }
 
 struct PlaneResult {
@@ -122,7 +122,6 @@ CAROM_INLINE void solve_twist(SliceGroup<N>& group) {
         TwistConstraint& twist = *slice.twist;
         pair.apply_angular(twist.jacobian, impulse[k] - twist.impulse);
         twist.impulse = impulse[k];
-        group.losses[k] += impulse[k] * pair.angular(twist.jacobian);
     });
 }
 
@@ -133,55 +132,39 @@ CAROM_INLINE void solve_rolling(SliceGroup<N>& group) {
         PlaneConstraint& plane = slice.rolling->plane;
         solve_plane(plane, pair, {pair.angular(plane.first), pair.angular(plane.second)}, Wide{},
                     slice.rolling->arm * group.loads[k]);
-        group.losses[k] +=
-            plane.impulse_first * pair.angular(plane.first) + plane.impulse_second * pair.angular(plane.second);
-    });
-}
-
-// `aim(index, patch, slip)` gives the impulse wanted across the normal.
-template <int N, class Aim>
-CAROM_INLINE void solve_friction(SliceGroup<N>& group, const Aim& aim) {
-    WideVec other[N];
-    PlaneValues wanted[N];
-    Wide share[N];
-    group.each([&](int k, const Slice& slice, MotionPair& pair) {
-        PatchConstraint& patch = slice.patch;
-        other[k] = cross(patch.normal, patch.tangent);
-        wanted[k] = aim(k, patch, slip_of(pair, patch.friction, patch.tangent, other[k]));
-    });
-    group.each([&](int k, const Slice& slice, MotionPair& pair) {
-        share[k] =
-            within_limit(wanted[k].first, wanted[k].second, slice.patch.mu * group.loads[k], pair.inverse_mass());
-    });
-    group.each([&](int k, const Slice& slice, MotionPair& pair) {
-        PlaneConstraint& friction = slice.patch.friction;
-        const PlaneValues more = give_share(friction, pair, wanted[k], share[k]);
-        pair.apply_linear(slice.patch.tangent * more.first + other[k] * more.second);
-        const PlaneValues slip = slip_of(pair, friction, slice.patch.tangent, other[k]);
-        group.losses[k] += friction.impulse_first * slip.first + friction.impulse_second * slip.second;
     });
 }
 
 // A contact that holds is a spring across the normal too. Otherwise what each sub-step leaves unsolved would add up,
 // and a pile would creep for ever.
 template <int N>
-CAROM_INLINE void solve_soft_friction(SliceGroup<N>& group, float softness) {
-    Wide held[N];
+CAROM_INLINE void solve_friction(SliceGroup<N>& group, float softness) {
+    WideVec other[N];
+    PlaneValues wanted[N];
+    Wide share[N];
     group.each([&](int k, const Slice& slice, MotionPair& pair) {
-        const PatchConstraint& patch = slice.patch;
-        held[k] = only_if(~(patch.slip_kept > 0), within_limit(patch.spring.first, patch.spring.second,
-                                                               patch.mu * group.loads[k], pair.inverse_mass()));
-    });
-    solve_friction(group, [&](int k, PatchConstraint& patch, const PlaneValues& slip) {
         // Sliding drags the spring's anchor along.
-        const PlaneValues spring{patch.spring.first * held[k], patch.spring.second * held[k]};
-        patch.first_spring.first += spring.first - patch.spring.first;
-        patch.first_spring.second += spring.second - patch.spring.second;
-
+        PatchConstraint& patch = slice.patch;
+        const Wide held = only_if(~(patch.slip_kept > 0), within_limit(patch.spring.first, patch.spring.second,
+                                                                       patch.mu * group.loads[k], pair.inverse_mass()));
+        patch.spring = {patch.spring.first * held, patch.spring.second * held};
+    });
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
         // The share of the slip that is kept is the spring's share of the impulse.
+        const PatchConstraint& patch = slice.patch;
+        other[k] = cross(slice.normal, patch.tangent);
         const Wide kept = select(patch.slip_kept > 0, patch.slip_kept, wide(softness));
-        const PlaneValues wanted = wanted_impulse(patch.friction, slip, kept);
-        return PlaneValues{wanted.first + spring.first * kept, wanted.second + spring.second * kept};
+        const PlaneValues damped =
+            wanted_impulse(patch.friction, slip_of(pair, patch.friction, patch.tangent, other[k]), kept);
+        wanted[k] = {damped.first + patch.spring.first * kept, damped.second + patch.spring.second * kept};
+    });
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        share[k] =
+            within_limit(wanted[k].first, wanted[k].second, slice.patch.mu * group.loads[k], pair.inverse_mass());
+    });
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        const PlaneValues more = give_share(slice.patch.friction, pair, wanted[k], share[k]);
+        pair.apply_linear(slice.patch.tangent * more.first + other[k] * more.second);
     });
 }
 
@@ -200,34 +183,64 @@ CAROM_INLINE void push_slices(const BulkBodies& bodies, const Slice (&slices)[N]
     solve_points(group, change);
     solve_twist(group);
     solve_rolling(group);
-    solve_soft_friction(group, softness);
+    solve_friction(group, softness);
     group.scatter(bodies);
 }
 
 CAROM_INLINE void update_gaps(const Slice& slice, const MotionPair& moved) {
-    const Wide closed = dot(moved.linear(), slice.patch.normal);
+    const Wide closed = dot(moved.linear(), slice.normal);
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i) {
         PointConstraint& point = slice.points[i];
         point.gap = point.first_gap - closed - moved.angular(point.jacobian);
     }
 }
 
-CAROM_INLINE void update_spring(const Slice& slice, const MotionPair& moved, const SubStep& step) {
+// Returns the slip of this sub-step.
+CAROM_INLINE PlaneValues update_spring(const Slice& slice, const MotionPair& moved, const SubStep& step) {
     PatchConstraint& patch = slice.patch;
-    const PlaneValues slid = slip_of(moved, patch.friction, patch.tangent, cross(patch.normal, patch.tangent));
-    const PlaneValues pull = impulse_for(patch.friction, slid);
+    const PlaneConstraint& friction = patch.friction;
+    const PlaneValues slid = slip_of(moved, friction, patch.tangent, cross(slice.normal, patch.tangent));
+    const PlaneValues more{slid.first - patch.slid.first, slid.second - patch.slid.second};
+    const PlaneValues pull = impulse_for(friction, more);
     const float stiffness = step.recovery * (1 - slice.softness(step)) / slice.softness(step);
-    patch.spring = {patch.first_spring.first + pull.first * stiffness,
-                    patch.first_spring.second + pull.second * stiffness};
+    patch.slid = slid;
+    patch.spring = {patch.spring.first + pull.first * stiffness, patch.spring.second + pull.second * stiffness};
+    return {more.first * step.per_second, more.second * step.per_second};
+}
+
+// Where a contact slips, its friction must follow the load that the rigid pass has left. Most of a pile does not.
+CAROM_INLINE void relax_friction(const Slice& slice, MotionPair& pair, Wide load, Mask slips) {
+    if (!any(slips)) return;
+    PatchConstraint& patch = slice.patch;
+    PlaneConstraint& friction = patch.friction;
+    const WideVec other = cross(slice.normal, patch.tangent);
+    const PlaneValues wanted = wanted_impulse(friction, slip_of(pair, friction, patch.tangent, other), patch.slip_kept);
+    const Wide share = within_limit(wanted.first, wanted.second, patch.mu * load, pair.inverse_mass());
+    const PlaneValues given{select(slips, wanted.first * share, friction.impulse_first),
+                            select(slips, wanted.second * share, friction.impulse_second)};
+    const PlaneValues more = give_share(friction, pair, given, wide(1));
+    pair.apply_linear(patch.tangent * more.first + other * more.second);
+}
+
+// The work of the impulses that resist twisting and rolling.
+CAROM_INLINE Wide turning_work(const Slice& slice, const MotionPair& pair) {
+    Wide work{};
+    if (slice.batch.point_count > 1) work += slice.twist->impulse * pair.angular(slice.twist->jacobian);
+    if (slice.batch.rolls) {
+        const PlaneConstraint& plane = slice.rolling->plane;
+        work += plane.impulse_first * pair.angular(plane.first) + plane.impulse_second * pair.angular(plane.second);
+    }
+    return work;
 }
 
 template <int N>
 CAROM_INLINE void relax_slices(const BulkBodies& bodies, const Slice (&slices)[N], const SubStep& step, Tally& tally) {
+    PlaneValues slips[N];
 #pragma GCC unroll 2
-    for (const Slice& slice : slices) {
-        const MotionPair moved = gather_motions(slice, bodies.displacements);
-        update_gaps(slice, moved);
-        update_spring(slice, moved, step);
+    for (int k = 0; k < N; ++k) {
+        const MotionPair moved = gather_motions(slices[k], bodies.displacements);
+        update_gaps(slices[k], moved);
+        slips[k] = update_spring(slices[k], moved, step);
     }
     const auto change = [&](const PointConstraint& point, Wide closing) {
         // A point that has yet to touch is left for the next sub-step, which may find an impact there.
@@ -236,13 +249,13 @@ CAROM_INLINE void relax_slices(const BulkBodies& bodies, const Slice (&slices)[N
     };
     SliceGroup<N> group(slices, bodies);
     solve_points(group, change);
-    solve_twist(group);
-    solve_rolling(group);
-    solve_friction(group, [](int, const PatchConstraint& patch, const PlaneValues& slip) {
-        return wanted_impulse(patch.friction, slip, patch.slip_kept);
-    });
-    group.each([&](int k, const Slice& slice, MotionPair&) {
-        slice.add(tally.lasting_friction_loss, group.loads[k] > 0, group.losses[k]);
+    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+        const PlaneConstraint& friction = slice.patch.friction;
+        const auto& [first, second] = slips[k];
+        const Mask rubs = (group.loads[k] > 0) | (friction.impulse_first != 0) | (friction.impulse_second != 0);
+        relax_friction(slice, pair, group.loads[k], rubs & (max(abs(first), abs(second)) > step.holding_speed));
+        const Wide loss = friction.impulse_first * first + friction.impulse_second * second + turning_work(slice, pair);
+        slice.add(tally.lasting_friction_loss, group.loads[k] > 0, loss);
     });
     group.scatter(bodies);
 }
@@ -253,16 +266,11 @@ CAROM_INLINE void tally_drive_slice(const BulkBodies& bodies, const Slice& slice
     pair.a = {WideVec{}, Wide{}, WideVec{}, Wide{}};
     const PatchConstraint& patch = slice.patch;
     const PlaneConstraint& friction = patch.friction;
-    const PlaneValues slip = slip_of(pair, friction, patch.tangent, cross(patch.normal, patch.tangent));
+    const PlaneValues slip = slip_of(pair, friction, patch.tangent, cross(slice.normal, patch.tangent));
     Wide work = friction.impulse_first * slip.first + friction.impulse_second * slip.second;
     for (std::uint32_t i = 0; i < slice.batch.point_count; ++i)
-        work += slice.points[i].impulse * (dot(pair.linear(), patch.normal) + pair.angular(slice.points[i].jacobian));
-    if (slice.batch.point_count > 1) work += slice.twist->impulse * pair.angular(slice.twist->jacobian);
-    if (slice.batch.rolls) {
-        const PlaneConstraint& plane = slice.rolling->plane;
-        work += plane.impulse_first * pair.angular(plane.first) + plane.impulse_second * pair.angular(plane.second);
-    }
-    slice.add(tally.lasting_drive_work, pair.b.inverse_mass == 0, work);
+        work += slice.points[i].impulse * (dot(pair.linear(), slice.normal) + pair.angular(slice.points[i].jacobian));
+    slice.add(tally.lasting_drive_work, pair.b.inverse_mass == 0, work + turning_work(slice, pair));
 }
 
 }  // namespace carom::CAROM_WIDE

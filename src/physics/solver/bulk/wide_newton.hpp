@@ -14,7 +14,7 @@ struct WideNewton {
     CAROM_INLINE static WideImpulse apply(const Slice& slice, const WideImpact& impact, MotionPair& pair) {
         const auto& [masses, arm, offset, hits] = impact;
         const BatchLaw& law = *slice.batch.law;
-        const WideVec& normal = slice.patch.normal;
+        const WideVec& normal = slice.normal;
         const AngularJacobian jacobian = masses.at(arm, offset, normal);
         const Wide closing = only_if(hits, dot(pair.linear(), normal) + pair.angular(jacobian));
         const Wide j = (1 + slice.of(law.e)) * closing / (masses.inverse_mass + response(jacobian, jacobian));

@@ -130,13 +130,13 @@ CAROM_INLINE void prepare_slice(const BulkBodies& bodies, const Slice& slice, co
     const WideVec other = cross(normal, tangent);
     const BatchLaw& law = *slice.batch.law;
     const PlaneValues spring{dot(old_head.spring, tangent) * kept, dot(old_head.spring, other) * kept};
-    slice.patch = {normal,
-                   tangent,
+    slice.normal = normal;
+    slice.patch = {tangent,
                    plane_constraint(masses.at(patch.centre, contact.head.offset, tangent),
                                     masses.at(patch.centre, contact.head.offset, other), masses.inverse_mass),
                    select(old_head.holds > 0, slice.of(law.mu_static), slice.of(law.mu)),
                    slice.of(law.slip_kept),
-                   spring,
+                   {Wide{}, Wide{}},
                    spring,
                    firmness};
     PlaneConstraint& friction = slice.patch.friction;
@@ -188,7 +188,7 @@ CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const
     }
 
     const PatchConstraint& patch = slice.patch;
-    const WideVec other = cross(patch.normal, patch.tangent);
+    const WideVec other = cross(slice.normal, patch.tangent);
     const auto in_world = [&](const PlaneConstraint& plane) {
         return (patch.tangent * plane.impulse_first + other * plane.impulse_second) * step.per_second;
     };
@@ -208,7 +208,7 @@ CAROM_INLINE void save_slice(const BulkBodies& bodies, const Slice& slice, const
     const Mask grips = length(force * pair.inverse_mass()) < gripping_share * patch.mu * (total * pair.inverse_mass());
     const Mask holds = (grips & (patch.slip_kept == 0)) | (dot(slip, slip) < step.holding_speed * step.holding_speed);
     scatter<SolvedRow>(
-        {patch.normal, only_if(holds, wide(1)), in_plane(patch.spring) * step.per_second, patch.firmness},
+        {slice.normal, only_if(holds, wide(1)), in_plane(patch.spring) * step.per_second, patch.firmness},
         [&](std::uint32_t lane) { return &out[lane].head; });
     scatter<SlipRow>({slip, patch.mu, WideVec{}, only_if(grips, wide(1))},
                      [&](std::uint32_t lane) { return &out[lane].shown; });

@@ -6,20 +6,6 @@
 namespace carom::CAROM_WIDE {
 namespace {
 
-// The constraints of a great pile come from main memory, so each pass asks for them a batch ahead.
-template <class Visit>
-CAROM_INLINE void for_each_batch_ahead(BatchSpan batches, const Visit& visit) {
-    for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
-        if (batches.end - batch > 2) {
-            __builtin_prefetch(batch[2].a);
-            __builtin_prefetch(batch[2].b);
-            __builtin_prefetch(&batch[2].rows);
-            for (const Pack* row = batch[1].rows; row < batch[2].rows; ++row) __builtin_prefetch(row);
-        }
-        visit(*batch);
-    }
-}
-
 [[gnu::flatten]] void prepare(const BulkBodies& bodies, const Batch& batch, const SolvedContact* const* previous,
                               const SubStep& step) {
     for_each_slice(batch, [&](const Slice& slice) { prepare_slice(bodies, slice, previous + slice.first_lane, step); });
@@ -28,22 +14,22 @@ CAROM_INLINE void for_each_batch_ahead(BatchSpan batches, const Visit& visit) {
 template <class Law>
 [[gnu::flatten]] void bounce(const BulkBodies& bodies, BatchSpan batches, const SubStep& step, Tally& tally) {
     const std::uint64_t before = tally.impact_count;
-    for_each_batch_ahead(batches, [&](const Batch& batch) {
+    for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
         // Where there have been impacts there will be more, and they need the manifolds.
-        if (const Batch* next = &batch + 1; tally.impact_count > before + pack_size && next != batches.end) {
+        if (const Batch* next = batch + 1; tally.impact_count > before + pack_size && next != batches.end) {
             for (const Manifold* manifold : next->manifolds) {
                 __builtin_prefetch(manifold);
                 __builtin_prefetch(manifold->points);
             }
         }
-        for_each_slice(batch, [&](const Slice& slice) { bounce_slice<Law>(bodies, slice, step, tally); });
-    });
+        for_each_slice(*batch, [&](const Slice& slice) { bounce_slice<Law>(bodies, slice, step, tally); });
+    }
 }
 
 [[gnu::flatten]] void push(const BulkBodies& bodies, BatchSpan batches, const SubStep& step) {
-    for_each_batch_ahead(batches, [&](const Batch& batch) {
-        for_slices_in_twos(batch, [&](const auto& slices) { push_slices(bodies, slices, step); });
-    });
+    for (const Batch* batch = batches.first; batch != batches.end; ++batch) {
+        for_slices_in_twos(*batch, [&](const auto& slices) { push_slices(bodies, slices, step); });
+    }
 }
 
 [[gnu::flatten]] void relax(const BulkBodies& bodies, BatchSpan batches, const SubStep& step, Tally& tally) {
