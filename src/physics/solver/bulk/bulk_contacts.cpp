@@ -90,7 +90,8 @@ void BulkContacts::find(const BulkTask& task, const BulkEvents& events, ThreadPo
 
 void BulkContacts::drop(const SlotSet& bodies) {
     for (FoundContacts& found : std::span(found_.data(), block_count_)) {
-        for (std::vector<BulkContact>* list : {&found.inner, &found.crossing, &found.against_static})
+        for (std::vector<BulkContact>* list :
+             {&found.inner, &found.crossing, &found.against_static, &found.against_drives})
             std::erase_if(*list, [&](const BulkContact& contact) { return bodies.has(contact.a); });
     }
 }

@@ -23,7 +23,7 @@ class BulkContacts {
 public:
     void find(const BulkTask& task, const BulkEvents& events, ThreadPool& pool);
 
-    // Leaves out the contacts of these whole islands, which touch no drive.
+    // Leaves out the contacts of these whole islands.
     void drop(const SlotSet& bodies);
 
     std::span<const FoundContacts> by_block() const { return {found_.data(), block_count_}; }

@@ -7,7 +7,7 @@
 #include "solver/bulk/bulk_blocks.hpp"
 #include "solver/bulk/bulk_records.hpp"
 #include "solver/bulk/rig_impacts.hpp"
-#include "solver/bulk/stacks/struck_stacks.hpp"
+#include "solver/bulk/stacks/rigid_stacks.hpp"
 #include "solver/bulk/wall_guard.hpp"
 
 #include <numeric>
@@ -30,6 +30,7 @@ struct TaskSums {
     std::vector<BulkImpact> impacts;
     std::vector<BulkImpact> held;  // those left to rigs
     float fastest = 0;
+    double lifting = 0;  // the work of raising driven bodies themselves
     GuardLog guard;
     BodyId overflowed = no_body;
 
@@ -38,6 +39,7 @@ struct TaskSums {
         tally.has_drives = task.parts.has_drives;
         impacts.clear();
         fastest = 0;
+        lifting = 0;
         guard.clear();
         overflowed = no_body;
         tally.listener = &impacts;
@@ -369,8 +371,11 @@ private:
         task_->cache->set_chain(id, std::exchange(chains_[slot], {}));
         BodyState& state = task_->states[id];
         const bool is_deep = std::exchange(guarded_[slot], 0) != 0;
-        if (task_->parts.has_drives && !yields(*task_, id))
+        if (task_->parts.has_drives && !yields(*task_, id)) {
+            sums.lifting += potential_energy(task_->traits[id].mass, task_->settings->gravity,
+                                             state.velocity * task_->settings->time_step);
             return fly(state, Vec3(1), Vec3(0), task_->settings->time_step);
+        }
         if (rigs_.has(id)) return move_body_to(rigs_.end_state(id), slot, is_deep, sums, guard);
         if (const BodyState* in_stack = stacks_.end_state(id)) return move_body_to(*in_stack, slot, true, sums, guard);
         if (end.velocity.check != 0) return stop(id, sums);
@@ -453,7 +458,7 @@ private:
             result_.overflowed = std::min(result_.overflowed, sums.overflowed);
             const Tally& tally = sums.tally;
             const double lasting_drive_work = sum_of(tally.lasting_drive_work);
-            result_.energy.added_by_forces += lasting_drive_work + sum_of(tally.drive_work);
+            result_.energy.added_by_forces += lasting_drive_work + sum_of(tally.drive_work) + sums.lifting;
             losses.restitution += lasting_drive_work;
             const double lasting_friction = sum_of(tally.lasting_friction_loss);
             losses.restitution += sum_of(tally.restitution_loss) + sum_of(tally.contact_loss) - lasting_friction +
@@ -475,7 +480,7 @@ private:
         stacks_.for_each_result([&](const StackResult& stack) {
             result_.impact_count += stack.log.impact_count;
             result_.impacts.insert(result_.impacts.end(), stack.log.impacts.begin(), stack.log.impacts.end());
-            result_.energy.added_by_user += stack.hand_work;
+            result_.energy += stack.work;
             losses.restitution += stack.log.losses.restitution;
             losses.friction += stack.log.losses.friction;
         });
@@ -492,7 +497,7 @@ private:
     BulkRigs rigs_;
     RigPacks rig_packs_;
     IslandSurvey survey_;
-    StruckStacks stacks_;
+    RigidStacks stacks_;
     BulkBlocks dealt_;
     std::span<const BodyId> ids_;  // by slot
     BulkPush push_{};

@@ -12,7 +12,7 @@
 //   5. solves lasting contact again, rigidly.
 //
 // Bodies with joints or forces form rigs, which are solved directly between those passes (wide_rigs.cpp). A deep
-// stack is not given soft contacts in a step in which it lands or is struck (stacks/struck_stacks.hpp).
+// stack is given rigid contacts while soft ones would fail it (stacks/rigid_stacks.hpp).
 //
 // docs/speed.md says what this gives up beside the exact solver.
 #pragma once

@@ -100,8 +100,10 @@ public:
 
     double as_stack() const {
         if (!is_built()) return for_buckling();
-        return std::max({for_buckling(), for_sinking(sinking_in_stack), for_denting(denting_in_stack)});
+        return std::max({for_buckling(), to_keep_straight(), for_denting(denting_in_stack)});
     }
+
+    double to_keep_straight() const { return for_sinking(sinking_in_stack); }
 
     double to_stand() const { return is_built() ? std::max(for_buckling(), for_sinking(sinking_to_stand)) : 0; }
 
@@ -174,6 +176,12 @@ std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& isl
     const std::uint32_t for_contacts = class_for_contacts(settings, island);
     if (!(island.rig_sub_steps > 0)) return for_contacts;
     return std::max(for_contacts, class_with(std::min(island.rig_sub_steps, affordable_sub_steps(island))));
+}
+
+bool is_too_soft(const Settings& settings, const IslandMeasures& island) {
+    const SubStepNeeds needs(settings, island);
+    return island.layers >= least_stack && needs.is_built() &&
+           needs.to_keep_straight() > std::min<double>(affordable_sub_steps(island), sub_step_classes.back());
 }
 
 SubStep first_sub_step(const Settings& settings, std::uint32_t count) {

@@ -20,6 +20,9 @@ inline constexpr std::array<std::uint32_t, 18> sub_step_classes{4,  5,  6,   8, 
 // An index into sub_step_classes. It depends on the island alone.
 std::uint32_t sub_step_class(const Settings& settings, const IslandMeasures& island);
 
+// Whether it is a stack that sinks by more than a stack may, with all the sub-steps that it can afford.
+bool is_too_soft(const Settings& settings, const IslandMeasures& island);
+
 SubStep first_sub_step(const Settings& settings, std::uint32_t count);
 
 void set_lane(BatchLaw& law, std::uint32_t lane, const Coefficients& coefficients, LawKind chosen, const SubStep& step);

@@ -14,11 +14,14 @@ constexpr double boundary_share = 0.99;
 // A contact gives by this share of what a free body would, which keeps the lightest mass clear of rounding.
 constexpr double contact_give = 1e-10;
 
-// As shares of the tolerance: the least ε, as the slips of all layers add up; the change of speed at which the rounds
-// end; and the error that counts as failure.
-constexpr double least_smoothing = 0.05;
+// As shares of the tolerance: the change of speed at which the rounds end, the same where nothing may creep, and the
+// error that counts as failure.
 constexpr double settled_change = 10;
+constexpr double holding_change = 0.01;
 constexpr double failing_error = 100;
+
+// As a multiple of the last product that is aimed at.
+constexpr double settled_product = 4;
 
 // Work is counted in the products of blocks that factoring takes. A layer of a plain stack has three, and four points.
 constexpr double products_per_point = 2;
@@ -122,7 +125,7 @@ void InteriorPointSolver::fill_matrix() {
             state.excess = closing + state.room - give_ * state.push - point.limit;
             state.per_room = 1 / (state.room + give_ * state.push);
             state.slip = velocity - closing * link.normal - point.slip;
-            const double smoothing = std::max(state.room, least_smoothing * tolerance_);
+            const double smoothing = state.room + give_ * state.push;
             state.per_slip = 1 / std::sqrt(length_squared(state.slip) + square(smoothing));
 
             const Mat3 bend = glm::outerProduct(state.grip, state.slip * (state.per_slip / 2));
@@ -198,9 +201,8 @@ double InteriorPointSolver::take_step(double share) {
     return std::sqrt(greatest);
 }
 
-bool InteriorPointSolver::solve(StackProblem& problem, double tolerance) {
+bool InteriorPointSolver::solve(StackProblem& problem, double tolerance, bool must_hold) {
     problem_ = &problem;
-    tolerance_ = tolerance;
     for (StackProblem::Body& body : problem.bodies) body.motion = body.free;
     for (StackProblem::Point& point : problem.points) point.impulse = Vec3(0);
     const double speed = worst_excess();
@@ -231,7 +233,11 @@ bool InteriorPointSolver::solve(StackProblem& problem, double tolerance) {
 
         const double share = std::min(boundary_share * find_step(), 1.0);
         const double change = take_step(share);
-        if (aim == last_product && !(change > settled_change * tolerance)) break;
+
+        // Friction is as sharp as the products were when the round began, and what slip it leaves adds up over layers.
+        if (now < settled_product * last_product &&
+            !(change > (must_hold ? holding_change : settled_change) * tolerance))
+            break;
     }
     return worst_excess() < failing_error * tolerance;
 }

@@ -68,7 +68,8 @@ inline Vec3 velocity_at(const Motion& motion, const Vec3& arm) {
 class InteriorPointSolver {
 public:
     // Sets the motions and impulses, to within about `tolerance` in m/s. False if the limits could not be met.
-    bool solve(StackProblem& problem, double tolerance);
+    // With `must_hold` it takes a few more rounds, so that contacts that grip do not creep.
+    bool solve(StackProblem& problem, double tolerance, bool must_hold);
 
     // What one round would cost, in layers of a plain stack.
     double work_of_round(const StackProblem& problem);
@@ -99,7 +100,6 @@ private:
     double take_step(double share);
 
     StackProblem* problem_ = nullptr;
-    double tolerance_ = 0;
     double give_ = 0;  // m/s for each N·s
     std::vector<PointState> states_;
     std::vector<int> firsts_;

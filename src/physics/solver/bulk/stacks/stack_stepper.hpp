@@ -5,7 +5,8 @@
 //   2. the contacts that are then closed take their impulses, all at once.
 //
 // Moving adds no velocity, and nothing is kept as a spring, so there is nothing to throw the stack back up. The points
-// are those that bulk found for the step, and are carried along with the bodies.
+// are those that bulk found for the step, and are carried along with the bodies (stack_pairs.cpp). What was done is
+// written down in stack_records.cpp.
 #pragma once
 
 #include "solver/bulk/stacks/interior_point.hpp"
@@ -30,11 +31,17 @@ inline ManifoldPoint point_of(const Manifold& manifold, std::uint32_t index) {
     return {to_doubles(two.second_arm), two.second_value};
 }
 
+struct StackPlan {
+    std::uint32_t layers = 0;
+    bool stays_rigid = false;  // even at rest
+    bool is_calm = false;
+};
+
 struct StackResult {
     std::vector<BodyState> states;
     GuardLog log;
-    double hand_work = 0;
-    StoredContacts bearing;  // last step's contacts that are still closed, which will bear their weight again
+    EnergyFlow work;  // of the hand and of drives
+    StoredContacts bearing;
 };
 
 // Holds only scratch memory, and its result.
@@ -43,14 +50,22 @@ public:
     // The bodies come from the bottom up, and `places` has each one's index by id. False if the stack is too costly or
     // is jammed, and must be left to the soft contacts.
     bool step(const BulkTask& task, std::span<const BodyId> ids, std::span<const int> places,
-              std::span<const StackContact> contacts, std::uint32_t layers);
+              std::span<const StackContact> contacts, const StackPlan& plan);
 
     const StackResult& result() const { return result_; }
 
 private:
     static constexpr std::uint32_t most_pair_points = 8;
 
+    // In inner radii. A smaller gap counts as closed.
+    static constexpr double closed_gap = 0.02;
+
+    // The method has no use for an endless μ, and this much holds anything that lies in a stack.
+    static constexpr double greatest_mu = 20;
+
+    // Static and driven bodies come after the stack's own.
     struct Body {
+        BodyId id;
         BodyState state;
         Mat3 turn{1};            // of its surface, since the step began
         bool is_moving = false;  // as the sub-step began
@@ -67,6 +82,7 @@ private:
         Vec3 arms[most_pair_points];
         double gaps[most_pair_points];  // less the part that follows from the bodies' places
         Coefficients law;
+        bool holds = false;                 // as the sub-step began
         std::uint32_t closed = 0;           // a bit for each point
         std::optional<double> e_used = {};  // if it was struck in this sub-step
     };
@@ -76,6 +92,11 @@ private:
         double gap;
     };
 
+    bool is_fixed(int body) const { return body >= std::ssize(ids_); }
+    int place_of(BodyId id) const;
+    void choose_pairs(std::span<const StackContact> contacts);
+    void turn_surfaces();
+    Vec3 drive_velocity(const Pair& pair, const Vec3& point, const Vec3& normal) const;
     Pair pair_for(const StackContact& contact) const;
     Vec3 normal_of(const Pair& pair) const;
     Touch touch_of(const Pair& pair, const Vec3& normal, std::uint32_t point) const;
@@ -93,13 +114,18 @@ private:
     void shift_bodies();
     int find_closed();
     bool strike(std::optional<int> loose_count);
+
     double energy_lost() const;
-    void book(double loss);
+    double drive_work() const;
+    void book();
     void record(double seconds);
+    SolvedContact solved_contact(const StackProblem::Link& link, const Pair& pair) const;
+    void keep_forces();
 
     const BulkTask* task_ = nullptr;
     std::span<const BodyId> ids_;
     std::span<const int> places_;
+    StackPlan plan_;
     Vec3 up_{0};
     double seconds_ = 0;    // of a sub-step
     double tolerance_ = 0;  // m/s
@@ -114,6 +140,7 @@ private:
     std::vector<StackContact> spare_;          // those left out, as other bodies lie between
     std::vector<float> nearest_;               // for each body, the least gap below it and above it
     std::vector<std::uint32_t> linked_pairs_;  // by link
+    std::vector<Vec3> drive_velocities_;       // by point
     StackProblem problem_;
     InteriorPointSolver solver_;
     StackResult result_;

@@ -1,5 +1,6 @@
-// Deep stacks that land or are struck, in bulk. Rigid bodies with e = 0 keep no speed towards or away from the floor,
-// and end lying on each other.
+// Deep stacks that land, are struck or bear a great load, in bulk. Rigid bodies with e = 0 keep no speed towards or
+// away from the floor, and end lying on each other.
+#include "collision/contact_points.hpp"
 #include "world/in_bulk.hpp"
 
 namespace carom {
@@ -61,32 +62,32 @@ void expect_to_stay_down(const Drop& drop, double e = 0) {
             ASSERT_GT(bulk[id].position.y - below, 0.9 * drop.thickness()) << id;
         }
     }
-    // At rest they are on soft contacts again, and may sag by as much as a book that was never dropped.
+    // At rest they may be on soft contacts again, which sink a little.
     for (BodyId id = 1; id < bodies.size(); ++id)
-        ASSERT_NEAR(bulk[id].position.y / drop.thickness(), id - 0.5, 0.02 * (id + 1)) << id;
+        ASSERT_NEAR(bulk[id].position.y / drop.thickness(), id - 0.5, 0.1 + 0.01 * id) << id;
     const double lost = bulk.energy.lost_to_restitution + bulk.energy.lost_to_friction;
     EXPECT_NEAR((energy_of(bulk, bodies) + lost) / first_energy, 1, 1e-3);
 }
 
-TEST(StruckStacks, StayDownFromAnyHeight) {
+TEST(RigidStacks, StayDownFromAnyHeight) {
     for (const double height : {0.05, 0.4, 2.0}) expect_to_stay_down({.height = height});
 }
 
-TEST(StruckStacks, StayDownWhateverTheyAreMadeOf) {
+TEST(RigidStacks, StayDownWhateverTheyAreMadeOf) {
     expect_to_stay_down({.shape = paper, .count = 150});
     expect_to_stay_down({.shape = tile, .count = 20});
     expect_to_stay_down({.shape = coin, .count = 20});
 }
 
-TEST(StruckStacks, StayDownIfTheyLandOnACornerOrOnEachOther) {
+TEST(RigidStacks, StayDownIfTheyLandOnACornerOrOnEachOther) {
     expect_to_stay_down({.tilt = 0.05});
     expect_to_stay_down({.resting = 26});
 }
 
 // With (n − 1)(1 − e) well above π, a column's impacts never end.
-TEST(StruckStacks, ALooseDeckIsDeadThoughItsCardsAreLively) { expect_to_stay_down({}, 0.6); }
+TEST(RigidStacks, ALooseDeckIsDeadThoughItsCardsAreLively) { expect_to_stay_down({}, 0.6); }
 
-TEST(StruckStacks, AnElasticDeckComesBackUp) {
+TEST(RigidStacks, AnElasticDeckComesBackUp) {
     const Drop drop;
     const Bodies bodies = drop.bodies();
     InBulk bulk(with_law({.e = 1}), bodies);
@@ -97,7 +98,7 @@ TEST(StruckStacks, AnElasticDeckComesBackUp) {
 }
 
 // The deck is a support, and takes the whole impulse (1 + e) m v down to the floor.
-TEST(StruckStacks, AWeightReboundsFromADeckByE) {
+TEST(RigidStacks, AWeightReboundsFromADeckByE) {
     for (const double e : {0.0, 0.5}) {
         Bodies bodies = Drop{.count = 30, .resting = 30}.bodies();
         bodies.push_back(ball_at({0, 0.009 + 0.02 + 0.055, 0}, 0.02, {0, -4, 0}));
@@ -116,7 +117,7 @@ TEST(StruckStacks, AWeightReboundsFromADeckByE) {
 }
 
 // Landing takes μ times the speed of the fall from the slip, and then sliding takes μ g.
-TEST(StruckStacks, AThrownDeckSlidesOnByCoulombsLaw) {
+TEST(RigidStacks, AThrownDeckSlidesOnByCoulombsLaw) {
     const Drop drop{.count = 30, .height = 0.2};
     Bodies bodies = drop.bodies();
     for (BodyDef& body : std::span(bodies).subspan(1)) body.state.velocity.x = 1;
@@ -125,6 +126,67 @@ TEST(StruckStacks, AThrownDeckSlidesOnByCoulombsLaw) {
     bulk.run(0.05);
     for (BodyId id = 1; id < bodies.size(); ++id)
         EXPECT_NEAR(bulk[id].velocity.x, 1 - 0.2 * (drop.speed() + earth_gravity * 0.05), 0.01) << id;
+}
+
+TEST(RigidStacks, LandOnALiftAndRideIt) {
+    Bodies bodies = Drop{}.bodies();
+    bodies[0] = box_at({0, -0.05, 0}, {1, 0.1, 1}, {0.1, 0.3, 0});
+    bodies[0].model.driven = true;
+    bodies[0].model.mass = 500;
+    InBulk bulk(with_law({.e = 0}), bodies);
+    const double first_energy = energy_of(bulk, bodies);
+    bulk.run(0.1);
+    for (BodyId id = 1; id < bodies.size(); ++id)
+        ASSERT_LT(glm::distance(bulk[id].velocity, Vec3(0.1, 0.3, 0)), 0.01) << id;
+    const double lost = bulk.energy.lost_to_restitution + bulk.energy.lost_to_friction;
+    const double lift_itself = 500 * earth_gravity * 0.3 * 0.1;
+    EXPECT_NEAR(energy_of(bulk, bodies) + lift_itself + lost - bulk.energy.added_by_forces, first_energy,
+                1e-3 * first_energy);
+}
+
+// Each is farther above the last than its own slack would reach.
+TEST(RigidStacks, ThickBodiesWithWideGapsDoNotRunThroughEachOther) {
+    Bodies bodies{plane_at(Vec3(0))};
+    for (int i = 0; i < 12; ++i) bodies.push_back(box_at({0, 0.05 + 0.03 * i, 0}, {0.1, 0.02, 0.1}, {0, -4, 0}));
+    InBulk bulk(with_law({.e = 0}), bodies);
+    bulk.run(0.1);
+    for (BodyId id = 1; id < bodies.size(); ++id) EXPECT_NEAR(bulk[id].position.y / 0.02, id - 0.5, 0.1) << id;
+}
+
+TEST(RigidStacks, CardsThatAreTurnedAtRandomDoNotCutThroughEachOther) {
+    Dice dice(2);
+    Bodies bodies = Drop{.count = 20, .height = 0.5, .tilt = 0.04}.bodies();
+    for (BodyDef& body : std::span(bodies).subspan(1)) body.state.orientation *= turn_by({0, dice.between(-1, 1), 0});
+    InBulk bulk(with_law({.e = 0, .mu = 1}), bodies);
+    for (int step = 0; step < 5; ++step) {
+        bulk.step();
+        for (BodyId id = 1; id < bodies.size(); ++id) {
+            ContactPoints points;
+            ASSERT_GT(find_contact_points({bulk.world().placed(id)}, {bulk.world().placed(id - 1)}, 0, points), -3e-5);
+        }
+    }
+}
+
+TEST(RigidStacks, FoilAndLoadedPaperKeepTheirThicknessAndShowTheirLoad) {
+    for (const auto& [thickness, load] : {std::pair(1.6e-5, 1.0), std::pair(1e-4, 1e4)}) {
+        Bodies bodies = Drop{.shape = Shape::box({0.1, thickness, 0.1}), .count = 60, .resting = 60}.bodies();
+        bodies.back().model.mass = load;
+        InBulk bulk(with_law({}), bodies);
+        bulk.run(0.2);
+        for (BodyId id = 1; id < bodies.size(); ++id) ASSERT_NEAR(bulk[id].position.y / thickness, id - 0.5, 0.02);
+        EXPECT_NEAR(bulk.world().bulk_contacts.find(1, 0)->friction.load / ((59 + load) * earth_gravity), 1, 1e-3);
+    }
+}
+
+TEST(RigidStacks, AReamOnASlopeHoldsUpToMuStaticAndThenSlidesWithMu) {
+    const Bodies bodies = Drop{.shape = paper, .count = 120, .resting = 120}.bodies();
+    InBulk holding(with_law({.mu = 0.3, .mu_static = 0.5}, gravity_on_slope(0.45)), bodies);
+    EXPECT_LT(std::abs(holding.run(0.2)[120].position.x), 1e-6);
+
+    const Vec3 steeper = gravity_on_slope(0.55);
+    InBulk sliding(with_law({.mu = 0.3, .mu_static = 0.5}, steeper), bodies);
+    const double early = sliding.run(0.05)[120].velocity.x;
+    EXPECT_NEAR((sliding.run(0.05)[120].velocity.x - early) / 0.05, steeper.x + 0.3 * steeper.y, 0.05);
 }
 
 }  // namespace

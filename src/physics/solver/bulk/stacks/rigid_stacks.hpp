@@ -1,8 +1,9 @@
-// Finds the stacks that land or are struck in this step, and takes them through it with rigid contacts.
+// Finds the stacks that soft contacts would fail in this step, and takes them through it with rigid ones.
 //
 // Soft contacts pass a blow on by about one layer in a sub-step. A deep stack of them is then an elastic bar: it is
 // squeezed until the wave has been to its top, and springs back whatever its e. Thin sheets are squeezed through each
 // other. No count of sub-steps that can be afforded mends that, so for such a step the stack does without them.
+// So does one at rest that they would let sag, such as foil, or paper under a weight.
 #pragma once
 
 #include "solver/bulk/island_survey.hpp"
@@ -10,7 +11,7 @@
 
 namespace carom {
 
-class StruckStacks {
+class RigidStacks {
 public:
     // The contacts of the stacks that it takes are removed from `contacts` and `survey`. No state is changed.
     void step(const BulkTask& task, const BulkRigs& rigs, BulkContacts& contacts, IslandSurvey& survey,
@@ -40,7 +41,8 @@ private:
         double least_blow = 0;  // m/s
         std::size_t most_per_layer = 0;
         bool is_struck = false;
-        bool has_parts = false;  // joints, forces or drives
+        bool is_rigged = false;
+        StackPlan plan;
         bool is_taken = false;
         std::vector<BodyId> ids;
         std::vector<StackContact> contacts;

@@ -1,4 +1,6 @@
-#include "solver/bulk/stacks/struck_stacks.hpp"
+#include "solver/bulk/stacks/rigid_stacks.hpp"
+
+#include "solver/bulk/sub_steps.hpp"
 
 #include <tuple>
 
@@ -47,9 +49,14 @@ bool is_blow(const BulkTask& task, const StackContact& contact, double least_spe
     return false;
 }
 
+// Rigid contacts leave that out, which matters only if they last.
+bool resists_rolling(const BulkTask& task, BodyId id) {
+    return task.traits[id].rolling_arm > 0 && (task.settings->contact.rolling > 0 || task.has_own_surfaces);
+}
+
 }  // namespace
 
-void StruckStacks::choose(const BulkTask& task, const IslandSurvey& survey) {
+void RigidStacks::choose(const BulkTask& task, const IslandSurvey& survey) {
     count_ = 0;
     if (task.watched == nullptr || task.settings->gravity == Vec3(0)) return;
     for (std::uint32_t index = 0; index < survey.islands().size(); ++index) {
@@ -64,14 +71,17 @@ void StruckStacks::choose(const BulkTask& task, const IslandSurvey& survey) {
             glm::dot(Vec3(island.velocity_sum), glm::normalize(task.settings->gravity)) / island.bodies;
         const bool falls_whole = descent > whole_fall_share * std::max({fastest.x, fastest.y, fastest.z});
         stack.most_per_layer = falls_whole ? most_bodies_per_falling_layer : most_bodies_per_layer;
-        stack.is_struck = stack.has_parts = stack.is_taken = false;
+        const glm::vec3 spread = island.most_velocity - island.least_velocity;
+        stack.plan = {.stays_rigid = is_too_soft(*task.settings, island),
+                      .is_calm = std::max({spread.x, spread.y, spread.z}) < stack.least_blow};
+        stack.is_struck = stack.is_rigged = stack.is_taken = false;
         stack.ids.clear();
         stack.contacts.clear();
     }
 }
 
-void StruckStacks::gather(const BulkTask& task, const BulkRigs& rigs, std::span<const FoundContacts> found,
-                          const IslandSurvey& survey) {
+void RigidStacks::gather(const BulkTask& task, const BulkRigs& rigs, std::span<const FoundContacts> found,
+                         const IslandSurvey& survey) {
     const std::span<const BodyId> ids = task.active->ids;
     by_island_.assign(survey.islands().size(), nullptr);
     for (Stack& stack : std::span(stacks_).first(count_)) by_island_[stack.island] = &stack;
@@ -83,7 +93,8 @@ void StruckStacks::gather(const BulkTask& task, const BulkRigs& rigs, std::span<
                 if (!yields(task, ids[slot])) continue;
                 by_slot_[slot] = stack;
                 stack->ids.push_back(ids[slot]);
-                stack->has_parts = stack->has_parts || rigs.has(ids[slot]);
+                stack->is_rigged = stack->is_rigged || rigs.has(ids[slot]);
+                if (resists_rolling(task, ids[slot])) stack->plan.stays_rigid = false;
             }
         }
     }
@@ -98,14 +109,17 @@ void StruckStacks::gather(const BulkTask& task, const BulkRigs& rigs, std::span<
         for (const BulkContact& contact : some.crossing) note(contact, ids[contact.b]);
         for (const BulkContact& contact : some.against_static) note(contact, contact.b);
         for (const BulkContact& contact : some.against_drives) {
-            if (by_slot_[contact.a] != nullptr) by_slot_[contact.a]->has_parts = true;
+            note(contact, contact.b);
+
+            // Soft contacts keep awake what a drive is working on.
+            if (by_slot_[contact.a] != nullptr) by_slot_[contact.a]->plan.stays_rigid = false;
         }
     }
 }
 
 // Puts the bodies in order from the bottom up, and returns the number of layers. Heights alone would not do, as sheets
 // that are tilted and out of line have theirs in any order.
-std::uint32_t StruckStacks::sort_into_layers(const BulkTask& task, Stack& stack) {
+std::uint32_t RigidStacks::sort_into_layers(const BulkTask& task, Stack& stack) {
     const Vec3 down = glm::normalize(task.settings->gravity);
     const auto number_places = [&] {
         for (int place = 0; place < std::ssize(stack.ids); ++place) places_[stack.ids[place]] = place;
@@ -116,7 +130,7 @@ std::uint32_t StruckStacks::sort_into_layers(const BulkTask& task, Stack& stack)
     seats.assign(stack.ids.size(), {});
     for (const auto& [a, b, manifold] : stack.contacts) {
         const double descent = glm::dot(to_doubles(manifold->head.normal), down);
-        if (!task.traits[b].moves || std::abs(descent) < layer_cosine) continue;
+        if (!yields(task, b) || std::abs(descent) < layer_cosine) continue;
         Seat& upper = seats[places_[descent > 0 ? a : b]];
         const double aside = glm::length(across(to_doubles(manifold->head.offset), to_doubles(manifold->head.normal)));
         const Seat seat{manifold->points[0].first_value, places_[descent > 0 ? b : a],
@@ -144,8 +158,8 @@ std::uint32_t StruckStacks::sort_into_layers(const BulkTask& task, Stack& stack)
     return layers;
 }
 
-void StruckStacks::step(const BulkTask& task, const BulkRigs& rigs, BulkContacts& contacts, IslandSurvey& survey,
-                        ThreadPool& pool) {
+void RigidStacks::step(const BulkTask& task, const BulkRigs& rigs, BulkContacts& contacts, IslandSurvey& survey,
+                       ThreadPool& pool) {
     end_states_.clear();
     choose(task, survey);
     if (count_ == 0) return;
@@ -153,10 +167,12 @@ void StruckStacks::step(const BulkTask& task, const BulkRigs& rigs, BulkContacts
     places_.resize(task.states.size());
     pool.run(count_, [&](std::size_t index, std::size_t) {
         Stack& stack = stacks_[index];
-        if (!stack.is_struck || stack.has_parts) return;
+        if (stack.is_rigged || !(stack.is_struck || stack.plan.stays_rigid)) return;
         const std::uint32_t layers = sort_into_layers(task, stack);
         if (layers < least_springy_layers || stack.ids.size() > stack.most_per_layer * layers) return;
-        stack.is_taken = stack.stepper.step(task, stack.ids, places_, stack.contacts, layers);
+        stack.plan.layers = layers;
+        stack.plan.is_calm = stack.plan.is_calm && !stack.is_struck;
+        stack.is_taken = stack.stepper.step(task, stack.ids, places_, stack.contacts, stack.plan);
     });
     if (std::ranges::none_of(std::span(stacks_).first(count_), &Stack::is_taken)) return;
 
