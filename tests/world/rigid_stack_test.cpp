@@ -84,6 +84,22 @@ TEST(RigidStacks, StayDownIfTheyLandOnACornerOrOnEachOther) {
     expect_to_stay_down({.resting = 26});
 }
 
+// They fall near enough to be one island.
+TEST(RigidStacks, StayDownSideBySide) {
+    const Drop drop{.count = 20};
+    Bodies bodies{plane_at(Vec3(0))};
+    for (int deck = 0; deck < 6; ++deck) {
+        for (Bodies one = drop.bodies(); BodyDef & body : std::span(one).subspan(1)) {
+            body.state.position.x += 0.09 * deck;
+            bodies.push_back(body);
+        }
+    }
+    InBulk bulk(with_law({.e = 0}), bodies);
+    bulk.run(0.05);
+    for (BodyId id = 1; id < bodies.size(); ++id)
+        ASSERT_NEAR(bulk[id].position.y / drop.thickness(), (id - 1) % 20 + 0.5, 0.3) << id;
+}
+
 // With (n − 1)(1 − e) well above π, a column's impacts never end.
 TEST(RigidStacks, ALooseDeckIsDeadThoughItsCardsAreLively) { expect_to_stay_down({}, 0.6); }
 

@@ -1,7 +1,9 @@
 #include "solver/bulk/stacks/rigid_stacks.hpp"
 
+#include "core/union_find.hpp"
 #include "solver/bulk/sub_steps.hpp"
 
+#include <numeric>
 #include <tuple>
 
 namespace carom {
@@ -117,8 +119,8 @@ void RigidStacks::gather(const BulkTask& task, const BulkRigs& rigs, std::span<c
     }
 }
 
-// Puts the bodies in order from the bottom up, and returns the number of layers. Heights alone would not do, as sheets
-// that are tilted and out of line have theirs in any order.
+// Puts the bodies in order, a column at a time and from the bottom up. Heights alone would not do, as sheets that are
+// tilted and out of line have theirs in any order. Returns the number of layers in all the deep columns.
 std::uint32_t RigidStacks::sort_into_layers(const BulkTask& task, Stack& stack) {
     const Vec3 down = glm::normalize(task.settings->gravity);
     const auto number_places = [&] {
@@ -128,9 +130,14 @@ std::uint32_t RigidStacks::sort_into_layers(const BulkTask& task, Stack& stack) 
     number_places();
     std::vector<Seat>& seats = stack.seats;
     seats.assign(stack.ids.size(), {});
+    stack.columns.resize(seats.size());
+    std::iota(stack.columns.begin(), stack.columns.end(), 0);
     for (const auto& [a, b, manifold] : stack.contacts) {
         const double descent = glm::dot(to_doubles(manifold->head.normal), down);
-        if (!yields(task, b) || std::abs(descent) < layer_cosine) continue;
+        const bool is_level = std::abs(descent) >= layer_cosine;
+        if (!yields(task, b) || (!is_level && manifold->points[0].first_value > manifold->head.size)) continue;
+        join_roots(stack.columns.data(), places_[a], places_[b]);
+        if (!is_level) continue;
         Seat& upper = seats[places_[descent > 0 ? a : b]];
         const double aside = glm::length(across(to_doubles(manifold->head.offset), to_doubles(manifold->head.normal)));
         const Seat seat{manifold->points[0].first_value, places_[descent > 0 ? b : a],
@@ -139,7 +146,7 @@ std::uint32_t RigidStacks::sort_into_layers(const BulkTask& task, Stack& stack) 
     }
 
     // Each is marked on the way down, so even a chain that bites its own tail comes to an end.
-    std::uint32_t layers = 0;
+    stack.depths.assign(seats.size(), 0);
     for (int top = 0; top < std::ssize(seats); ++top) {
         for (int place = top; place >= 0 && seats[place].layer == 0; place = seats[place].below) {
             seats[place].layer = 1;
@@ -149,13 +156,16 @@ std::uint32_t RigidStacks::sort_into_layers(const BulkTask& task, Stack& stack) 
             Seat& seat = seats[stack.chain.back()];
             if (seat.below >= 0) seat.layer = seats[seat.below].layer + (seat.is_face ? 1 : 0);
         }
-        layers = std::max(layers, seats[top].layer);
+        const std::uint32_t column = stack.columns[top] = find_root(stack.columns.data(), top);
+        if (seats[top].layer >= least_springy_layers)
+            stack.depths[column] = std::max(stack.depths[column], seats[top].layer);
     }
     std::ranges::sort(stack.ids, {}, [&](BodyId id) {
-        return std::tuple(seats[places_[id]].layer, -glm::dot(task.states[id].position, down), id);
+        return std::tuple(stack.columns[places_[id]], seats[places_[id]].layer,
+                          -glm::dot(task.states[id].position, down), id);
     });
     number_places();
-    return layers;
+    return std::accumulate(stack.depths.begin(), stack.depths.end(), 0U);
 }
 
 void RigidStacks::step(const BulkTask& task, const BulkRigs& rigs, BulkContacts& contacts, IslandSurvey& survey,
@@ -169,7 +179,7 @@ void RigidStacks::step(const BulkTask& task, const BulkRigs& rigs, BulkContacts&
         Stack& stack = stacks_[index];
         if (stack.is_rigged || !(stack.is_struck || stack.plan.stays_rigid)) return;
         const std::uint32_t layers = sort_into_layers(task, stack);
-        if (layers < least_springy_layers || stack.ids.size() > stack.most_per_layer * layers) return;
+        if (stack.ids.size() > stack.most_per_layer * layers) return;
         stack.plan.layers = layers;
         stack.plan.is_calm = stack.plan.is_calm && !stack.is_struck;
         stack.is_taken = stack.stepper.step(task, stack.ids, places_, stack.contacts, stack.plan);

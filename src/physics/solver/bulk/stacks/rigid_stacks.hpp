@@ -47,6 +47,8 @@ private:
         std::vector<BodyId> ids;
         std::vector<StackContact> contacts;
         std::vector<Seat> seats;
+        std::vector<std::uint32_t> columns;  // those that stand apart, by union-find
+        std::vector<std::uint32_t> depths;   // by column
         std::vector<int> chain;
         StackStepper stepper;
     };
