@@ -1,5 +1,6 @@
 // Forming the islands of the exact pass, and joining those that meet.
 #include "core/assert.hpp"
+#include "core/prefetch.hpp"
 #include "world/exact_pass.hpp"
 
 #include <numeric>
@@ -96,6 +97,10 @@ void ExactPass::form_islands() {
 // It also puts the members in the order of their ids, as the order of slots depends on the whole scene.
 void ExactPass::make_claim(TriedIsland& island) {
     const std::span<Member> members = members_of(island);
+    for (const Member& member : members) {
+        prefetch(task_->world.table().models[member.id]);  // for its try
+        prefetch(task_->world.now.states[member.id]);
+    }
     std::ranges::sort(members, {}, &Member::id);
     island.is_rigged =
         std::ranges::any_of(members, [&](const Member& one) { return task_->parts.is_rigged(one.slot); });

@@ -249,14 +249,17 @@ CAROM_INLINE void relax_slices(const BulkBodies& bodies, const Slice (&slices)[N
     };
     SliceGroup<N> group(slices, bodies);
     solve_points(group, change);
-    group.each([&](int k, const Slice& slice, MotionPair& pair) {
+#pragma GCC unroll 2
+    for (int k = 0; k < N; ++k) {
+        const Slice& slice = slices[k];
         const PlaneConstraint& friction = slice.patch.friction;
         const auto& [first, second] = slips[k];
         const Mask rubs = (group.loads[k] > 0) | (friction.impulse_first != 0) | (friction.impulse_second != 0);
-        relax_friction(slice, pair, group.loads[k], rubs & (max(abs(first), abs(second)) > step.holding_speed));
-        const Wide loss = friction.impulse_first * first + friction.impulse_second * second + turning_work(slice, pair);
-        slice.add(tally.lasting_friction_loss, group.loads[k] > 0, loss);
-    });
+        const Mask slides = rubs & (max(abs(first), abs(second)) > step.holding_speed);
+        relax_friction(slice, group.pairs[k], group.loads[k], slides);
+        const Wide loss = friction.impulse_first * first + friction.impulse_second * second;
+        slice.add(tally.lasting_friction_loss, group.loads[k] > 0, loss + turning_work(slice, group.pairs[k]));
+    }
     group.scatter(bodies);
 }
 
