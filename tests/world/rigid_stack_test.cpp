@@ -169,6 +169,15 @@ TEST(RigidStacks, ThickBodiesWithWideGapsDoNotRunThroughEachOther) {
     for (BodyId id = 1; id < bodies.size(); ++id) EXPECT_NEAR(bulk[id].position.y / 0.02, id - 0.5, 0.1) << id;
 }
 
+TEST(RigidStacks, OneThatHasBouncedIsDrivenBackOnToTheFloor) {
+    Bodies bodies{plane_at(Vec3(0))};
+    for (int i = 0; i < 8; ++i)
+        bodies.push_back(box_at({0, 0.02 + 0.025 * i, 0}, {0.1, 0.02, 0.1}, {0, i == 0 ? 1 : -4, 0}));
+    InBulk bulk(with_law({.e = 0}), bodies);
+    bulk.step();
+    for (BodyId id = 1; id < bodies.size(); ++id) EXPECT_NEAR(bulk[id].position.y / 0.02, id - 0.5, 0.1) << id;
+}
+
 TEST(RigidStacks, CardsThatAreTurnedAtRandomDoNotCutThroughEachOther) {
     Dice dice(2);
     Bodies bodies = Drop{.count = 20, .height = 0.5, .tilt = 0.04}.bodies();

@@ -19,6 +19,9 @@ constexpr double most_overhang = 0.7;
 // Each of two bodies takes this share of their gap. It is over a half, as the gap may be wider at a corner.
 constexpr double share_of_gap = 0.7;
 
+// A body has bounced if it rises by this share of its inner radius in a step.
+constexpr double rising_share = 0.05;
+
 }  // namespace
 
 // Finds the nearest layer under this one that it could reach if that were to stop.
@@ -31,9 +34,9 @@ void FallingColumns::link(const WorldState& world, const Vec3& up, std::size_t i
         const Vec3 offset = world.now.states[upper.id].position - world.now.states[lower.id].position;
         const double radius = std::max(own.outer_radius, traits.outer_radius);
         if (length_squared(across(offset, up)) > square(most_overhang * radius)) continue;
-        if (upper.height - lower.height > upper.fall + own.outer_radius + traits.outer_radius) return;
+        if (upper.height - lower.height > std::abs(upper.fall) + own.outer_radius + traits.outer_radius) return;
         upper.below = other;
-        upper.gap = std::min(upper.height - lower.height - own.inner_radius - traits.inner_radius, upper.fall);
+        upper.gap = upper.height - lower.height - own.inner_radius - traits.inner_radius;
         upper.count = lower.count + 1;
         return;
     }
@@ -54,24 +57,32 @@ bool FallingColumns::find(const WorldState& world, const ActiveSet& active, cons
         if (body.extent.corner_radius == 0 || std::max({own.x, own.y, own.z}) < upright_cosine) continue;
         const BodyState& state = world.now.states[active.ids[slot]];
         const double fall = -glm::dot(state.velocity, up) * settings.time_step;
-        layers_.push_back({neighbourhood, glm::dot(state.position, up), active.ids[slot], slot, std::max(fall, 0.0)});
+        layers_.push_back({neighbourhood, glm::dot(state.position, up), active.ids[slot], slot, fall});
         any_falls = any_falls || fall > body.place.slack;
     }
     if (!any_falls || layers_.size() < shortest_column) return false;
 
     std::ranges::sort(layers_, {}, [](const Layer& one) { return std::tuple(one.neighbourhood, one.height, one.id); });
     for (std::size_t index = 0; index < layers_.size(); ++index) link(world, up, index);
+    const auto widen = [&](std::uint32_t slot, double wanted) {
+        if (wanted <= active.colliders[slot].place.slack) return;
+        slacks_.resize(active.size());
+        slacks_[slot] = std::max(slacks_[slot], static_cast<float>(wanted));
+    };
     for (std::size_t index = layers_.size(); index-- > 0;) {
         const Layer& upper = layers_[index];
-        if (upper.count < shortest_column || upper.below == no_layer) continue;
+        if (upper.count < shortest_column) continue;
+
+        // One that has bounced may be driven back down, as fast as those above it fall.
+        const double fall = std::max(upper.fall, upper.fall_above);
+        if (upper.below == no_layer) {
+            if (-upper.fall > active.colliders[upper.slot].extent.inner_radius * rising_share) widen(upper.slot, fall);
+            continue;
+        }
         Layer& lower = layers_[upper.below];
         lower.count = std::max(lower.count, upper.count);
-        const auto wanted = static_cast<float>(share_of_gap * upper.gap);
-        for (const std::uint32_t slot : {upper.slot, lower.slot}) {
-            if (wanted <= active.colliders[slot].place.slack) continue;
-            slacks_.resize(active.size());
-            slacks_[slot] = std::max(slacks_[slot], wanted);
-        }
+        lower.fall_above = std::max(lower.fall_above, fall);
+        for (const std::uint32_t slot : {upper.slot, lower.slot}) widen(slot, share_of_gap * std::min(upper.gap, fall));
     }
     return !slacks_.empty();
 }

@@ -29,6 +29,7 @@ private:
         BodyId id;
         std::uint32_t slot;
         double fall;  // in the step
+        double fall_above = 0;
         std::size_t below = no_layer;
         double gap = 0;           // to the one below, at most
         std::uint32_t count = 1;  // of the layers up to this one, and later of its whole column
