@@ -132,6 +132,24 @@ TEST_P(BulkLaw, RollingSlowsABallByRollingTimesG) {
     EXPECT_NEAR(bulk.run(2)[1].velocity.x, 0, 1e-4);
 }
 
+// While a new contact sinks in, the soft pass bears only part of its load. Friction must answer to the whole.
+TEST_P(BulkLaw, FrictionHasItsFullLimitFromTheFirstSubStep) {
+    const double seconds = 0.1;
+    OnPath sliding(with_law({.mu = 0.3}), on_floor(box_at({0, 0.2, 0}, crate, {4, 0, 0})));
+    EXPECT_NEAR(sliding.run(seconds)[1].velocity.x, 4 - 0.3 * earth_gravity * seconds, 1e-3);
+
+    BodyDef box = box_at({0, 0.2, 0}, crate);
+    box.state.angular_velocity.y = 3;
+    OnPath twisting(with_law({.mu = 0.3}), on_floor(box));
+    const double slowing = 0.3 * earth_gravity * std::sqrt(0.5) / box.model.inertia().moments.y;
+    EXPECT_NEAR(twisting.run(seconds)[1].angular_velocity.y, 3 - slowing * seconds, 5e-3);
+
+    BodyDef ball = ball_at({0, 0.3, 0}, 0.3, {3, 0, 0});
+    ball.state.angular_velocity.z = -10;
+    OnPath rolling(with_law({.rolling = 0.1}), on_floor(ball));
+    EXPECT_NEAR(rolling.run(seconds)[1].velocity.x, 3 - 0.1 * earth_gravity * seconds, 1e-3);
+}
+
 TEST_P(BulkLaw, FrictionResistsTwisting) {
     BodyDef box = box_at({0, 0.2, 0}, crate);
     box.state.angular_velocity.y = 10;

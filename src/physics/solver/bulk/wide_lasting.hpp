@@ -10,7 +10,7 @@
 // At rest Δλ = v = 0, so a contact sinks by −g = s λ / ((1 − s) m r). Bodies move after this soft pass. A second, rigid
 // pass has Δλ = m v where points touch. It takes back the speed that the spring gave, so overlaps part without a kick.
 // Friction is solved in two directions at once, and scaled back to the circle of radius μ Σλ. The rigid pass solves it
-// again only where there is slip.
+// again only where there is slip, or resistance to rolling.
 #pragma once
 
 #include "solver/bulk/wide_constraint.hpp"
@@ -108,21 +108,25 @@ CAROM_INLINE PlaneResult solve_plane(PlaneConstraint& plane, MotionPair& pair, c
     return {give_share(plane, pair, wanted, share), share < 1};
 }
 
+CAROM_INLINE Wide twist_for(const Slice& slice, Wide spin, Wide load) {
+    const TwistConstraint& twist = *slice.twist;
+    const Wide limit = slice.patch.mu * load * twist.radius;
+    return clamp((twist.impulse + twist.mass * spin) * (1 - slice.patch.slip_kept), -limit, limit);
+}
+
+CAROM_INLINE void give_twist(TwistConstraint& twist, MotionPair& pair, Wide impulse) {
+    pair.apply_angular(twist.jacobian, impulse - twist.impulse);
+    twist.impulse = impulse;
+}
+
 template <int N>
 CAROM_INLINE void solve_twist(SliceGroup<N>& group) {
     if (group.batch().point_count == 1) return;
     Wide impulse[N];
     group.each([&](int k, const Slice& slice, MotionPair& pair) {
-        const TwistConstraint& twist = *slice.twist;
-        const Wide limit = slice.patch.mu * group.loads[k] * twist.radius;
-        const Wide wanted = (twist.impulse + twist.mass * pair.angular(twist.jacobian)) * (1 - slice.patch.slip_kept);
-        impulse[k] = clamp(wanted, -limit, limit);
+        impulse[k] = twist_for(slice, pair.angular(slice.twist->jacobian), group.loads[k]);
     });
-    group.each([&](int k, const Slice& slice, MotionPair& pair) {
-        TwistConstraint& twist = *slice.twist;
-        pair.apply_angular(twist.jacobian, impulse[k] - twist.impulse);
-        twist.impulse = impulse[k];
-    });
+    group.each([&](int k, const Slice& slice, MotionPair& pair) { give_twist(*slice.twist, pair, impulse[k]); });
 }
 
 template <int N>
@@ -208,18 +212,25 @@ CAROM_INLINE PlaneValues update_spring(const Slice& slice, const MotionPair& mov
     return {more.first * step.per_second, more.second * step.per_second};
 }
 
-// Where a contact slips, its friction must follow the load that the rigid pass has left. Most of a pile does not.
-CAROM_INLINE void relax_friction(const Slice& slice, MotionPair& pair, Wide load, Mask slips) {
-    if (!any(slips)) return;
+// Where a contact slips or resists rolling, its friction must follow the load that the rigid pass has left.
+CAROM_INLINE void relax_friction(const Slice& slice, MotionPair& pair, Wide load, Mask where) {
+    if (!any(where)) return;
     PatchConstraint& patch = slice.patch;
     PlaneConstraint& friction = patch.friction;
     const WideVec other = cross(slice.normal, patch.tangent);
     const PlaneValues wanted = wanted_impulse(friction, slip_of(pair, friction, patch.tangent, other), patch.slip_kept);
     const Wide share = within_limit(wanted.first, wanted.second, patch.mu * load, pair.inverse_mass());
-    const PlaneValues given{select(slips, wanted.first * share, friction.impulse_first),
-                            select(slips, wanted.second * share, friction.impulse_second)};
+    const PlaneValues given{select(where, wanted.first * share, friction.impulse_first),
+                            select(where, wanted.second * share, friction.impulse_second)};
     const PlaneValues more = give_share(friction, pair, given, wide(1));
     pair.apply_linear(patch.tangent * more.first + other * more.second);
+}
+
+CAROM_INLINE void relax_twist(const Slice& slice, MotionPair& pair, Wide load, float holding_speed) {
+    TwistConstraint& twist = *slice.twist;
+    const Wide spin = pair.angular(twist.jacobian);
+    if (const Mask slips = abs(spin) * twist.radius > holding_speed; any(slips))
+        give_twist(twist, pair, select(slips, twist_for(slice, spin, load), twist.impulse));
 }
 
 // The work of the impulses that resist twisting and rolling.
@@ -249,14 +260,17 @@ CAROM_INLINE void relax_slices(const BulkBodies& bodies, const Slice (&slices)[N
     };
     SliceGroup<N> group(slices, bodies);
     solve_points(group, change);
+    solve_rolling(group);
 #pragma GCC unroll 2
     for (int k = 0; k < N; ++k) {
         const Slice& slice = slices[k];
         const PlaneConstraint& friction = slice.patch.friction;
         const auto& [first, second] = slips[k];
         const Mask rubs = (group.loads[k] > 0) | (friction.impulse_first != 0) | (friction.impulse_second != 0);
-        const Mask slides = rubs & (max(abs(first), abs(second)) > step.holding_speed);
-        relax_friction(slice, group.pairs[k], group.loads[k], slides);
+        const Mask slides = max(abs(first), abs(second)) > step.holding_speed;
+        const Mask rolls = slice.batch.rolls ? slice.rolling->arm > 0 : Mask{};
+        if (slice.batch.point_count > 1) relax_twist(slice, group.pairs[k], group.loads[k], step.holding_speed);
+        relax_friction(slice, group.pairs[k], group.loads[k], rubs & (slides | rolls));
         const Wide loss = friction.impulse_first * first + friction.impulse_second * second;
         slice.add(tally.lasting_friction_loss, group.loads[k] > 0, loss + turning_work(slice, group.pairs[k]));
     }
