@@ -113,6 +113,35 @@ TEST(RigidStacks, AnElasticDeckComesBackUp) {
     EXPECT_GT(energy_of(bulk, bodies), before * 0.9);
 }
 
+// Those that have bounced meet those that still fall, and Newton's law at all those points at once would add energy.
+TEST(RigidStacks, AnElasticColumnWithWideGapsKeepsItsEnergy) {
+    Bodies bodies{plane_at(Vec3(0))};
+    for (int i = 0; i < 20; ++i) bodies.push_back(box_at({0, 0.04 + 0.033 * i, 0}, {0.2, 0.03, 0.14}, {0, -2, 0}));
+    InBulk bulk(with_law({.e = 1, .mu = 0}), bodies);
+    const double first = energy_of(bulk, bodies);
+    const double at_rest = earth_gravity * 0.03 * square(20) / 2;
+    bulk.run(0.15);
+    EXPECT_LT(energy_of(bulk, bodies), first * 1.001);
+    EXPECT_GT(energy_of(bulk, bodies) - at_rest, 0.85 * (first - at_rest));
+}
+
+TEST(RigidStacks, ReboundAlikeAloneAndBesideOthersThatTheyDoNotTouch) {
+    const Drop drop{.count = 8};
+    const auto rebound_among = [&](int decks) {
+        Bodies bodies{plane_at(Vec3(0))};
+        for (int deck = 0; deck < decks; ++deck) {
+            for (Bodies one = drop.bodies(); BodyDef & body : std::span(one).subspan(1)) {
+                body.state.position.x += 0.09 * deck;
+                bodies.push_back(body);
+            }
+        }
+        InBulk bulk(with_law({.e = 0.9}), bodies);
+        return bulk.run(0.04)[8].velocity.y / drop.speed();
+    };
+    EXPECT_GT(rebound_among(1), 0.5);
+    EXPECT_NEAR(rebound_among(5), rebound_among(1), 0.05);
+}
+
 // The deck is a support, and takes the whole impulse (1 + e) m v down to the floor.
 TEST(RigidStacks, AWeightReboundsFromADeckByE) {
     for (const double e : {0.0, 0.5}) {

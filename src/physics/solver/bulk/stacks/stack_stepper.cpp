@@ -1,10 +1,12 @@
 #include "solver/bulk/stacks/stack_stepper.hpp"
 
 #include "core/tolerances.hpp"
+#include "core/union_find.hpp"
 #include "dynamics/free_flight.hpp"
 #include "solver/common/workable_inertia.hpp"
 
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace carom {
@@ -152,25 +154,27 @@ bool StackStepper::part_overlaps() {
     return true;
 }
 
-// Marks the points that touch. Returns how many bodies that were moving have any, as those at rest are only supports.
-int StackStepper::find_closed() {
-    int count = 0;
+// Marks the points that touch. Of the bodies that are joined through them, it counts those that were moving, as those
+// at rest are only supports.
+void StackStepper::find_closed() {
+    roots_.resize(ids_.size());
+    std::iota(roots_.begin(), roots_.end(), 0);
     for (Pair& pair : pairs_) {
         const Vec3 normal = normal_of(pair);
         for (std::uint32_t i = 0; i < pair.count; ++i) {
             if (touch_of(pair, normal, i).gap < closed_gap * pair.contact.manifold->head.size) pair.closed |= 1U << i;
         }
-        if (pair.closed == 0) continue;
-        for (const int body : {pair.a, pair.b}) {
-            if (!is_fixed(body) && std::exchange(bodies_[body].is_moving, false)) ++count;
-        }
+        if (pair.closed != 0 && !is_fixed(pair.b)) join_roots(roots_.data(), pair.a, pair.b);
     }
-    return count;
+    loose_counts_.assign(ids_.size(), 0);
+    for (std::uint32_t i = 0; i < ids_.size(); ++i) {
+        roots_[i] = find_root(roots_.data(), i);
+        if (length_squared(before_[i].state.velocity) > square(struck_speed_)) ++loose_counts_[roots_[i]];
+    }
 }
 
-// Gives the closed points their impulses. Without a count of loose bodies, every contact is dead and rough.
-bool StackStepper::strike(std::optional<int> loose_count) {
-    for (Pair& pair : pairs_) pair.e_used.reset();
+// Gives the closed points their impulses. Unless `is_lively`, every contact is dead and rough.
+bool StackStepper::strike(bool is_lively) {
     pose(Vec3(0), [&](Pair& pair, std::uint32_t index, double gap, const Vec3& normal, StackProblem::Point& point) {
         if (pair.closed == 0) return false;
 
@@ -185,19 +189,70 @@ bool StackStepper::strike(std::optional<int> loose_count) {
         const double closing = glm::dot(point.slip - gained, normal);
         double kept = pair.law.f > 0 ? portable::pow(pair.law.f, seconds_) : 0;
         if (closing > struck_speed_) {
-            pair.e_used = loose_count ? rebound_of(*loose_count, pair.law.e) : 0;
-            point.limit = -*pair.e_used * closing;
+            pair.e_used = rebound_of(loose_counts_[roots_[pair.a]], pair.law.e);
+            if (is_lively) point.limit = -*pair.e_used * closing;
             kept = impact_f(task_->settings->law, pair.law.f);
         }
-        point.slip *= loose_count ? kept : 0;
+        point.slip *= is_lively ? kept : 0;
         return true;
     });
     if (!solver_.solve(problem_, tolerance_, plan_.is_calm)) return false;
+    take_velocities();
+    return true;
+}
+
+void StackStepper::take_velocities() {
     for (std::size_t i = 0; i < ids_.size(); ++i) {
         bodies_[i].state.velocity = problem_.bodies[i].motion.linear;
         bodies_[i].state.angular_velocity = problem_.bodies[i].motion.angular;
     }
+}
+
+// Rebounds at several points may ask for more energy than there was, or for what a jam cannot give. Any mix of a lively
+// and a dead answer keeps the bodies apart, so the liveliest is taken that loses what one impact with that e would.
+bool StackStepper::rebound() {
+    for (Pair& pair : pairs_) pair.e_used.reset();
+    moved_ = bodies_;
+    const bool is_solved = strike(true);
+    const double lively_loss = energy_lost();
+    const auto rebounds = [](const Pair& pair) { return pair.e_used > 0 || (pair.e_used && pair.law.f != 0); };
+    if ((is_solved && lively_loss >= 0) || std::ranges::none_of(pairs_, rebounds)) return is_solved;
+
+    std::swap(lively_, problem_);
+    bodies_ = moved_;
+    if (!strike(false)) return false;
+    const double share = is_solved ? share_of_rebound(lively_loss) : 0;
+    for (Pair& pair : pairs_) {
+        if (pair.e_used) *pair.e_used *= share;
+    }
+    if (share == 0) return true;
+    for (std::size_t i = 0; i < ids_.size(); ++i) {
+        Motion& motion = problem_.bodies[i].motion;
+        const Motion& lively = lively_.bodies[i].motion;
+        motion = {glm::mix(motion.linear, lively.linear, share), glm::mix(motion.angular, lively.angular, share)};
+    }
+    for (std::size_t i = 0; i < problem_.points.size(); ++i)
+        problem_.points[i].impulse = glm::mix(problem_.points[i].impulse, lively_.points[i].impulse, share);
+    take_velocities();
     return true;
+}
+
+// The loss is a parabola in the share, bent by the energy of the difference between the two answers.
+double StackStepper::share_of_rebound(double lively_loss) const {
+    double e = 0;
+    for (const Pair& pair : pairs_) e = std::max(e, pair.e_used.value_or(0));
+    const double dead_loss = energy_lost();
+    const double spare = square(e) * dead_loss;
+    if (!(spare > 0)) return 0;
+    double bend = 0;
+    for (std::size_t i = 0; i < ids_.size(); ++i) {
+        const StackProblem::Body& dead = problem_.bodies[i];
+        const Vec3 spin = lively_.bodies[i].motion.angular - dead.motion.angular;
+        bend += dead.mass * length_squared(lively_.bodies[i].motion.linear - dead.motion.linear) / 2 +
+                glm::dot(spin, dead.inertia * spin) / 2;
+    }
+    const double slope = dead_loss - lively_loss - bend;
+    return 2 * spare / (slope + std::sqrt(square(slope) + 4 * bend * spare));
 }
 
 void StackStepper::push_by_hand() {
@@ -216,7 +271,6 @@ void StackStepper::push_by_hand() {
 
 bool StackStepper::sub_step(int index, int count) {
     push_by_hand();
-    for (Body& body : bodies_) body.is_moving = length_squared(body.state.velocity) > square(struck_speed_);
     for (Pair& pair : pairs_) pair.holds = true;
     pose(Vec3(0), [&](Pair& pair, std::uint32_t, double, const Vec3& normal, const StackProblem::Point& point) {
         if (length_squared(across(point.slip, normal)) > square(holding_tolerances * tolerance_)) pair.holds = false;
@@ -224,20 +278,8 @@ bool StackStepper::sub_step(int index, int count) {
     });
     before_ = bodies_;
     if (!move() || (index + 1 == count && !part_overlaps())) return false;
-
-    // Rebounds at several points may ask for more energy than there was, or for what a jam cannot give.
-    const int loose_count = find_closed();
-    moved_ = bodies_;
-    const auto rebounds = [](const Pair& pair) { return pair.e_used > 0 || (pair.e_used && pair.law.f != 0); };
-    const bool is_solved = strike(loose_count);
-    if (!is_solved || energy_lost() < 0) {
-        if (std::ranges::any_of(pairs_, rebounds)) {
-            bodies_ = moved_;
-            if (!strike(std::nullopt)) return false;
-        } else if (!is_solved) {
-            return false;
-        }
-    }
+    find_closed();
+    if (!rebound()) return false;
     book();
     record((index + 0.5) * seconds_);
     return true;

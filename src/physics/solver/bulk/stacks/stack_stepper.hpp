@@ -67,8 +67,7 @@ private:
     struct Body {
         BodyId id;
         BodyState state;
-        Mat3 turn{1};            // of its surface, since the step began
-        bool is_moving = false;  // as the sub-step began
+        Mat3 turn{1};  // of its surface, since the step began
     };
 
     // The face belongs to one body, and the points to the other.
@@ -112,8 +111,11 @@ private:
     bool move();
     bool part_overlaps();
     void shift_bodies();
-    int find_closed();
-    bool strike(std::optional<int> loose_count);
+    void find_closed();
+    bool strike(bool is_lively);
+    void take_velocities();
+    bool rebound();
+    double share_of_rebound(double lively_loss) const;
 
     double energy_lost() const;
     double drive_work() const;
@@ -141,7 +143,10 @@ private:
     std::vector<float> nearest_;               // for each body, the least gap below it and above it
     std::vector<std::uint32_t> linked_pairs_;  // by link
     std::vector<Vec3> drive_velocities_;       // by point
+    std::vector<std::uint32_t> roots_;         // of the bodies that touch, by union-find
+    std::vector<int> loose_counts_;            // by root
     StackProblem problem_;
+    StackProblem lively_;
     InteriorPointSolver solver_;
     StackResult result_;
 };
