@@ -29,6 +29,9 @@ constexpr double layer_cosine = 0.9;
 // row.
 constexpr double most_layer_shift = 0.9;
 
+// A rim's points go round with its load. On springs, that keeps a column of this many discs quivering for ever.
+constexpr std::uint32_t least_quivering_discs = 16;
+
 // Whether any point will close within the step, at more than this speed.
 bool is_blow(const BulkTask& task, const StackContact& contact, double least_speed) {
     const Manifold& manifold = *contact.manifold;
@@ -51,9 +54,13 @@ bool is_blow(const BulkTask& task, const StackContact& contact, double least_spe
     return false;
 }
 
+bool meets_on_face(const Manifold& manifold) { return manifold.head.point_count >= 3; }
+
 // Rigid contacts leave that out, which matters only if they last.
-bool resists_rolling(const BulkTask& task, BodyId id) {
-    return task.traits[id].rolling_arm > 0 && (task.settings->contact.rolling > 0 || task.has_own_surfaces);
+bool resists_rolling(const BulkTask& task, const StackContact& contact) {
+    const auto& [a, b, manifold] = contact;
+    if (meets_on_face(*manifold) || task.traits[a].rolling_arm + task.traits[b].rolling_arm == 0) return false;
+    return pair_coefficients(task.settings->contact, task.models[a].surface, task.models[b].surface).rolling > 0;
 }
 
 }  // namespace
@@ -77,6 +84,7 @@ void RigidStacks::choose(const BulkTask& task, const IslandSurvey& survey) {
         stack.plan = {.stays_rigid = is_too_soft(*task.settings, island),
                       .is_calm = std::max({spread.x, spread.y, spread.z}) < stack.least_blow};
         stack.is_struck = stack.is_rigged = stack.is_taken = false;
+        stack.discs = 0;
         stack.ids.clear();
         stack.contacts.clear();
     }
@@ -96,15 +104,19 @@ void RigidStacks::gather(const BulkTask& task, const BulkRigs& rigs, std::span<c
                 by_slot_[slot] = stack;
                 stack->ids.push_back(ids[slot]);
                 stack->is_rigged = stack->is_rigged || rigs.has(ids[slot]);
-                if (resists_rolling(task, ids[slot])) stack->plan.stays_rigid = false;
+                if (task.models[ids[slot]].shape.kind == ShapeKind::cylinder) ++stack->discs;
             }
         }
+    }
+    for (Stack& stack : std::span(stacks_).first(count_)) {
+        if (stack.plan.is_calm && stack.discs >= least_quivering_discs) stack.plan.stays_rigid = true;
     }
     const auto note = [&](const BulkContact& contact, BodyId b) {
         Stack* stack = by_slot_[contact.a];
         if (stack == nullptr) return;
         stack->contacts.push_back({ids[contact.a], b, contact.manifold});
         stack->is_struck = stack->is_struck || is_blow(task, stack->contacts.back(), stack->least_blow);
+        if (stack->plan.stays_rigid && resists_rolling(task, stack->contacts.back())) stack->plan.stays_rigid = false;
     };
     for (const FoundContacts& some : found) {
         for (const BulkContact& contact : some.inner) note(contact, ids[contact.b]);
@@ -141,7 +153,7 @@ std::uint32_t RigidStacks::sort_into_layers(const BulkTask& task, Stack& stack) 
         Seat& upper = seats[places_[descent > 0 ? a : b]];
         const double aside = glm::length(across(to_doubles(manifold->head.offset), to_doubles(manifold->head.normal)));
         const Seat seat{manifold->points[0].first_value, places_[descent > 0 ? b : a],
-                        manifold->head.point_count >= 3 && aside < most_layer_shift * task.traits[b].outer_radius};
+                        meets_on_face(*manifold) && aside < most_layer_shift * task.traits[b].outer_radius};
         if (std::tie(seat.gap, seat.below) < std::tie(upper.gap, upper.below)) upper = seat;
     }
 

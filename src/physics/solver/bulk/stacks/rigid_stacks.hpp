@@ -3,7 +3,7 @@
 // Soft contacts pass a blow on by about one layer in a sub-step. A deep stack of them is then an elastic bar: it is
 // squeezed until the wave has been to its top, and springs back whatever its e. Thin sheets are squeezed through each
 // other. No count of sub-steps that can be afforded mends that, so for such a step the stack does without them.
-// So does one at rest that they would let sag, such as foil, or paper under a weight.
+// So does one at rest that they would let sag, such as foil, or paper under a weight, or let quiver, as coins do.
 #pragma once
 
 #include "solver/bulk/island_survey.hpp"
@@ -40,6 +40,7 @@ private:
         std::uint32_t island = 0;
         double least_blow = 0;  // m/s
         std::size_t most_per_layer = 0;
+        std::uint32_t discs = 0;
         bool is_struck = false;
         bool is_rigged = false;
         StackPlan plan;
