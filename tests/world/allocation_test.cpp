@@ -60,6 +60,14 @@ TEST(Allocation, NoneInASteadyStep) {
     EXPECT_EQ(allocations_in_steady_steps(with_law({.e = 1}, Vec3(0)), gas_in_box(10, 0.25, 3)), 0);
 }
 
+TEST(Allocation, NoneWhileAStackHasRigidContacts) {
+    Settings settings = with_law({});
+    settings.sleep = false;
+    Bodies foil{plane_at(Vec3(0))};
+    for (int i = 0; i < 40; ++i) foil.push_back(box_at({0, (i + 0.5) * 2e-5, 0}, {0.1, 2e-5, 0.1}));
+    EXPECT_EQ(allocations_in_steady_steps(settings, foil), 0);
+}
+
 TEST(Allocation, NoneOnceAPileHasSettled) {
     Settings settings = with_law({.mu = 0.6});
     settings.sleep = false;

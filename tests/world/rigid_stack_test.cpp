@@ -232,6 +232,63 @@ TEST(RigidStacks, FoilAndLoadedPaperKeepTheirThicknessAndShowTheirLoad) {
     }
 }
 
+TEST(RigidStacks, AColumnOfCoinsComesToRest) {
+    Dice dice(3);
+    Bodies bodies = Drop{.shape = coin, .count = 45, .height = 0.01}.bodies();
+    for (BodyDef& body : std::span(bodies).subspan(1)) body.state.position.x += dice.between(-5e-4, 5e-4);
+
+    // Neither a coin that lies on its face nor a far ball has any rolling to resist in the column.
+    bodies.push_back(ball_at({9, 1, 0}, 1));
+    bodies.back().model.surface.rolling = 0.1;
+    InBulk bulk(with_law({.e = 0.3, .rolling = 0.01}), bodies);
+    bulk.run(0.3);
+    for (BodyId id = 1; id <= 45; ++id) {
+        ASSERT_LT(glm::length(bulk[id].velocity), 1e-5) << id;
+        ASSERT_NEAR(bulk[id].position.y / 0.002, id - 0.5, 0.02) << id;
+    }
+}
+
+TEST(RigidStacks, AHandThatPressesOnThemIsALoadAndNoBlow) {
+    const Bodies bodies = Drop{.shape = coin, .count = 20, .resting = 20}.bodies();
+    InBulk bulk(with_law({.e = 0.8}), bodies);
+    bulk.hand = Hand{.body = 20, .target = {0, -0.1, 0}};
+    for (int step = 0; step < 8; ++step) ASSERT_LT(glm::length(bulk.step()[20].velocity), 1e-3);
+    EXPECT_EQ(bulk.impact_count, 0U);
+    const double force = -hand_push(*bulk.hand, bodies[20].model, bulk[20], with_law({})).force.y;
+    EXPECT_NEAR(bulk.world().bulk_contacts.find(1, 0)->friction.load / (20 * earth_gravity + force), 1, 1e-3);
+    EXPECT_NEAR(bulk.energy.added_by_user, 0, force * 2e-5);
+}
+
+TEST(RigidStacks, AHandLiftsTheTopOneAndDoesTheWorkOfIt) {
+    const Bodies bodies = Drop{.shape = coin, .count = 20, .resting = 20}.bodies();
+    InBulk bulk(with_law({}), bodies);
+    const double before = energy_of(bulk, bodies);
+    bulk.hand = Hand{.body = 20, .target = {0, 0.04, 0}};
+    bulk.run(0.4);
+    EXPECT_NEAR(bulk[20].position.y, 0.04, 5e-5);
+    EXPECT_NEAR(bulk.energy.added_by_user / (energy_of(bulk, bodies) - before), 1, 0.05);
+}
+
+TEST(RigidStacks, GiveTheSameBitsOnAnyThreadsAndAfterARewind) {
+    Dice dice(4);
+    Bodies bodies = Drop{.count = 30, .height = 0.3, .tilt = 0.03}.bodies();
+    for (Bodies coins = Drop{.shape = coin, .count = 30}.bodies(); BodyDef & body : std::span(coins).subspan(1)) {
+        body.state.position.x += 1 + dice.between(-5e-4, 5e-4);
+        bodies.push_back(body);
+    }
+    World first(with_law({.e = 0.97}), bodies);
+    run_steps(first, 2);
+    const auto middle = first.snapshot();
+    run_steps(first, 5);
+    ASSERT_GT(first.profile().bulk_bodies, 0U);
+    World again(*middle, 3);
+    for (int pass = 0; pass < 2; ++pass) {
+        run_steps(again, 5);
+        EXPECT_TRUE(same_bits(first, again));
+        again.restore(*middle);
+    }
+}
+
 TEST(RigidStacks, AReamOnASlopeHoldsUpToMuStaticAndThenSlidesWithMu) {
     const Bodies bodies = Drop{.shape = paper, .count = 120, .resting = 120}.bodies();
     InBulk holding(with_law({.mu = 0.3, .mu_static = 0.5}, gravity_on_slope(0.45)), bodies);

@@ -36,8 +36,17 @@ double StackStepper::drive_work() const {
     return sum;
 }
 
+double StackStepper::hand_work() const {
+    if (held_ == nobody) return 0;
+    const BodyState& before = before_[held_].state;
+    const BodyState& after = bodies_[held_].state;
+    const Quat turn = after.orientation * glm::conjugate(before.orientation);
+    return glm::dot(task_->push.force, after.position - before.position) +
+           2 * glm::dot(task_->push.torque, Vec3(turn.x, turn.y, turn.z));
+}
+
 double StackStepper::energy_lost() const {
-    double sum = drive_work();
+    double sum = drive_work() + hand_work();
     for (std::size_t i = 0; i < ids_.size(); ++i) {
         const double mass = task_->traits[ids_[i]].mass;
         const BodyState& before = before_[i].state;
@@ -63,6 +72,7 @@ void StackStepper::book() {
     result_.log.losses.friction += losses.friction;
     result_.log.losses.restitution += energy_lost() - losses.friction;
     result_.work.added_by_forces += drive_work();
+    result_.work.added_by_user += hand_work();
 }
 
 // The pairs that were struck share one round, in which the others are supports.

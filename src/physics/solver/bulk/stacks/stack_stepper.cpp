@@ -103,10 +103,27 @@ void StackStepper::shift_bodies() {
     turn_surfaces();
 }
 
+// What the hand adds to a body's motion in a sub-step.
+Motion StackStepper::hand_gain(int body) const {
+    if (body != held_) return {};
+    const Push& push = task_->push;
+    const Vec3 spin = inverse_tensor(inertias_[body], before_[body].state.orientation) * push.torque * seconds_;
+    return {push.force * (seconds_ / task_->traits[push.body].mass), task_->settings->rotation ? spin : Vec3(0)};
+}
+
+// Half comes before the bodies move and half after, as with gravity, which the hand may be holding against.
+void StackStepper::push_by_hand() {
+    if (held_ == nobody) return;
+    const Motion gain = hand_gain(held_);
+    bodies_[held_].state.velocity += gain.linear / 2.0;
+    bodies_[held_].state.angular_velocity += gain.angular / 2.0;
+}
+
 // The unknowns are the mean velocities over the sub-step.
 bool StackStepper::move() {
     const Vec3& gravity = task_->settings->gravity;
     for (int intake = 0;; ++intake) {
+        push_by_hand();
         pose(gravity * (seconds_ / 2),
              [&](Pair& pair, std::uint32_t, double gap, const Vec3&, StackProblem::Point& point) {
                  point.limit = std::max(gap / seconds_, -parting_speed);
@@ -128,6 +145,7 @@ bool StackStepper::move() {
         for (std::size_t i = 0; i < ids_.size(); ++i) fly(bodies_[i].state, inertias_[i], gravity, seconds_);
         for (Body& body : std::span(bodies_).subspan(ids_.size())) fly(body.state, Vec3(1), Vec3(0), seconds_);
         shift_bodies();
+        push_by_hand();
         if (intake == most_intakes || !take_in_crossed()) return true;
         bodies_ = before_;
     }
@@ -184,8 +202,10 @@ bool StackStepper::strike(bool is_lively) {
             return true;
         }
 
-        // What gravity added in this sub-step must not come back, as the body has not fallen all that way.
-        const Vec3 gained = is_fixed(pair.b) ? task_->settings->gravity * seconds_ : Vec3(0);
+        // What gravity and the hand added in this sub-step must not come back, as the body has not gone all that way.
+        const Vec3 arm_on_b = point.arm + bodies_[pair.a].state.position - bodies_[pair.b].state.position;
+        const Vec3 gained = (is_fixed(pair.b) ? task_->settings->gravity * seconds_ : Vec3(0)) +
+                            velocity_at(hand_gain(pair.a), point.arm) - velocity_at(hand_gain(pair.b), arm_on_b);
         const double closing = glm::dot(point.slip - gained, normal);
         double kept = pair.law.f > 0 ? portable::pow(pair.law.f, seconds_) : 0;
         if (closing > struck_speed_) {
@@ -255,22 +275,7 @@ double StackStepper::share_of_rebound(double lively_loss) const {
     return 2 * spare / (slope + std::sqrt(square(slope) + 4 * bend * spare));
 }
 
-void StackStepper::push_by_hand() {
-    const Push& push = task_->push;
-    const auto held = std::ranges::find(ids_, push.body);
-    if (held == ids_.end()) return;
-    const double mass = task_->traits[push.body].mass;
-    const InertiaTensor& inertia = inertias_[held - ids_.begin()];
-    BodyState& state = bodies_[held - ids_.begin()].state;
-    result_.work.added_by_user -= kinetic_energy(mass, inertia, state);
-    state.velocity += push.force * (seconds_ / mass);
-    if (task_->settings->rotation)
-        state.angular_velocity += inverse_tensor(inertia, state.orientation) * push.torque * seconds_;
-    result_.work.added_by_user += kinetic_energy(mass, inertia, state);
-}
-
 bool StackStepper::sub_step(int index, int count) {
-    push_by_hand();
     for (Pair& pair : pairs_) pair.holds = true;
     pose(Vec3(0), [&](Pair& pair, std::uint32_t, double, const Vec3& normal, const StackProblem::Point& point) {
         if (length_squared(across(point.slip, normal)) > square(holding_tolerances * tolerance_)) pair.holds = false;
@@ -288,9 +293,11 @@ bool StackStepper::sub_step(int index, int count) {
 void StackStepper::begin(std::span<const StackContact> contacts) {
     up_ = -task_->settings->gravity;
     double thinnest = infinity;
+    held_ = nobody;
     inertias_.clear();
     bodies_.clear();
     for (const BodyId id : ids_) {
+        if (id == task_->push.body) held_ = places_[id];
         thinnest = std::min<double>(thinnest, task_->traits[id].inner_radius);
         inertias_.push_back(workable_inertia(task_->models[id], least_bulk_inertia_share));
         bodies_.push_back({id, task_->states[id]});

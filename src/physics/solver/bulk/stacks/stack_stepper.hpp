@@ -56,6 +56,7 @@ public:
 
 private:
     static constexpr std::uint32_t most_pair_points = 8;
+    static constexpr int nobody = -1;
 
     // In inner radii. A smaller gap counts as closed.
     static constexpr double closed_gap = 0.02;
@@ -105,6 +106,7 @@ private:
 
     void begin(std::span<const StackContact> contacts);
     bool sub_step(int index, int count);
+    Motion hand_gain(int body) const;
     void push_by_hand();
     template <class Visit>
     void pose(const Vec3& gain, const Visit& set_point);
@@ -119,6 +121,7 @@ private:
 
     double energy_lost() const;
     double drive_work() const;
+    double hand_work() const;
     void book();
     void record(double seconds);
     SolvedContact solved_contact(const StackProblem::Link& link, const Pair& pair) const;
@@ -128,6 +131,7 @@ private:
     std::span<const BodyId> ids_;
     std::span<const int> places_;
     StackPlan plan_;
+    int held_ = nobody;
     Vec3 up_{0};
     double seconds_ = 0;    // of a sub-step
     double tolerance_ = 0;  // m/s
