@@ -19,6 +19,11 @@ constexpr double least_stack_work = 100;
 constexpr double work_per_layer = 12;
 constexpr double most_stack_work = 1000;
 
+// More work than this is a stall. It is worth that only to keep a neat stack whole, which takes one sub-step and no
+// more than the second figure for each layer. One that costs more is tumbling, and has no order left to keep.
+constexpr double stalling_work = 450;
+constexpr double work_per_neat_layer = 2.5;
+
 // Contacts that were left out may be taken in this often in a sub-step, and may multiply the work by this.
 constexpr int most_intakes = 3;
 constexpr double growth_of_work = 3;
@@ -321,10 +326,12 @@ bool StackStepper::step(const BulkTask& task, std::span<const BodyId> ids, std::
     places_ = places;
     begin(contacts);
     pose(Vec3(0), [](const auto&...) { return true; });
-    const double work = std::min(least_stack_work + work_per_layer * plan.layers, most_stack_work);
-    const auto count =
-        static_cast<int>(std::min(work / solver_.work_of_round(problem_), plan.is_calm ? 1 : most_stack_sub_steps));
-    if (count == 0) return false;
+    const double work = std::min(least_stack_work + work_per_layer * plan.layers,
+                                 std::clamp(work_per_neat_layer * plan.layers, stalling_work, most_stack_work));
+    const double work_of_one = solver_.work_of_round(problem_);
+    if (work_of_one > work) return false;
+    const auto count = static_cast<int>(
+        std::clamp(std::min(work, stalling_work) / work_of_one, 1.0, plan.is_calm ? 1 : most_stack_sub_steps));
     most_work_ = growth_of_work * work / count;
     seconds_ = task.settings->time_step / count;
     struck_speed_ = std::max(task.settings->rest_speed, glm::length(task.settings->gravity) * seconds_);
