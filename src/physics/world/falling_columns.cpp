@@ -25,18 +25,16 @@ constexpr double rising_share = 0.05;
 }  // namespace
 
 // Finds the nearest layer under this one that it could reach if that were to stop.
-void FallingColumns::link(const WorldState& world, const Vec3& up, std::size_t index) {
+void FallingColumns::link(const WorldState& world, std::size_t index) {
     Layer& upper = layers_[index];
-    const BodyTraits& own = world.traits()[upper.id];
     for (std::size_t other = index; other-- > 0 && layers_[other].neighbourhood == upper.neighbourhood;) {
         const Layer& lower = layers_[other];
-        const BodyTraits& traits = world.traits()[lower.id];
-        const Vec3 offset = world.now.states[upper.id].position - world.now.states[lower.id].position;
-        const double radius = std::max(own.outer_radius, traits.outer_radius);
-        if (length_squared(across(offset, up)) > square(most_overhang * radius)) continue;
-        if (upper.height - lower.height > std::abs(upper.fall) + own.outer_radius + traits.outer_radius) return;
+        if (length_squared(upper.spot - lower.spot) > square(most_overhang * std::max(upper.radius, lower.radius)))
+            continue;
+        if (upper.height - lower.height > std::abs(upper.fall) + upper.radius + lower.radius) return;
         upper.below = other;
-        upper.gap = upper.height - lower.height - own.inner_radius - traits.inner_radius;
+        upper.gap =
+            upper.height - lower.height - world.traits()[upper.id].inner_radius - world.traits()[lower.id].inner_radius;
         upper.count = lower.count + 1;
         return;
     }
@@ -57,13 +55,14 @@ bool FallingColumns::find(const WorldState& world, const ActiveSet& active, cons
         if (body.extent.corner_radius == 0 || std::max({own.x, own.y, own.z}) < upright_cosine) continue;
         const BodyState& state = world.now.states[active.ids[slot]];
         const double fall = -glm::dot(state.velocity, up) * settings.time_step;
-        layers_.push_back({neighbourhood, glm::dot(state.position, up), active.ids[slot], slot, fall});
+        layers_.push_back({neighbourhood, glm::dot(state.position, up), across(state.position, up),
+                           world.traits()[active.ids[slot]].outer_radius, active.ids[slot], slot, fall});
         any_falls = any_falls || fall > body.place.slack;
     }
     if (!any_falls || layers_.size() < shortest_column) return false;
 
     std::ranges::sort(layers_, {}, [](const Layer& one) { return std::tuple(one.neighbourhood, one.height, one.id); });
-    for (std::size_t index = 0; index < layers_.size(); ++index) link(world, up, index);
+    for (std::size_t index = 0; index < layers_.size(); ++index) link(world, index);
     const auto widen = [&](std::uint32_t slot, double wanted) {
         if (wanted <= active.colliders[slot].place.slack) return;
         slacks_.resize(active.size());

@@ -26,6 +26,8 @@ private:
     struct Layer {
         std::uint32_t neighbourhood;
         double height;
+        Vec3 spot;  // as seen from above
+        double radius;
         BodyId id;
         std::uint32_t slot;
         double fall;  // in the step
@@ -35,7 +37,7 @@ private:
         std::uint32_t count = 1;  // of the layers up to this one, and later of its whole column
     };
 
-    void link(const WorldState& world, const Vec3& up, std::size_t index);
+    void link(const WorldState& world, std::size_t index);
 
     std::vector<Layer> layers_;
     std::vector<float> slacks_;  // by slot; empty if none is needed
