@@ -26,6 +26,7 @@ InBulk& InBulk::step() {
         hand ? hand_push(*hand, world_.table().models[hand->body], (*this)[hand->body], world_.now.settings) : Push();
     pairs_.find(world_, push);
     parts_.find(world_, pairs_.active());
+    pairs_.pair_columns(world_, push, parts_.rigged());
     islands_.find(pairs_.active(), pool_, parts_.links());
     SlotSet all;
     all.reset(pairs_.active().pack_count());

@@ -40,7 +40,8 @@ void FallingColumns::link(const WorldState& world, std::size_t index) {
     }
 }
 
-bool FallingColumns::find(const WorldState& world, const ActiveSet& active, const Neighbourhoods& neighbourhoods) {
+bool FallingColumns::find(const WorldState& world, const ActiveSet& active, const Neighbourhoods& neighbourhoods,
+                          std::span<const std::uint8_t> rigged) {
     const Settings& settings = world.now.settings;
     const bool is_one_crowd = active.size() > crowd_size && neighbourhoods.size(neighbourhoods.of(0)) == active.size();
     if (is_one_crowd || settings.gravity == Vec3(0)) return false;
@@ -48,6 +49,7 @@ bool FallingColumns::find(const WorldState& world, const ActiveSet& active, cons
     layers_.clear();
     bool any_falls = false;
     for (std::uint32_t slot = 0; slot < active.size(); ++slot) {
+        if (!rigged.empty() && rigged[slot] != 0) continue;
         const std::uint32_t neighbourhood = neighbourhoods.of(slot);
         if (neighbourhoods.size(neighbourhood) > crowd_size) continue;
         const Collider& body = active.colliders[slot];

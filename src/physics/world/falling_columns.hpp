@@ -15,8 +15,10 @@ class FallingColumns {
 public:
     void clear() { slacks_.clear(); }
 
-    // Returns whether any body needs more slack than it has. The neighbourhoods must be connected.
-    bool find(const WorldState& world, const ActiveSet& active, const Neighbourhoods& neighbourhoods);
+    // Returns whether any body needs more slack than it has. The neighbourhoods must be connected. `rigged` is
+    // by slot, or empty; such bodies are left out, as a hanging chain is no loose column.
+    bool find(const WorldState& world, const ActiveSet& active, const Neighbourhoods& neighbourhoods,
+              std::span<const std::uint8_t> rigged);
 
     float slack_of(std::uint32_t slot) const { return slacks_.empty() ? 0 : slacks_[slot]; }
 

@@ -43,7 +43,11 @@ std::span<BodyId> PairFinder::find(WorldState& world, const Push& push) {
     arrange(world);
     columns_.clear();
     search(world, push);
-    if (columns_.find(world, active_, neighbourhoods_)) search(world, push);
+    return reached_;
+}
+
+std::span<BodyId> PairFinder::pair_columns(WorldState& world, const Push& push, std::span<const std::uint8_t> rigged) {
+    if (columns_.find(world, active_, neighbourhoods_, rigged)) search(world, push);
     return reached_;
 }
 

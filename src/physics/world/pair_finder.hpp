@@ -20,6 +20,9 @@ public:
     // Returns the sleepers that a moving body may reach. If there are any, wake them and find again.
     std::span<BodyId> find(WorldState& world, const Push& push);
 
+    // After find(), and with the same result. It adds the pairs that falling columns need; every body keeps its slot.
+    std::span<BodyId> pair_columns(WorldState& world, const Push& push, std::span<const std::uint8_t> rigged);
+
     ActiveSet& active() { return active_; }
     const ActiveSet& active() const { return active_; }
     const BoxTree& tree() const { return tree_; }  // by slot

@@ -80,6 +80,7 @@ void WorldStepper::step_exact_islands(WorldState& world, const Push& push, bool 
     for (std::span<BodyId> reached;; wake_islands_of(world, reached)) {
         reached = pairs_.find(world, push);
         if (reached.empty()) reached = parts_.find(world, pairs_.active());
+        if (reached.empty()) reached = pairs_.pair_columns(world, push, parts_.rigged());
         clock(profile_.broad_phase);
         if (!reached.empty()) continue;
 
