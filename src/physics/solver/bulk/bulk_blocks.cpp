@@ -28,10 +28,8 @@ Vec3 surface_acceleration(const BulkTask& task, const BulkContact& contact) {
     const Manifold& manifold = *contact.manifold;
     const BodyState& state = task.states[contact.b];
     Vec3 arm = -to_doubles(manifold.head.offset);
-    for (std::uint32_t i = 0; i < contact.point_count; ++i) {
-        const PointRow<float>& two = manifold.points[i / 2];
-        arm += to_doubles(i % 2 == 0 ? two.first_arm : two.second_arm) / static_cast<double>(contact.point_count);
-    }
+    for (std::uint32_t i = 0; i < contact.point_count; ++i)
+        arm += point_of(manifold, i).arm / static_cast<double>(contact.point_count);
     if (const Shape& shape = task.models[contact.b].shape; shape.is_round()) {
         const Vec3 middle = state.orientation * shape.offset;
         arm = shape.length > 0 ? arm - across(arm - middle, state.orientation * Vec3(0, 1, 0)) : middle;

@@ -136,6 +136,7 @@ void BulkContacts::find_in_block(const BulkTask& task, const BulkEvents& events,
             [&](const SlotPair& pair, const Manifold* manifold, std::uint32_t points) {
                 if (has_drives && !yields(task, task.active->ids[pair.b]))
                     return found.against_drives.push_back({pair.a, task.active->ids[pair.b], manifold, points});
+                // Made in place, as copying one that has just been written stalls the processor.
                 BulkContact& contact = (source.holds(pair) ? found.inner : found.crossing).emplace_back();
                 contact = {pair.a, pair.b, manifold, points};
                 if (are_distant_faces(contact, task)) found.has_distant_faces = true;

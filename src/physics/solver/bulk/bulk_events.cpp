@@ -40,12 +40,11 @@ Touch first_touch_of(const BulkTask& task, BodyId a, BodyId b) {
     std::array<Point, most_points> all{};
     const std::span<Point> points(all.data(), static_cast<std::size_t>(manifold.head.point_count));
     Touch touch;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        const PointRow<float>& two = manifold.points[i / 2];
-        const Vec3 arm = to_doubles(i % 2 == 0 ? two.first_arm : two.second_arm);
+    for (std::uint32_t i = 0; i < points.size(); ++i) {
+        const auto [arm, gap] = point_of(manifold, i);
         const Vec3 velocity = first.velocity_at(first.position + arm) - second.velocity_at(first.position + arm);
-        const Point& point = points[i] = {arm, i % 2 == 0 ? two.first_value : two.second_value,
-                                          std::max(glm::dot(velocity, to_doubles(manifold.head.normal)), 0.0)};
+        const Point& point =
+            points[i] = {arm, gap, std::max(glm::dot(velocity, to_doubles(manifold.head.normal)), 0.0)};
         if (point.gap > near + point.closing * seconds) continue;
         touch.seconds = std::min(touch.seconds, point.gap > near ? std::min(point.gap / point.closing, seconds) : 0);
         touch.approach = std::max(touch.approach, point.closing);

@@ -1,4 +1,4 @@
-// From bodies, in doubles, to the floats of the vector loops.
+// From bodies, in doubles, to the floats of the vector loops, and back.
 #pragma once
 
 #include "collision/broad_phase.hpp"
@@ -37,6 +37,17 @@ inline void set_collider(Collider& collider, const BodyTraits& traits, const Bod
 }
 
 inline Quat orientation_of(const Collider& collider) { return {collider.turn.w, to_doubles(collider.turn.axis)}; }
+
+struct ManifoldPoint {
+    Vec3 arm;
+    double gap;
+};
+
+inline ManifoldPoint point_of(const Manifold& manifold, std::uint32_t index) {
+    const PointRow<float>& two = manifold.points[index / 2];
+    if (index % 2 == 0) return {to_doubles(two.first_arm), two.first_value};
+    return {to_doubles(two.second_arm), two.second_value};
+}
 
 // The part of a static shape within `reach` of a point, if any. It is small enough for floats, however large the whole.
 // Of a general shape, it is the part of its bounding box.

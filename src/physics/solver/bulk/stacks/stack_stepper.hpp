@@ -20,17 +20,6 @@ struct StackContact {
     const Manifold* manifold;
 };
 
-struct ManifoldPoint {
-    Vec3 arm;
-    double gap;
-};
-
-inline ManifoldPoint point_of(const Manifold& manifold, std::uint32_t index) {
-    const PointRow<float>& two = manifold.points[index / 2];
-    if (index % 2 == 0) return {to_doubles(two.first_arm), two.first_value};
-    return {to_doubles(two.second_arm), two.second_value};
-}
-
 struct StackPlan {
     std::uint32_t layers = 0;
     bool stays_rigid = false;  // even at rest
